@@ -1,0 +1,44 @@
+"""minelab: a Minesweeper workbench. Each name is imported on first use, so `import minelab` is instant."""
+
+from importlib import import_module
+from typing import Any
+
+_NAMES = {
+    "actions": "PathfinderAction PathfinderPlan SolverAction SolverActionType",
+    "bench.comparison": "bypass_savings compare",
+    "board": "Board",
+    "cells": "Region",
+    "decide.result": "SolverResult",
+    "decide.stages": "solve",
+    "errors": "AlreadyExists FormatError ImpossibleBoard MinelabError TooHard UsageError",
+    "fast_play": "Outcome play",
+    "formats": "load",
+    "game.game": "Game",
+    "planner": "ActionPlannerController MinimalPathfinder",
+    "session": "Session",
+    "solver.deduction": "deduce",
+    "solver.found": "Found",
+    "solver.odds": "Odds probabilities",
+    "step": "Step",
+    "storage.recording": "Recording load_recording",
+    "storage.status": "Focus Status",
+    "storage.storage": "Storage",
+    "strategies.guessing": "Pick guess",
+}
+_MODULES = ("data", "views")
+_HOME = {name: module for module, names in _NAMES.items() for name in names.split()}
+
+__all__ = sorted([*_HOME, *_MODULES])
+
+
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"minelab.{name}")
+    if name not in _HOME:
+        raise AttributeError(f"module 'minelab' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"minelab.{_HOME[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

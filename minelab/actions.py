@@ -1,0 +1,62 @@
+"""What the solver wants done, and the plan that does it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from minelab.cells import Cell
+from minelab.drawable import Drawable
+
+
+class SolverActionType(Enum):
+    FLAG = "flag"
+    CLICK = "click"
+    GUESS = "guess"
+
+
+@dataclass(frozen=True, slots=True)
+class SolverAction:
+    """`confidence` is the chance that the action is right: 1.0 for all but a guess."""
+
+    cell: Cell
+    type: SolverActionType
+    confidence: float
+    reasoning: str
+
+
+@dataclass(frozen=True, slots=True)
+class PathfinderAction:
+    type: str  # "flag", "click" or "guess"
+    cell: Cell
+    confidence: float
+    reasoning: str
+    clicks: int
+
+    @property
+    def button(self) -> str:
+        return "right" if self.type == "flag" else "left"
+
+    @property
+    def is_cleanup(self) -> bool:
+        return self.type == "click" and self.clicks == 1
+
+    def __str__(self) -> str:
+        return f"{self.type:<5} {self.cell!s:<12} {self.clicks}x {self.button:<5}  {self.reasoning}"
+
+
+@dataclass(frozen=True)
+class PathfinderPlan(Drawable):
+    actions: list[PathfinderAction]
+    overlay_path: Path | None = None
+
+    @property
+    def summary(self) -> str:
+        """Such as "3 flags + 5 safes". Cleanup clicks are left out."""
+        kinds = Counter(action.type for action in self.actions if not action.is_cleanup)
+        guesses = f" + {kinds['guess']} guess" if kinds["guess"] else ""
+        return f"{kinds['flag']} flags + {kinds['click']} safes{guesses}"
+
+    def __str__(self) -> str:
+        lines = (f"{number:>4}. {action}" for number, action in enumerate(self.actions, 1))
+        return "\n".join([f"Plan: {self.summary}", *lines])

@@ -1,0 +1,1 @@
+"""Comparisons, timings and statistics."""

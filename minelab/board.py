@@ -1,0 +1,211 @@
+"""Board: what a player sees."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from minelab import checks, text
+from minelab.cells import HIDDEN, SYMBOLS, UNREAD, Cell, Codes, Region, as_cells, copy_overlap
+from minelab.drawable import Drawable
+from minelab.errors import UsageError
+from minelab.tiles import Tiles, check_dense
+
+FIRST_CLICK_RULES = ("safe", "opening", "any")
+_MOST_CELLS_PRINTED = 12_000
+
+
+class Standing(NamedTuple):
+    """What a game's player knows besides the cells."""
+
+    first_click: str = "any"
+    score: int | None = None
+    lives: int | None = None  # None: unlimited, or not a game with lives
+
+
+class Board(Drawable):
+    """An immutable position: walled, with a mine total, or endless, with a density.
+
+    Two boards are equal when their cells and their total or density are.
+    """
+
+    __slots__ = ("_codes", "_density", "_mines", "_region", "_standing", "_tiles")
+
+    def __init__(
+        self,
+        codes: np.ndarray,
+        mines: int | None = None,
+        density: float | None = None,
+        origin: Cell = (0, 0),
+        standing: Standing | None = None,
+    ) -> None:
+        """From an array of the codes in `minelab.cells`. With no total or density it can only be looked at."""
+        codes = np.asarray(codes)
+        if codes.ndim != 2 or codes.dtype.kind not in "iu":
+            raise UsageError("Board takes a 2-D array of cell codes; for text, use Board.from_text")
+        if mines is not None and density is not None:
+            raise UsageError("a board has a mine total or a density, not both")
+        self._region = Region(*checks.cell(origin, "origin"), codes.shape[1], codes.shape[0])
+        check_dense(self._region)
+        if codes.size and (codes.min() < 0 or codes.max() > UNREAD):
+            raise UsageError(f"cell codes run from 0 to {UNREAD}")
+        self._mines = None if mines is None else checks.whole(mines, "mines", most=2**31)
+        self._density = None if density is None else checks.fraction(density, "density")
+        self._standing = standing or Standing()
+        self._codes: Codes | None = np.array(codes, np.uint8, order="C")
+        self._codes.flags.writeable = False
+        self._tiles: Tiles | None = None
+
+    @classmethod
+    def from_text(cls, source: str, mines: int | None = None, density: float | None = None) -> "Board":
+        """Read board text. The arguments override its header."""
+        return cls(*text.parse(source, mines, density))
+
+    @classmethod
+    def blank(cls, region: Region, mines: int | None = None, density: float | None = None) -> "Board":
+        """A board with every cell hidden."""
+        check_dense(region)
+        return cls(np.full((region.height, region.width), HIDDEN, np.uint8), mines, density, region[:2])
+
+    def to_text(self) -> str:
+        return text.write(self.codes, self._mines, self._density, self.origin)
+
+    @property
+    def region(self) -> Region:
+        """The cells inside the walls, or those that an endless board's text covers."""
+        return self._region
+
+    @property
+    def width(self) -> int:
+        return self._region.width
+
+    @property
+    def height(self) -> int:
+        return self._region.height
+
+    @property
+    def origin(self) -> Cell:
+        return self._region.x, self._region.y
+
+    @property
+    def mines(self) -> int | None:
+        return self._mines
+
+    @property
+    def density(self) -> float | None:
+        return self._density
+
+    @property
+    def endless(self) -> bool:
+        return self._density is not None
+
+    @property
+    def standing(self) -> Standing:
+        return self._standing
+
+    @property
+    def first_click(self) -> str:
+        return self._standing.first_click
+
+    @property
+    def score(self) -> int | None:
+        return self._standing.score
+
+    @property
+    def lives(self) -> int | None:
+        return self._standing.lives
+
+    @property
+    def codes(self) -> Codes:
+        """The whole board as one read-only array of cell codes."""
+        if self._codes is None:
+            self._codes = self.tiles.window(self._region)
+        self._codes.flags.writeable = False  # unpickling forgets it
+        return self._codes
+
+    @property
+    def tiles(self) -> Tiles:
+        if self._tiles is None:
+            self._tiles = Tiles.from_array(HIDDEN, self.codes, self._region)
+        return self._tiles
+
+    def holds(self, cell: Cell) -> bool:
+        """Whether the cell is on the board."""
+        return self._density is not None or self._region.holds(cell)
+
+    def code(self, cell: Cell) -> int:
+        """A cell's code; hidden beyond the board."""
+        return self.tiles[cell]
+
+    def __getitem__(self, cell: Cell) -> str:
+        if not self.holds(cell):
+            raise IndexError(f"{cell} is outside this {self.width}x{self.height} board")
+        return SYMBOLS[self.tiles[cell]]
+
+    def window(self, region: Region) -> Codes:
+        """The codes of any region; hidden beyond the board."""
+        if self._codes is None:
+            return self.tiles.window(region)
+        check_dense(region)
+        array = np.full((region.height, region.width), HIDDEN, np.uint8)
+        copy_overlap(self._codes, self._region, array, region)
+        return array
+
+    def pieces(self) -> Iterator[tuple[Region, Codes]]:
+        """Disjoint arrays that hold every cell that is not hidden, however far apart those are."""
+        for square, tile in self.tiles:
+            part = square.overlap(self._region)
+            yield part, tile[part.within(square)]
+
+    def find(self, symbols: str) -> list[Cell]:
+        """The cells of `region` that show any of these characters, in reading order."""
+        wanted = np.array([symbol in symbols for symbol in SYMBOLS])
+        cells: list[Cell] = []
+        for part, codes in [(self._region, self.codes)] if wanted[HIDDEN] else self.pieces():
+            rows, columns = np.nonzero(wanted[codes])
+            cells += as_cells(rows + part.y, columns + part.x)
+        return [(x, y) for y, x in sorted(cells)]
+
+    def crop(self, region: Region | tuple[int, int, int, int]) -> "Board":
+        """A part to look at. A part of a walled board has no total, so the solver refuses it."""
+        x, y, width, height = region
+        part = Region(*checks.cell((x, y)), checks.whole(width, "width"), checks.whole(height, "height"))
+        if not self.endless:
+            part = part.overlap(self._region)
+        mines = self._mines if part == self._region else None
+        return Board(self.window(part), mines, self._density, part[:2], self._standing)
+
+    def changed(
+        self, xs: np.ndarray, ys: np.ndarray, codes: np.ndarray, standing: Standing | None = None
+    ) -> "Board":
+        """A later board of the same game. It shares all tiles but the changed ones."""
+        board = object.__new__(Board)
+        board._mines, board._density, board._region = self._mines, self._density, self._region
+        board._standing = standing or self._standing
+        board._tiles = self.tiles.changed(xs, ys, codes)
+        board._codes = None if len(xs) else self._codes
+        if len(xs) and self.endless:
+            box = Region.between(int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1)
+            board._region = self._region.union(box)
+        return board
+
+    def __eq__(self, other: Any) -> bool:
+        if not isinstance(other, Board):
+            return NotImplemented
+        return self._kind() == other._kind() and not len(self.tiles.differences(other.tiles)[0])
+
+    def __hash__(self) -> int:
+        shown = frozenset((square, tile.tobytes()) for square, tile in self.tiles if (tile != HIDDEN).any())
+        return hash((self._kind(), shown))
+
+    def _kind(self) -> tuple[int | None, float | None, Region | None]:
+        return self._mines, self._density, None if self.endless else self._region
+
+    def __str__(self) -> str:
+        return self.to_text() if self._region.area <= _MOST_CELLS_PRINTED else repr(self)
+
+    def __repr__(self) -> str:
+        kind = f"endless, density {self._density}" if self.endless else f"{self._mines} mines"
+        if self._mines is None and not self.endless:
+            kind = "a part of a walled board"
+        return f"<Board {self.width}x{self.height} at {self.origin}, {kind}>"

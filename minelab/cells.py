@@ -1,0 +1,116 @@
+"""Cells, regions, and the one byte that says what a cell shows."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cell = tuple[int, int]
+Codes = NDArray[np.uint8]
+
+# Codes 0 to 8 are clues.
+HIDDEN = 9
+FLAG = 10
+MINE = 11
+UNREAD = 12  # safe, but its number is not known
+QUESTION = 13  # only hosts show it: on a Board it is hidden
+WALL = 14
+UNSEEN = 15  # a host could not read the cell
+
+SYMBOLS = "012345678.F*+"
+
+MAX_CELLS = 4_000_000  # of a text, a walled board or a dense array
+MAX_COORDINATE = 2**31 - 1000  # an endless layout hashes 32 bits of each coordinate
+
+OFFSETS = ((-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1))
+
+
+def neighbours(cell: Cell) -> list[Cell]:
+    """The eight cells around, walls ignored."""
+    x, y = cell
+    return [(x + dx, y + dy) for dx, dy in OFFSETS]
+
+
+def in_reading_order(cells: Iterable[Cell]) -> list[Cell]:
+    return sorted(cells, key=lambda cell: (cell[1], cell[0]))
+
+
+def as_cells(xs: np.ndarray, ys: np.ndarray) -> list[Cell]:
+    return list(zip(xs.tolist(), ys.tolist(), strict=True))
+
+
+def as_arrays(cells: Iterable[Cell]) -> tuple[np.ndarray, np.ndarray]:
+    xs, ys = np.array(list(cells), np.int64).reshape(-1, 2).T
+    return xs, ys
+
+
+class Region(NamedTuple):
+    """A rectangle of cells; (x, y) is its top-left one."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @classmethod
+    def between(cls, left: int, top: int, right: int, bottom: int) -> "Region":
+        """From its edges; `right` and `bottom` lie just outside."""
+        return cls(left, top, max(0, right - left), max(0, bottom - top))
+
+    @classmethod
+    def around(cls, cells: Iterable[Cell]) -> "Region":
+        """The smallest region that holds the cells, of which there is at least one."""
+        xs, ys = zip(*cells, strict=True)
+        return cls.between(min(xs), min(ys), max(xs) + 1, max(ys) + 1)
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    def holds(self, cell: Cell) -> bool:
+        return 0 <= cell[0] - self.x < self.width and 0 <= cell[1] - self.y < self.height
+
+    def cells(self) -> Iterator[Cell]:
+        return ((x, y) for y in range(self.y, self.bottom) for x in range(self.x, self.right))
+
+    def grown(self, margin: int) -> "Region":
+        return Region(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
+
+    def overlap(self, other: "Region") -> "Region":
+        left, top = max(self.x, other.x), max(self.y, other.y)
+        return Region.between(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
+
+    def union(self, other: "Region") -> "Region":
+        if not (self.area and other.area):
+            return self if self.area else other
+        left, top = min(self.x, other.x), min(self.y, other.y)
+        return Region.between(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
+
+    def within(self, outer: "Region") -> tuple[slice, slice]:
+        """This region's rows and columns in an array that covers `outer`."""
+        top, left = self.y - outer.y, self.x - outer.x
+        return slice(top, top + self.height), slice(left, left + self.width)
+
+    def squares(self, side: int) -> Iterator[tuple[Cell, "Region"]]:
+        """The squares of a lattice that the region meets, each with its place in the lattice."""
+        if self.area:
+            for j in range(self.y // side, (self.bottom - 1) // side + 1):
+                for i in range(self.x // side, (self.right - 1) // side + 1):
+                    yield (i, j), Region(i * side, j * side, side, side)
+
+
+def copy_overlap(
+    source: np.ndarray, source_region: Region, target: np.ndarray, target_region: Region
+) -> None:
+    shared = source_region.overlap(target_region)
+    if shared.area:
+        target[shared.within(target_region)] = source[shared.within(source_region)]

@@ -1,0 +1,38 @@
+"""Checks of the arguments that users pass."""
+
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+from minelab.cells import MAX_COORDINATE, Cell
+from minelab.errors import UsageError
+
+
+def whole(value: Any, name: str, least: int = 0, most: int | None = None) -> int:
+    is_whole = isinstance(value, int | Integral) and not isinstance(value, bool)
+    if not is_whole or value < least or (most is not None and value > most):
+        span = f"of {least:,} or more" if most is None else f"from {least:,} to {most:,}"
+        raise UsageError(f"{name} must be a whole number {span}, not {value!r}")
+    return int(value)
+
+
+def fraction(value: Any, name: str) -> float:
+    if not isinstance(value, Real) or not 0 < float(value) < 1:
+        raise UsageError(f"{name} must be a number above 0 and below 1, not {value!r}")
+    return float(value)
+
+
+def one_of(value: Any, name: str, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise UsageError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+    return value
+
+
+def cell(value: Any, name: str = "a cell") -> Cell:
+    try:
+        x, y = (whole(part, name, -MAX_COORDINATE, MAX_COORDINATE) for part in value)
+    except (TypeError, ValueError):
+        raise UsageError(
+            f"{name} must be (x, y), two whole numbers within ±{MAX_COORDINATE:,}, not {value!r}"
+        ) from None
+    return x, y

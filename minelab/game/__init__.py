@@ -1,0 +1,1 @@
+"""The simulator: rules and seeded layouts, walled and endless."""

@@ -1,0 +1,1 @@
+"""What is certain and how likely."""

@@ -1,0 +1,28 @@
+"""Cells that a solver has proved."""
+
+from dataclasses import dataclass, field
+
+from minelab.board import Board
+from minelab.cells import Cell, in_reading_order
+from minelab.drawable import Drawable
+
+_MOST_LISTED = 12
+
+
+@dataclass(frozen=True, repr=False)
+class Found(Drawable):
+    """The hidden (or flagged) cells of `board` that `method` proved to be safe, and to be mines."""
+
+    safe: frozenset[Cell]
+    mines: frozenset[Cell]
+    method: str = field(compare=False)
+    board: Board = field(compare=False)
+    seconds: float = field(default=0.0, compare=False)
+
+    def __repr__(self) -> str:
+        return f"{self.method}: {_listed(self.safe, 'safe')}; {_listed(self.mines, 'mined')}"
+
+
+def _listed(cells: frozenset[Cell], word: str) -> str:
+    shown = [str(cell) for cell in in_reading_order(cells)[:_MOST_LISTED]]
+    return " ".join([f"{len(cells)} {word}", *shown, *["..."] * (len(cells) > _MOST_LISTED)])

@@ -1,0 +1,37 @@
+"""One turn of the loop, live or from a recording."""
+
+from dataclasses import dataclass
+
+from minelab.actions import PathfinderPlan
+from minelab.board import Board
+from minelab.cells import Cell, Region
+from minelab.decide.result import SolverResult
+from minelab.drawable import Drawable
+from minelab.storage.status import Snapshot, Status
+
+
+@dataclass(frozen=True, repr=False)
+class Step(Drawable):
+    number: int  # from 0
+    snapshot: Snapshot  # storage once the solver had run, before anything was clicked
+    result: SolverResult | None  # None when the solver did not run
+    plan: PathfinderPlan
+    to_visualize: list[Region]  # captured after the clicks
+    after: Board
+    state: str  # of the game afterwards: "playing", "won" or "lost"
+    problem: str | None = None  # why the step did nothing
+
+    @property
+    def success(self) -> bool:
+        return self.problem is None
+
+    @property
+    def board(self) -> Board:
+        """The board as the solver saw it."""
+        return self.snapshot.board
+
+    def status(self, cell: Cell) -> Status:
+        return self.snapshot.status(cell)
+
+    def __repr__(self) -> str:
+        return f"<Step {self.number}: {self.problem or self.plan.summary}; {self.state}>"

@@ -1,0 +1,1 @@
+"""The knowledge of a game in progress, and recordings on disk."""

@@ -1,0 +1,87 @@
+"""Statuses, derived from what storage holds at one moment."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
+
+from minelab.board import Board
+from minelab.cells import FLAG, HIDDEN, MINE, OFFSETS, Cell, Region
+from minelab.tiles import Tiles
+
+# What storage notes of a cell, beside what the board shows.
+NEVER_CAPTURED, CAPTURED, PROVEN_MINE = range(3)
+
+
+class Status(StrEnum):
+    TO_VISUALIZE = "TO_VISUALIZE"
+    JUST_VISUALIZED = "JUST_VISUALIZED"
+    ACTIVE = "ACTIVE"
+    FRONTIER = "FRONTIER"
+    SOLVED = "SOLVED"
+    MINE = "MINE"
+    NONE = "NONE"
+    OUT_OF_SCOPE = "OUT_OF_SCOPE"
+
+
+class Focus(StrEnum):
+    TO_REDUCE = "TO_REDUCE"
+    REDUCED = "REDUCED"
+    TO_PROCESS = "TO_PROCESS"
+    PROCESSED = "PROCESSED"
+
+
+STATUSES = tuple(Status)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Storage at one moment. It shares its tiles with the moments before and after."""
+
+    board: Board
+    notes: Tiles = field(default_factory=lambda: Tiles(NEVER_CAPTURED))
+    proven_safe: frozenset[Cell] = frozenset()  # and not open yet
+    to_visualize: frozenset[Cell] = frozenset()
+    just_visualized: frozenset[Cell] = frozenset()
+
+    def status(self, cell: Cell) -> Status:
+        return STATUSES[self.statuses(Region(*cell, 1, 1)).item()]
+
+    def statuses(self, region: Region) -> np.ndarray:
+        """Each cell's status, as an index into STATUSES."""
+        outer = region.grown(1)
+        codes, notes = self.board.window(outer), self.notes.window(outer)
+        on_board = np.full(codes.shape, self.board.endless)
+        on_board[self.board.region.overlap(outer).within(outer)] = True
+        covered = (codes == HIDDEN) | (codes == FLAG)
+        mined = (codes == MINE) | (notes == PROVEN_MINE)
+        undecided = covered & on_board & ~mined & ~_mask(self.proven_safe, outer)
+        clue = codes <= 8
+        first_that_holds = {
+            Status.TO_VISUALIZE: _mask(self.to_visualize, outer) & on_board,
+            Status.JUST_VISUALIZED: _mask(self.just_visualized, outer),
+            Status.OUT_OF_SCOPE: notes == NEVER_CAPTURED,
+            Status.MINE: mined,
+            Status.ACTIVE: clue & _beside(undecided),
+            Status.SOLVED: ~undecided,
+            Status.FRONTIER: _beside(clue),
+        }
+        indices = [STATUSES.index(status) for status in first_that_holds]
+        return np.select(list(first_that_holds.values()), indices, STATUSES.index(Status.NONE))[1:-1, 1:-1]
+
+
+def _mask(cells: frozenset[Cell], region: Region) -> np.ndarray:
+    mask = np.zeros((region.height, region.width), bool)
+    for x, y in (
+        filter(region.holds, cells) if len(cells) < region.area else cells.intersection(region.cells())
+    ):
+        mask[y - region.y, x - region.x] = True
+    return mask
+
+
+def _beside(mask: np.ndarray) -> np.ndarray:
+    height, width = mask.shape
+    beside = np.zeros_like(mask)
+    for dx, dy in OFFSETS:
+        beside[1:-1, 1:-1] |= mask[1 + dy : height - 1 + dy, 1 + dx : width - 1 + dx]
+    return beside

@@ -1,0 +1,79 @@
+"""An immutable, unbounded array of bytes. A changed copy shares every tile that did not change."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from minelab.cells import MAX_CELLS, Cell, Codes, Region, copy_overlap
+from minelab.errors import UsageError
+
+SIDE = 64
+
+
+def check_dense(region: Region) -> None:
+    """Refuse to make one array of a region that is too large for it."""
+    if region.area > MAX_CELLS:
+        raise UsageError(
+            f"{region.width}x{region.height} is over the limit of {MAX_CELLS:,} cells for a walled board, "
+            "a text or an array; of an endless board, take a part with crop(region)"
+        )
+
+
+class Tiles:
+    __slots__ = ("_fill", "_tiles")
+
+    def __init__(self, fill: int, tiles: dict[Cell, Codes] | None = None) -> None:
+        self._fill = fill
+        self._tiles = tiles or {}
+
+    @classmethod
+    def from_array(cls, fill: int, array: Codes, region: Region) -> "Tiles":
+        tiles = {}
+        for key, square in region.squares(SIDE):
+            tiles[key] = np.full((SIDE, SIDE), fill, np.uint8)
+            copy_overlap(array, region, tiles[key], square)
+        return cls(fill, tiles)
+
+    def __getitem__(self, cell: Cell) -> int:
+        x, y = cell
+        tile = self._tiles.get((x // SIDE, y // SIDE))
+        return self._fill if tile is None else tile.item(y % SIDE, x % SIDE)
+
+    def __iter__(self) -> Iterator[tuple[Region, Codes]]:
+        for (i, j), tile in self._tiles.items():
+            tile.flags.writeable = False
+            yield Region(i * SIDE, j * SIDE, SIDE, SIDE), tile
+
+    def window(self, region: Region) -> Codes:
+        check_dense(region)
+        array = np.full((region.height, region.width), self._fill, np.uint8)
+        for key, square in region.squares(SIDE):
+            if key in self._tiles:
+                copy_overlap(self._tiles[key], square, array, region)
+        return array
+
+    def changed(self, xs: np.ndarray, ys: np.ndarray, values: np.ndarray) -> "Tiles":
+        """A copy with new values. Of two for one cell, the later holds."""
+        if not len(xs):
+            return self
+        tiles = dict(self._tiles)
+        keys = (xs // SIDE << 32) + ys // SIDE
+        order = np.argsort(keys, kind="stable")
+        for group in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
+            key = (int(xs[group[0]]) // SIDE, int(ys[group[0]]) // SIDE)
+            tile = tiles[key].copy() if key in tiles else np.full((SIDE, SIDE), self._fill, np.uint8)
+            tile[ys[group] % SIDE, xs[group] % SIDE] = values[group]
+            tiles[key] = tile
+        return Tiles(self._fill, tiles)
+
+    def differences(self, earlier: "Tiles") -> tuple[np.ndarray, np.ndarray, Codes]:
+        """The xs, ys and values of the cells that differ from `earlier`. Shared tiles are not read."""
+        parts = [(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.uint8))]
+        blank = np.full((SIDE, SIDE), self._fill, np.uint8)
+        for i, j in sorted(self._tiles.keys() | earlier._tiles.keys()):
+            new, old = self._tiles.get((i, j), blank), earlier._tiles.get((i, j), blank)
+            if new is not old:
+                rows, columns = np.nonzero(new != old)
+                parts.append((columns + i * SIDE, rows + j * SIDE, new[rows, columns]))
+        xs, ys, values = map(np.concatenate, zip(*parts, strict=True))
+        return xs, ys, values
