@@ -1,0 +1,86 @@
+"""The lines of board text that give the total, the density and the origin."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import NamedTuple, TypeVar
+
+from minelab.cells import MAX_COORDINATE, Cell
+from minelab.errors import FormatError
+
+Value = TypeVar("Value")
+
+_PADDING = " \t,;"
+_KEY = re.compile(
+    r"[#\s,;]*(?:total |mine )?(mines|density|origin)(?:\s*[:=]|[\s,;]+(?=[-+(.\d]))", re.IGNORECASE
+)
+
+
+class Setting(NamedTuple):
+    key: str
+    value: str
+    line: int
+
+
+def setting_in(text: str, line: int) -> Setting | None:
+    text = text.replace('"', "").replace("\N{MINUS SIGN}", "-")
+    match = _KEY.match(text)
+    return Setting(match[1].lower(), text[match.end() :].strip(_PADDING), line) if match else None
+
+
+def total_or_density(settings: list[Setting]) -> tuple[int | None, float | None]:
+    mines, density = _agreed(settings, "mines", _total), _agreed(settings, "density", _density)
+    if mines is None and density is None:
+        raise FormatError(
+            "the board needs a mine total or a density: add a line such as '# mines: 10' (walled) "
+            "or '# density: 0.31' (endless), or pass mines or density as an option"
+        )
+    if mines is not None and density is not None:
+        raise FormatError(
+            "both a mine total (walled) and a density (endless) are given: "
+            "delete one, or pass the right one as an option",
+            max(setting.line for setting in settings if setting.key != "origin"),
+        )
+    return mines, density
+
+
+def origin(settings: list[Setting]) -> Cell:
+    return _agreed(settings, "origin", _origin) or (0, 0)
+
+
+def _agreed(settings: list[Setting], key: str, read: Callable[[Setting], Value]) -> Value | None:
+    given = [setting for setting in settings if setting.key == key]
+    for later in given[1:]:
+        if read(later) != read(given[0]):
+            raise FormatError(
+                f"{key} is {later.value} here and {given[0].value} on line {given[0].line}: delete one",
+                later.line,
+            )
+    return read(given[0]) if given else None
+
+
+def _total(setting: Setting) -> int:
+    # "1.000" is refused: it is one or a thousand.
+    if match := re.fullmatch(r"(\d{1,9}|[1-9]\d{0,2}(?:[, ]\d{3}){1,2})(?:\.00?)?", setting.value):
+        return int(re.sub("[, ]", "", match[1]))
+    raise _refusal(setting, "a whole number of up to nine digits, such as 10")
+
+
+def _density(setting: Setting) -> float:
+    if match := re.fullmatch(r"(\d*[.,]?\d+(?:[eE]-\d{1,3})?) *(%?)", setting.value):
+        density = float(Decimal(match[1].replace(",", ".")) / (100 if match[2] else 1))
+        if 0 < density < 1:
+            return density
+    raise _refusal(setting, "above 0 and below 1, such as 0.31 or 31%")
+
+
+def _origin(setting: Setting) -> Cell:
+    if match := re.fullmatch(r"[(\[]? *([-+]?\d{1,10})[\s,;]+([-+]?\d{1,10}) *[)\]]?", setting.value):
+        x, y = int(match[1]), int(match[2])
+        if max(abs(x), abs(y)) <= MAX_COORDINATE:
+            return x, y
+    raise _refusal(setting, f"two whole numbers within ±{MAX_COORDINATE:,}, such as -62 -16")
+
+
+def _refusal(setting: Setting, wanted: str) -> FormatError:
+    return FormatError(f"{setting.key} must be {wanted}, not {setting.value[:40]!r}", setting.line)

@@ -1,0 +1,88 @@
+"""Sorts the lines of board text into settings, prose and rows."""
+
+import re
+import unicodedata
+from collections import Counter
+
+import numpy as np
+
+from minelab.cells import MAX_CELLS, Cell, Codes
+from minelab.errors import FormatError, UsageError
+from minelab.text import header
+from minelab.text.rows import Line, count_cell_characters, is_comment, is_prose, to_codes
+
+MAX_CHARACTERS = 16 * MAX_CELLS  # room for separators and quotes
+_ROOM_FOR_PROSE = 10_000
+_DECORATION = re.compile(r"(```+|~~~+)[A-Za-z]*|===+")  # a code fence, or a title's underline
+_TYPOGRAPHY = str.maketrans("“”", '""', "\N{ZERO WIDTH NO-BREAK SPACE}\N{ZERO WIDTH SPACE}")
+
+
+def parse(
+    source: str, mines: int | None, density: float | None
+) -> tuple[Codes, int | None, float | None, Cell]:
+    """The codes, total, density and origin. A given total or density overrides the header."""
+    if not isinstance(source, str):
+        raise UsageError(f"board text is a str, not {type(source).__name__}; for a file, use load(path)")
+    if mines is not None and density is not None:
+        raise FormatError("both a mine total (walled) and a density (endless) are given: pass only one")
+    if len(source) > MAX_CHARACTERS or count_cell_characters(source) > MAX_CELLS + _ROOM_FOR_PROSE:
+        raise _too_large()
+    settings, lines = _settings_and_lines(source)
+    if lines:
+        codes = _grid(lines, settings)
+    elif mines is None and any(setting.key == "density" for setting in settings):
+        codes = np.empty((0, 0), np.uint8)  # an endless board before its first click
+    else:
+        raise _no_rows()
+    if mines is None and density is None:
+        mines, density = header.total_or_density(settings)
+    return codes, mines, density, header.origin(settings)
+
+
+def _settings_and_lines(source: str) -> tuple[list[header.Setting], list[Line]]:
+    settings, lines = [], []
+    for number, text in enumerate(source.splitlines(), 1):
+        if not text.isascii():  # no-break spaces, full-width digits, "..." turned into an ellipsis
+            text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+        line = Line.of(number, text)
+        if not line.is_row and (setting := header.setting_in(text, number)):
+            settings.append(setting)
+        elif line.cells and not _DECORATION.fullmatch(line.cells):
+            lines.append(line)
+    return settings, lines
+
+
+def _grid(lines: list[Line], settings: list[header.Setting]) -> Codes:
+    model = _typical_row(lines)
+    width = len(model.cells)
+    lines = [line for line in lines if not is_comment(line, width)]
+    places = [place for place, line in enumerate(lines) if line.is_row or not is_prose(line, width)]
+    if not places:
+        raise _no_rows()
+    rows = lines[places[0] : places[-1] + 1]
+    for setting in settings:
+        if rows[0].number < setting.line < rows[-1].number:
+            raise FormatError(
+                f"'{setting.key}' is between rows: keep one board in a text, with its header first",
+                setting.line,
+            )
+    codes = to_codes(rows, model)
+    if codes.size > MAX_CELLS:
+        raise _too_large()
+    return codes
+
+
+def _typical_row(lines: list[Line]) -> Line:
+    """The first row of the commonest width, so that an error names the odd row and not the others."""
+    rows = [line for line in lines if line.is_row]
+    rows = [row for row in rows if row.cells != "#"] or rows or lines[-1:]
+    [(width, _)] = Counter(len(row.cells) for row in rows).most_common(1)
+    return next(row for row in rows if len(row.cells) == width)
+
+
+def _no_rows() -> FormatError:
+    return FormatError("the text has no rows of cells, such as '01F.'")
+
+
+def _too_large() -> FormatError:
+    return FormatError(f"the text is over the limit of {MAX_CELLS:,} cells")

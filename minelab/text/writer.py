@@ -1,0 +1,15 @@
+"""Writes board text."""
+
+import numpy as np
+
+from minelab.cells import SYMBOLS, Cell, Codes
+
+
+def write(codes: Codes, mines: int | None, density: float | None, origin: Cell) -> str:
+    lines = [
+        f"# {key}: {value}" for key, value in (("mines", mines), ("density", density)) if value is not None
+    ]
+    if origin != (0, 0):
+        lines.append(f"# origin: {origin[0]} {origin[1]}")
+    characters = np.frombuffer(SYMBOLS.encode(), np.uint8)[codes]
+    return "\n".join(lines + [row.tobytes().decode() for row in characters]) + "\n"
