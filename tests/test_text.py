@@ -28,7 +28,7 @@ SAME_BOARD = {
     "spaces": written(separator=" "),
     "no-break spaces": written(separator="\xa0"),
     "commas": written(separator=", "),
-    "semicolons": written("mines;3;;", ";"),
+    "semicolons": written("sep=;\nmines;3;;", ";"),
     "tabs": written("Mines\t3", "\t", "\t{}\t\t"),
     "padded spreadsheet": written(",,,,,\n,# mines: 3,,,,", ",", ",{},,"),
     "quoted": written('"# mines: 3","",""', '","', '"{}"'),
@@ -88,7 +88,11 @@ def test_errors_name_the_line_and_the_cause(text, line, cause):
     assert cause in str(raised.value)
 
 
-@pytest.mark.parametrize("row", ["O1..", "lO..", "xxxx", "ab..", "abc.", "1z.", "#1z.", "# 1 z .", "----"])
+DAMAGED = ["O1..", "lO..", "xxxx", "ab..", "abc.", "1z.", "#1z.", "# 1 z .", "----"]
+ANNOTATED = ["01.. is the top row", "about 0,1,F,.", "0,1,unknown,.", "the top row: 01.."]
+
+
+@pytest.mark.parametrize("row", DAMAGED + ANNOTATED)
 def test_a_damaged_first_or_last_row_is_never_dropped(row):
     for text, line in ((f"{row}\n....\n....", 1), (f"....\n....\n{row}", 3)):
         with pytest.raises(ml.FormatError) as raised:

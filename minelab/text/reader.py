@@ -13,7 +13,8 @@ from minelab.text.rows import Line, count_cell_characters, is_comment, is_prose,
 
 MAX_CHARACTERS = 16 * MAX_CELLS  # room for separators and quotes
 _ROOM_FOR_PROSE = 10_000
-_DECORATION = re.compile(r"(```+|~~~+)[A-Za-z]*|===+")  # a code fence, or a title's underline
+# A code fence, a title's underline, or Excel's note of its separator.
+_DECORATION = re.compile(r"(```+|~~~+)[A-Za-z]*|===+|sep=")
 _TYPOGRAPHY = str.maketrans("“”", '""', "\N{ZERO WIDTH NO-BREAK SPACE}\N{ZERO WIDTH SPACE}")
 
 

@@ -1,5 +1,6 @@
 """The lines of board text that hold cells, and how to tell them from prose."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +48,8 @@ def is_comment(line: Line, width: int) -> bool:
 
 def is_prose(line: Line, width: int) -> bool:
     """Whether a line is surely words. In doubt it is a damaged row, which is refused and not dropped."""
+    if _holds_a_row(line, width):
+        return False
     letters = set(filter(str.isalpha, line.cells.lower())) - _LETTERS_TYPED_FOR_CELLS
     mostly_cells = 2 * count_cell_characters(line.cells) >= len(line.cells)
     if len(line.cells) == width:
@@ -74,6 +77,15 @@ def to_codes(rows: list[Line], model: Line) -> Codes:
     return np.frombuffer(codes, np.uint8).reshape(len(rows), len(model.cells))
 
 
+def _holds_a_row(line: Line, width: int) -> bool:
+    """Whether cells stand among the words. A number after a word, as in "Game 1234", is not cells."""
+    fields = re.findall(r'[^\s,;"]+', line.text)
+    runs = [field for field in fields if not field.translate(_WITHOUT_CELLS) and field.strip("#")]
+    if sum(len(run) == 1 for run in runs) >= max(2, width - 1):
+        return True
+    return any(len(run) == width and (run == fields[0] or not run.isdigit()) for run in runs)
+
+
 def _check_characters(row: Line, first: bool) -> None:
     if unknown := row.cells.translate(_WITHOUT_CELLS)[:1]:
         place = f"{unknown!r} in column {row.text.index(unknown) + 1}"
@@ -91,8 +103,8 @@ def _empty_fields_before(row: Line) -> int:
     inner = outline.strip(" \t,")
     if "cc" in inner and len(inner) > len(row.cells):
         raise FormatError(
-            "some cells of this row are separated and some are not: separate all or none, "
-            "and write '0' for an empty cell and '.' for a hidden one",
+            "a field of this row has several characters, and a cell has one: separate all or none of "
+            "the cells, and write '0' for an empty cell and '.' for a hidden one",
             row.number,
         )
     separator = "\t" if "\t" in inner and "," not in inner else ","
