@@ -1,0 +1,194 @@
+"""The views. Each returns a Figure, and takes `region=(x, y, width, height)` to show a part."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from matplotlib.figure import Figure
+
+from minelab.actions import PathfinderPlan
+from minelab.board import Board
+from minelab.cells import Cell, Region
+from minelab.decide.result import SolverResult
+from minelab.errors import UsageError
+from minelab.solver.found import Found
+from minelab.step import Step
+from minelab.views import layers, palette
+from minelab.views.framing import Area, framed
+from minelab.views.panel import Panel
+from minelab.views.sheet import Sheet, png
+
+if TYPE_CHECKING:
+    from minelab.outcome import Outcome
+    from minelab.solver.odds import Odds
+    from minelab.storage.recording import Recording
+    from minelab.strategies.guessing import Pick
+
+
+def board(board: Board, *, region: Area = None, title: str | None = None) -> Figure:
+    """What the player sees."""
+    _expect(board, Board)
+    sheet = Sheet(framed(board, region), [_described(board) if title is None else str(title)])
+    layers.cells(sheet.panels[0], board)
+    return sheet.finish()
+
+
+def found(found: Found, *, region: Area = None) -> Figure:
+    """The cells that a solver proved."""
+    _expect(found, Found)
+    sheet = Sheet(framed(found.board, region), [_counted(found.method, found)])
+    _draw_found(sheet.panels[0], found)
+    return sheet.finish()
+
+
+def stages(result: SolverResult | Step, *, region: Area = None) -> Figure:
+    """What reduction found, beside what only the CSP found."""
+    if isinstance(result, Step):
+        if result.result is None:
+            raise UsageError(f"the solver did not run in step {result.number}: {result.problem}")
+        result = result.result
+    _expect(result, SolverResult, Step)
+    csp = _counted("Only the CSP", result.csp) if result.csp else "CSP: bypassed"
+    shown = framed(result.board, region, [*result.safe, *result.mines, *_cells(result.actions)])
+    sheet = Sheet(shown, [_counted("Reduction", result.reduction), csp])
+    _draw_found(sheet.panels[0], result.reduction)
+    _draw_found(sheet.panels[1], result.csp or Found(frozenset(), frozenset(), "", result.board))
+    if result.guess:
+        layers.guesses(sheet.panels[1], {result.guess.cell: "?"})
+    return sheet.finish()
+
+
+def probabilities(odds: "Odds | Board", *, region: Area = None) -> Figure:
+    """Each hidden cell's chance of being a mine."""
+    from minelab.solver import odds as solver
+
+    _expect(odds, solver.Odds, Board)
+    if isinstance(odds, Board):
+        odds = solver.probabilities(odds)
+    sheet = Sheet(framed(odds.board, region), ["Chance of a mine, in %"])
+    layers.risks(sheet.panels[0], odds)
+    return sheet.finish()
+
+
+def pick(pick: "Pick", *, region: Area = None) -> Figure:
+    """A guess, among the risks of the cells that were considered."""
+    sheet = Sheet(framed(pick.board, region, [pick.cell]), [f"Guess {pick.cell}: risk {pick.risk:.1%}"])
+    others = zip(pick.candidates["x"], pick.candidates["y"], pick.candidates["risk"], strict=True)
+    layers.candidates(sheet.panels[0], pick.board, {(x, y): risk for x, y, risk in others}, pick.cell)
+    return sheet.finish()
+
+
+def plan(
+    plan: PathfinderPlan | Step,
+    *,
+    board: Board | None = None,
+    regions: Iterable[Region] = (),
+    region: Area = None,
+) -> Figure:
+    """The actions, numbered in order, on `board` if one is given, with `regions` outlined."""
+    _expect(plan, PathfinderPlan, Step)
+    if isinstance(plan, Step):
+        board, plan = board or plan.board, plan.plan
+    if board is not None:
+        _expect(board, Board)
+    regions = list(regions)
+    sheet = Sheet(framed(board, region, _cells(plan.actions) + _corners(regions)), [f"Plan: {plan.summary}"])
+    _draw_plan(sheet.panels[0], plan, board)
+    sheet.panels[0].outline(regions)
+    return sheet.finish()
+
+
+def statuses(step: Step, *, region: Area = None) -> Figure:
+    """What storage knew of each cell once the solver had run."""
+    _expect(step, Step)
+    sheet = Sheet(framed(step.board, region), [f"Step {step.number}: statuses"])
+    layers.statuses(sheet.panels[0], step.snapshot)
+    return sheet.finish()
+
+
+def to_visualize(step: Step, *, region: Area = None) -> Figure:
+    """The TO_VISUALIZE cells and the regions that frame them, beside the board after the capture."""
+    _expect(step, Step)
+    titles = [f"Step {step.number}: TO_VISUALIZE", "After the capture"]
+    sheet = Sheet(framed(step.after, region, _corners(step.to_visualize)), titles)
+    before, after = sheet.panels
+    layers.cells(before, step.board, faded=True)
+    layers.awaited(before, step.snapshot)
+    layers.cells(after, step.after)
+    for panel in sheet.panels:
+        panel.outline(step.to_visualize)
+    return sheet.finish()
+
+
+def step(step: Step, *, region: Area = None) -> Figure:
+    """A step's statuses and TO_VISUALIZE regions, beside its plan."""
+    _expect(step, Step)
+    shown = framed(step.board, region, _cells(step.plan.actions) + _corners(step.to_visualize))
+    sheet = Sheet(shown, [f"Step {step.number}: statuses", step.problem or f"Plan: {step.plan.summary}"])
+    layers.statuses(sheet.panels[0], step.snapshot)
+    sheet.panels[0].outline(step.to_visualize)
+    _draw_plan(sheet.panels[1], step.plan, step.board)
+    return sheet.finish()
+
+
+def recording(recording: "Recording", *, region: Area = None) -> Figure:
+    """A recorded game's last board."""
+    state = recording[-1].state if len(recording) else "playing"
+    return board(recording.final, region=region, title=f"After {len(recording):,} steps: {state}")
+
+
+def outcome(outcome: "Outcome", *, region: Area = None) -> Figure:
+    """A played game's last board, with its guesses numbered."""
+    ending = "Won" if outcome.won else "Not won"
+    if outcome.board.endless:
+        ending = f"Score {outcome.score:,}; lives lost: {outcome.lives_lost}"
+    sheet = Sheet(framed(outcome.board, region), [f"{ending}; guesses: {len(outcome.guesses)}"])
+    layers.cells(sheet.panels[0], outcome.board)
+    layers.guesses(sheet.panels[0], {cell: str(number) for number, cell in enumerate(outcome.guesses, 1)})
+    return sheet.finish()
+
+
+def save_plan(board: Board, planned: PathfinderPlan, regions: Iterable[Region], path: str | Path) -> None:
+    """Write a plan's overlay as a PNG."""
+    picture = png(plan(planned, board=board, regions=regions))
+    try:
+        Path(path).write_bytes(picture)
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _draw_found(panel: Panel, found: Found) -> None:
+    layers.cells(panel, found.board)
+    panel.mark(found.safe, palette.SAFE)
+    panel.mark(found.mines, palette.MINED)
+
+
+def _draw_plan(panel: Panel, plan: PathfinderPlan, board: Board | None) -> None:
+    backdrop = board or Board.blank(Region(0, 0, 0, 0))
+    layers.cells(panel, backdrop, faded=True, without=_cells(plan.actions))
+    layers.actions(panel, plan)
+
+
+def _cells(actions: Iterable[Any]) -> list[Cell]:
+    return [action.cell for action in actions]
+
+
+def _corners(regions: Iterable[Region]) -> list[Cell]:
+    return [corner for r in regions for corner in ((r.x, r.y), (r.right - 1, r.bottom - 1))]
+
+
+def _counted(name: str, found: Found) -> str:
+    return f"{name}: {len(found.safe):,} safe, {len(found.mines):,} mined"
+
+
+def _described(board: Board) -> str:
+    if board.endless:
+        return f"Endless, density {board.density:g}"
+    size = f"{board.width}x{board.height}"
+    return f"{size}, part of a board" if board.mines is None else f"{size}, mines: {board.mines:,}"
+
+
+def _expect(value: object, *kinds: type) -> None:
+    if not isinstance(value, kinds):
+        wanted = " or ".join(kind.__name__ for kind in kinds)
+        raise UsageError(f"this view draws {wanted}, not {type(value).__name__}")

@@ -1,0 +1,62 @@
+"""How each kind of cell looks. Kinds differ in shape or lightness too, never in hue alone."""
+
+from typing import NamedTuple
+
+from matplotlib.path import Path
+
+from minelab.storage.status import Status
+from minelab.views import shapes
+
+INK, FAINT_INK, PAPER = "#1c2128", "#7b848f", "#ffffff"
+COVERED, OPEN = "#c2c9d2", "#f8f8f5"
+# From Okabe and Ito's palette for colour-blind readers.
+BLUE, SKY, GREEN, VERMILION, ORANGE, YELLOW = "#0072b2", "#a9d8f3", "#007d5c", "#c44e00", "#f5c15c", "#f0e442"
+
+
+class Look(NamedTuple):
+    """A cell's background, the shape on it, and its name in the legend."""
+
+    fill: str | None = None
+    shape: Path | None = None
+    ink: str = INK
+    name: str = ""
+
+
+_CLUE_INKS = (BLUE, GREEN, VERMILION, "#3b2f8f", "#7a2b1c", "#006b73", INK, "#555d68")
+
+# Indexed by cell code.
+CELLS = (
+    Look(OPEN),
+    *(Look(OPEN, shapes.lettering(str(clue)), ink) for clue, ink in enumerate(_CLUE_INKS, 1)),
+    Look(COVERED),
+    Look(COVERED, shapes.FLAG, VERMILION),
+    Look("#414852", shapes.MINE, PAPER),
+    Look(OPEN, shapes.lettering("+"), FAINT_INK),
+)
+
+STATUS = {
+    status: look._replace(name=status.value)
+    for status, look in {
+        Status.TO_VISUALIZE: Look(ORANGE, shapes.STRIPES, "#b87400"),
+        Status.JUST_VISUALIZED: Look(SKY, shapes.CORNER, BLUE),
+        Status.ACTIVE: Look("#fbf6b4", shapes.FRAME, "#7d7414"),
+        Status.FRONTIER: Look("#d9b0cd", shapes.DOT, "#6d2a58"),
+        Status.SOLVED: Look(OPEN),
+        Status.MINE: Look("#414852", shapes.MINE, PAPER),
+        Status.NONE: Look(COVERED),
+        Status.OUT_OF_SCOPE: Look("#949ca8", shapes.DASH, "#59616c"),
+    }.items()
+}
+
+SAFE = Look(SKY, shapes.RING, "#004a75", "safe")
+MINED = Look("#8f2d00", shapes.CROSS, PAPER, "mine")
+GUESS = Look(None, shapes.DIAMOND, YELLOW, "guess")
+PLANNED_FLAG = Look(None, shapes.SQUARE, VERMILION, "flag")
+PLANNED_CLICK = Look(None, shapes.DISC, BLUE, "double click")
+PLANNED_CLEANUP = Look(None, shapes.THIN_RING, GREEN, "cleanup click")
+
+# Each tenth of risk is darker than the one before.
+RISK_FILLS = (
+    *("#fffbd6", "#fff0b3", "#fee391", "#fed16b", "#febb47"),
+    *("#fe9f2e", "#f58420", "#e56b12", "#d1550a", "#b84304"),
+)

@@ -1,0 +1,100 @@
+"""A figure: panels of one region, their titles and one legend, laid out in whole pixels."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from PIL import Image
+
+from minelab.cells import Region
+from minelab.views.palette import FAINT_INK, INK, PAPER, Look
+from minelab.views.panel import DPI, Panel, Scale
+
+_ROOM_ALONE, _ROOM_IN_A_PAIR, _WIDEST_ROW = 840, 570, 1500
+_ABOVE, _BELOW, _RIGHT, _LEGEND_ROW = 32, 26, 20, 24
+_TITLE_CHARACTER, _LABEL_CHARACTER = 8, 7.5  # about as wide as an average one
+_KEY_POINTS = 12
+_NARROWEST = 330
+
+
+class Picture(Figure):
+    """A Figure that a notebook shows even when pyplot was never imported."""
+
+    def _repr_png_(self) -> bytes:
+        return png(self)
+
+
+def png(figure: Figure) -> bytes:
+    """The figure as a small PNG with a palette."""
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    file = io.BytesIO()
+    image.quantize(128, Image.Quantize.FASTOCTREE).save(file, "png")
+    return file.getvalue()
+
+
+class Sheet:
+    def __init__(self, region: Region, titles: Sequence[str]) -> None:
+        self._scale = Scale.of(region, _ROOM_ALONE if len(titles) == 1 else _ROOM_IN_A_PAIR)
+        self._figure = Picture(dpi=DPI, facecolor=PAPER)
+        self._figure.set_layout_engine("none")
+        self._titles = titles
+        self.panels = [Panel(self._figure.add_axes((0, 0, 1, 1)), self._scale) for _ in titles]
+        for panel, title in zip(self.panels, titles, strict=True):
+            panel.axes.set_title(title, loc="left", y=1, fontsize=10, color=INK, parse_math=False)
+
+    def finish(self) -> Figure:
+        scale, region = self._scale, self._scale.region
+        left = 16 + 7 * max(len(f"{region.y:,}"), len(f"{region.bottom:,}"))
+        longest_title = _TITLE_CHARACTER * max(map(len, self._titles))
+        slot_width = left + max(scale.width, longest_title) + _RIGHT
+        slot_height = _ABOVE + scale.height + _BELOW
+        across = len(self.panels) if len(self.panels) * slot_width <= _WIDEST_ROW else 1
+        legend = {name: look for panel in self.panels for name, look in panel.legend.items()}
+        width = max(across * slot_width, _NARROWEST if legend else 0)
+        key_width = 40 + _LABEL_CHARACTER * max(map(len, legend), default=0)
+        columns = max(1, int((width - left) // key_width))
+        panels_height = len(self.panels) // across * slot_height
+        height = panels_height + _LEGEND_ROW * -(-len(legend) // columns) + 4
+        self._figure.set_size_inches(width / DPI, height / DPI)
+        for index, panel in enumerate(self.panels):
+            row, column = divmod(index, across)
+            x, y = column * slot_width + left, height - (row + 1) * slot_height + _BELOW
+            panel.axes.set_position((x / width, y / height, scale.width / width, scale.height / height))
+        if legend:
+            self._add_legend(legend, columns, (left / width, 1 - panels_height / height))
+        return self._figure
+
+    def _add_legend(self, legend: dict[str, Look], columns: int, corner: tuple[float, float]) -> None:
+        keys: list[Any] = [_key(look) for look in legend.values()]
+        self._figure.legend(
+            keys,
+            list(legend),
+            loc="upper left",
+            bbox_to_anchor=corner,
+            ncols=columns,
+            frameon=False,
+            fontsize=8.5,
+            labelcolor=INK,
+            borderpad=0.3,
+            borderaxespad=0,
+            handlelength=1.2,
+            labelspacing=1,
+            columnspacing=1.2,
+        )
+
+
+def _key(look: Look) -> tuple[Line2D, ...]:
+    parts = []
+    if look.fill:
+        parts.append(Line2D([], [], ls="", marker="s", ms=_KEY_POINTS, mfc=look.fill, mec=FAINT_INK, mew=0.5))
+    if look.shape is not None:
+        points = 2 * _KEY_POINTS * np.abs(look.shape.vertices).max()  # a marker is scaled to fill its size
+        edge = 0 if look.fill else 0.3
+        parts.append(Line2D([], [], ls="", marker=look.shape, ms=points, mfc=look.ink, mec=INK, mew=edge))
+    return tuple(parts)
