@@ -1,0 +1,25 @@
+# From the checkout: conda env create -f environment.yml && conda activate minelab && minelab lab
+name: minelab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - jupyterlab>=4
+  - matplotlib-base>=3.8
+  - numba>=0.60
+  - numpy>=1.26
+  - pandas>=2.1
+  - pillow>=10.1
+  - scipy>=1.11
+  - typer>=0.12
+  - mypy
+  - nbclient
+  - pytest
+  - pytest-xdist
+  - ruff
+  - pip
+  - pip:
+      - python-sat>=1.8.dev17 # imports as pysat; the package named pysat is another project
+      - ms-toollib>=1.5.20
+      - --editable .
