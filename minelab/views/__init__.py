@@ -21,7 +21,7 @@ from minelab.views.figures import (
     step,
     to_visualize,
 )
-from minelab.views.sheet import png
+from minelab.views.picture import png
 
 __all__ = ["board", "draw", "plan", "png", "probabilities", "save_plan", "stages", "statuses", "to_visualize"]
 

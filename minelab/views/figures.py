@@ -16,7 +16,8 @@ from minelab.step import Step
 from minelab.views import layers, palette
 from minelab.views.framing import Area, framed
 from minelab.views.panel import Panel
-from minelab.views.sheet import Sheet, png
+from minelab.views.picture import png
+from minelab.views.sheet import Sheet
 
 if TYPE_CHECKING:
     from minelab.outcome import Outcome

@@ -25,7 +25,7 @@ _CLUES_AND_FLAGS = [
     Look(None, look.shape if code <= 8 or code == FLAG else None) for code, look in enumerate(palette.CELLS)
 ]
 _RISKS = [Look(), palette.SAFE, palette.MINED, *map(Look, palette.RISK_FILLS)]
-_OPEN_AREA = Look(None, shapes.THIN_RING, INK, "open cells")
+_OPEN_AREA = Look(None, shapes.DISC, INK, "open cells")
 
 
 def cells(panel: Panel, board: Board, faded: bool = False, without: Iterable[Cell] = ()) -> None:

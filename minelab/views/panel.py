@@ -13,7 +13,7 @@ from matplotlib.transforms import Affine2D
 
 from minelab.cells import MAX_CELLS, Cell, Region, as_arrays
 from minelab.views import shapes
-from minelab.views.palette import FAINT_INK, INK, PAPER, Look
+from minelab.views.palette import FAINT_INK, INK, Look
 
 DPI = 100
 MOST_DETAILED_SIDE = 160
@@ -149,5 +149,5 @@ class Panel:
         left, right, bottom, top = self._edges
         lines = [[(x, top), (x, bottom)] for x in np.arange(left + 1, right)]
         lines += [[(left, y), (right, y)] for y in np.arange(top + 1, bottom)]
-        grid = LineCollection(lines, colors=PAPER, linewidths=72 / DPI, alpha=0.6, zorder=2)
+        grid = LineCollection(lines, colors=FAINT_INK, linewidths=72 / DPI, alpha=0.25, zorder=2)
         self.axes.add_collection(grid, autolim=False)

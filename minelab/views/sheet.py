@@ -1,41 +1,22 @@
 """A figure: panels of one region, their titles and one legend, laid out in whole pixels."""
 
-import io
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from PIL import Image
 
 from minelab.cells import Region
 from minelab.views.palette import FAINT_INK, INK, PAPER, Look
 from minelab.views.panel import DPI, Panel, Scale
+from minelab.views.picture import Picture
 
 _ROOM_ALONE, _ROOM_IN_A_PAIR, _WIDEST_ROW = 840, 570, 1500
-_ABOVE, _BELOW, _RIGHT, _LEGEND_ROW = 32, 26, 20, 24
+_ABOVE, _BELOW, _LEGEND_ROW = 32, 26, 24
 _TITLE_CHARACTER, _LABEL_CHARACTER = 8, 7.5  # about as wide as an average one
 _KEY_POINTS = 12
 _NARROWEST = 330
-
-
-class Picture(Figure):
-    """A Figure that a notebook shows even when pyplot was never imported."""
-
-    def _repr_png_(self) -> bytes:
-        return png(self)
-
-
-def png(figure: Figure) -> bytes:
-    """The figure as a small PNG with a palette."""
-    canvas = FigureCanvasAgg(figure)
-    canvas.draw()
-    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    file = io.BytesIO()
-    image.quantize(128, Image.Quantize.FASTOCTREE).save(file, "png")
-    return file.getvalue()
 
 
 class Sheet:
@@ -52,7 +33,7 @@ class Sheet:
         scale, region = self._scale, self._scale.region
         left = 16 + 7 * max(len(f"{region.y:,}"), len(f"{region.bottom:,}"))
         longest_title = _TITLE_CHARACTER * max(map(len, self._titles))
-        slot_width = left + max(scale.width, longest_title) + _RIGHT
+        slot_width = left + max(scale.width, longest_title) + 8 + 4 * len(f"{region.right:,}")
         slot_height = _ABOVE + scale.height + _BELOW
         across = len(self.panels) if len(self.panels) * slot_width <= _WIDEST_ROW else 1
         legend = {name: look for panel in self.panels for name, look in panel.legend.items()}

@@ -1,0 +1,34 @@
+"""Turns a figure into a small PNG."""
+
+import io
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+_COLOURS = 256
+
+
+class Picture(Figure):
+    """A Figure that a notebook shows even when pyplot was never imported."""
+
+    def _repr_png_(self) -> bytes:
+        return png(self)
+
+
+def png(figure: Figure) -> bytes:
+    """The figure as a PNG with a palette. Its commonest colours stay exact; Pillow's own would tint them."""
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    pixels = np.asarray(canvas.buffer_rgba()).view("<u4")[..., 0] & 0xFFFFFF
+    colours, counts = np.unique(pixels, return_counts=True)
+    channels = (colours[:, None] >> np.array([0, 8, 16]) & 255).astype(np.float32)
+    palette = channels[np.argsort(-counts, kind="stable")[:_COLOURS]]
+    nearest = np.zeros(1 << 24, np.uint8)
+    nearest[colours] = ((palette**2).sum(axis=1) - 2 * channels @ palette.T).argmin(axis=1)
+    image = Image.fromarray(nearest[pixels])
+    image.putpalette(palette.astype(np.uint8).tobytes())
+    file = io.BytesIO()
+    image.save(file, "png")
+    return file.getvalue()
