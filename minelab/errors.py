@@ -34,3 +34,7 @@ class TooHard(MinelabError):
 
 class AlreadyExists(MinelabError, FileExistsError):
     """Writing would destroy something stored."""
+
+
+class HostError(MinelabError):
+    """A game cannot go on: it was misread, ignores its clicks, or is gone."""

@@ -70,10 +70,10 @@ class Tiles:
         """The xs, ys and values of the cells that differ from `earlier`. Shared tiles are not read."""
         parts = [(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.uint8))]
         blank = np.full((SIDE, SIDE), self._fill, np.uint8)
-        for i, j in sorted(self._tiles.keys() | earlier._tiles.keys()):
+        unshared = [key for key, tile in self._tiles.items() if tile is not earlier._tiles.get(key)]
+        for i, j in sorted([*unshared, *(earlier._tiles.keys() - self._tiles.keys())]):
             new, old = self._tiles.get((i, j), blank), earlier._tiles.get((i, j), blank)
-            if new is not old:
-                rows, columns = np.nonzero(new != old)
-                parts.append((columns + i * SIDE, rows + j * SIDE, new[rows, columns]))
+            rows, columns = np.nonzero(new != old)
+            parts.append((columns + i * SIDE, rows + j * SIDE, new[rows, columns]))
         xs, ys, values = map(np.concatenate, zip(*parts, strict=True))
         return xs, ys, values

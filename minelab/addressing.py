@@ -1,0 +1,58 @@
+"""How kernels find their way around a plane. See `minelab.plane` for the layout."""
+
+import numpy as np
+
+from minelab.compiled import inline
+
+TILE_BITS = 5
+TILE = 1 << TILE_BITS
+TILE_CELLS = TILE * TILE
+# A tile's row in the table: the slots of the 3x3 tiles around it, then these.
+LEFT, TOP, READY, TILE_FIELDS = 9, 10, 11, 12
+
+
+@inline
+def shifted(tiles: np.ndarray, cell: int, dx: int, dy: int) -> int:
+    """On an endless plane, the cell that lies at most a tile's width away."""
+    x = (cell & (TILE - 1)) + dx
+    y = ((cell >> TILE_BITS) & (TILE - 1)) + dy
+    slot = tiles[cell >> (2 * TILE_BITS), 4 + 3 * (y >> TILE_BITS) + (x >> TILE_BITS)]
+    return slot * TILE_CELLS + (y & (TILE - 1)) * TILE + (x & (TILE - 1))
+
+
+@inline
+def around(tiles: np.ndarray, stride: int, cell: int) -> tuple[int, ...]:
+    """The eight neighbours, in reading order."""
+    up, down = cell - stride, cell + stride
+    if len(tiles) == 0 or (((cell + 1) & (TILE - 1)) > 1 and (((cell >> TILE_BITS) + 1) & (TILE - 1)) > 1):
+        return up - 1, up, up + 1, cell - 1, cell + 1, down - 1, down, down + 1
+    back, on = np.int64(-1), np.int64(1)
+    up, down = shifted(tiles, cell, back + on, back), shifted(tiles, cell, back + on, on)
+    left, right = shifted(tiles, cell, back, back + on), shifted(tiles, cell, on, back + on)
+    up_left, up_right = shifted(tiles, cell, back, back), shifted(tiles, cell, on, back)
+    down_left, down_right = shifted(tiles, cell, back, on), shifted(tiles, cell, on, on)
+    return up_left, up, up_right, left, right, down_left, down, down_right
+
+
+@inline
+def position(tiles: np.ndarray, stride: int, cell: int) -> tuple[int, int]:
+    """A cell's (x, y). On a walled plane, (0, 0) is the top-left cell."""
+    if len(tiles) == 0:
+        return cell % stride - 1, cell // stride - 1
+    tile = cell >> (2 * TILE_BITS)
+    return tiles[tile, LEFT] + (cell & (TILE - 1)), tiles[tile, TOP] + ((cell >> TILE_BITS) & (TILE - 1))
+
+
+# A stack is an int32 array whose first element is its length.
+
+
+@inline
+def push(stack: np.ndarray, cell: int) -> None:
+    stack[0] += 1
+    stack[stack[0]] = cell
+
+
+@inline
+def pop(stack: np.ndarray) -> int:
+    stack[0] -= 1
+    return np.int64(stack[stack[0] + 1])

@@ -1,0 +1,99 @@
+"""How kernels are compiled, cached and interrupted."""
+
+import hashlib
+import logging
+import re
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import event
+
+_ROOT = Path(__file__).parent.parent
+_log = logging.getLogger("minelab")
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that may allocate arrays."""
+    return _compile(function)
+
+
+def routine(function: Callable[..., Any]) -> Any:
+    """Compile a function that allocates nothing, so that no array's references need counting."""
+    return _compile(function, _nrt=False)
+
+
+def inline(function: Callable[..., Any]) -> Any:
+    """Compile a small routine into its callers. Python cannot call it."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    return numba.njit(_nrt=False, forceinline=True, **options)(function)
+
+
+def _compile(function: Callable[..., Any], **options: Any) -> Any:
+    # Numba's cache watches only a function's own file, though its callees are compiled into it.
+    # Naming the cache after all the sources means that no stale callee survives an upgrade.
+    function.__qualname__ += "_" + _fingerprint(function.__module__)
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return numba.njit(cache=True, **options)(function)
+    except RuntimeError:  # neither the package nor the user's cache folder can be written
+        return numba.njit(**options)(function)
+
+
+@cache
+def _source(module: str) -> str:
+    return (_ROOT / (module.replace(".", "/") + ".py")).read_text("utf-8")
+
+
+@cache
+def _fingerprint(module: str) -> str:
+    imported = re.findall(r"^from (minelab\.[\w.]+) import", _source(module), re.MULTILINE)
+    used = [
+        name
+        for name in imported
+        if name in ("minelab.cells", __name__) or f"from {__name__} import" in _source(name)
+    ]
+    return hashlib.sha256("".join([_source(module), *map(_fingerprint, used)]).encode()).hexdigest()[:8]
+
+
+class _CompileNotice(event.Listener):
+    said = False
+
+    def on_start(self, happening: event.Event) -> None:
+        if not self.said and happening.data["dispatcher"].py_func.__module__.startswith("minelab."):
+            self.said = True
+            _log.warning("minelab is compiling its kernels. This happens once, and takes up to a minute.")
+
+    def on_end(self, happening: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
+
+# A meter is an array of the work done and the most allowed. Kernels give up once it is spent.
+SPENT, LIMIT = 0, 1
+
+
+def interruptibly(function: Callable[..., Any], *arguments: Any, limit: int) -> Any:
+    """Call `function(*arguments, meter)` on a thread, so that Ctrl-C is seen and stops it."""
+    meter = np.array([0, limit], np.int64)
+    answer: Future[Any] = Future()
+
+    def work() -> None:
+        try:
+            answer.set_result(function(*arguments, meter))
+        except Exception as error:  # noqa: BLE001 - raised again on the caller's thread
+            answer.set_exception(error)
+
+    try:
+        threading.Thread(target=work, name="minelab kernel", daemon=True).start()
+        while not answer.done():
+            wait([answer], timeout=0.1)  # on Windows an untimed wait does not see Ctrl-C
+        return answer.result()
+    finally:
+        meter[LIMIT] = 0

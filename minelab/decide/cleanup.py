@@ -1,0 +1,17 @@
+"""Cleanup clicks, which let the game's own chord work for free."""
+
+from collections.abc import Iterable
+
+from minelab.actions import SolverAction, SolverActionType
+from minelab.cells import Cell, in_reading_order, neighbours
+from minelab.solver.knowledge import Knowledge
+from minelab.solver.known import ACTIVE
+
+
+def cleanup_clicks(knowledge: Knowledge, decided: Iterable[Cell]) -> list[SolverAction]:
+    """A single click on each ACTIVE clue beside a newly decided cell."""
+    knowledge.reduce()
+    marks, index = knowledge.known.marks, knowledge.plane.index
+    beside = {other for cell in decided for other in neighbours(cell)}
+    active = in_reading_order(cell for cell in beside if marks.item(index(cell)) & ACTIVE)
+    return [SolverAction(cell, SolverActionType.CLICK, 1.0, "cleanup") for cell in active]

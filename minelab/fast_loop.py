@@ -1,0 +1,61 @@
+"""The compiled part of `play`: from one guess to the next."""
+
+import numpy as np
+
+from minelab.addressing import pop, push
+from minelab.cells import FLAG, MINE
+from minelab.compiled import kernel, routine
+from minelab.game.world import SCORE, World, begin_opening, spread
+from minelab.solver.known import DONE, IMPOSSIBLE, UNDECIDED, UNFINISHED, Known, learn
+from minelab.solver.reduction import reduce
+from minelab.solver.risks import count_changed, count_whole
+
+_ROUNDS_A_CALL = 2000
+
+
+@routine
+def _act(world: World, known: Known) -> bool:
+    """Flag the mines just found and start opening the safe cells. True if there was a safe one."""
+    opened = world.opened[0]
+    while known.found[0]:
+        cell = pop(known.found)
+        if known.cells[cell] != MINE:
+            begin_opening(world, cell)
+        elif world.shown[cell] != FLAG and world.shown[cell] != MINE:
+            world.shown[cell] = FLAG
+            push(world.flagged, cell)
+    return world.opened[0] > opened
+
+
+@kernel
+def advance(
+    world: World, known: Known, learnt: np.ndarray, odds: float, max_score: int
+) -> tuple[int, int, float]:
+    """Open safe cells until none is left. `learnt[0]` counts the opened cells that `known` has taken in.
+
+    Returns a status (DONE: guess, with the risks current), a cell that waits for its tile, and the interior's risk.
+    """
+    endless = len(world.tiles) > 0
+    for _ in range(_ROUNDS_A_CALL):
+        blocked = spread(world)
+        if blocked >= 0 or world.tally[SCORE] >= max_score:
+            return UNFINISHED, blocked, np.nan
+        while learnt[0] < world.opened[0]:
+            learnt[0] += 1
+            cell = np.int64(world.opened[learnt[0]])
+            learn(known, cell, np.int64(world.shown[cell]))
+        if reduce(known) == IMPOSSIBLE:
+            return IMPOSSIBLE, -1, np.nan
+        if _act(world, known):
+            continue
+        status, interior_risk = count_changed(known, odds), np.nan
+        if status != DONE:
+            return status, -1, np.nan
+        if _act(world, known):
+            continue
+        if not endless and known.tally[UNDECIDED]:
+            status, interior_risk = count_whole(known)
+            if _act(world, known):
+                continue
+        return status, -1, interior_risk
+    return UNFINISHED, spread(world), np.nan

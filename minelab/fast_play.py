@@ -1,0 +1,55 @@
+"""`play`: a whole game at the speed of the kernels, with no steps, plans or captures."""
+
+import numpy as np
+
+from minelab import checks
+from minelab.cells import MINE, Cell
+from minelab.errors import UsageError
+from minelab.fast_loop import advance
+from minelab.game.game import Game
+from minelab.game.world import spread
+from minelab.outcome import Outcome
+from minelab.solver.exact import mine_odds, refresh_risks, settle
+from minelab.solver.knowledge import Knowledge
+from minelab.solver.known import DONE, TOO_HARD
+from minelab.strategies.base import Strategy
+from minelab.strategies.guessing import DEFAULT_STRATEGY, chooser_for
+
+_NO_LIMIT = 2**62
+
+
+def play(game: Game, strategy: Strategy = DEFAULT_STRATEGY, max_score: int | None = None) -> Outcome:
+    """Go on from the game's state until it ends, or its score reaches `max_score`."""
+    if not isinstance(game, Game):
+        raise UsageError(f"play takes a Game, not a {type(game).__name__}; a Session plays other hosts")
+    chooser, blank = chooser_for(strategy), game.blank_board()
+    if blank.endless and game.lives is None and max_score is None:
+        raise UsageError("an endless game with unlimited lives never ends: give max_score")
+    limit = _NO_LIMIT if max_score is None else min(checks.whole(max_score, "max_score"), _NO_LIMIT)
+    knowledge = Knowledge.blank(game.plane, blank.mines, blank.density)
+    learnt, odds = np.zeros(1, np.int64), mine_odds(blank.density)
+    guesses: list[Cell] = []
+    try:
+        while game.state == "playing" and game.score < limit:
+            knowledge.fit()
+            status, blocked, interior_risk = advance(game.world, knowledge.known, learnt, odds, limit)
+            game.finish_spreading(blocked)
+            if knowledge.check(status) == TOO_HARD:
+                must_guess = _nothing_is_safe(knowledge)
+            elif must_guess := status == DONE:
+                knowledge.interior_risk = blank.density or interior_risk
+            if must_guess and game.state == "playing":
+                guesses.append(chooser.choose(knowledge, game.standing, lambda: game.board))
+                game.reveal(guesses[-1])
+    finally:
+        game.finish_spreading(spread(game.world))  # Ctrl-C must not leave a flood half done
+    return Outcome(game.board, game.state, guesses, game.score, game.lives_lost)
+
+
+def _nothing_is_safe(knowledge: Knowledge) -> bool:
+    """Where quick counting gave up, use the slower solvers, as a Session does."""
+    settle(knowledge, "sat")
+    refresh_risks(knowledge)
+    known = knowledge.known
+    # On an endless board `advance` will come back with DONE; here the same count would fail again.
+    return knowledge.has_total and bool((known.cells[known.found[1 : known.found[0] + 1]] == MINE).all())

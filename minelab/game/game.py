@@ -1,0 +1,258 @@
+"""Game: the simulator."""
+
+import secrets
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from minelab import checks
+from minelab.actions import PathfinderPlan
+from minelab.addressing import LEFT, READY, TILE, TOP
+from minelab.board import FIRST_CLICK_RULES, Board, Standing
+from minelab.cells import FLAG, HIDDEN, QUESTION, Cell, Region
+from minelab.errors import UsageError
+from minelab.game.layouts import lay_tiles, lay_walled
+from minelab.game.world import SAFE_OPENED, SCORE, World, chord, open_cell, spread
+from minelab.host import Sight
+from minelab.plane import EndlessPlane, Plane, WalledPlane, grown, grown_stack
+from minelab.tiles import check_dense
+
+MAX_SEED = 2**53 - 1  # JavaScript holds these exactly
+DENSITIES = (0.12, 0.38)  # below, a flood may never end; above, a blast
+POINTS_A_LIFE = 1000
+_CLEAR_REACH = {"any": -1, "safe": 0, "opening": 1}
+_NEXT_MARK = {HIDDEN: FLAG, FLAG: QUESTION, QUESTION: HIDDEN}
+_MOST_CELLS_COPIED = 10_000  # a larger board shares tiles with the one before
+
+
+def check_seed(seed: int | None) -> int:
+    return secrets.randbits(32) if seed is None else checks.whole(seed, "seed", most=MAX_SEED)
+
+
+def check_endless(density: float, lives: int | None) -> tuple[float, int | None]:
+    if not DENSITIES[0] <= checks.fraction(density, "density") <= DENSITIES[1]:
+        raise UsageError(
+            f"density must be from {DENSITIES[0]} to {DENSITIES[1]}, not {density}: "
+            "outside that range a flood or a blast may never end"
+        )
+    return float(density), None if lives is None else checks.whole(lives, "lives", least=1)
+
+
+class Game:
+    """A seeded game. Its mines are laid at the first click, which `first_click` may protect."""
+
+    def __init__(
+        self, width: int, height: int, mines: int, seed: int | None = None, first_click: str = "safe"
+    ) -> None:
+        walls = Region(0, 0, checks.whole(width, "width", least=1), checks.whole(height, "height", least=1))
+        check_dense(walls)
+        side = max(2 * _CLEAR_REACH[checks.one_of(first_click, "first_click", FIRST_CLICK_RULES)] + 1, 0)
+        room = walls.area - min(side, walls.width) * min(side, walls.height)
+        if checks.whole(mines, "mines") > room:
+            raise UsageError(
+                f"{width}x{height} with first_click={first_click!r} has room for {room} mines, not {mines}"
+            )
+        self._start(WalledPlane(walls), Board.blank(walls, int(mines)), seed, first_click, None)
+
+    @classmethod
+    def from_layout(cls, mined: ArrayLike) -> "Game":
+        """From a boolean array, [row, column]. Its first click is not protected."""
+        try:
+            layout = np.asarray(mined)
+        except ValueError:
+            raise UsageError("a layout's rows must all have one length") from None
+        if layout.ndim != 2 or layout.dtype.kind not in "biuf" or not ((layout == 0) | (layout == 1)).all():
+            raise UsageError("a layout is a 2-D array of booleans, or of 0 and 1")
+        game = cls(layout.shape[1], layout.shape[0], int(np.count_nonzero(layout)), 0, "any")
+        game.world.mined.reshape(-1, game.plane.stride)[1:-1, 1:-1] = layout
+        game._laid = 1
+        return game
+
+    @classmethod
+    def endless(cls, density: float = 0.31, seed: int | None = None, lives: int | None = 3) -> "Game":
+        """A board with no edge, opened at the start. With `lives=None` it is never lost."""
+        density, lives = check_endless(density, lives)
+        game = cls.__new__(cls)
+        game._start(EndlessPlane(), Board.blank(Region(0, 0, 0, 0), density=density), seed, "any", lives)
+        game._laid = 1  # slot 0 holds no mines
+        game.open((-1, -1))
+        return game
+
+    def _start(
+        self, plane: Plane, blank: Board, seed: int | None, first_click: str, lives: int | None
+    ) -> None:
+        self.seed = check_seed(seed)
+        self.first_click = first_click
+        self.lives_lost = 0
+        self.plane = plane
+        opened, flagged = (np.empty(plane.size + 1, np.int32) for _ in range(2))
+        opened[0] = flagged[0] = 0
+        mined, tally = np.zeros(plane.size, np.uint8), np.zeros(3, np.int64)
+        self.world = World(mined, plane.blank(), plane.tiles, plane.stride, opened, flagged, tally)
+        self._blank = self._board = blank
+        self._first_lives = lives
+        self._dead = False
+        self._laid = 0  # the tiles that have their mines; a walled board is one
+        self._opened_on_board = 0
+        self._marked: list[int] = []
+
+    @property
+    def score(self) -> int:
+        """The sum of the digits on all open cells."""
+        return self.world.tally.item(SCORE)
+
+    @property
+    def lives(self) -> int | None:
+        if self._first_lives is None:
+            return None
+        return 0 if self._dead else self._first_lives + self.score // POINTS_A_LIFE - self.lives_lost
+
+    @property
+    def state(self) -> str:
+        """One of "playing", "won" and "lost"."""
+        if self._dead:
+            return "lost"
+        mines = self._blank.mines
+        cleared = mines is not None and self.world.tally.item(SAFE_OPENED) == self._blank.region.area - mines
+        return "won" if cleared else "playing"
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self.first_click, self.score, self.lives)
+
+    @property
+    def board(self) -> Board:
+        """What the player sees now."""
+        world, blank = self.world, self._blank
+        opened, flagged = world.opened[0], world.flagged[0]
+        if not blank.endless and blank.region.area <= _MOST_CELLS_COPIED:
+            codes = self.plane.window(world.shown, blank.region, HIDDEN)
+            codes[codes == QUESTION] = HIDDEN
+            self._board = Board(codes, blank.mines, standing=self.standing)
+        else:
+            new = world.opened[self._opened_on_board + 1 : opened + 1]
+            changed = np.concatenate([new, world.flagged[1 : flagged + 1], np.array(self._marked, np.int32)])
+            codes = world.shown[changed]
+            codes[codes == QUESTION] = HIDDEN
+            self._board = self._board.changed(*self.plane.coordinates(changed), codes, self.standing)
+        self._opened_on_board, world.flagged[0], self._marked = opened, 0, []
+        return self._board
+
+    def layout(self, region: Region | None = None) -> np.ndarray:
+        """The truth, as a boolean array: for checking a player, never for playing."""
+        region = self.board.region if region is None else Region(*region)
+        check_dense(region)
+        if isinstance(self.plane, WalledPlane):
+            if not self._laid and self.first_click != "any":
+                raise UsageError("the mines are laid at the first click")
+            self._lay((0, 0))
+            return self.plane.window(self.world.mined, region, 0).astype(bool)
+        plane = EndlessPlane()
+        for _, square in region.squares(TILE):
+            plane.claim(square[:2])
+        mined = np.zeros(plane.size, np.uint8)
+        lay_tiles(mined, plane.tiles, 1, len(plane.slots) + 1, self.seed, self._blank.density)
+        return plane.window(mined, region, 0).astype(bool)
+
+    def open(self, cell: Cell) -> None:
+        """A left click: it opens a hidden cell, chords on a number, and does nothing on a flag."""
+        index = self._claim(cell)
+        shown = self.world.shown.item(index)
+        if shown in (HIDDEN, QUESTION):
+            self.reveal(cell)
+        elif shown <= 8 and self.state == "playing":
+            targets = np.empty(8, np.int64)
+            count = chord(self.world, index, targets)
+            for target in targets[: abs(count)].tolist():
+                if count > 0:
+                    self.reveal(self.plane.cell(target))
+                else:
+                    self._mark(target, FLAG)
+
+    def flag(self, cell: Cell) -> None:
+        """A right click: hidden, then a flag, then a question mark, then hidden again."""
+        index = self._claim(cell)
+        self._mark(index, _NEXT_MARK.get(self.world.shown.item(index), HIDDEN))
+
+    def reveal(self, cell: Cell) -> None:
+        """Open a covered cell, whatever its mark."""
+        index = self._claim(cell)
+        if self.state != "playing" or self.world.shown.item(index) not in _NEXT_MARK:
+            return
+        self._lay(cell)
+        self.finish_spreading(open_cell(self.world, index))
+        if self.world.mined[index]:
+            self.lives_lost += 1
+            self._dead = not self._blank.endless or self.lives == 0
+
+    def finish_spreading(self, blocked: int) -> None:
+        """Make room wherever a flood or a blast has come to a tile that is not ready."""
+        while blocked >= 0:
+            self._claim(self.plane.cell(blocked))
+            blocked = spread(self.world)
+
+    def _lay(self, first_click: Cell) -> None:
+        if not self._laid:
+            blank, (x, y), reach = self._blank, map(int, first_click), _CLEAR_REACH[self.first_click]
+            lay_walled(self.world.mined, blank.width, blank.height, blank.mines, self.seed, x, y, reach)
+            self._laid = 1
+
+    def _mark(self, index: int, mark: int) -> None:
+        if self.world.shown.item(index) in _NEXT_MARK and self.state == "playing":
+            self.world.shown[index] = mark
+            self._marked.append(index)
+
+    def _claim(self, cell: Cell) -> int:
+        cell = checks.cell(cell)
+        if not self._blank.holds(cell):
+            raise UsageError(f"{cell} is outside this {self._blank.width}x{self._blank.height} board")
+        plane, old = self.plane, self.world
+        index = plane.claim(cell)
+        if isinstance(plane, EndlessPlane) and self._laid <= len(plane.slots):
+            if len(old.shown) < plane.size:
+                mined, shown = grown(old.mined, plane.size), grown(old.shown, plane.size, HIDDEN)
+                opened, flagged = grown_stack(old.opened, plane.size), grown_stack(old.flagged, plane.size)
+                self.world = World(mined, shown, plane.tiles, plane.stride, opened, flagged, old.tally)
+            end = len(plane.slots) + 1
+            lay_tiles(self.world.mined, plane.tiles, self._laid, end, self.seed, self._blank.density)
+            self._laid = end
+        return index
+
+    # A Game is a Host.
+
+    def blank_board(self) -> Board:
+        return self._blank.changed(*np.empty((3, 0), np.int64), Standing(self.first_click))
+
+    def look(self, regions: Sequence[Region] | None) -> Sight:
+        if regions is None and self._blank.endless:
+            ready = self.plane.tiles[self.plane.tiles[:, READY] > 0]
+            regions = [Region(x, y, TILE, TILE) for x, y in ready[:, [LEFT, TOP]].tolist()]
+        elif regions is None:
+            regions = [self._blank.region]
+        patches = [(region, self.plane.window(self.world.shown, region, HIDDEN)) for region in regions]
+        return Sight(patches, self.state, self.score, self.lives)
+
+    def act(self, plan: PathfinderPlan) -> None:
+        for action in plan.actions:
+            if action.type == "flag":
+                self._mark(self._claim(action.cell), FLAG)
+            else:
+                for _ in range(action.clicks):
+                    self.open(action.cell)
+
+    def clear(self, cells: Sequence[Cell]) -> None:
+        for cell in cells:
+            self._mark(self._claim(cell), HIDDEN)
+
+    def _repr_png_(self) -> bytes:
+        return self.board._repr_png_()
+
+    def __repr__(self) -> str:
+        blank = self._blank
+        kind = (
+            f"endless, density {blank.density}"
+            if blank.endless
+            else f"{blank.width}x{blank.height}/{blank.mines}"
+        )
+        return f"<Game {kind}: {self.state}, score {self.score:,}>"

@@ -1,0 +1,61 @@
+"""Where the mines are, as a function of a seed."""
+
+import numpy as np
+
+from minelab.addressing import LEFT, TILE, TILE_CELLS, TOP
+from minelab.compiled import inline, kernel, routine
+
+_LOW_32 = 0xFFFFFFFF
+
+
+@inline
+def _mix(value: int) -> int:
+    """MurmurHash3's 32-bit finaliser, which JavaScript can follow with Math.imul."""
+    h = np.uint64(value & _LOW_32)
+    h = (h ^ (h >> np.uint64(16))) * np.uint64(0x85EBCA6B) & np.uint64(_LOW_32)
+    h = (h ^ (h >> np.uint64(13))) * np.uint64(0xC2B2AE35) & np.uint64(_LOW_32)
+    return np.int64(h ^ (h >> np.uint64(16)))
+
+
+@inline
+def _draw(seed: int, x: int, y: int) -> int:
+    low = _mix(seed + 0x9E3779B9)
+    high = _mix(low ^ (seed >> 32))
+    return _mix(_mix(_mix(low + x) ^ high) + _mix(high + y))
+
+
+@routine
+def endless_mine(seed: int, density: float, x: int, y: int) -> bool:
+    """The block of x and y from -3 to 1 is clear, so that the nine cells within it are zeros."""
+    return not (-3 <= x <= 1 and -3 <= y <= 1) and _draw(seed, x, y) < density * 2.0**32
+
+
+@routine
+def lay_tiles(mined: np.ndarray, tiles: np.ndarray, first: int, end: int, seed: int, density: float) -> None:
+    for slot in range(first, end):
+        for i in range(TILE_CELLS):
+            x, y = tiles[slot, LEFT] + i % TILE, tiles[slot, TOP] + i // TILE
+            mined[slot * TILE_CELLS + i] = endless_mine(seed, density, x, y)
+
+
+@kernel
+def lay_walled(
+    mined: np.ndarray, width: int, height: int, mines: int, seed: int, x: int, y: int, reach: int
+) -> None:
+    """Shuffle the cells, and mine the first ones that are over `reach` from (x, y).
+
+    So one seed gives nearly the same layout whichever cell is clicked first.
+    """
+    cells = np.empty(width * height, np.int32)
+    for i in range(len(cells)):
+        cells[i] = i
+    i = 0
+    while mines:
+        bits = _draw(seed, i, np.int64(0)) << 20 ^ _draw(seed, i, np.int64(1))
+        j = i + bits % (len(cells) - i)
+        cells[i], cells[j] = cells[j], cells[i]
+        column, row = cells[i] % width, cells[i] // width
+        if max(abs(column - x), abs(row - y)) > reach:
+            mined[(row + 1) * (width + 2) + column + 1] = 1
+            mines -= 1
+        i += 1

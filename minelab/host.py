@@ -1,0 +1,37 @@
+"""What a Session needs of whatever holds the mines."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+from minelab.actions import PathfinderPlan
+from minelab.board import Board
+from minelab.cells import Cell, Codes, Region
+
+Patch = tuple[Region, Codes]  # the codes may include QUESTION, and UNSEEN for a cell that was not read
+
+
+@dataclass(frozen=True)
+class Sight:
+    patches: Sequence[Patch]
+    state: str = "playing"  # or "won", "lost"
+    score: int | None = None  # the sum of all open digits, which checks storage; None if there is no such sum
+    lives: int | None = None
+    moved: bool = False  # a person moved the view since the last look at no regions
+    save_picture: Callable[[], Path] | None = None  # keeps what was seen, for when it makes no sense
+
+
+@runtime_checkable
+class Host(Protocol):
+    def blank_board(self) -> Board:
+        """The board with nothing open: its size and total, or its density."""
+
+    def look(self, regions: Sequence[Region] | None) -> Sight:
+        """Read at least these regions. With None, read all that has been played."""
+
+    def act(self, plan: PathfinderPlan) -> None:
+        """Make the plan's clicks in order. A flag action leaves its cell flagged, whatever mark it had."""
+
+    def clear(self, cells: Sequence[Cell]) -> None:
+        """Take the flags and question marks off these cells."""

@@ -1,0 +1,142 @@
+"""Gives every cell an index into flat arrays, so that the same kernels serve walled and endless boards.
+
+A walled plane is one array with a wall all round. An endless plane is a pool of 32x32 tiles that grows on
+demand. Slot 0 stands for every tile not yet made: it is read, as hidden, and never written. A tile is *ready*
+once the eight around it exist, and only cells of ready tiles are opened, so kernels never need to allocate.
+"""
+
+import numpy as np
+
+from minelab.addressing import LEFT, READY, TILE, TILE_CELLS, TILE_FIELDS, TOP
+from minelab.cells import HIDDEN, WALL, Cell, Codes, Region, as_cells, copy_overlap
+
+_BLOCK = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
+_NO_TILES = np.zeros((0, TILE_FIELDS), np.int64)
+
+
+class WalledPlane:
+    tiles = _NO_TILES
+
+    def __init__(self, walls: Region) -> None:
+        self.walls = walls
+        self.stride = walls.width + 2
+        self.size = self.stride * (walls.height + 2)
+
+    def blank(self) -> Codes:
+        cells = np.full(self.size, WALL, np.uint8)
+        self.inside(cells)[:] = HIDDEN
+        return cells
+
+    def inside(self, layer: np.ndarray) -> np.ndarray:
+        """A view of the part of a layer within the walls."""
+        return layer.reshape(-1, self.stride)[1:-1, 1:-1]
+
+    def index(self, cell: Cell) -> int:
+        """Index 0, a wall, for any cell outside."""
+        if not self.walls.holds(cell):
+            return 0
+        return (cell[1] - self.walls.y + 1) * self.stride + cell[0] - self.walls.x + 1
+
+    def claim(self, cell: Cell) -> int:
+        return self.index(cell)
+
+    def claim_all(self, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
+        return (ys - self.walls.y + 1) * self.stride + xs - self.walls.x + 1
+
+    def cell(self, index: int) -> Cell:
+        y, x = divmod(index, self.stride)
+        return x - 1 + self.walls.x, y - 1 + self.walls.y
+
+    def coordinates(self, indices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        ys, xs = np.divmod(indices.astype(np.int64), self.stride)
+        return xs + (self.walls.x - 1), ys + (self.walls.y - 1)
+
+    def window(self, layer: np.ndarray, region: Region, fill: float) -> np.ndarray:
+        array = np.full((region.height, region.width), fill, layer.dtype)
+        copy_overlap(self.inside(layer), self.walls, array, region)
+        return array
+
+
+class EndlessPlane:
+    stride = TILE
+
+    def __init__(self) -> None:
+        self.tiles = np.zeros((32, TILE_FIELDS), np.int64)
+        self.slots: dict[Cell, int] = {}
+
+    @property
+    def size(self) -> int:
+        return len(self.tiles) * TILE_CELLS
+
+    def blank(self) -> Codes:
+        return np.full(self.size, HIDDEN, np.uint8)
+
+    def index(self, cell: Cell) -> int:
+        x, y = cell
+        return self.slots.get((x // TILE, y // TILE), 0) * TILE_CELLS + y % TILE * TILE + x % TILE
+
+    def claim(self, cell: Cell) -> int:
+        """The index of a cell that is about to be written. Layers may need to grow afterwards."""
+        x, y = cell
+        return self._ready(x // TILE, y // TILE) * TILE_CELLS + y % TILE * TILE + x % TILE
+
+    def claim_all(self, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
+        _, first, inverse = np.unique((xs // TILE << 32) + ys // TILE, return_index=True, return_inverse=True)
+        slots = np.array(
+            [self._ready(*key) for key in as_cells(xs[first] // TILE, ys[first] // TILE)], np.int64
+        )
+        return slots[inverse] * TILE_CELLS + ys % TILE * TILE + xs % TILE
+
+    def cell(self, index: int) -> Cell:
+        slot, within = divmod(index, TILE_CELLS)
+        return self.tiles.item(slot, LEFT) + within % TILE, self.tiles.item(slot, TOP) + within // TILE
+
+    def coordinates(self, indices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        slots, within = np.divmod(indices, TILE_CELLS)
+        return self.tiles[slots, LEFT] + within % TILE, self.tiles[slots, TOP] + within // TILE
+
+    def window(self, layer: np.ndarray, region: Region, fill: float) -> np.ndarray:
+        array = np.full((region.height, region.width), fill, layer.dtype)
+        squares = layer.reshape(-1, TILE, TILE)
+        for key, square in region.squares(TILE):
+            if key in self.slots:
+                copy_overlap(squares[self.slots[key]], square, array, region)
+        return array
+
+    def _ready(self, i: int, j: int) -> int:
+        slot = self.slots.get((i, j))
+        if slot is None or not self.tiles[slot, READY]:
+            for dx, dy in _BLOCK:
+                if (i + dx, j + dy) not in self.slots:
+                    self._add(i + dx, j + dy)
+            slot = self.slots[i, j]
+            self.tiles[slot, READY] = True
+        return slot
+
+    def _add(self, i: int, j: int) -> None:
+        slot = len(self.slots) + 1
+        if slot == len(self.tiles):
+            self.tiles = np.concatenate([self.tiles, np.zeros_like(self.tiles[: slot // 2])])
+        links = [self.slots.get((i + dx, j + dy), 0) if dx or dy else slot for dx, dy in _BLOCK]
+        self.tiles[slot] = (*links, i * TILE, j * TILE, False)
+        for direction, other in enumerate(links):
+            if other:
+                self.tiles[other, 8 - direction] = slot
+        self.slots[i, j] = slot
+
+
+Plane = WalledPlane | EndlessPlane
+
+
+def grown(layer: np.ndarray, size: int, fill: float = 0) -> np.ndarray:
+    """A longer copy of a layer."""
+    longer = np.full(size, fill, layer.dtype) if fill else np.zeros(size, layer.dtype)
+    longer[: len(layer)] = layer
+    return longer
+
+
+def grown_stack(stack: np.ndarray, cells: int) -> np.ndarray:
+    """A copy of a stack with room for every cell. The unused part is never touched, so it costs no memory."""
+    longer = np.empty(cells + 1, np.int32)
+    longer[: stack[0] + 1] = stack[: stack[0] + 1]
+    return longer

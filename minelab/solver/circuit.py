@@ -1,0 +1,191 @@
+"""Builds the circuit that counts layouts: which partial states there are, and which two make a third.
+
+A *table* lists the states of some zones. A state is the number of mines that they put around each clue that
+they cover only in part, packed four bits a clue. Each zone starts as a table, and a *plan* joins the tables two
+at a time until one is left. Zones are tables 0 to Z-1, and row i of the plan makes table Z+i.
+"""
+
+import numpy as np
+
+from minelab.compiled import LIMIT, SPENT, inline, routine
+from minelab.solver.known import DONE, IMPOSSIBLE, TOO_HARD, UNFINISHED
+
+SLOTS_A_WORD = 15  # leaves the sign bit alone
+SLOTS = 2 * SLOTS_A_WORD
+_SEVENS = int("7" * SLOTS_A_WORD, 16)
+_EIGHTS = int("8" * SLOTS_A_WORD, 16)
+_JOIN_WORK = 16  # trying a pair of states costs about this many multiplications
+
+TABLE = np.dtype(
+    [("need", "i8", (2,)), ("room", "i8", (2,)), ("covered", "i8", (2,)), ("first", "i4"), ("end", "i4")],
+    align=True,
+)
+STATE = np.dtype(
+    [
+        ("key0", "i8"),
+        ("key1", "i8"),
+        ("low", "i4"),  # the fewest mines with which it is reached
+        ("high", "i4"),  # and the most
+        ("at", "i4"),  # where its weights, by mines used, are kept
+        ("link", "i4"),
+    ],
+    align=True,
+)
+EDGE = np.dtype([("left", "i4"), ("right", "i4"), ("to", "i4")], align=True)
+
+
+@inline
+def _hash(key0: int, key1: int) -> int:
+    mixed = (np.uint64(key0) + np.uint64(key1) * np.uint64(0xC2B2AE3D27D4EB4F)) * np.uint64(
+        0x9E3779B97F4A7C15
+    )
+    mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
+    return np.int64(mixed >> np.uint64(33))
+
+
+@inline
+def _mask_for(count: int) -> int:
+    size = 1
+    while size < count:
+        size *= 2
+    return size - 1
+
+
+@inline
+def _join_word(left: np.record, right: np.record, joined: np.record, word: int) -> tuple[int, int, int, int]:
+    """Fill in a word of the joined table. Returns what checks a state, all slots at once."""
+    need, room = left.need[word] | right.need[word], left.room[word] | right.room[word]
+    covered = left.covered[word] + right.covered[word]
+    still_open = (((room - covered + _SEVENS) & _EIGHTS) >> 3) * 15
+    joined.need[word], joined.room[word] = need & still_open, room & still_open
+    joined.covered[word] = covered & still_open
+    return need, still_open, need + _EIGHTS, room - covered + _EIGHTS - need
+
+
+@routine
+def build_leaves(clues: np.ndarray, zones: np.ndarray, tables: np.ndarray, states: np.ndarray) -> int:
+    """A table for each zone, with a state for each number of mines that it can hold."""
+    count = 0
+    for z in range(len(zones)):
+        zone, table = zones[z], tables[z]
+        for word in range(2):
+            table.need[word] = table.room[word] = table.covered[word] = 0
+        fewest, most = 0, np.int64(zone.extent)
+        for i in range(zone.degree):
+            clue = clues[zone.clues[i]]
+            fewest, most = max(fewest, clue.need - clue.room + zone.extent), min(most, clue.need)
+            if clue.degree > 1:
+                word, shift = clue.slot // SLOTS_A_WORD, 4 * (clue.slot % SLOTS_A_WORD)
+                table.need[word] |= np.int64(clue.need) << shift
+                table.room[word] |= np.int64(clue.room) << shift
+                table.covered[word] |= 1 << shift
+        if fewest > most:
+            return IMPOSSIBLE
+        table.first = count
+        for mines in range(fewest, most + 1):
+            state = states[count]
+            state.key0, state.key1 = table.covered[0] * mines, table.covered[1] * mines
+            state.low = state.high = mines
+            count += 1
+        table.end = count
+        for word in range(2):
+            table.covered[word] *= zone.extent
+    return DONE
+
+
+@routine
+def build_joins(
+    plan: np.ndarray,
+    tables: np.ndarray,
+    states: np.ndarray,
+    edges: np.ndarray,
+    seen: np.ndarray,
+    heads: np.ndarray,
+    meter: np.ndarray,
+) -> tuple[int, int]:
+    """Carry out the plan. Returns a status (UNFINISHED if the arrays are too short) and the edges made."""
+    leaves = len(tables) - len(plan)
+    count, edge_count = np.int64(tables[leaves - 1].end), 0
+    for step in range(len(plan)):
+        left, right, joined = tables[plan[step, 0]], tables[plan[step, 1]], tables[leaves + step]
+        need0, open0, upper0, lower0 = _join_word(left, right, joined, np.int64(0))
+        need1, open1, upper1, lower1 = _join_word(left, right, joined, np.int64(1))
+        # Chain the right states by what they give to the clues that this join completes.
+        buckets = 0 if right.end - right.first <= 8 else _mask_for(np.int64(right.end - right.first))
+        for bucket in range(buckets + 1):
+            heads[bucket] = -1
+        for b in range(right.end - 1, right.first - 1, -1):
+            bucket = _hash(states[b].key0 & ~open0, states[b].key1 & ~open1) & buckets if buckets else 0
+            states[b].link, heads[bucket] = heads[bucket], b
+        # `seen` is never cleared: entries below `first` belong to earlier tables, and count as empty.
+        first = count
+        pairs = np.int64(left.end - left.first) * (right.end - right.first)
+        mask = _mask_for(min(2 * pairs, len(seen)))
+        for a in range(left.first, left.end):
+            a0, a1 = states[a].key0, states[a].key1
+            b = heads[_hash((need0 - a0) & ~open0, (need1 - a1) & ~open1) & buckets if buckets else 0]
+            tried = 1
+            while b >= 0:
+                key0, key1 = a0 + states[b].key0, a1 + states[b].key1
+                # A slot keeps its top bit if its clue is neither exceeded nor out of reach.
+                if (upper0 - key0) & (lower0 + key0) & (upper1 - key1) & (lower1 + key1) & _EIGHTS == _EIGHTS:
+                    if edge_count == len(edges):
+                        return UNFINISHED, 0
+                    key0, key1 = key0 & open0, key1 & open1
+                    place = _hash(key0, key1) & mask
+                    to = np.int64(seen[place])
+                    while to >= first and (states[to].key0 != key0 or states[to].key1 != key1):
+                        place = (place + 1) & mask
+                        to = np.int64(seen[place])
+                    if to < first:
+                        seen[place] = to = count
+                        states[to].key0, states[to].key1 = key0, key1
+                        count += 1
+                    edge = edges[edge_count]
+                    edge.left, edge.right, edge.to = a, b, to
+                    edge_count += 1
+                b = states[b].link
+                tried += 1
+            meter[SPENT] += _JOIN_WORK * tried
+            if meter[SPENT] > meter[LIMIT]:
+                return TOO_HARD, 0
+        if count == first:
+            return IMPOSSIBLE, 0
+        joined.first, joined.end = first, count
+    return DONE, edge_count
+
+
+@routine
+def prune(
+    tables: np.ndarray, leaves: int, states: np.ndarray, edges: np.ndarray, by_mines: bool
+) -> tuple[int, int, int]:
+    """Move the edges that lead to a whole layout to the end, and give their states room for weights.
+
+    Returns the first live edge, the number of weights, and the multiplications that one pass takes.
+    """
+    leaf_end, end = tables[leaves - 1].end, tables[len(tables) - 1].end
+    for s in range(leaf_end):
+        states[s].link = 1  # from here on: whether the state is live
+        if not by_mines:
+            states[s].low = states[s].high = 0
+    for s in range(leaf_end, end):
+        states[s].low, states[s].high, states[s].link = 2**30, -1, 0
+    states[end - 1].link = 1
+    first_live = len(edges)
+    for e in range(len(edges) - 1, -1, -1):
+        left, right, to = edges[e].left, edges[e].right, edges[e].to
+        if states[to].link:
+            states[left].link = states[right].link = 1
+            first_live -= 1
+            edges[first_live].left, edges[first_live].right, edges[first_live].to = left, right, to
+    work = 0
+    for e in range(first_live, len(edges)):
+        a, b, joined = states[edges[e].left], states[edges[e].right], states[edges[e].to]
+        joined.low, joined.high = min(joined.low, a.low + b.low), max(joined.high, a.high + b.high)
+        work += np.int64(a.high - a.low + 1) * (b.high - b.low + 1)
+    weights = 0
+    for s in range(end):
+        if states[s].link:
+            states[s].at = weights
+            weights += states[s].high - states[s].low + 1
+    return first_live, weights, work

@@ -1,0 +1,159 @@
+"""Finds a minimal set of clues that no layout fits."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+
+from minelab.board import Board
+from minelab.cells import (
+    FLAG,
+    HIDDEN,
+    MAX_CELLS,
+    MINE,
+    UNREAD,
+    Cell,
+    Codes,
+    Region,
+    as_cells,
+    in_reading_order,
+)
+from minelab.errors import ImpossibleBoard, TooHard
+from minelab.plane import WalledPlane
+from minelab.solver import sat
+from minelab.solver.exact import count_components, count_with_total
+from minelab.solver.knowledge import Knowledge
+from minelab.solver.risks import load_walled
+
+_CELLS_IN_ALL_TRIALS = 60_000_000
+_HARD_TRIAL_CELLS = 5_000_000  # what a trial that needs SAT is charged
+_MOST_NAMED = 12
+
+
+class Trials:
+    """Asks, of a part of a board, whether some of its clues conflict. Its other clues count as unread."""
+
+    def __init__(self, codes: Codes, region: Region, total: int | None) -> None:
+        self._codes, self._region, self._total = codes, region, total
+        self._blank = np.where(codes <= 8, np.uint8(UNREAD), codes)
+        self._blank.flags.writeable = False
+        self.cells_left = _CELLS_IN_ALL_TRIALS
+
+    def clues(self, within: Region, nearest: Cell) -> list[int]:
+        """The clues of a region as places in the flattened array, those nearest a cell first."""
+        part = within.overlap(self._region)
+        rows, columns = np.nonzero(self._codes[part.within(self._region)] <= 8)
+        order = np.argsort(
+            (columns + part.x - nearest[0]) ** 2 + (rows + part.y - nearest[1]) ** 2, kind="stable"
+        )
+        places = (rows + part.y - self._region.y) * self._region.width + columns + part.x - self._region.x
+        return places[order].tolist()
+
+    def cells(self, clues: Sequence[int]) -> list[Cell]:
+        rows, columns = np.divmod(np.array(clues, np.int64), self._region.width)
+        return as_cells(columns + self._region.x, rows + self._region.y)
+
+    def knowledge(self, clues: Sequence[int]) -> Knowledge:
+        codes = self._blank.copy()
+        codes.flat[clues] = self._codes.flat[clues]
+        codes.flags.writeable = False  # as a Board's are, so that one compiled kernel serves both
+        known = load_walled(codes, self._total or 0, HIDDEN)
+        return Knowledge(WalledPlane(self._region), known, 0.5 if self._total is None else None)
+
+    def conflict(self, clues: Sequence[int]) -> bool:
+        self.cells_left -= self._codes.size + 1000
+        knowledge = self.knowledge(clues)
+        try:
+            if not (count_with_total if knowledge.has_total else count_components)(knowledge):
+                self.cells_left -= _HARD_TRIAL_CELLS
+                (sat.solve_whole if knowledge.has_total else sat.solve_changed)(knowledge)
+        except ImpossibleBoard:
+            return True
+        except TooHard:
+            self.cells_left = 0
+        return False
+
+    def shrink(self, clues: list[int]) -> list[int]:
+        """A minimal conflict within one, keeping the earliest clues. Not minimal if the budget runs out."""
+        return [] if self.conflict([]) else _shrink([], clues, self.conflict, lambda: self.cells_left > 0)
+
+
+def _shrink(
+    kept: list[int], clues: list[int], conflict: Callable[[list[int]], bool], may_go_on: Callable[[], bool]
+) -> list[int]:
+    """Junker's QuickXplain: `kept` alone does not conflict, and with `clues` it does."""
+    if len(clues) == 1 or not may_go_on():
+        return clues
+    early, late = clues[: len(clues) // 2], clues[len(clues) // 2 :]
+    if conflict(kept + early):
+        return _shrink(kept, early, conflict, may_go_on)
+    late = _shrink(kept + early, late, conflict, may_go_on)
+    return late if conflict(kept + late) else _shrink(kept + late, early, conflict, may_go_on) + late
+
+
+def widening_trials(
+    board: Board, centre: Cell, read: Callable[[Region], Codes]
+) -> Iterator[tuple[Trials, list[int]]]:
+    """Ever larger squares around a cell, without the total, each with its clues."""
+    radius = 2
+    while True:
+        square = Region(*centre, 1, 1).grown(radius).overlap(board.region)
+        region = square.grown(1) if board.endless else square.grown(1).overlap(board.region)
+        if region.area > MAX_CELLS:
+            return
+        trials = Trials(read(region), region, None)
+        yield trials, trials.clues(square, centre)
+        if square == board.region:
+            return
+        radius *= 2
+
+
+@contextmanager
+def naming_conflicts(board: Board, trust_flags: bool = False) -> Iterator[None]:
+    """Turn the solver's bare ImpossibleBoard into one that names the clues to blame."""
+    try:
+        yield
+    except ImpossibleBoard as error:
+        raise _blame(board, trust_flags, next(iter(error.clues), None)) from None
+
+
+def _blame(board: Board, trust_flags: bool, near: Cell | None) -> ImpossibleBoard:
+    def read(region: Region) -> Codes:
+        codes = board.window(region)
+        codes[codes == FLAG] = MINE if trust_flags else HIDDEN
+        return codes
+
+    near = near or _local_conflict(board, trust_flags)
+    for trials, clues in widening_trials(board, near, read) if near else ():
+        if trials.conflict(clues):
+            return _error(board, trials, trials.shrink(clues), uses_total=False)
+    if board.endless:
+        return ImpossibleBoard(f"no layout fits the clues linked to {near}", [near] if near else [])
+    trials = Trials(read(board.region), board.region, board.mines)
+    return _error(board, trials, trials.shrink(trials.clues(board.region, board.origin)), uses_total=True)
+
+
+def _local_conflict(board: Board, trust_flags: bool) -> Cell | None:
+    """A clue of a component that is impossible whatever the total."""
+    knowledge = Knowledge.of(board, trust_flags)
+    try:
+        if not count_components(knowledge):
+            sat.solve_changed(knowledge, skip_hard=True)
+    except ImpossibleBoard as error:
+        return next(iter(error.clues))
+    return None
+
+
+def _error(board: Board, trials: Trials, clues: list[int], uses_total: bool) -> ImpossibleBoard:
+    cells = in_reading_order(trials.cells(clues))
+    named = ", ".join(f"the {board[cell]} at {cell}" for cell in cells[:_MOST_NAMED])
+    if len(cells) > _MOST_NAMED:
+        named += f" and {len(cells) - _MOST_NAMED:,} more clues"
+    if not cells:
+        cause = f"a total of {board.mines} mines does not fit its known mines and hidden cells"
+    elif uses_total:
+        cause = f"a total of {board.mines} mines conflicts with {named}"
+    else:
+        cause = f"{named} cannot be met" if len(cells) == 1 else f"these clues conflict: {named}"
+    caveat = "" if trials.cells_left > 0 else " (too costly to shrink further, so fewer clues may do)"
+    return ImpossibleBoard(f"no layout fits this board: {cause}{caveat}", cells, uses_total)

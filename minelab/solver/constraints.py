@@ -1,0 +1,133 @@
+"""Groups the undecided cells into zones and components. What follows needs no geometry."""
+
+import numpy as np
+
+from minelab.addressing import around
+from minelab.cells import HIDDEN
+from minelab.compiled import kernel, routine
+from minelab.solver.known import ACTIVE, Known, demand
+
+CLUE = np.dtype(
+    [
+        ("cell", "i4"),
+        ("component", "i4"),
+        ("need", "i4"),  # 0 < need < room, since reduction has run
+        ("room", "i4"),
+        ("slot", "i4"),  # where counting packs it
+        ("unplaced", "i4"),  # for the sweep
+        ("degree", "i4"),
+        ("zones", "i4", (8,)),
+    ],
+    align=True,
+)
+ZONE = np.dtype(
+    [
+        ("risk", "f8"),  # of each of its cells, once counted
+        ("signature", "i4"),
+        ("placed", "i4"),  # for the sweep
+        ("extent", "i4"),  # its number of cells
+        ("degree", "i4"),
+        ("cells", "i4", (8,)),
+        ("clues", "i4", (8,)),
+    ],
+    align=True,
+)
+
+# Where each neighbour lies in a 5x5 square, from the cell before it in reading order.
+_PLACES = (0, 1, 2, 5, 7, 10, 11, 12)
+
+
+@kernel
+def gather(known: Known, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The clues and zones of the seeds' components, each component in one run. Nothing waits to be reduced."""
+    capacity = max(len(seeds), 48)
+    while True:
+        clues, zones = np.empty(capacity, CLUE), np.empty(3 * capacity, ZONE)
+        clue_count, zone_count, fitted = _gather_into(known, seeds, clues, zones)
+        if fitted:
+            return clues[:clue_count], zones[:zone_count]
+        capacity *= 3
+
+
+@kernel
+def active_clues(known: Known) -> np.ndarray:
+    marks = known.marks
+    count = 0
+    for cell in range(len(marks)):
+        count += (marks[cell] & ACTIVE) != 0
+    active = np.empty(count + 1, np.int32)
+    count = 0
+    for cell in range(len(marks)):
+        active[count] = cell
+        count += (marks[cell] & ACTIVE) != 0
+    return active[:count]
+
+
+@routine
+def _gather_into(
+    known: Known, seeds: np.ndarray, clues: np.ndarray, zones: np.ndarray
+) -> tuple[int, int, bool]:
+    number = known.scratch  # one more than the index of each clue met, and 1 on each cell met
+    clue_count = zone_count = done = component = 0
+    fitted = True
+    for seed in seeds:
+        if number[seed] or not known.marks[seed] & ACTIVE:
+            continue
+        if clue_count == len(clues):
+            fitted = False
+            break
+        clues[clue_count].cell, clues[clue_count].degree = seed, 0
+        clue_count += 1
+        number[seed] = clue_count
+        while done < clue_count and fitted:
+            clue = clues[done]
+            clue.component = component
+            clue.need, clue.room = demand(known, np.int64(clue.cell))
+            # A zone's cells are all met from the same clue, so only this clue's new zones can match.
+            first_new = zone_count
+            cells = around(known.tiles, known.stride, np.int64(clue.cell))
+            for i in range(8):
+                cell = cells[i]
+                if known.cells[cell] != HIDDEN or number[cell]:
+                    continue
+                beside = around(known.tiles, known.stride, cell)
+                signature = 0
+                for j in range(8):
+                    signature |= np.int64(known.cells[np.uint64(beside[j])] <= 8) << _PLACES[j]
+                signature <<= _PLACES[i]
+                z = first_new
+                while z < zone_count and zones[z].signature != signature:
+                    z += 1
+                if z == zone_count:
+                    strangers = 0
+                    for other in beside:
+                        strangers += (known.cells[other] <= 8) & (number[other] == 0)
+                    if z == len(zones) or clue_count + strangers > len(clues):
+                        fitted = False
+                        break
+                    zone_count += 1
+                    zone = zones[z]
+                    zone.signature, zone.extent, zone.degree = signature, 0, 0
+                    for other in beside:
+                        if known.cells[other] > 8:
+                            continue
+                        if not number[other]:
+                            clues[clue_count].cell, clues[clue_count].degree = other, 0
+                            clue_count += 1
+                            number[other] = clue_count
+                        linked = clues[number[other] - 1]
+                        linked.zones[linked.degree] = z
+                        linked.degree += 1
+                        zone.clues[zone.degree] = number[other] - 1
+                        zone.degree += 1
+                zones[z].cells[zones[z].extent] = cell
+                zones[z].extent += 1
+                number[cell] = 1
+            done += 1
+        component += 1
+    for c in range(clue_count):
+        number[clues[c].cell] = 0
+    for z in range(zone_count):
+        for i in range(zones[z].extent):
+            number[zones[z].cells[i]] = 0
+    return clue_count, zone_count, fitted

@@ -1,0 +1,102 @@
+"""Exact counting: from clues and zones to each zone's risk."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from minelab.compiled import LIMIT, SPENT, kernel
+from minelab.solver.circuit import EDGE, SLOTS, STATE, TABLE, build_joins, build_leaves, prune
+from minelab.solver.known import DONE, IMPOSSIBLE, TOO_HARD, UNFINISHED
+from minelab.solver.sweep import plan_sweep
+from minelab.solver.weights import (
+    LARGEST_PLAIN,
+    finish_with_interior,
+    pass_down,
+    pass_up,
+    share_out,
+    weigh_leaves,
+)
+
+# Together these keep a count under 3.5 GB.
+MOST_EDGES = 1 << 25
+MOST_WEIGHTS = 70_000_000
+_WIDE_WORK = 6  # a wide multiplication costs about this many plain ones
+
+
+class Prior(NamedTuple):
+    """What is known of the mines beside the clues: a total, or else each cell's odds of holding one."""
+
+    has_total: bool
+    mines: int  # among the zones and the interior
+    interior: int
+    odds: float
+
+
+@kernel
+def count(
+    clues: np.ndarray, zones: np.ndarray, plan: np.ndarray, prior: Prior, meter: np.ndarray
+) -> tuple[int, float, float]:
+    """Write each zone's risk, following the plan, or a sweep if that is empty.
+
+    Returns a status and, given a total, the interior's risk and the logarithm of the number of layouts.
+    """
+    leaves = len(zones)
+    if len(plan) < leaves - 1:
+        plan = np.empty((leaves - 1, 2), np.int32)
+        if not plan_sweep(clues, zones, plan, np.empty(SLOTS + 2 * leaves, np.int32)):
+            return TOO_HARD, 0.0, 0.0
+    tables = np.empty(max(2 * leaves - 1, 0), TABLE)
+    capacity = 256
+    while capacity < 12 * leaves:
+        capacity *= 2
+    states, edges = np.empty(1, STATE), np.empty(0, EDGE)
+    states[0].low = states[0].high = states[0].at = 0
+    root, weights, work = 0, 1, 0
+    while leaves:
+        states, edges = np.empty(capacity + 9 * leaves, STATE), np.empty(capacity, EDGE)
+        if build_leaves(clues, zones, tables, states) == IMPOSSIBLE:
+            return IMPOSSIBLE, 0.0, 0.0
+        seen, heads = np.zeros(2 * capacity, np.int32), np.empty(2 * capacity, np.int32)
+        status, edge_count = build_joins(plan, tables, states, edges, seen, heads, meter)
+        if status == DONE:
+            first_live, weights, work = prune(tables, leaves, states, edges[:edge_count], prior.has_total)
+            edges, root = edges[first_live:edge_count], tables[len(tables) - 1].end - 1
+            break
+        if status != UNFINISHED or capacity >= MOST_EDGES:
+            return (IMPOSSIBLE if status == IMPOSSIBLE else TOO_HARD), 0.0, 0.0
+        capacity = min(8 * capacity, MOST_EDGES)
+    if weights > MOST_WEIGHTS:
+        return TOO_HARD, 0.0, 0.0
+
+    top = states[root]
+    wide = False
+    while True:
+        meter[SPENT] += 3 * work * (_WIDE_WORK if wide else 1)
+        if meter[SPENT] > meter[LIMIT]:
+            return TOO_HARD, 0.0, 0.0
+        up, scales = np.zeros(weights, np.float64), np.zeros(weights * wide, np.int32)
+        up[0] = 1.0  # with no zones, there is one way to fill them
+        weigh_leaves(clues, zones, tables, prior.odds, up, scales)
+        pass_up(states, edges, up, scales, meter)
+        total = 0.0
+        for at in range(top.at, top.at + top.high - top.low + 1):
+            total += up[at]
+        if wide or total < LARGEST_PLAIN:
+            break
+        wide = True
+    down, down_scales = np.zeros(weights, np.float64), np.zeros(weights * wide, np.int32)
+    interior_risk = log_layouts = 0.0
+    if prior.has_total:
+        interior_risk, log_layouts = finish_with_interior(
+            top, prior.mines, prior.interior, up, scales, down, down_scales
+        )
+        if log_layouts == -math.inf:
+            return IMPOSSIBLE, 0.0, log_layouts
+    else:
+        down[top.at] = 1.0
+    pass_down(states, edges, up, scales, down, down_scales, meter)
+    if meter[SPENT] > meter[LIMIT]:
+        return TOO_HARD, 0.0, 0.0
+    share_out(clues, zones, tables, up, scales, down, down_scales)
+    return DONE, interior_risk, log_layouts

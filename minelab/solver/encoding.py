@@ -1,0 +1,171 @@
+"""One component as a SAT problem.
+
+A zone's cells are interchangeable, so its variables count in unary: the i-th is true if it holds over i mines.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from pysat.solvers import Glucose4
+
+from minelab.errors import TooHard
+
+_SLICE = 1000  # conflicts between two chances to see Ctrl-C
+_MOST_SUMMED = 400  # the clauses for a sum grow as the square of its terms
+_VARIABLES_A_CONFLICT = 200  # reading this much of a model costs as much as a conflict
+
+
+class Component(NamedTuple):
+    """All that the answer depends on, so equal components share one answer."""
+
+    extents: tuple[int, ...]  # each zone's number of cells
+    clues: tuple[tuple[int, tuple[int, ...]], ...]  # each clue's need and zones
+
+
+class Model(NamedTuple):
+    mines: int
+    shows: frozenset[int]  # the possibilities that no earlier model had shown
+
+
+class Problem:
+    """A solver for one component. A *possibility* is a literal: a zone has a mine, or has a safe cell."""
+
+    def __init__(self, component: Component, conflicts: int) -> None:
+        self.component = component
+        self._conflicts_left = self._conflicts = conflicts
+        starts = list(accumulate(component.extents, initial=1))
+        self._zones = [range(start, end) for start, end in pairwise(starts)]
+        self._cells = self._last_variable = starts[-1] - 1
+        self._solver = Glucose4()
+        add = self._solver.add_clause
+        for zone in self._zones:
+            for variable in zone[1:]:
+                add((-variable, variable - 1))
+        for need, zones in component.clues:
+            literals = [variable for z in zones for variable in self._zones[z]]
+            literals += [-variable for variable in reversed(literals)]
+            for clause in _exactly(need, tuple(component.extents[z] for z in zones)):
+                add([literals[i] for i in clause])
+
+    def __enter__(self) -> "Problem":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._solver.delete()
+
+    def backbone(self) -> tuple[list[Model], dict[int, bool]]:
+        """Models that show every possibility, and whether each certain zone is mined. No model: impossible."""
+        unshown = {zone[0] for zone in self._zones} | {-zone[-1] for zone in self._zones}
+        models: list[Model] = []
+        refuted = set()
+        assumed: list[int] = []
+        while True:
+            if (literals := self._solve(assumed)) is not None:
+                models.append(Model(sum(v > 0 for v in literals), frozenset(unshown.intersection(literals))))
+                unshown -= models[-1].shows
+                self._solver.set_phases(unshown)
+            elif not models:
+                return [], {}
+            else:
+                refuted.add(assumed[0])
+                unshown.remove(assumed[0])
+                self._solver.add_clause([-assumed[0]])
+            if not unshown:
+                break
+            assumed = [next(iter(unshown))]
+        zones = enumerate(self._zones)
+        return models, {z: -zone[-1] in refuted for z, zone in zones if {zone[0], -zone[-1]} & refuted}
+
+    def mine_counts(self, known: Iterable[int]) -> set[int]:
+        """Every number of mines that the component can hold, given some of them."""
+        counts = set(known)
+        fixed, more_than = self._sum()
+        for mines in counts:
+            self._forbid(mines - fixed, more_than)
+        while len(counts) <= len(more_than) and (literals := self._solve([])) is not None:
+            counts.add(mines := sum(v > 0 for v in literals))
+            self._forbid(mines - fixed, more_than)
+        return counts
+
+    def forbid_counts(self, counts: Iterable[int]) -> None:
+        fixed, more_than = self._sum()
+        for mines in counts:
+            self._forbid(mines - fixed, more_than)
+
+    def _forbid(self, count: int, more_than: Sequence[int]) -> None:
+        if more_than:
+            self._solver.add_clause(
+                [*(-v for v in more_than[max(count - 1, 0) : count]), *more_than[count:][:1]]
+            )
+
+    def _sum(self) -> tuple[int, Sequence[int]]:
+        """The component's mines, as a fixed part and a unary number. Clues that share no zone are the fixed part."""
+        fixed, free = 0, dict(enumerate(self._zones))
+        extents = self.component.extents
+        for need, zones in sorted(self.component.clues, key=lambda clue: -sum(extents[z] for z in clue[1])):
+            if all(z in free for z in zones):
+                fixed += need
+                for z in zones:
+                    del free[z]
+        terms: list[Sequence[int]] = list(free.values())
+        if sum(map(len, terms)) > _MOST_SUMMED:
+            raise TooHard(f"SAT cannot sum a component of {self._cells:,} cells")
+        while len(terms) > 1:
+            odd_one = terms[len(terms) // 2 * 2 :]
+            terms = [self._add(a, b) for a, b in zip(terms[::2], terms[1::2], strict=False)] + odd_one
+        return fixed, terms[0] if terms else []
+
+    def _add(self, a: Sequence[int], b: Sequence[int]) -> Sequence[int]:
+        total = range(self._last_variable + 1, self._last_variable + 1 + len(a) + len(b))
+        self._last_variable = total[-1]
+        for i in range(len(a) + 1):
+            for j in range(len(b) + 1):
+                if i + j:
+                    self._solver.add_clause(
+                        [total[i + j - 1], *[-n[k - 1] for n, k in ((a, i), (b, j)) if k]]
+                    )
+                if i + j < len(total):
+                    self._solver.add_clause([-total[i + j], *a[i : i + 1], *b[j : j + 1]])
+        return total
+
+    def _solve(self, assumed: list[int]) -> list[int] | None:
+        while self._conflicts_left > 0:
+            self._solver.conf_budget(_SLICE)
+            # Without expect_interrupt, PySAT takes over SIGINT and jumps out of the solver, corrupting it.
+            answer = self._solver.solve_limited(assumed, expect_interrupt=True)
+            if answer is None:
+                self._conflicts_left -= _SLICE
+            elif answer:
+                self._conflicts_left -= self._cells // _VARIABLES_A_CONFLICT
+                return self._solver.get_model()[: self._cells]
+            else:
+                return None
+        raise TooHard(
+            f"SAT gave up on a component of {self._cells:,} cells after {self._conflicts:,} conflicts"
+        )
+
+
+@cache
+def _exactly(need: int, extents: tuple[int, ...]) -> list[tuple[int, ...]]:
+    """Clauses for a clue, as indices: i is its i-th variable, and ~i that variable negated."""
+    ends = list(accumulate(extents))
+    too_many = [
+        tuple(~(end - extent + k - 1) for end, extent, k in zip(ends, extents, split, strict=True) if k)
+        for split in _splits(need + 1, extents)
+    ]
+    too_few = [
+        tuple(end - k for end, k in zip(ends, split, strict=True) if k)
+        for split in _splits(ends[-1] - need + 1, extents)
+    ]
+    return too_many + too_few
+
+
+def _splits(total: int, limits: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    if not limits:
+        yield ()
+        return
+    for first in range(max(0, total - sum(limits[1:])), min(total, limits[0]) + 1):
+        for rest in _splits(total - first, limits[1:]):
+            yield first, *rest

@@ -1,0 +1,129 @@
+"""What has been seen and proved of one board, with the clues that still wait for each stage."""
+
+import math
+
+import numpy as np
+
+from minelab.addressing import TILE_CELLS
+from minelab.board import Board
+from minelab.cells import FLAG, HIDDEN, MINE, Cell, as_cells, neighbours
+from minelab.errors import ImpossibleBoard, UsageError
+from minelab.plane import EndlessPlane, Plane, WalledPlane, grown, grown_stack
+from minelab.solver.known import (
+    ACTIVE_CLUES,
+    CONFLICT,
+    ESTIMATED,
+    IMPOSSIBLE,
+    MINES_LEFT,
+    UNDECIDED,
+    Known,
+    learn_all,
+    new_known,
+)
+from minelab.solver.reduction import reduce
+from minelab.solver.risks import load_walled
+
+
+def check_solvable(board: Board) -> None:
+    if not isinstance(board, Board):
+        raise UsageError(f"expected a Board, not {type(board).__name__}; see Board.from_text and ml.load")
+    if board.mines is None and board.density is None:
+        raise UsageError("this board has no mine total or density: a part of a walled board cannot be solved")
+
+
+class Knowledge:
+    """With no density, the mine total in `known` counts."""
+
+    def __init__(self, plane: Plane, known: Known, density: float | None) -> None:
+        self.plane = plane
+        self.known = known
+        self.density = density
+        self.interior_risk = math.nan if density is None else density  # as of the last count
+
+    @classmethod
+    def blank(cls, plane: Plane, mines: int | None, density: float | None) -> "Knowledge":
+        return cls(plane, new_known(plane.blank(), plane.tiles, plane.stride, mines or 0), density)
+
+    @classmethod
+    def of(cls, board: Board, trust_flags: bool = False) -> "Knowledge":
+        check_solvable(board)
+        flags_become = MINE if trust_flags else HIDDEN
+        if board.mines is not None:
+            return cls(WalledPlane(board.region), load_walled(board.codes, board.mines, flags_become), None)
+        knowledge = cls.blank(EndlessPlane(), None, board.density)
+        for part, codes in board.pieces():
+            codes = np.where(codes == FLAG, np.uint8(flags_become), codes)
+            rows, columns = np.nonzero(codes != HIDDEN)
+            knowledge.learn(columns + part.x, rows + part.y, codes[rows, columns])
+        return knowledge
+
+    @property
+    def has_total(self) -> bool:
+        return self.density is None
+
+    @property
+    def has_undecided(self) -> bool:
+        return not self.has_total or bool(self.known.tally[UNDECIDED])
+
+    def is_estimated(self, cell: Cell) -> bool:
+        """Whether the cell's component was too hard to count."""
+        return any(self.known.marks[self.plane.index(other)] & ESTIMATED for other in neighbours(cell))
+
+    def total_may_decide(self) -> bool:
+        """False when so many mines and safe cells are left that any frontier can be completed."""
+        self.reduce()
+        tally = self.known.tally.tolist()
+        fewest = min(tally[MINES_LEFT], tally[UNDECIDED] - tally[MINES_LEFT])
+        return self.has_total and fewest <= 8 * tally[ACTIVE_CLUES]
+
+    def risk(self, cell: Cell) -> float:
+        """A covered cell's chance of being a mine, as of the last count."""
+        index = self.plane.index(cell)
+        if self.known.cells[index] != HIDDEN:
+            return float(self.known.cells[index] == MINE)
+        return self.known.risk.item(index) or self.interior_risk
+
+    def learn(self, xs: np.ndarray, ys: np.ndarray, codes: np.ndarray) -> None:
+        """Take in a batch of clues, mines and unread cells."""
+        indices = self.plane.claim_all(xs, ys)
+        self.fit()
+        learn_all(self.known, indices, codes)
+
+    def fit(self) -> None:
+        """Follow the plane's growth."""
+        old, size = self.known, self.plane.size
+        if len(old.cells) < size:
+            stacks = ("to_reduce", "to_process", "to_count", "found")
+            self.known = old._replace(
+                cells=grown(old.cells, size, HIDDEN),
+                tiles=self.plane.tiles,
+                touched=grown(old.touched, size // TILE_CELLS + 1, 1),
+                **{name: grown(getattr(old, name), size) for name in ("marks", "scratch", "risk")},
+                **{name: grown_stack(getattr(old, name), size) for name in stacks},
+            )
+
+    def code(self, cell: Cell) -> int:
+        return self.known.cells.item(self.plane.index(cell))
+
+    def reduce(self) -> None:
+        self.check(reduce(self.known))
+
+    def check(self, status: int) -> int:
+        """Pass a kernel's status on, or raise with the clue where it met a contradiction."""
+        if status == IMPOSSIBLE:
+            raise self.contradiction(int(self.known.tally[CONFLICT]))
+        return status
+
+    def contradiction(self, clue: int = -1) -> ImpossibleBoard:
+        """A bare error; `minelab.solver.conflict` works out the clues to blame."""
+        return ImpossibleBoard("no layout fits this board", [self.plane.cell(clue)] if clue >= 0 else [])
+
+    def take_found(self) -> tuple[frozenset[Cell], frozenset[Cell]]:
+        """The safe cells and the mines proved since the last call."""
+        stack = self.known.found
+        indices = stack[1 : stack[0] + 1]
+        stack[0] = 0
+        cells = as_cells(*self.plane.coordinates(indices))
+        mined = (self.known.cells[indices] == MINE).tolist()
+        mines = frozenset(cell for cell, mine in zip(cells, mined, strict=True) if mine)
+        return frozenset(cells) - mines, mines

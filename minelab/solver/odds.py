@@ -1,0 +1,89 @@
+"""`probabilities`: each cell's exact chance of being a mine."""
+
+import numpy as np
+
+from minelab.board import Board
+from minelab.cells import HIDDEN, MINE, Cell, Region, copy_overlap
+from minelab.drawable import Drawable
+from minelab.solver.conflict import naming_conflicts
+from minelab.solver.exact import count_exactly
+from minelab.solver.knowledge import Knowledge, check_solvable
+from minelab.solver.known import DONE
+from minelab.solver.risks import quick_risks
+
+_MOST_CELLS_PRINTED = 2500
+
+
+class Odds(Drawable):
+    """NaN on open cells. Exactly 0.0 or 1.0 only where that is proved."""
+
+    __slots__ = ("_source", "board", "interior")
+
+    def __init__(self, board: Board, source: np.ndarray | Knowledge, interior: float) -> None:
+        self.board = board
+        self.interior = interior  # of a cell that touches no clue; NaN if there is none
+        self._source = source
+
+    @property
+    def region(self) -> Region:
+        """The board's region and, if it is endless, the cells beside that."""
+        return self.board.region.grown(self.board.endless)
+
+    @property
+    def array(self) -> np.ndarray:
+        """With the board's shape."""
+        return self._source if isinstance(self._source, np.ndarray) else self.window(self.board.region)
+
+    def window(self, region: Region) -> np.ndarray:
+        """Any region; NaN beyond a wall."""
+        shown = self.board.window(region)
+        risks = np.full(shown.shape, np.nan)
+        if isinstance(self._source, np.ndarray):
+            copy_overlap(self._source, self.board.region, risks, region)
+            return risks
+        plane, known = self._source.plane, self._source.known
+        codes, counted = plane.window(known.cells, region, HIDDEN), plane.window(known.risk, region, 0)
+        counted = np.where(codes == HIDDEN, np.where(counted > 0, counted, self.interior), codes == MINE)
+        counted[(shown < HIDDEN) | (shown > MINE)] = np.nan
+        if self.board.endless:
+            return counted
+        part = region.overlap(self.board.region)
+        copy_overlap(counted[part.within(region)], part, risks, region)
+        return risks
+
+    def __getitem__(self, cell: Cell) -> float:
+        shown = self.board[cell]
+        x, y = cell
+        if isinstance(self._source, np.ndarray):
+            return self._source.item(y - self.board.region.y, x - self.board.region.x)
+        return self._source.risk(cell) if shown in ".F*" else np.nan
+
+    def __str__(self) -> str:
+        region = self.region
+        if region.area > _MOST_CELLS_PRINTED:
+            return repr(self)
+        risks = self.window(region).ravel().tolist()
+        labels = [self._label(cell, risk).rjust(4) for cell, risk in zip(region.cells(), risks, strict=True)]
+        return "\n".join(" ".join(labels[i : i + region.width]) for i in range(0, len(labels), region.width))
+
+    def _label(self, cell: Cell, risk: float) -> str:
+        if np.isnan(risk):
+            return self.board[cell]
+        return "safe" if risk == 0 else "mine" if risk == 1 else f"{min(max(risk, 0.01), 0.99):.0%}"
+
+    def __repr__(self) -> str:
+        return f"<Odds of {self.board!r}>"
+
+
+def probabilities(board: Board, trust_flags: bool = False) -> Odds:
+    """Exact, or raises TooHard. Every layout that fits is equally likely, or weighed by the density."""
+    check_solvable(board)
+    if board.mines is not None:
+        risks = np.empty(board.codes.shape)
+        status, interior = quick_risks(board.codes, board.mines, MINE if trust_flags else HIDDEN, risks)
+        if status == DONE:
+            return Odds(board, risks, interior)
+    knowledge = Knowledge.of(board, trust_flags)
+    with naming_conflicts(board, trust_flags):
+        count_exactly(knowledge)
+    return Odds(board, knowledge, knowledge.interior_risk)

@@ -1,0 +1,87 @@
+"""Reasoning from one clue at a time, and from two."""
+
+import numpy as np
+
+from minelab.addressing import around, pop, push
+from minelab.cells import HIDDEN, MINE, UNREAD
+from minelab.compiled import inline, routine
+from minelab.solver.known import (
+    ACTIVE,
+    ACTIVE_CLUES,
+    CONFLICT,
+    DONE,
+    IMPOSSIBLE,
+    TO_COUNT,
+    TO_PROCESS,
+    TO_REDUCE,
+    Known,
+    decide,
+    demand,
+)
+
+
+@routine
+def reduce(known: Known) -> int:
+    """Decide around every waiting clue that is met, or needs all its room, until nothing changes."""
+    marks = known.marks
+    while known.to_reduce[0]:
+        clue = pop(known.to_reduce)
+        need, room = demand(known, clue)
+        if need < 0 or need > room:
+            push(known.to_reduce, clue)
+            known.tally[CONFLICT] = clue
+            return IMPOSSIBLE
+        known.tally[ACTIVE_CLUES] += np.int64(0 < need < room) - np.int64(marks[clue] & ACTIVE != 0)
+        if 0 < need < room:
+            if not marks[clue] & TO_PROCESS:
+                push(known.to_process, clue)
+            if not marks[clue] & TO_COUNT:
+                push(known.to_count, clue)
+            marks[clue] = ACTIVE | TO_PROCESS | TO_COUNT
+            continue
+        if room:
+            for cell in around(known.tiles, known.stride, clue):
+                if known.cells[cell] == HIDDEN:
+                    decide(known, cell, MINE if need else UNREAD)
+        marks[clue] &= TO_PROCESS | TO_COUNT
+    return DONE
+
+
+@routine
+def reduce_pairs(known: Known) -> int:
+    """Reduction and subset reasoning, until neither finds more."""
+    while reduce(known) == DONE:
+        if not known.to_process[0]:
+            return DONE
+        clue = pop(known.to_process)
+        known.marks[clue] &= ~TO_PROCESS
+        for cell in around(known.tiles, known.stride, clue):
+            if known.cells[cell] == HIDDEN:
+                for other in around(known.tiles, known.stride, cell):
+                    if other != clue and known.marks[other] & ACTIVE and not known.marks[other] & TO_REDUCE:
+                        _compare(known, clue, other)
+                        _compare(known, other, clue)
+    return IMPOSSIBLE
+
+
+@routine
+def _compare(known: Known, big: int, small: int) -> None:
+    """If `big` can meet its need only by filling all its own cells, then those of `small` are safe."""
+    own = 0
+    for cell in around(known.tiles, known.stride, big):
+        own += _is_own(known, cell, small)
+    if demand(known, big)[0] - demand(known, small)[0] == own:
+        for cell in around(known.tiles, known.stride, big):
+            if _is_own(known, cell, small):
+                decide(known, cell, np.int64(MINE))
+        for cell in around(known.tiles, known.stride, small):
+            if _is_own(known, cell, big):
+                decide(known, cell, np.int64(UNREAD))
+
+
+@inline
+def _is_own(known: Known, cell: int, other_clue: int) -> bool:
+    own = known.cells[cell] == HIDDEN
+    for shared in around(known.tiles, known.stride, other_clue):
+        own &= shared != cell
+    return own

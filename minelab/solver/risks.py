@@ -1,0 +1,174 @@
+"""Counting applied to what is known: it keeps each cell's risk current, and decides the certain cells."""
+
+import numpy as np
+
+from minelab.addressing import TILE_CELLS, pop, position
+from minelab.cells import FLAG, HIDDEN, MINE, UNREAD, WALL
+from minelab.compiled import LIMIT, SPENT, kernel, routine
+from minelab.solver.constraints import active_clues, gather
+from minelab.solver.counting import Prior, count
+from minelab.solver.known import (
+    ACTIVE,
+    CONFLICT,
+    COUNTED,
+    DONE,
+    ESTIMATED,
+    IMPOSSIBLE,
+    MINES_LEFT,
+    TO_COUNT,
+    TOO_HARD,
+    UNDECIDED,
+    UNFINISHED,
+    Known,
+    decide,
+    new_known,
+)
+from minelab.solver.reduction import reduce
+
+QUICK_WORK = 30_000_000  # the budget of a count that does not watch for Ctrl-C: some 50 ms
+_WORK_A_CALL = 4 * QUICK_WORK
+
+
+@kernel
+def count_quickly(
+    clues: np.ndarray, zones: np.ndarray, prior: Prior, meter: np.ndarray
+) -> tuple[int, float, float]:
+    """A sweep with a small budget. Its work is added to the meter."""
+    meter[LIMIT] = meter[SPENT] + QUICK_WORK
+    return count(clues, zones, np.empty((0, 2), np.int32), prior, meter)
+
+
+@routine
+def total_prior(known: Known, zones: np.ndarray) -> Prior:
+    interior = known.tally[UNDECIDED]
+    for z in range(len(zones)):
+        interior -= zones[z].extent
+    return Prior(True, known.tally[MINES_LEFT], interior, 1.0)
+
+
+@routine
+def apply_risks(known: Known, zones: np.ndarray) -> None:
+    for z in range(len(zones)):
+        zone = zones[z]
+        for i in range(zone.extent):
+            cell = np.int64(zone.cells[i])
+            known.risk[cell] = zone.risk
+            known.touched[cell // TILE_CELLS] = 1
+            if zone.risk == 0 or zone.risk == 1:
+                decide(known, cell, MINE if zone.risk else UNREAD)
+
+
+@routine
+def decide_interior(known: Known, zones: np.ndarray, risk: float) -> None:
+    """If the total has settled the cells that touch no clue, decide them."""
+    if risk == 0 or risk == 1:
+        for z in range(len(zones)):
+            for i in range(zones[z].extent):
+                known.scratch[zones[z].cells[i]] = 1
+        for cell in range(len(known.cells)):
+            if not known.scratch[cell]:
+                decide(known, cell, MINE if risk else UNREAD)
+            known.scratch[cell] = 0
+
+
+@routine
+def _estimate(clues: np.ndarray, zones: np.ndarray) -> None:
+    """Rough risks for zones that cannot be counted. None is 0 or 1, so none passes for a proof."""
+    for z in range(len(zones)):
+        zone = zones[z]
+        zone.risk = 0.0
+        for i in range(zone.degree):
+            clue = clues[zone.clues[i]]
+            zone.risk += clue.need / clue.room / zone.degree
+
+
+@routine
+def _top_left(known: Known, clues: np.ndarray) -> int:
+    best = np.int64(clues[0].cell)
+    best_x, best_y = position(known.tiles, known.stride, best)
+    for c in range(1, len(clues)):
+        x, y = position(known.tiles, known.stride, np.int64(clues[c].cell))
+        if y < best_y or (y == best_y and x < best_x):
+            best, best_x, best_y = np.int64(clues[c].cell), x, y
+    return best
+
+
+@kernel
+def count_changed(known: Known, odds: float) -> int:
+    """Reduce, and count each changed component by itself, weighing a mine by `odds`.
+
+    TOO_HARD: a component got only estimates, and others may wait. UNFINISHED: call again.
+    """
+    meter, seed = np.zeros(2, np.int64), np.empty(1, np.int32)
+    prior = Prior(False, 0, 0, odds)
+    while meter[SPENT] < _WORK_A_CALL:
+        if reduce(known) == IMPOSSIBLE:
+            return IMPOSSIBLE
+        if not known.to_count[0]:
+            return DONE
+        seed[0] = pop(known.to_count)
+        marks = known.marks[seed[0]]
+        known.marks[seed[0]] &= ~TO_COUNT
+        if not marks & ACTIVE or marks & COUNTED:
+            continue
+        clues, zones = gather(known, seed)
+        if len(clues) > 24:  # whether it fits the budget must not depend on the clue that led here
+            seed[0] = _top_left(known, clues)
+            clues, zones = gather(known, seed)
+        status = count_quickly(clues, zones, prior, meter)[0]
+        if status == IMPOSSIBLE:
+            known.tally[CONFLICT] = seed[0]
+            return IMPOSSIBLE
+        for c in range(len(clues)):
+            known.marks[clues[c].cell] &= ~ESTIMATED
+            known.marks[clues[c].cell] |= COUNTED | (ESTIMATED if status == TOO_HARD else 0)
+        if status == TOO_HARD:
+            _estimate(clues, zones)
+        apply_risks(known, zones)
+        if status == TOO_HARD:
+            return TOO_HARD
+    return UNFINISHED
+
+
+@kernel
+def count_whole(known: Known) -> tuple[int, float]:
+    """Reduce, and count a walled board with its total. Returns a status and the interior's risk."""
+    if reduce(known) == IMPOSSIBLE:
+        return IMPOSSIBLE, 0.0
+    clues, zones = gather(known, active_clues(known))
+    prior = total_prior(known, zones)
+    status, interior_risk, _ = count_quickly(clues, zones, prior, np.zeros(2, np.int64))
+    if status == DONE:
+        apply_risks(known, zones)
+        if prior.interior:
+            decide_interior(known, zones, interior_risk)
+    return status, interior_risk if prior.interior else np.nan
+
+
+@kernel
+def load_walled(codes: np.ndarray, mines: int, flags_become: int) -> Known:
+    height, width = codes.shape
+    stride = width + 2
+    cells = np.empty(stride * (height + 2), np.uint8)
+    for cell in range(len(cells)):
+        cells[cell] = WALL
+    for y in range(height):
+        start = np.uint64((y + 1) * stride + 1)
+        for x in range(np.uint64(width)):
+            cells[start + x] = flags_become if codes[y, x] == FLAG else codes[y, x]
+    return new_known(cells, np.empty((0, 0), np.int64), stride, mines)
+
+
+@kernel
+def quick_risks(codes: np.ndarray, mines: int, flags_become: int, risks: np.ndarray) -> tuple[int, float]:
+    """From a walled board's codes to every cell's risk in one call, unless it is hard or impossible."""
+    known = load_walled(codes, mines, flags_become)
+    status, interior_risk = count_whole(known)
+    for y in range(codes.shape[0]):
+        start = np.uint64((y + 1) * known.stride + 1)
+        for x in range(np.uint64(codes.shape[1])):
+            code, risk = known.cells[start + x], known.risk[start + x]
+            risk = risk if risk else interior_risk
+            risk = risk if code == HIDDEN else 1.0 if code == MINE else 0.0
+            risks[y, x] = risk if HIDDEN <= codes[y, x] <= MINE else np.nan
+    return status, interior_risk

@@ -1,0 +1,150 @@
+"""The SAT solver: every certain cell, component by component, with the mine total brought in late."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, reduce
+from operator import or_
+from typing import NamedTuple
+
+import numpy as np
+
+from minelab.errors import TooHard
+from minelab.solver.constraints import active_clues, gather
+from minelab.solver.encoding import Component, Model, Problem
+from minelab.solver.knowledge import Knowledge
+from minelab.solver.known import mark_processed
+from minelab.solver.risks import apply_risks, decide_interior, total_prior
+
+CONFLICTS = 200_000  # for one component
+CONFLICTS_WITH_TOTAL = 10_000  # counting is better at the sums that take longer
+_MOST_ZONES_CACHED = 200
+
+
+class _Part(NamedTuple):
+    component: Component
+    first_zone: int
+    a_clue: int
+
+
+def solve_changed(knowledge: Knowledge, skip_hard: bool = False) -> None:
+    """Decide all that follows from the clues of the components that wait, without the total."""
+    knowledge.reduce()
+    waiting = knowledge.known.to_process
+    solve_components(knowledge, waiting[1 : waiting[0] + 1], skip_hard)
+    mark_processed(knowledge.known)
+
+
+def solve_components(knowledge: Knowledge, seeds: np.ndarray, skip_hard: bool) -> None:
+    clues, zones = gather(knowledge.known, seeds)
+    for part in _parts(clues, zones):
+        try:
+            _decide(knowledge, zones, part, _solve(knowledge, part)[1])
+        except TooHard:
+            if not skip_hard:
+                raise
+    knowledge.reduce()
+
+
+def solve_whole(knowledge: Knowledge) -> None:
+    """Decide all that follows on a walled board, total included."""
+    knowledge.reduce()
+    clues, zones = gather(knowledge.known, active_clues(knowledge.known))
+    _, mines, interior, _ = total_prior(knowledge.known, zones)
+    parts = list(_parts(clues, zones))
+    answers = [_solve(knowledge, part) for part in parts]
+    models, certain = [answer[0] for answer in answers], [answer[1] for answer in answers]
+
+    # The models at hand usually complete one another, and then the total adds nothing.
+    counts = [{model.mines for model in found} for found in models]
+    allowed, rests = _completable(counts, mines, interior)
+    if allowed != counts or not rests or (interior and rests in (1, 1 << interior)):
+        counts = [_all_counts(part, known) for part, known in zip(parts, counts, strict=True)]
+        allowed, rests = _completable(counts, mines, interior)
+        if not rests:
+            raise knowledge.contradiction()
+        for i, part in enumerate(parts):
+            if any(model.mines not in allowed[i] for model in models[i]):
+                with Problem(part.component, CONFLICTS_WITH_TOTAL) as problem:
+                    problem.forbid_counts(counts[i] - allowed[i])
+                    certain[i] = problem.backbone()[1]
+        if interior and rests in (1, 1 << interior):
+            decide_interior(knowledge.known, zones, float(rests > 1))
+    for part, decided in zip(parts, certain, strict=True):
+        _decide(knowledge, zones, part, decided)
+    knowledge.reduce()
+    mark_processed(knowledge.known)
+
+
+def forget_answers() -> None:
+    """Empty the cache of components, as a timing must."""
+    _cached_backbone.cache_clear()
+
+
+def _parts(clues: np.ndarray, zones: np.ndarray) -> Iterator[_Part]:
+    extents = zones["extent"].tolist()
+    numbers, cells, needs, degrees, links = (
+        clues[name].tolist() for name in ("component", "cell", "need", "degree", "zones")
+    )
+    first = end = 0
+    members: list[tuple[int, tuple[int, ...]]] = []
+    for c, number in enumerate(numbers):
+        linked = links[c][: degrees[c]]
+        members.append((needs[c], tuple(z - first for z in linked)))
+        end = max(end, linked[-1] + 1)
+        if c + 1 == len(numbers) or numbers[c + 1] != number:
+            yield _Part(Component(tuple(extents[first:end]), tuple(members)), first, cells[c])
+            first, members = end, []
+
+
+def _backbone(component: Component) -> tuple[list[Model], dict[int, bool]]:
+    with Problem(component, CONFLICTS) as problem:
+        return problem.backbone()
+
+
+_cached_backbone = lru_cache(maxsize=2048)(_backbone)
+
+
+def _solve(knowledge: Knowledge, part: _Part) -> tuple[list[Model], dict[int, bool]]:
+    small = len(part.component.extents) <= _MOST_ZONES_CACHED
+    models, certain = (_cached_backbone if small else _backbone)(part.component)
+    if not models:
+        raise knowledge.contradiction(part.a_clue)
+    return models, certain
+
+
+def _all_counts(part: _Part, known: set[int]) -> set[int]:
+    if len(part.component.clues) == 1:
+        return known
+    with Problem(part.component, CONFLICTS_WITH_TOTAL) as problem:
+        return problem.mine_counts(known)
+
+
+def _decide(knowledge: Knowledge, zones: np.ndarray, part: _Part, certain: dict[int, bool]) -> None:
+    if certain:
+        decided = zones[[part.first_zone + z for z in certain]]
+        decided["risk"] = list(certain.values())
+        apply_risks(knowledge.known, decided)
+
+
+def _completable(counts: Sequence[set[int]], mines: int, interior: int) -> tuple[list[set[int]], int]:
+    """Which of each component's counts the others can complete to the total, and what the interior can hold.
+
+    Sets of numbers are bits of an integer here, the interior's too.
+    """
+    spare = mines - sum(map(min, counts))
+    most = sum(map(max, counts)) - sum(map(min, counts))
+    if spare < 0 or spare > most + interior:
+        return [set() for _ in counts], 0
+    extras = [[count - min(some) for count in some] for some in counts]
+    least_rest = max(spare - most, 0)
+    # left[i]: the mines that may be left before component i, over `least_rest`.
+    left = [1 << spare - least_rest]
+    for some in extras:
+        left.append(reduce(or_, (left[-1] >> extra for extra in some)))
+    fits = (1 << min(interior, spare) - least_rest + 1) - 1
+    rests = (left.pop() & fits) << least_rest
+    allowed = []
+    for some, originals in zip(reversed(extras), reversed(counts), strict=True):
+        before, base = left.pop(), min(originals)
+        allowed.append({base + extra for extra in some if before >> extra & fits})
+        fits = reduce(or_, (fits << extra for extra in some))
+    return allowed[::-1], rests

@@ -1,0 +1,132 @@
+"""The careful plan, for components that a sweep cannot count: join zones along a searched-for tree."""
+
+import heapq
+import math
+import random
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
+from minelab.solver.circuit import SLOTS
+
+_MOST_TRIALS = 60
+_ZONES_IN_ALL_TRIALS = 50_000
+_EDGES_A_TRIAL_ZONE = 150  # stop once planning has cost about as much as counting will
+
+Cover = dict[int, int]  # for each partly covered clue, how many of its cells a table holds
+
+
+class _Tree:
+    """Joins of one component's zones, with an estimate of the edges that they make."""
+
+    def __init__(self, covers: dict[int, Cover], needs: list[int], rooms: list[int]) -> None:
+        self.covers = dict(covers)  # joined tables are numbered -1, -2, ...
+        self.needs, self.rooms = needs, rooms
+        self.joins: list[tuple[int, int]] = []
+        self.cost = 0.0
+
+    def choices(self, clue: int, covered: int) -> int:
+        need = self.needs[clue]
+        return min(need, covered) - max(0, need - self.rooms[clue] + covered) + 1
+
+    def states(self, tables: Iterable[int]) -> float:
+        """At most this many, if the tables were joined."""
+        cover: defaultdict[int, int] = defaultdict(int)
+        for table in tables:
+            for clue, covered in self.covers[table].items():
+                cover[clue] += covered
+        return math.prod(float(self.choices(clue, covered)) for clue, covered in cover.items())
+
+    def join(self, a: int, b: int) -> int:
+        left, right = self.covers[a], self.covers[b]
+        cover, pairs = left | right, 1.0
+        for clue in left.keys() & right.keys():
+            cover[clue] = left[clue] + right[clue]
+            pairs *= min(self.choices(clue, left[clue]), self.choices(clue, right[clue]))
+        too_wide = len(cover) > SLOTS
+        self.joins.append((a, b))
+        joined = -len(self.joins)
+        self.covers[joined] = {clue: covered for clue, covered in cover.items() if covered < self.rooms[clue]}
+        self.cost += math.inf if too_wide else pairs * self.states([joined])
+        return joined
+
+    def eliminate(self, rng: random.Random, noise: float, to_beat: float) -> None:
+        """Complete one clue after another, each time the one that leaves the smallest table."""
+        holders: defaultdict[int, set[int]] = defaultdict(set)
+        for table, cover in self.covers.items():
+            for clue in cover:
+                holders[clue].add(table)
+        thrift = rng.random()  # how much it counts that large tables are used up
+
+        def price(clue: int) -> float:
+            before = max(self.states([table]) for table in holders[clue])
+            return math.log(self.states(holders[clue])) - thrift * math.log(before) + rng.gauss(0, noise)
+
+        prices = {clue: price(clue) for clue in holders}
+        heap = sorted((value, clue) for clue, value in prices.items())
+        while heap and self.cost < to_beat:
+            value, clue = heapq.heappop(heap)
+            if prices.get(clue) != value:
+                continue
+            tables = sorted(holders[clue], key=lambda table: (len(self.covers[table]), table))
+            joined = tables[0]
+            for table in tables[1:]:
+                joined = self.join(table, joined)
+            for other in sorted({other for table in tables for other in self.covers[table]}):
+                holders[other].difference_update(tables)
+                if other in self.covers[joined]:
+                    holders[other].add(joined)
+                    prices[other] = price(other)
+                    heapq.heappush(heap, (prices[other], other))
+                else:
+                    del prices[other]
+
+    def give_slots(self, slots: np.ndarray) -> None:
+        """From the root down, so that the clues of one join never share a slot."""
+        for step in reversed(range(len(self.joins))):
+            cover = self.covers[-step - 1]
+            taken = {slots[clue] for clue in cover}
+            free = (slot for slot in range(SLOTS) if slot not in taken)
+            for clue in self.covers[self.joins[step][0]].keys() - cover.keys():
+                slots[clue] = next(free)
+
+
+def plan_tree(clues: np.ndarray, zones: np.ndarray) -> np.ndarray | None:
+    """A plan for `counting.count`, with the clues' slots filled in. None if every tree tried is too wide."""
+    needs, rooms, numbers = clues["need"].tolist(), clues["room"].tolist(), clues["component"].tolist()
+    components: defaultdict[int, dict[int, Cover]] = defaultdict(dict)
+    fields = (zones[name].tolist() for name in ("extent", "degree", "clues"))
+    for z, (extent, degree, linked) in enumerate(zip(*fields, strict=True)):
+        components[numbers[linked[0]]][z] = {clue: extent for clue in linked[:degree] if extent < rooms[clue]}
+
+    plan: list[tuple[int, int]] = []
+    roots = []
+    most_trials = min(_MOST_TRIALS, 1 + _ZONES_IN_ALL_TRIALS // max(len(zones), 1))
+    for covers in components.values():
+        tree = _best_tree(covers, needs, rooms, most_trials)
+        if tree is None:
+            return None
+        tree.give_slots(clues["slot"])
+        base = len(zones) + len(plan) - 1
+        plan += [(a if a >= 0 else base - a, b if b >= 0 else base - b) for a, b in tree.joins]
+        roots.append(len(zones) + len(plan) - 1 if tree.joins else next(iter(covers)))
+    for i in range(0, 2 * len(roots) - 2, 2):
+        plan.append((roots[i], roots[i + 1]))
+        roots.append(len(zones) + len(plan) - 1)
+    return np.array(plan, np.int32).reshape(-1, 2)
+
+
+def _best_tree(
+    covers: dict[int, Cover], needs: list[int], rooms: list[int], most_trials: int
+) -> _Tree | None:
+    rng = random.Random(0)
+    best, least = None, math.inf
+    for trial in range(most_trials):
+        tree = _Tree(covers, needs, rooms)
+        tree.eliminate(rng, noise=0.01 + 0.1 * (trial % 4), to_beat=least)
+        if tree.cost < least:
+            best, least = tree, tree.cost
+        if least < (trial + 1) * len(covers) * _EDGES_A_TRIAL_ZONE:
+            break
+    return best

@@ -1,0 +1,200 @@
+"""Sends weights through a circuit: up to count the layouts, then down to share them out among the zones.
+
+Weights on the way up are 1 or more, and none on the way down is allowed to underflow. So a weight is zero only
+if no layout exists, and a risk of exactly 0 or 1 is a proof. When counts outgrow a float, the passes are *wide*:
+each weight then has a scale beside it, and stands for weight * 2**(256 * scale).
+"""
+
+import math
+
+import numpy as np
+
+from minelab.compiled import LIMIT, SPENT, inline, routine
+
+_SCALE_BITS = 256
+_BIG = 2.0**_SCALE_BITS
+LARGEST_PLAIN = 2.0**890
+_LEAST_RISK, _MOST_RISK = 1e-300, 1 - 2.0**-53
+_WAYS = np.array([[math.comb(n, k) for k in range(9)] for n in range(9)], np.float64)
+
+
+@inline
+def _add_wide(values: np.ndarray, scales: np.ndarray, at: int, value: float, scale: int) -> None:
+    if value == 0:
+        return
+    if value >= _BIG:
+        value, scale = value / _BIG, scale + 1
+    held, gap = values[at], scale - scales[at]
+    if held != 0:
+        if gap == 0:
+            value += held
+        elif gap == 1:
+            value += held / _BIG
+        elif gap == -1:
+            value, scale = held + value / _BIG, scale + 1
+        elif gap < 0:
+            return
+    if value >= _BIG:
+        value, scale = value / _BIG, scale + 1
+    values[at], scales[at] = value, scale
+
+
+@inline
+def _uncertain(risk: float) -> float:
+    return min(max(risk, _LEAST_RISK), _MOST_RISK)
+
+
+@inline
+def _fewest(zone: np.record, clues: np.ndarray) -> int:
+    fewest = 0
+    for i in range(zone.degree):
+        clue = clues[zone.clues[i]]
+        fewest = max(fewest, clue.need - clue.room + zone.extent)
+    return fewest
+
+
+@routine
+def weigh_leaves(
+    clues: np.ndarray, zones: np.ndarray, tables: np.ndarray, odds: float, up: np.ndarray, scales: np.ndarray
+) -> None:
+    """A leaf state weighs its arrangements, times `odds` for each mine, scaled so that none is under 1."""
+    for z in range(len(zones)):
+        zone, table = zones[z], tables[z]
+        fewest = _fewest(zone, clues)
+        for s in range(table.first, table.end):
+            weight, scale = _WAYS[zone.extent, fewest + s - table.first], 0
+            for _ in range(0 if odds == 1 else s - table.first if odds > 1 else table.end - 1 - s):
+                weight *= odds if odds > 1 else 1 / odds
+                while len(scales) and weight >= _BIG:
+                    weight, scale = weight / _BIG, scale + 1
+            up[s] = weight
+            if len(scales):
+                scales[s] = scale
+
+
+@routine
+def pass_up(
+    states: np.ndarray, edges: np.ndarray, up: np.ndarray, scales: np.ndarray, meter: np.ndarray
+) -> None:
+    for e in range(len(edges)):
+        a, b, joined = states[edges[e].left], states[edges[e].right], states[edges[e].to]
+        a_at, a_count = np.uint64(a.at), np.uint64(a.high - a.low + 1)
+        for j in range(b.high - b.low + 1):
+            to, factor = np.uint64(joined.at + a.low + b.low - joined.low + j), up[b.at + j]
+            if len(scales):
+                for i in range(a_count):
+                    _add_wide(up, scales, to + i, up[a_at + i] * factor, scales[a_at + i] + scales[b.at + j])
+            else:
+                for i in range(a_count):
+                    up[to + i] += up[a_at + i] * factor
+            if meter[SPENT] > meter[LIMIT]:
+                return
+
+
+@routine
+def pass_down(
+    states: np.ndarray,
+    edges: np.ndarray,
+    up: np.ndarray,
+    scales: np.ndarray,
+    down: np.ndarray,
+    down_scales: np.ndarray,
+    meter: np.ndarray,
+) -> None:
+    """Give each weight the weight of all the ways to complete it."""
+    for e in range(len(edges) - 1, -1, -1):
+        a, b, joined = states[edges[e].left], states[edges[e].right], states[edges[e].to]
+        a_at, a_count = np.uint64(a.at), np.uint64(a.high - a.low + 1)
+        for j in range(b.high - b.low + 1):
+            to, b_at = np.uint64(joined.at + a.low + b.low - joined.low + j), np.uint64(b.at + j)
+            factor = up[b_at]
+            if len(scales):
+                for i in range(a_count):
+                    rest, scale = down[to + i], down_scales[to + i]
+                    _add_wide(down, down_scales, a_at + i, rest * factor, scale + scales[b_at])
+                    _add_wide(down, down_scales, b_at, rest * up[a_at + i], scale + scales[a_at + i])
+            else:
+                total = 0.0
+                for i in range(a_count):
+                    rest = down[to + i]
+                    down[a_at + i] += rest * factor
+                    total += rest * up[a_at + i]
+                down[b_at] += total
+            if meter[SPENT] > meter[LIMIT]:
+                return
+
+
+@routine
+def finish_with_interior(
+    root: np.record,
+    mines: int,
+    interior: int,
+    up: np.ndarray,
+    scales: np.ndarray,
+    down: np.ndarray,
+    down_scales: np.ndarray,
+) -> tuple[float, float]:
+    """Start the way down with the ways to put the other mines in the interior.
+
+    Returns the interior's risk and the logarithm of the number of layouts, which is -inf if there is none.
+    """
+    low, high = max(root.low, mines - interior), min(root.high, mines)
+    top = -(2**40)  # the power of two of the greatest term
+    total = mined = 0.0
+    some_mined = some_safe = False
+    for sharing in range(2):
+        ways, power = 0.5, 1  # relative to those for `low`
+        for used in range(low, high + 1):
+            at, rest = root.at + used - root.low, mines - used
+            if up[at] > 0:
+                count, count_power = math.frexp(up[at])
+                term_power = power + count_power + (_SCALE_BITS * scales[at] if len(scales) else 0)
+                top = max(top, term_power)
+                if sharing:
+                    term = math.ldexp(count * ways, max(term_power - top, -2000))
+                    total, mined = total + term, mined + term * rest
+                    some_mined, some_safe = some_mined or rest > 0, some_safe or rest < interior
+                    if len(scales):
+                        down[at] = math.ldexp(2 * ways, (power - top) % _SCALE_BITS)
+                        down_scales[at] = (power - top) // _SCALE_BITS
+                    else:
+                        down[at] = math.ldexp(ways, max(power - top, -1000))
+            ways, more = math.frexp(ways * rest / (interior - rest + 1))
+            power += more
+    if total == 0:
+        return 0.0, -math.inf
+    risk = _uncertain(mined / total / interior) if some_mined and some_safe else 1.0 if some_mined else 0.0
+    rest = mines - low
+    first_ways = math.lgamma(interior + 1.0) - math.lgamma(rest + 1.0) - math.lgamma(interior - rest + 1.0)
+    return risk, math.log(total) + top * math.log(2.0) + first_ways
+
+
+@routine
+def share_out(
+    clues: np.ndarray,
+    zones: np.ndarray,
+    tables: np.ndarray,
+    up: np.ndarray,
+    scales: np.ndarray,
+    down: np.ndarray,
+    down_scales: np.ndarray,
+) -> None:
+    """Write each zone's risk."""
+    for z in range(len(zones)):
+        zone, table = zones[z], tables[z]
+        fewest, top = _fewest(zone, clues), -(2**40)
+        if len(scales):
+            for s in range(table.first, table.end):
+                if down[s] > 0:
+                    top = max(top, scales[s] + down_scales[s])
+        total = mined = 0.0
+        some_mined = some_safe = False
+        for s in range(table.first, table.end):
+            if down[s] > 0:
+                term, mines = up[s] * down[s], fewest + s - table.first
+                if len(scales):
+                    term = math.ldexp(term, max(_SCALE_BITS * (scales[s] + down_scales[s] - top), -2000))
+                total, mined = total + term, mined + term * mines
+                some_mined, some_safe = some_mined or mines > 0, some_safe or mines < zone.extent
+        uncertain = some_mined and some_safe
+        zone.risk = _uncertain(mined / (total * zone.extent)) if uncertain else 1.0 if some_mined else 0.0

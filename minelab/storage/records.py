@@ -1,0 +1,149 @@
+"""Steps to and from the JSON of a recording's lines. docs/recordings.md describes the format."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from minelab import checks
+from minelab.actions import PathfinderAction, PathfinderPlan, SolverAction, SolverActionType
+from minelab.board import FIRST_CLICK_RULES, Board, Standing
+from minelab.cells import SYMBOLS, Cell, Region, as_arrays, as_cells, in_reading_order
+from minelab.decide.result import SolverResult
+from minelab.solver.found import Found
+from minelab.step import Step
+from minelab.storage.status import Snapshot
+
+FORMAT, VERSION = "minelab-recording", 1
+_NOTES = "-cm"  # never captured, captured, proven mine
+
+Record = dict[str, Any]
+
+
+def header_record(start: Snapshot, settings: Record) -> Record:
+    board = start.board
+    record = {"format": FORMAT, "version": VERSION, "first_click": board.first_click, "settings": settings}
+    record |= {"density": board.density} if board.endless else {"mines": board.mines, "walls": board.region}
+    return record | {"start": _change(blank_snapshot(record), start)}
+
+
+def blank_snapshot(header: Record) -> Snapshot:
+    blank = Board.blank(
+        Region(*header.get("walls", (0, 0, 0, 0))), header.get("mines"), header.get("density")
+    )
+    standing = Standing(checks.one_of(header["first_click"], "first_click", FIRST_CLICK_RULES))
+    return Snapshot(blank.changed(*np.empty((3, 0), np.int64), standing))
+
+
+def step_record(earlier: Snapshot, step: Step, later: Snapshot) -> Record:
+    result, overlay = step.result, step.plan.overlay_path
+    xs, ys = as_arrays(step.snapshot.to_visualize)
+    return {
+        "step": step.number,
+        "problem": step.problem,
+        "before": _change(earlier, step.snapshot),
+        "reduction": _found_record(result.reduction) if result else None,
+        "csp": _found_record(result.csp) if result and result.csp else None,
+        "guess_seconds": round(result.guess_seconds, 6) if result else 0,
+        "plan": [[a.type, *a.cell, a.clicks, a.confidence, a.reasoning] for a in step.plan.actions],
+        "overlay": str(overlay) if overlay else None,
+        "to_visualize": _runs(xs, ys, np.zeros(len(xs), np.uint8), "v"),
+        "regions": step.to_visualize,
+        "after": _change(step.snapshot, later),
+        "state": step.state,
+    }
+
+
+def read_step(number: int, earlier: Snapshot, record: Record) -> tuple[Step, Snapshot]:
+    """The step, and storage after it."""
+    seen = apply_changes(earlier, [record["before"]])
+    later = apply_changes(seen, [record["after"]])
+    board = seen.board
+    planned = [
+        PathfinderAction(kind, checks.cell((x, y)), float(confidence), str(reasoning), int(clicks))
+        for kind, x, y, clicks, confidence, reasoning in record["plan"]
+    ]
+    result = None
+    if record["reduction"]:
+        actions, cleanup = (
+            [
+                SolverAction(a.cell, SolverActionType(a.type), a.confidence, a.reasoning)
+                for a in planned
+                if a.is_cleanup == wanted
+            ]
+            for wanted in (False, True)
+        )
+        csp = _read_found(record["csp"], board) if record["csp"] else None
+        reduction = _read_found(record["reduction"], board)
+        result = SolverResult(board, actions, cleanup, reduction, csp, float(record["guess_seconds"]))
+    to_visualize = frozenset(as_cells(*_read_runs(record["to_visualize"], "v")[:2]))
+    snapshot = Snapshot(board, seen.notes, result.safe if result else frozenset(), to_visualize)
+    plan = PathfinderPlan(planned, Path(record["overlay"]) if record["overlay"] else None)
+    regions = [Region(*map(int, region)) for region in record["regions"]]
+    return Step(
+        number, snapshot, result, plan, regions, later.board, record["state"], record["problem"]
+    ), later
+
+
+def apply_changes(snapshot: Snapshot, changes: list[Record]) -> Snapshot:
+    """Storage after these changes, made as one batch."""
+    if not changes:
+        return snapshot
+    board = snapshot.board
+    xs, ys, codes = _read_runs([run for change in changes for run in change["cells"]], SYMBOLS)
+    if len(xs) and not (board.holds((xs.min(), ys.min())) and board.holds((xs.max(), ys.max()))):
+        raise ValueError("a cell lies outside the board")
+    score, lives = (None if n is None else int(n) for n in (changes[-1]["score"], changes[-1]["lives"]))
+    notes = snapshot.notes.changed(
+        *_read_runs([run for change in changes for run in change["notes"]], _NOTES)
+    )
+    return Snapshot(board.changed(xs, ys, codes, Standing(board.first_click, score, lives)), notes)
+
+
+def _change(earlier: Snapshot, later: Snapshot) -> Record:
+    return {
+        "cells": _runs(*later.board.tiles.differences(earlier.board.tiles), SYMBOLS),
+        "notes": _runs(*later.notes.differences(earlier.notes), _NOTES),
+        "score": later.board.score,
+        "lives": later.board.lives,
+    }
+
+
+def _runs(xs: np.ndarray, ys: np.ndarray, values: np.ndarray, alphabet: str) -> list[tuple[int, int, str]]:
+    """Cells as runs along rows: x, y, and a character for each cell."""
+    if not len(xs):
+        return []
+    order = np.lexsort((xs, ys))
+    xs, ys = xs[order], ys[order]
+    text = np.frombuffer(alphabet.encode(), np.uint8)[values[order]].tobytes().decode()
+    starts = [0, *(np.flatnonzero((xs[1:] != xs[:-1] + 1) | (ys[1:] != ys[:-1])) + 1).tolist()]
+    return [(xs.item(a), ys.item(a), text[a:b]) for a, b in zip(starts, [*starts[1:], len(xs)], strict=True)]
+
+
+def _read_runs(runs: list[Any], alphabet: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    lefts, rows = as_arrays((x, y) for x, y, _ in runs)
+    lengths = np.array([len(text) for _, _, text in runs], np.int64)
+    characters = "".join(text for _, _, text in runs).encode("ascii")
+    if characters.translate(None, alphabet.encode()):
+        raise ValueError("a cell has an unknown character")
+    if len(runs) and max(np.abs(lefts).max(), np.abs(rows).max()) >= 2**31:
+        raise ValueError("a cell lies too far out")
+    values = characters.translate(bytes.maketrans(alphabet.encode(), bytes(range(len(alphabet)))))
+    xs = np.repeat(lefts - (np.cumsum(lengths) - lengths), lengths) + np.arange(len(values))
+    return xs, np.repeat(rows, lengths), np.frombuffer(values, np.uint8)
+
+
+def _found_record(found: Found) -> Record:
+    safe, mines = in_reading_order(found.safe), in_reading_order(found.mines)
+    return {"method": found.method, "safe": safe, "mines": mines, "seconds": round(found.seconds, 6)}
+
+
+def _read_found(record: Record, board: Board) -> Found:
+    return Found(
+        _cells(record["safe"]), _cells(record["mines"]), record["method"], board, float(record["seconds"])
+    )
+
+
+def _cells(pairs: Iterable[list[int]]) -> frozenset[Cell]:
+    return frozenset((int(x), int(y)) for x, y in pairs)

@@ -1,0 +1,153 @@
+"""Storage: all that is known of a game in progress."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from minelab.board import Board, Standing
+from minelab.cells import (
+    FLAG,
+    HIDDEN,
+    MINE,
+    QUESTION,
+    SYMBOLS,
+    UNREAD,
+    UNSEEN,
+    Cell,
+    Region,
+    as_arrays,
+    as_cells,
+    neighbours,
+)
+from minelab.errors import HostError
+from minelab.host import Patch
+from minelab.solver.knowledge import Knowledge
+from minelab.solver.known import TO_PROCESS, TO_REDUCE
+from minelab.storage.status import CAPTURED, NEVER_CAPTURED, PROVEN_MINE, Focus, Snapshot, Status
+
+
+class Storage:
+    """Sparse and unbounded. An update costs what it changes, and wakes only the clues that it touches."""
+
+    def __init__(self, blank: Board) -> None:
+        self.snapshot = Snapshot(blank)
+        self.knowledge = Knowledge.of(blank)
+        self.score = 0  # the sum of the open digits
+
+    @property
+    def board(self) -> Board:
+        return self.snapshot.board
+
+    def status(self, cell: Cell) -> Status:
+        return self.snapshot.status(cell)
+
+    def focus(self, cell: Cell) -> Focus | None:
+        """For a clue with an undecided neighbour, its focus. For an undecided cell beside a clue, its zone's."""
+        code, marks, index = self.knowledge.code, self.knowledge.known.marks, self.knowledge.plane.index
+        if code(cell) <= 8 and any(code(other) == HIDDEN for other in neighbours(cell)):
+            return Focus.TO_REDUCE if marks[index(cell)] & TO_REDUCE else Focus.REDUCED
+        if clues := self._clues_of(cell):
+            waiting = any(marks[index(clue)] & (TO_REDUCE | TO_PROCESS) for clue in clues)
+            return Focus.TO_PROCESS if waiting else Focus.PROCESSED
+        return None
+
+    def zone(self, cell: Cell) -> frozenset[Cell]:
+        """The undecided cells that touch exactly the same clues as this one; none if it is not on the frontier."""
+        clues = self._clues_of(cell)
+        return frozenset(
+            other for clue in clues[:1] for other in neighbours(clue) if self._clues_of(other) == clues
+        )
+
+    def _clues_of(self, cell: Cell) -> list[Cell]:
+        code = self.knowledge.code
+        return [other for other in neighbours(cell) if code(other) <= 8] if code(cell) == HIDDEN else []
+
+    def note_step(self, safe: frozenset[Cell], mines: frozenset[Cell], to_visualize: Iterable[Cell]) -> None:
+        """The solver has seen everything and proved these, and clicks are about to change `to_visualize`."""
+        notes = self.snapshot.notes.changed(*as_arrays(mines), np.full(len(mines), PROVEN_MINE, np.uint8))
+        self.snapshot = Snapshot(self.board, notes, safe, frozenset(to_visualize))
+
+    def update(self, patches: Sequence[Patch], standing: Standing | None = None) -> None:
+        """Take in one batch of captures. Cells beyond them that may have changed become TO_VISUALIZE.
+
+        Raises HostError, and changes nothing, if they contradict what is known.
+        """
+        old = self.snapshot
+        patches = [self._on_board(*patch) for patch in patches]
+        changes, captured = [np.empty((4, 0), np.int64)], [np.empty((2, 0), np.int64)]
+        for region, seen in patches:
+            before, was_read = old.board.window(region), seen != UNSEEN
+            codes = np.where(seen == QUESTION, HIDDEN, seen)
+            rows, columns = np.nonzero(was_read & (codes != before))
+            changes.append(
+                np.array([columns + region.x, rows + region.y, codes[rows, columns], before[rows, columns]])
+            )
+            rows, columns = np.nonzero(was_read & (old.notes.window(region) == NEVER_CAPTURED))
+            captured.append(np.array([columns + region.x, rows + region.y]))
+        merged = np.concatenate(changes, axis=1)
+        xs, ys, codes, before = merged[:, np.unique((merged[0] << 32) + merged[1], return_index=True)[1]]
+        codes = codes.astype(np.uint8)
+        opened = (codes != HIDDEN) & (codes != FLAG)
+        self._check(xs, ys, codes, before, opened)
+
+        new_xs, new_ys = np.concatenate(captured, axis=1)
+        notes = old.notes.changed(new_xs, new_ys, np.full(len(new_xs), CAPTURED, np.uint8))
+        board = old.board.changed(xs, ys, codes, standing)
+        just_opened = frozenset(as_cells(xs[opened], ys[opened]))
+        waiting = {cell for cell in old.to_visualize if not _was_read(patches, cell)}
+        for cell in _at_edges(patches, xs[opened], ys[opened]):
+            spreads = board.code(cell) in (0, MINE)
+            for other in neighbours(cell):
+                unsure = notes[other] == NEVER_CAPTURED or (spreads and board.code(other) in (HIDDEN, FLAG))
+                if unsure and board.holds(other) and not _was_read(patches, other):
+                    waiting.add(other)
+        self.knowledge.learn(xs[opened], ys[opened], codes[opened])
+        self.score += int(codes[codes <= 8].sum())
+        self.snapshot = Snapshot(
+            board, notes, old.proven_safe - just_opened, frozenset(waiting), old.just_visualized | just_opened
+        )
+
+    def reconsider(self) -> None:
+        """Forget what the solver did, and wake every clue: for when a step was cut short."""
+        self.snapshot = replace(self.snapshot, to_visualize=frozenset())
+        self.knowledge = Knowledge.of(self.board)
+        self.score = sum(int(codes[codes <= 8].sum()) for _, codes in self.board.pieces())
+
+    def _on_board(self, region: Region, codes: np.ndarray) -> Patch:
+        part = region if self.board.endless else region.overlap(self.board.region)
+        return part, codes[part.within(region)]
+
+    def _check(
+        self, xs: np.ndarray, ys: np.ndarray, codes: np.ndarray, before: np.ndarray, opened: np.ndarray
+    ) -> None:
+        indices = self.knowledge.plane.claim_all(xs, ys)
+        self.knowledge.fit()
+        proved = self.knowledge.known.cells[indices]
+        was_covered = (before == HIDDEN) | (before == FLAG)
+        wrong = ~was_covered & ~((before == UNREAD) & (codes <= 8))
+        wrong |= opened & (proved != HIDDEN) & ((proved == MINE) != (codes == MINE))
+        if wrong.any():
+            i = int(wrong.argmax())
+            proof = "proved to be a mine" if proved[i] == MINE else "proved safe"
+            was = proof if was_covered[i] else f"read as {SYMBOLS[before[i]]!r}"
+            raise HostError(f"cell ({xs[i]}, {ys[i]}) reads as {SYMBOLS[codes[i]]!r}, but was {was}")
+
+
+def _was_read(patches: Sequence[Patch], cell: Cell) -> bool:
+    x, y = cell
+    for (left, top, width, height), codes in patches:
+        if 0 <= x - left < width and 0 <= y - top < height and codes.item(y - top, x - left) != UNSEEN:
+            return True
+    return False
+
+
+def _at_edges(patches: Sequence[Patch], xs: np.ndarray, ys: np.ndarray) -> list[Cell]:
+    """The cells that may have a neighbour which was not read."""
+    surrounded = np.zeros(len(xs), bool)
+    for region, codes in patches:
+        if codes.size and codes.max() != UNSEEN:
+            surrounded |= (
+                (xs > region.x) & (xs < region.right - 1) & (ys > region.y) & (ys < region.bottom - 1)
+            )
+    return as_cells(xs[~surrounded], ys[~surrounded])

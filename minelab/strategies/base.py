@@ -1,0 +1,71 @@
+"""What every strategy is to the code that plays."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+
+from minelab import checks
+from minelab.board import Board, Standing
+from minelab.cells import HIDDEN, Cell
+from minelab.errors import UsageError
+from minelab.solver.knowledge import Knowledge
+from minelab.solver.known import UNDECIDED
+
+Strategy = str | Callable[[Board], Cell]
+Columns = dict[str, np.ndarray]
+_MOST_CANDIDATES = 20
+
+
+class Chooser(Protocol):
+    """A strategy, for one game. It is asked only when nothing is safe and the risks are current."""
+
+    name: str
+
+    def choose(self, knowledge: Knowledge, standing: Standing, board: Callable[[], Board]) -> Cell: ...
+
+    def candidates(self, knowledge: Knowledge, standing: Standing, chosen: Cell) -> Columns:
+        """The cells that were weighed, the chosen one first: x, y, risk and whatever else counted."""
+
+
+class UsersFunction:
+    def __init__(self, function: Callable[[Board], Cell]) -> None:
+        self.name = getattr(function, "__name__", type(function).__name__)
+        self._function = function
+
+    def choose(self, knowledge: Knowledge, standing: Standing, board: Callable[[], Board]) -> Cell:
+        seen = board()
+        cell = checks.cell(self._function(seen), f"the answer of the strategy {self.name}")
+        if not seen.holds(cell) or seen[cell] not in ".F":
+            raise UsageError(
+                f"the strategy {self.name} chose {cell}, which is not a hidden cell of the board"
+            )
+        return cell
+
+    def candidates(self, knowledge: Knowledge, standing: Standing, chosen: Cell) -> Columns:
+        return safest_candidates(knowledge, standing, chosen)
+
+
+def risk_of(knowledge: Knowledge, standing: Standing, cell: Cell) -> float:
+    """A cell's risk, which is none at a protected first click."""
+    protected = standing.first_click != "any" and is_untouched(knowledge)
+    return 0.0 if protected else knowledge.risk(cell)
+
+
+def is_untouched(knowledge: Knowledge) -> bool:
+    walls = getattr(knowledge.plane, "walls", None)
+    return walls is not None and knowledge.known.tally[UNDECIDED] == walls.area
+
+
+def safest_candidates(knowledge: Knowledge, standing: Standing, chosen: Cell) -> Columns:
+    """The chosen cell, then the safest others of the frontier."""
+    known = knowledge.known
+    frontier = np.flatnonzero((known.cells == HIDDEN) & (known.risk > 0))
+    frontier = frontier[frontier != knowledge.plane.index(chosen)]
+    xs, ys = knowledge.plane.coordinates(frontier)
+    order = np.lexsort((xs, ys, known.risk[frontier].round(9)))[: _MOST_CANDIDATES - 1]
+    return {
+        "x": np.append(chosen[0], xs[order]),
+        "y": np.append(chosen[1], ys[order]),
+        "risk": np.append(risk_of(knowledge, standing, chosen), known.risk[frontier[order]]),
+    }
