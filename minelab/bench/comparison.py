@@ -1,0 +1,144 @@
+"""Solvers side by side on the same boards, each checked against the exact answer."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from minelab import checks
+from minelab.bench.corpus import boards_of
+from minelab.board import Board
+from minelab.cells import FLAG, HIDDEN, MINE, Cell
+from minelab.decide.stages import solve
+from minelab.errors import MinelabError, TooHard, UsageError
+from minelab.solver.deduction import METHODS, deduce
+from minelab.solver.found import Found
+from minelab.solver.sat import forget_answers
+
+Solver = Callable[[Board], Any]
+
+_TIMED_PASSES = 3  # one pause would hide the difference between two thresholds
+_WARM_UP = ("# mines: 3\n.....\n.121.\n.....\n.....", "# density: 0.31\n121")
+
+
+class _Answer(NamedTuple):
+    safe: set[Cell]
+    mines: set[Cell]
+    seconds: float
+    too_hard: bool = False
+
+
+def compare(
+    boards: Any, methods: Iterable[str | Solver] = tuple(METHODS), by_board: bool = False
+) -> pd.DataFrame:
+    """A row for each method, or with `by_board` for each board and method.
+
+    A method is a name that `deduce` takes, or a function from a Board to `(safe, mines)` or to a Found.
+    `found` and `missed` count certain cells, and `wrong` the claims that are not certain. `stuck` counts the
+    boards that have a safe cell and on which the method found none.
+    """
+    solvers = _named([methods] if isinstance(methods, str) or callable(methods) else methods)
+    forget_answers()  # or a second run would time SAT's cache
+    rows = []
+    for number, board in enumerate(boards_of(boards)):
+        try:
+            answers = {name: _ask(solver, board, name) for name, solver in solvers.items()}
+            exact = _exact(board)
+        except MinelabError as error:
+            error.add_note(f"on board {number} of the comparison")
+            raise
+        rows += [{"board": number, "method": name, **_marked(said, exact)} for name, said in answers.items()]
+    table = pd.DataFrame(rows)
+    if by_board:
+        return table
+    totals = table.drop(columns="board").groupby("method", sort=False).sum()
+    totals.insert(0, "boards", len(table) // len(solvers))
+    return totals
+
+
+def bypass_savings(
+    boards: Any, thresholds: Iterable[int | None] = (1, 2, 5, 10, 20, None), csp: str = "sat"
+) -> pd.DataFrame:
+    """A row for each `bypass_at`: how often the CSP is skipped, the time it takes, and the cells put off."""
+    positions = boards_of(boards)
+    _warm_up(checks.one_of(csp, "csp", ("sat", "count")))
+    run = partial(solve, allow_guess=False, enable_cleanup=False, csp=csp)
+    certain = sum(len(exact.safe) + len(exact.mines) for exact in map(_exact, positions))
+    rows = {}
+    for threshold in thresholds:
+        seconds = []
+        for _ in range(_TIMED_PASSES):
+            forget_answers()
+            results = [run(board, bypass_at=threshold) for board in positions]
+            seconds.append(sum(result.csp.seconds for result in results if result.csp))
+        found = sum(len(result.safe) + len(result.mines) for result in results)
+        rows["never" if threshold is None else threshold] = {
+            "boards": len(results),
+            "bypassed": sum(result.bypassed for result in results),
+            "found": found,
+            "put_off": certain - found,
+            "csp_seconds": min(seconds),
+        }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("bypass_at")
+
+
+def _named(methods: Iterable[str | Solver]) -> dict[str, Solver]:
+    solvers: dict[str, Solver] = {}
+    for method in methods:
+        if callable(method):
+            name, solver = getattr(method, "__name__", type(method).__name__), method
+        else:
+            name, solver = checks.one_of(method, "a method", METHODS), partial(deduce, method=method)
+            _warm_up(name)
+        solvers[f"{name} ({len(solvers) + 1})" if name in solvers else name] = solver
+    if not solvers:
+        raise UsageError("there are no methods to compare")
+    return solvers
+
+
+def _warm_up(method: str) -> None:
+    """Load the kernels, so that the first board is not charged for them."""
+    for text in _WARM_UP:
+        deduce(Board.from_text(text), method)
+
+
+def _exact(board: Board) -> Found:
+    try:
+        return deduce(board, "count")
+    except TooHard:
+        return deduce(board, "sat")
+
+
+def _ask(solver: Solver, board: Board, name: str) -> _Answer:
+    started = perf_counter()
+    try:
+        answer = solver(board)
+    except TooHard:
+        return _Answer(set(), set(), perf_counter() - started, too_hard=True)
+    seconds = perf_counter() - started
+    try:
+        claims = (answer.safe, answer.mines) if hasattr(answer, "safe") else answer
+        safe, mines = ({checks.cell(cell) for cell in cells} for cells in claims)
+    except (AttributeError, TypeError, ValueError):
+        raise UsageError(
+            f"{name} must return (safe, mines), two collections of (x, y), not {answer!r:.80}"
+        ) from None
+    # Repeating what the board shows is neither a find nor a mistake.
+    safe = {cell for cell in safe if board.code(cell) in (HIDDEN, FLAG, MINE)}
+    return _Answer(safe, {cell for cell in mines if board.code(cell) != MINE}, seconds)
+
+
+def _marked(answer: _Answer, exact: Found) -> dict[str, float]:
+    safe, mines = len(answer.safe & exact.safe), len(answer.mines & exact.mines)
+    return {
+        "safe": safe,
+        "mines": mines,
+        "found": safe + mines,
+        "missed": len(exact.safe) + len(exact.mines) - safe - mines,
+        "wrong": len(answer.safe) + len(answer.mines) - safe - mines,
+        "stuck": int(bool(exact.safe) and not safe),
+        "too_hard": int(answer.too_hard),
+        "seconds": answer.seconds,
+    }
