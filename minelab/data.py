@@ -31,6 +31,11 @@ def positions(name: str) -> list[Board]:
     ]
 
 
+def position_sets() -> list[str]:
+    """The names that `positions` and `answers` take."""
+    return _names("positions")
+
+
 def recordings() -> list[str]:
     """The names of the recorded games."""
     return _names("recordings")

@@ -28,6 +28,8 @@ def load(
     from minelab.storage.recording import load_recording
 
     final = load_recording(path).final
+    if final is None:
+        raise FormatError("this recording was cut off within its header, so it holds no board", 1)
     if mines is None and density is None:
         return final
     return Board(final.codes, mines, density, final.origin, final.standing)

@@ -1,0 +1,3 @@
+from minelab.cli import main
+
+main()

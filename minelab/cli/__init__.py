@@ -1,0 +1,29 @@
+"""The `minelab` command. Commands reach the library through `ml`, so that `--help` loads nothing heavy."""
+
+import sys
+
+import typer
+
+from minelab.cli import bench, lab, playing, solving
+from minelab.errors import MinelabError
+
+app = typer.Typer(
+    help="A Minesweeper workbench.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (lab.lab, solving.solve, playing.play, solving.compare):
+    app.command()(command)
+app.add_typer(bench.app, name="bench")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="minelab")
+    except (MinelabError, OSError) as error:
+        print(
+            f"minelab: {error}", *(f"({note})" for note in getattr(error, "__notes__", ())), file=sys.stderr
+        )
+        sys.exit(1)

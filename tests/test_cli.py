@@ -1,0 +1,113 @@
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from contextlib import closing
+from http.client import HTTPConnection
+from pathlib import Path
+
+import pytest
+
+import minelab as ml
+from minelab.cli import main
+
+REAL_POSITION = Path(__file__).parents[2] / "shared/site/captures/160714-6-grid.txt"
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("board.txt").write_text("# mines: 2\nF..\n121\n000\n")
+    Path("damaged.txt").write_text("# mines: 2\n1x\n..\n")
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as ended:
+            main(list(arguments))
+        return ended.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_solve_prints_the_plan(run):
+    status, out, _ = run("solve", "board.txt")
+    assert status == 0
+    assert "Plan: 1 flags + 1 safes" in out and "1. flag  (2, 0)" in out
+
+
+@pytest.mark.skipif(not REAL_POSITION.exists(), reason="the real captures are in ../shared, which is absent")
+def test_solve_reads_a_real_position(run):
+    status, out, _ = run("solve", str(REAL_POSITION))
+    assert status == 0 and f"+ {len(ml.deduce(ml.load(REAL_POSITION)).safe)} safes" in out
+
+
+@pytest.mark.parametrize("game", [["beginner"], ["endless", "--max-score", "50"]])
+def test_play_is_the_same_game_when_recorded(run, game):
+    plain, recorded = (
+        run("play", *game, "--seed", "3"),
+        run("play", *game, "--seed", "3", "--record", "g.jsonl"),
+    )
+    assert plain[0] == recorded[0] == 0
+    assert plain[1].splitlines()[-1].split(";")[:2] == recorded[1].splitlines()[-1].split(";")[:2]
+    assert str(ml.load("g.jsonl")) in recorded[1]
+
+
+def test_a_recording_is_replaced_only_when_asked(run):
+    status, _, err = run("play", "beginner", "--record", "board.txt")
+    assert status == 1 and "--overwrite" in err and ml.load("board.txt").width == 3
+    assert run("play", "beginner", "--record", "board.txt", "--overwrite")[0] == 0
+    assert ml.load("board.txt").width == 9
+
+
+def test_compare_takes_files_and_bundled_games(run):
+    status, out, _ = run("compare", "board.txt", "expert-won", "--method", "sat", "--bypass")
+    assert status == 0 and "bypass_at" in out
+    assert re.search(rf"^sat +{1 + len(ml.data.recording('expert-won'))} ", out, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("solve absent.txt", "cannot read absent.txt"),
+        ("solve damaged.txt", "line 2"),
+        ("solve board.txt --mines 9", "total"),
+        ("solve board.txt --csp magic", "'sat'"),
+        ("play huge", "50x50/500"),
+        ("play 2x2/9", "mines"),
+        ("play expert --lives 2", "endless"),
+        ("compare nothing", "expert-won"),
+        ("compare damaged.txt", "in damaged.txt"),
+    ],
+)
+def test_an_error_is_one_line(run, arguments, cause):
+    status, out, err = run(*arguments.split())
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert cause in err
+
+
+def status_of(port, path):
+    for _ in range(300):  # the address is printed just before the server listens
+        with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+            try:
+                connection.request("GET", path)
+                return connection.getresponse().status
+            except ConnectionRefusedError:
+                time.sleep(0.1)
+
+
+def test_lab_serves_the_notebooks_on_loopback_behind_a_token(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "minelab", "lab", "--no-browser", "--port", str(port)]
+    own_folders = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"], str(tmp_path))
+    environment = os.environ | own_folders | {"JUPYTER_TOKEN": ""}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as server:
+        try:
+            addresses = (re.search(r"//127\.0\.0\.1:(\d+)/lab\?token=(\w+)", line) for line in server.stderr)
+            port, token = next(filter(None, addresses)).groups()
+            path = "/api/contents/01-tour.ipynb"
+            statuses = [status_of(int(port), path), status_of(int(port), f"{path}?token={token}")]
+        finally:
+            server.kill()
+    assert statuses == [403, 200]
