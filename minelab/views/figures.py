@@ -134,13 +134,15 @@ def step(step: Step, *, region: Area = None) -> Figure:
 
 def recording(recording: "Recording", *, region: Area = None) -> Figure:
     """A recorded game's last board."""
+    if recording.final is None:
+        return board(Board.blank(Region(0, 0, 0, 0)), region=region, title="An empty recording")
     state = recording[-1].state if len(recording) else "playing"
     return board(recording.final, region=region, title=f"After {len(recording):,} steps: {state}")
 
 
 def outcome(outcome: "Outcome", *, region: Area = None) -> Figure:
     """A played game's last board, with its guesses numbered."""
-    ending = "Won" if outcome.won else "Not won"
+    ending = outcome.state.capitalize()
     if outcome.board.endless:
         ending = f"Score {outcome.score:,}; lives lost: {outcome.lives_lost}"
     sheet = Sheet(framed(outcome.board, region), [f"{ending}; guesses: {len(outcome.guesses)}"])

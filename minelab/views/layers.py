@@ -24,7 +24,7 @@ _FADED_CELLS = [
 _CLUES_AND_FLAGS = [
     Look(None, look.shape if code <= 8 or code == FLAG else None) for code, look in enumerate(palette.CELLS)
 ]
-_RISKS = [Look(), palette.SAFE, palette.MINED, *map(Look, palette.RISK_FILLS)]
+_RISKS = [Look(), palette.SAFE, palette.QUIET_MINE, *map(Look, palette.RISK_FILLS)]
 _OPEN_AREA = Look(None, shapes.DISC, INK, "open cells")
 
 

@@ -50,6 +50,7 @@ STATUS = {
 
 SAFE = Look(SKY, shapes.RING, "#004a75", "safe")
 MINED = Look("#8f2d00", shapes.CROSS, PAPER, "mine")
+QUIET_MINE = Look("#e2e4e8", shapes.CROSS, "#555d68", "mine")  # lets the risks around it stand out
 GUESS = Look(None, shapes.DIAMOND, YELLOW, "guess")
 PLANNED_FLAG = Look(None, shapes.SQUARE, VERMILION, "flag")
 PLANNED_CLICK = Look(None, shapes.DISC, BLUE, "double click")
@@ -57,6 +58,6 @@ PLANNED_CLEANUP = Look(None, shapes.THIN_RING, GREEN, "cleanup click")
 
 # Each tenth of risk is darker than the one before.
 RISK_FILLS = (
-    *("#fffbd6", "#fff0b3", "#fee391", "#fed16b", "#febb47"),
+    *("#fff7b8", "#ffec9e", "#fee085", "#fed16b", "#febb47"),
     *("#fe9f2e", "#f58420", "#e56b12", "#d1550a", "#b84304"),
 )

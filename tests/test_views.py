@@ -1,0 +1,135 @@
+import io
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from matplotlib.colors import to_rgb
+from PIL import Image
+
+import minelab as ml
+from minelab.views import layers, palette
+
+ONE_TWO_ONE = ml.Board.from_text(".....\n.121.\n.....", mines=2)
+NO_CELLS = ml.Board.blank(ml.Region(0, 0, 0, 0), density=0.31)
+FAR_APART = NO_CELLS.changed(np.array([-(10**9), 10**9]), np.array([7, 10**9]), np.array([1, 2]))
+
+
+@pytest.fixture(scope="module")
+def step():
+    return ml.data.recording("expert-won")[3]
+
+
+def picture(figure):
+    return Image.open(io.BytesIO(ml.views.png(figure)))
+
+
+def shows(figure, cell, colour, panel=0):
+    """Whether a good part of the cell has exactly this colour in the PNG."""
+    pixels = np.asarray(picture(figure).convert("RGB"))[::-1]
+    corners = figure.axes[panel].transData.transform(np.add(cell, [(-0.5, 0.5), (0.5, -0.5)]))
+    (left, bottom), (right, top) = corners.round().astype(int)
+    wanted = np.round(255 * np.array(to_rgb(colour)))
+    return (pixels[bottom:top, left:right] == wanted).all(axis=2).mean() > 0.1
+
+
+def legend(figure):
+    return {text.get_text() for text in figure.legends[0].get_texts()}
+
+
+def test_cells_are_drawn_at_their_coordinates():
+    figure = ml.Board.from_text("# density: 0.3\n# origin: -7 20\n1*\n.1").draw()
+    assert shows(figure, (-7, 20), palette.OPEN)
+    assert shows(figure, (-7, 21), palette.COVERED)
+    assert shows(figure, (-6, 20), palette.CELLS[11].fill)
+
+
+def test_a_probability_map_tells_certain_from_likely():
+    figure = ml.views.probabilities(ONE_TWO_ONE)
+    assert shows(figure, (0, 0), palette.SAFE.fill)
+    assert shows(figure, (1, 0), palette.RISK_FILLS[5])
+    assert [layers.percent(p) for p in (1e-12, 0.005, 0.5, 0.995, 1 - 1e-12)] == [
+        "<1",
+        "1",
+        "50",
+        "99",
+        ">99",
+    ]
+
+
+def test_each_stage_has_its_own_panel():
+    figure = ml.solve(ONE_TWO_ONE).draw()
+    assert not shows(figure, (0, 0), palette.SAFE.fill, panel=0)
+    assert shows(figure, (0, 0), palette.SAFE.fill, panel=1)
+
+
+def test_a_plan_marks_each_action_by_kind():
+    flag, click, guess = (ml.SolverAction((x, 0), kind, 1, "") for x, kind in enumerate(ml.SolverActionType))
+    plan = ml.ActionPlannerController().plan([guess, click, flag])
+    for figure in (plan.draw(), plan.draw(board=ONE_TWO_ONE)):
+        assert shows(figure, flag.cell, palette.PLANNED_FLAG.ink)
+        assert shows(figure, click.cell, palette.PLANNED_CLICK.ink)
+        assert legend(figure) == {"flag", "double click", "guess"}
+
+
+def test_statuses_and_regions_of_a_step(step):
+    assert legend(ml.views.statuses(step)) == {step.status(cell) for cell in step.board.region.cells()}
+    figure = ml.views.to_visualize(step)
+    assert legend(figure) == {"TO_VISUALIZE", "captured next"}
+    assert shows(figure, min(step.snapshot.to_visualize), palette.ORANGE)
+
+
+def test_every_drawable_value_makes_a_small_png_of_any_region(step):
+    board = step.board
+    values = [board, ml.deduce(board), ml.probabilities(board), step, step.result, step.plan]
+    values += [ml.guess(ml.Board.from_text("1.\n..", mines=1)), ml.play(ml.Game(9, 9, 10, seed=1))]
+    for value in [*values, ml.data.recording("expert-won")]:
+        data = value._repr_png_()
+        assert Image.open(io.BytesIO(data)).mode == "P" and len(data) < 80_000
+        assert value.draw(region=(1, 0, 1, 2)).axes[0].get_xlim() == (0.5, 1.5)
+
+
+def test_large_far_and_empty_boards_draw_as_small_pictures():
+    large = ml.Board(np.tile(np.array([[1, 9], [9, 9]]), (1000, 1000)), mines=10**6)
+    strip = ml.Board.blank(ml.Region(0, 0, 100_000, 1), mines=1)
+    for value in (large, strip, NO_CELLS, FAR_APART, ml.probabilities(FAR_APART), ml.solve(FAR_APART)):
+        assert max(picture(value.draw()).size) < 2000
+    assert legend(FAR_APART.draw()) == {"open cells"}
+
+
+def test_there_is_no_artist_for_each_cell():
+    board = ml.Board(np.random.default_rng(0).integers(0, 13, (100, 100)), mines=1)
+    assert len(board.draw().axes[0].get_children()) < 30
+
+
+def test_a_title_stays_text():
+    figure = ONE_TWO_ONE.draw(title=r"$\nonsense$")
+    assert picture(figure).width > 0 and figure.axes[0].get_title("left") == r"$\nonsense$"
+
+
+def test_a_figure_displays_without_pyplot():
+    script = (
+        "import sys, minelab as ml; from IPython.core.formatters import DisplayFormatter\n"
+        "data, _ = DisplayFormatter().format(ml.Board.from_text('1.', mines=1).draw())\n"
+        "assert 'image/png' in data and not {'matplotlib.pyplot', 'numba'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_save_plan_writes_a_png(step, tmp_path):
+    ml.views.save_plan(step.board, step.plan, step.to_visualize, tmp_path / "plan.png")
+    assert Image.open(tmp_path / "plan.png").format == "PNG"
+
+
+@pytest.mark.parametrize(
+    "options", [{"region": (50, 50, 2, 2)}, {"region": (0, 0, 0, 1)}, {"region": 3}, {"zoom": 2}]
+)
+def test_bad_options_are_refused(options):
+    with pytest.raises(ml.UsageError):
+        ONE_TWO_ONE.draw(**options)
+
+
+def test_a_view_of_the_wrong_thing_is_refused():
+    for view in (ml.views.draw, ml.views.board, ml.views.statuses, ml.views.plan, ml.views.stages):
+        with pytest.raises(ml.UsageError, match="str"):
+            view("1.")
