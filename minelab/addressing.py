@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from minelab.compiled import inline
+from minelab.compiled import i64, inline
 
 TILE_BITS = 5
 TILE = 1 << TILE_BITS
@@ -26,7 +26,7 @@ def around(tiles: np.ndarray, stride: int, cell: int) -> tuple[int, ...]:
     up, down = cell - stride, cell + stride
     if len(tiles) == 0 or (((cell + 1) & (TILE - 1)) > 1 and (((cell >> TILE_BITS) + 1) & (TILE - 1)) > 1):
         return up - 1, up, up + 1, cell - 1, cell + 1, down - 1, down, down + 1
-    back, on = np.int64(-1), np.int64(1)
+    back, on = i64(-1), i64(1)
     up, down = shifted(tiles, cell, back + on, back), shifted(tiles, cell, back + on, on)
     left, right = shifted(tiles, cell, back, back + on), shifted(tiles, cell, on, back + on)
     up_left, up_right = shifted(tiles, cell, back, back), shifted(tiles, cell, on, back)
@@ -55,4 +55,4 @@ def push(stack: np.ndarray, cell: int) -> None:
 @inline
 def pop(stack: np.ndarray) -> int:
     stack[0] -= 1
-    return np.int64(stack[stack[0] + 1])
+    return i64(stack[stack[0] + 1])

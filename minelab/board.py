@@ -62,10 +62,15 @@ class Board(Drawable):
         return cls(*text.parse(source, mines, density))
 
     @classmethod
-    def blank(cls, region: Region, mines: int | None = None, density: float | None = None) -> "Board":
+    def blank(
+        cls, region: Region, mines: int | None = None, density: float | None = None, first_click: str = "any"
+    ) -> "Board":
         """A board with every cell hidden."""
         check_dense(region)
-        return cls(np.full((region.height, region.width), HIDDEN, np.uint8), mines, density, region[:2])
+        standing = Standing(checks.one_of(first_click, "first_click", FIRST_CLICK_RULES))
+        return cls(
+            np.full((region.height, region.width), HIDDEN, np.uint8), mines, density, region[:2], standing
+        )
 
     def to_text(self) -> str:
         return text.write(self.codes, self._mines, self._density, self.origin)

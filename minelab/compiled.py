@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -16,6 +16,10 @@ from numba.core import event
 
 _ROOT = Path(__file__).parent.parent
 _log = logging.getLogger("minelab")
+_njit: Any = numba.njit  # its stubs leave out the options used here
+
+# In a kernel, makes any integer the one kind, so that a callee is compiled once and not for each width or constant.
+i64: Callable[[Any], int] = cast(Any, np.int64)
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -31,7 +35,7 @@ def routine(function: Callable[..., Any]) -> Any:
 def inline(function: Callable[..., Any]) -> Any:
     """Compile a small routine into its callers. Python cannot call it."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
-    return numba.njit(_nrt=False, forceinline=True, **options)(function)
+    return _njit(_nrt=False, forceinline=True, **options)(function)
 
 
 def _compile(function: Callable[..., Any], **options: Any) -> Any:
@@ -40,9 +44,9 @@ def _compile(function: Callable[..., Any], **options: Any) -> Any:
     function.__qualname__ += "_" + _fingerprint(function.__module__)
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return numba.njit(cache=True, **options)(function)
+        return _njit(cache=True, **options)(function)
     except RuntimeError:  # neither the package nor the user's cache folder can be written
-        return numba.njit(**options)(function)
+        return _njit(**options)(function)
 
 
 @cache

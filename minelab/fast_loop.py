@@ -4,7 +4,7 @@ import numpy as np
 
 from minelab.addressing import pop, push
 from minelab.cells import FLAG, MINE
-from minelab.compiled import kernel, routine
+from minelab.compiled import i64, kernel, routine
 from minelab.game.world import SCORE, World, begin_opening, spread
 from minelab.solver.known import DONE, IMPOSSIBLE, UNDECIDED, UNFINISHED, Known, learn
 from minelab.solver.reduction import reduce
@@ -42,8 +42,8 @@ def advance(
             return UNFINISHED, blocked, np.nan
         while learnt[0] < world.opened[0]:
             learnt[0] += 1
-            cell = np.int64(world.opened[learnt[0]])
-            learn(known, cell, np.int64(world.shown[cell]))
+            cell = i64(world.opened[learnt[0]])
+            learn(known, cell, i64(world.shown[cell]))
         if reduce(known) == IMPOSSIBLE:
             return IMPOSSIBLE, -1, np.nan
         if _act(world, known):

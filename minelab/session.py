@@ -93,6 +93,8 @@ class Session:
         if self._cut_short:
             self.storage.reconsider()
             self._watcher.look(None)
+            if self.guesses and self.board.code(self.guesses[-1]) in _COVERED:
+                self.guesses.pop()  # it was never clicked
         self._cut_short = True
         moved = self._watcher.person_moved_view()
         if moved or self.state != "playing":

@@ -53,7 +53,7 @@ class Game:
             raise UsageError(
                 f"{width}x{height} with first_click={first_click!r} has room for {room} mines, not {mines}"
             )
-        self._start(WalledPlane(walls), Board.blank(walls, int(mines)), seed, first_click, None)
+        self._start(WalledPlane(walls), Board.blank(walls, int(mines), None, first_click), seed, None)
 
     @classmethod
     def from_layout(cls, mined: ArrayLike) -> "Game":
@@ -74,16 +74,14 @@ class Game:
         """A board with no edge, opened at the start. With `lives=None` it is never lost."""
         density, lives = check_endless(density, lives)
         game = cls.__new__(cls)
-        game._start(EndlessPlane(), Board.blank(Region(0, 0, 0, 0), density=density), seed, "any", lives)
+        game._start(EndlessPlane(), Board.blank(Region(0, 0, 0, 0), density=density), seed, lives)
         game._laid = 1  # slot 0 holds no mines
         game.open((-1, -1))
         return game
 
-    def _start(
-        self, plane: Plane, blank: Board, seed: int | None, first_click: str, lives: int | None
-    ) -> None:
+    def _start(self, plane: Plane, blank: Board, seed: int | None, lives: int | None) -> None:
         self.seed = check_seed(seed)
-        self.first_click = first_click
+        self.first_click = blank.first_click
         self.lives_lost = 0
         self.plane = plane
         opened, flagged = (np.empty(plane.size + 1, np.int32) for _ in range(2))
@@ -222,7 +220,7 @@ class Game:
     # A Game is a Host.
 
     def blank_board(self) -> Board:
-        return self._blank.changed(*np.empty((3, 0), np.int64), Standing(self.first_click))
+        return self._blank
 
     def look(self, regions: Sequence[Region] | None) -> Sight:
         if regions is None and self._blank.endless:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from minelab.addressing import LEFT, TILE, TILE_CELLS, TOP
-from minelab.compiled import inline, kernel, routine
+from minelab.compiled import i64, inline, kernel, routine
 
 _LOW_32 = 0xFFFFFFFF
 
@@ -14,7 +14,7 @@ def _mix(value: int) -> int:
     h = np.uint64(value & _LOW_32)
     h = (h ^ (h >> np.uint64(16))) * np.uint64(0x85EBCA6B) & np.uint64(_LOW_32)
     h = (h ^ (h >> np.uint64(13))) * np.uint64(0xC2B2AE35) & np.uint64(_LOW_32)
-    return np.int64(h ^ (h >> np.uint64(16)))
+    return i64(h ^ (h >> np.uint64(16)))
 
 
 @inline
@@ -51,7 +51,7 @@ def lay_walled(
         cells[i] = i
     i = 0
     while mines:
-        bits = _draw(seed, i, np.int64(0)) << 20 ^ _draw(seed, i, np.int64(1))
+        bits = _draw(seed, i, i64(0)) << 20 ^ _draw(seed, i, i64(1))
         j = i + bits % (len(cells) - i)
         cells[i], cells[j] = cells[j], cells[i]
         column, row = cells[i] % width, cells[i] // width

@@ -6,7 +6,7 @@ import numpy as np
 
 from minelab.addressing import READY, TILE_CELLS, around, push
 from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNREAD
-from minelab.compiled import inline, routine
+from minelab.compiled import i64, inline, routine
 
 SCORE, SAFE_OPENED, SPREAD = range(
     3
@@ -39,7 +39,7 @@ def spread(world: World) -> int:
     """
     endless = len(world.tiles) > 0
     while world.tally[SPREAD] < world.opened[0]:
-        cell = np.int64(world.opened[world.tally[SPREAD] + 1])
+        cell = i64(world.opened[world.tally[SPREAD] + 1])
         if endless and not world.tiles[cell // TILE_CELLS, READY]:
             return cell
         world.tally[SPREAD] += 1
@@ -71,7 +71,7 @@ def chord(world: World, cell: int, targets: np.ndarray) -> int:
 
     Returns their count if they are to be opened, minus their count if they are to be flagged, or else 0.
     """
-    need, count = np.int64(world.shown[cell]), 0
+    need, count = i64(world.shown[cell]), 0
     for other in around(world.tiles, world.stride, cell):
         shown = world.shown[other]
         need -= (shown == FLAG) | (shown == MINE)

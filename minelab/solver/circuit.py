@@ -7,7 +7,7 @@ at a time until one is left. Zones are tables 0 to Z-1, and row i of the plan ma
 
 import numpy as np
 
-from minelab.compiled import LIMIT, SPENT, inline, routine
+from minelab.compiled import LIMIT, SPENT, i64, inline, routine
 from minelab.solver.known import DONE, IMPOSSIBLE, TOO_HARD, UNFINISHED
 
 SLOTS_A_WORD = 15  # leaves the sign bit alone
@@ -40,7 +40,7 @@ def _hash(key0: int, key1: int) -> int:
         0x9E3779B97F4A7C15
     )
     mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
-    return np.int64(mixed >> np.uint64(33))
+    return i64(mixed >> np.uint64(33))
 
 
 @inline
@@ -70,14 +70,14 @@ def build_leaves(clues: np.ndarray, zones: np.ndarray, tables: np.ndarray, state
         zone, table = zones[z], tables[z]
         for word in range(2):
             table.need[word] = table.room[word] = table.covered[word] = 0
-        fewest, most = 0, np.int64(zone.extent)
+        fewest, most = 0, i64(zone.extent)
         for i in range(zone.degree):
             clue = clues[zone.clues[i]]
             fewest, most = max(fewest, clue.need - clue.room + zone.extent), min(most, clue.need)
             if clue.degree > 1:
                 word, shift = clue.slot // SLOTS_A_WORD, 4 * (clue.slot % SLOTS_A_WORD)
-                table.need[word] |= np.int64(clue.need) << shift
-                table.room[word] |= np.int64(clue.room) << shift
+                table.need[word] |= i64(clue.need) << shift
+                table.room[word] |= i64(clue.room) << shift
                 table.covered[word] |= 1 << shift
         if fewest > most:
             return IMPOSSIBLE
@@ -105,13 +105,13 @@ def build_joins(
 ) -> tuple[int, int]:
     """Carry out the plan. Returns a status (UNFINISHED if the arrays are too short) and the edges made."""
     leaves = len(tables) - len(plan)
-    count, edge_count = np.int64(tables[leaves - 1].end), 0
+    count, edge_count = i64(tables[leaves - 1].end), 0
     for step in range(len(plan)):
         left, right, joined = tables[plan[step, 0]], tables[plan[step, 1]], tables[leaves + step]
-        need0, open0, upper0, lower0 = _join_word(left, right, joined, np.int64(0))
-        need1, open1, upper1, lower1 = _join_word(left, right, joined, np.int64(1))
+        need0, open0, upper0, lower0 = _join_word(left, right, joined, i64(0))
+        need1, open1, upper1, lower1 = _join_word(left, right, joined, i64(1))
         # Chain the right states by what they give to the clues that this join completes.
-        buckets = 0 if right.end - right.first <= 8 else _mask_for(np.int64(right.end - right.first))
+        buckets = 0 if right.end - right.first <= 8 else _mask_for(i64(right.end - right.first))
         for bucket in range(buckets + 1):
             heads[bucket] = -1
         for b in range(right.end - 1, right.first - 1, -1):
@@ -119,7 +119,7 @@ def build_joins(
             states[b].link, heads[bucket] = heads[bucket], b
         # `seen` is never cleared: entries below `first` belong to earlier tables, and count as empty.
         first = count
-        pairs = np.int64(left.end - left.first) * (right.end - right.first)
+        pairs = i64(left.end - left.first) * (right.end - right.first)
         mask = _mask_for(min(2 * pairs, len(seen)))
         for a in range(left.first, left.end):
             a0, a1 = states[a].key0, states[a].key1
@@ -133,10 +133,10 @@ def build_joins(
                         return UNFINISHED, 0
                     key0, key1 = key0 & open0, key1 & open1
                     place = _hash(key0, key1) & mask
-                    to = np.int64(seen[place])
+                    to = i64(seen[place])
                     while to >= first and (states[to].key0 != key0 or states[to].key1 != key1):
                         place = (place + 1) & mask
-                        to = np.int64(seen[place])
+                        to = i64(seen[place])
                     if to < first:
                         seen[place] = to = count
                         states[to].key0, states[to].key1 = key0, key1
@@ -182,7 +182,7 @@ def prune(
     for e in range(first_live, len(edges)):
         a, b, joined = states[edges[e].left], states[edges[e].right], states[edges[e].to]
         joined.low, joined.high = min(joined.low, a.low + b.low), max(joined.high, a.high + b.high)
-        work += np.int64(a.high - a.low + 1) * (b.high - b.low + 1)
+        work += i64(a.high - a.low + 1) * (b.high - b.low + 1)
     weights = 0
     for s in range(end):
         if states[s].link:

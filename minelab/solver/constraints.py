@@ -4,7 +4,7 @@ import numpy as np
 
 from minelab.addressing import around
 from minelab.cells import HIDDEN
-from minelab.compiled import kernel, routine
+from minelab.compiled import i64, kernel, routine
 from minelab.solver.known import ACTIVE, Known, demand
 
 CLUE = np.dtype(
@@ -82,10 +82,10 @@ def _gather_into(
         while done < clue_count and fitted:
             clue = clues[done]
             clue.component = component
-            clue.need, clue.room = demand(known, np.int64(clue.cell))
+            clue.need, clue.room = demand(known, i64(clue.cell))
             # A zone's cells are all met from the same clue, so only this clue's new zones can match.
             first_new = zone_count
-            cells = around(known.tiles, known.stride, np.int64(clue.cell))
+            cells = around(known.tiles, known.stride, i64(clue.cell))
             for i in range(8):
                 cell = cells[i]
                 if known.cells[cell] != HIDDEN or number[cell]:
@@ -93,7 +93,7 @@ def _gather_into(
                 beside = around(known.tiles, known.stride, cell)
                 signature = 0
                 for j in range(8):
-                    signature |= np.int64(known.cells[np.uint64(beside[j])] <= 8) << _PLACES[j]
+                    signature |= i64(known.cells[np.uint64(beside[j])] <= 8) << _PLACES[j]
                 signature <<= _PLACES[i]
                 z = first_new
                 while z < zone_count and zones[z].signature != signature:

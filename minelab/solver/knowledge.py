@@ -1,6 +1,7 @@
 """What has been seen and proved of one board, with the clues that still wait for each stage."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -94,12 +95,13 @@ class Knowledge:
         old, size = self.known, self.plane.size
         if len(old.cells) < size:
             stacks = ("to_reduce", "to_process", "to_count", "found")
+            longer: dict[str, Any] = {name: grown_stack(getattr(old, name), size) for name in stacks}
+            longer |= {name: grown(getattr(old, name), size) for name in ("marks", "scratch", "risk")}
             self.known = old._replace(
                 cells=grown(old.cells, size, HIDDEN),
                 tiles=self.plane.tiles,
                 touched=grown(old.touched, size // TILE_CELLS + 1, 1),
-                **{name: grown(getattr(old, name), size) for name in ("marks", "scratch", "risk")},
-                **{name: grown_stack(getattr(old, name), size) for name in stacks},
+                **longer,
             )
 
     def code(self, cell: Cell) -> int:

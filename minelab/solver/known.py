@@ -6,7 +6,7 @@ import numpy as np
 
 from minelab.addressing import TILE_CELLS, around, push
 from minelab.cells import HIDDEN, MINE
-from minelab.compiled import inline, kernel, routine
+from minelab.compiled import i64, inline, kernel, routine
 
 # Bits of `marks`. The first three say which stacks hold a clue.
 TO_REDUCE, TO_PROCESS, TO_COUNT = 1, 2, 4
@@ -97,13 +97,13 @@ def decide(known: Known, cell: int, code: int) -> None:
 @routine
 def learn_all(known: Known, cells: np.ndarray, codes: np.ndarray) -> None:
     for i in range(len(cells)):
-        learn(known, cells[i], np.int64(codes[i]))
+        learn(known, cells[i], i64(codes[i]))
 
 
 @inline
 def demand(known: Known, clue: int) -> tuple[int, int]:
     """The mines that a clue still needs, and its undecided neighbours."""
-    need, room = np.int64(known.cells[clue]), 0
+    need, room = i64(known.cells[clue]), 0
     for cell in around(known.tiles, known.stride, clue):
         code = known.cells[np.uint64(cell)]
         need -= code == MINE

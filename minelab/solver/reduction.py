@@ -1,10 +1,9 @@
 """Reasoning from one clue at a time, and from two."""
 
-import numpy as np
 
 from minelab.addressing import around, pop, push
 from minelab.cells import HIDDEN, MINE, UNREAD
-from minelab.compiled import inline, routine
+from minelab.compiled import i64, inline, routine
 from minelab.solver.known import (
     ACTIVE,
     ACTIVE_CLUES,
@@ -31,7 +30,7 @@ def reduce(known: Known) -> int:
             push(known.to_reduce, clue)
             known.tally[CONFLICT] = clue
             return IMPOSSIBLE
-        known.tally[ACTIVE_CLUES] += np.int64(0 < need < room) - np.int64(marks[clue] & ACTIVE != 0)
+        known.tally[ACTIVE_CLUES] += i64(0 < need < room) - i64(marks[clue] & ACTIVE != 0)
         if 0 < need < room:
             if not marks[clue] & TO_PROCESS:
                 push(known.to_process, clue)
@@ -73,10 +72,10 @@ def _compare(known: Known, big: int, small: int) -> None:
     if demand(known, big)[0] - demand(known, small)[0] == own:
         for cell in around(known.tiles, known.stride, big):
             if _is_own(known, cell, small):
-                decide(known, cell, np.int64(MINE))
+                decide(known, cell, i64(MINE))
         for cell in around(known.tiles, known.stride, small):
             if _is_own(known, cell, big):
-                decide(known, cell, np.int64(UNREAD))
+                decide(known, cell, i64(UNREAD))
 
 
 @inline

@@ -4,7 +4,7 @@ import numpy as np
 
 from minelab.addressing import TILE_CELLS, pop, position
 from minelab.cells import FLAG, HIDDEN, MINE, UNREAD, WALL
-from minelab.compiled import LIMIT, SPENT, kernel, routine
+from minelab.compiled import LIMIT, SPENT, i64, kernel, routine
 from minelab.solver.constraints import active_clues, gather
 from minelab.solver.counting import Prior, count
 from minelab.solver.known import (
@@ -51,7 +51,7 @@ def apply_risks(known: Known, zones: np.ndarray) -> None:
     for z in range(len(zones)):
         zone = zones[z]
         for i in range(zone.extent):
-            cell = np.int64(zone.cells[i])
+            cell = i64(zone.cells[i])
             known.risk[cell] = zone.risk
             known.touched[cell // TILE_CELLS] = 1
             if zone.risk == 0 or zone.risk == 1:
@@ -84,12 +84,12 @@ def _estimate(clues: np.ndarray, zones: np.ndarray) -> None:
 
 @routine
 def _top_left(known: Known, clues: np.ndarray) -> int:
-    best = np.int64(clues[0].cell)
+    best = i64(clues[0].cell)
     best_x, best_y = position(known.tiles, known.stride, best)
     for c in range(1, len(clues)):
-        x, y = position(known.tiles, known.stride, np.int64(clues[c].cell))
+        x, y = position(known.tiles, known.stride, i64(clues[c].cell))
         if y < best_y or (y == best_y and x < best_x):
-            best, best_x, best_y = np.int64(clues[c].cell), x, y
+            best, best_x, best_y = i64(clues[c].cell), x, y
     return best
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from minelab.compiled import routine
+from minelab.compiled import i64, routine
 from minelab.solver.circuit import SLOTS
 
 
@@ -55,7 +55,7 @@ def plan_sweep(clues: np.ndarray, zones: np.ndarray, plan: np.ndarray, spare: np
                 if spare[slot] < 0:
                     continue
                 clue = clues[spare[slot]]
-                cost = np.int64(clue.unplaced)
+                cost = i64(clue.unplaced)
                 for i in range(clue.degree):
                     zone = zones[clue.zones[i]]
                     if not zone.placed:

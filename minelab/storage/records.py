@@ -8,7 +8,7 @@ import numpy as np
 
 from minelab import checks
 from minelab.actions import PathfinderAction, PathfinderPlan, SolverAction, SolverActionType
-from minelab.board import FIRST_CLICK_RULES, Board, Standing
+from minelab.board import Board, Standing
 from minelab.cells import SYMBOLS, Cell, Region, as_arrays, as_cells, in_reading_order
 from minelab.decide.result import SolverResult
 from minelab.solver.found import Found
@@ -29,11 +29,8 @@ def header_record(start: Snapshot, settings: Record) -> Record:
 
 
 def blank_snapshot(header: Record) -> Snapshot:
-    blank = Board.blank(
-        Region(*header.get("walls", (0, 0, 0, 0))), header.get("mines"), header.get("density")
-    )
-    standing = Standing(checks.one_of(header["first_click"], "first_click", FIRST_CLICK_RULES))
-    return Snapshot(blank.changed(*np.empty((3, 0), np.int64), standing))
+    walls = Region(*header.get("walls", (0, 0, 0, 0)))
+    return Snapshot(Board.blank(walls, header.get("mines"), header.get("density"), header["first_click"]))
 
 
 def step_record(earlier: Snapshot, step: Step, later: Snapshot) -> Record:
