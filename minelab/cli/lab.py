@@ -18,7 +18,7 @@ def lab(
     port: Annotated[int, typer.Option(min=1, max=65535, help="If it is taken, another is used.")] = 8888,
     browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
 ) -> None:
-    """Start JupyterLab on the notebooks, for this machine only and with its token on."""
+    """Start JupyterLab on the notebooks, on loopback."""
     from jupyterlab.labapp import LabApp
 
     LabApp.launch_instance(
