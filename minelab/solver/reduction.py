@@ -1,6 +1,5 @@
 """Reasoning from one clue at a time, and from two."""
 
-
 from minelab.addressing import around, pop, push
 from minelab.cells import HIDDEN, MINE, UNREAD
 from minelab.compiled import i64, inline, routine
