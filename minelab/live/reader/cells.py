@@ -1,0 +1,45 @@
+"""Reads the canvas's own pixels, where the grid is known and nothing lies over the cells."""
+
+import numpy as np
+
+from minelab import checks
+from minelab.cells import MAX_CELLS, OFFSETS, UNSEEN, Codes, Region
+from minelab.errors import UsageError
+from minelab.live.reader.colours import packed, palette_of
+from minelab.live.reader.faces import ART, PITCH, SIDE, read_faces
+
+
+def read_cells(pixels: np.ndarray, offset: tuple[int, int], columns: int, rows: int) -> Codes:
+    """The codes of cells at pitch 25, the first of which has its interior at the pixel `offset`.
+
+    A cell that is unclear, or not wholly within `pixels`, is UNSEEN.
+    """
+    is_picture = isinstance(pixels, np.ndarray) and pixels.ndim == 3 and pixels.shape[2] in (3, 4)
+    if not is_picture or pixels.dtype != np.uint8:
+        raise UsageError("pixels must be a uint8 array of shape (height, width, 3 or 4)")
+    x, y = checks.cell(offset, "offset")
+    asked = Region(0, 0, checks.whole(columns, "columns"), checks.whole(rows, "rows"))
+    checks.whole(asked.area, "columns times rows", most=MAX_CELLS)
+    height, width = pixels.shape[:2]
+    right, bottom = (width - SIDE - x) // PITCH + 1, (height - SIDE - y) // PITCH + 1
+    shown = asked.overlap(Region.between(-(x // PITCH), -(y // PITCH), right, bottom))
+    codes = np.full((rows, columns), UNSEEN, np.uint8)
+    if shown.area:
+        left, top = x + PITCH * shown.x, y + PITCH * shown.y
+        part = packed(pixels[top : top + PITCH * shown.height, left : left + PITCH * shown.width])
+        windows = np.lib.stride_tricks.sliding_window_view(part, (SIDE, SIDE))
+        cells = windows[::PITCH, ::PITCH].reshape(-1, SIDE, SIDE)
+        faces = read_faces(cells, palette_of(cells[:, 2::4, 2::4].copy()))
+        codes[shown.within(asked)] = _with_decor_as_zeros(faces.reshape(shown.height, shown.width))
+    return codes
+
+
+def _with_decor_as_zeros(faces: Codes) -> Codes:
+    rows, columns = faces.shape
+    art = faces == ART
+    if art.any():
+        # The middle of a piece of decor can look like anything, but a cell among eight zeros is a zero.
+        zeros = np.pad(art | (faces == 0), 1)
+        around = [zeros[1 + dy : 1 + dy + rows, 1 + dx : 1 + dx + columns] for dx, dy in OFFSETS]
+        faces[art | ((faces == UNSEEN) & np.all(around, axis=0))] = 0
+    return faces

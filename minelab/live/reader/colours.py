@@ -1,0 +1,128 @@
+"""The site's colours, and what a single pixel can be part of."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Colours = NDArray[np.uint32]  # red in the lowest byte, then green, then blue
+
+# The tiles are translucent, so their greys depend on the paper that lies behind them.
+PAGE_PAPER, WHITE_PAPER = 239, 255
+_TILE_GREY, _ZERO_OPACITY, _DIGIT_OPACITY = 153, 0.5, 0.6
+
+# Tones, as bits: a pixel can have several.
+PAPER, ZERO_GREY, DIGIT_GREY, DARK, WHITE, YELLOW, FIRE, CLOTH, NAVY, COLOURED = (1 << n for n in range(10))
+
+# What a pixel of a glyph is, besides the inks 1 to 8.
+NO_INK, STRAY = 0, 9
+
+# Each digit's ink in the plain palette, then as a monitor profile shifts it.
+_INKS = np.array(
+    [
+        [(0, 0, 153), (13, 5, 151)],
+        [(0, 102, 0), (27, 101, 7)],
+        [(170, 0, 0), (162, 24, 13)],
+        [(153, 0, 153), (147, 23, 152)],
+        [(102, 0, 0), (97, 10, 4)],
+        [(0, 153, 153), (49, 151, 152)],
+        [(0, 0, 0), (0, 0, 0)],
+        [(255, 255, 255), (255, 255, 255)],
+    ],
+    np.float32,
+).reshape(-1, 3)
+_LEAST_INK = 0.35  # of full strength; fainter pixels do not tell the inks apart
+_MOST_OFF_INK = 14  # distance in RGB from every blend of the ink and its background
+
+
+def packed(pixels: np.ndarray) -> Colours:
+    """RGB or RGBA pixels as one number each; translucent ones as they look on the page."""
+    image = Image.fromarray(np.ascontiguousarray(pixels))
+    if image.mode == "RGBA":
+        page = Image.new("RGB", image.size, (PAGE_PAPER,) * 3)
+        page.paste(image, mask=image)
+        image = page
+    return np.frombuffer(image.tobytes("raw", "RGBX"), "<u4").reshape(pixels.shape[:2]) & np.uint32(0xFFFFFF)
+
+
+def channels(colours: Colours) -> NDArray[np.uint8]:
+    """Red, green and blue on a new first axis."""
+    return np.stack([(colours >> shift).astype(np.uint8) for shift in (0, 8, 16)])
+
+
+class Palette:
+    """The colours of the tiles on one paper."""
+
+    def __init__(self, paper: int) -> None:
+        self.paper = paper
+        self.zero_grey = round(paper + (_TILE_GREY - paper) * _ZERO_OPACITY)
+        self.digit_grey = int(paper + (_TILE_GREY - paper) * _DIGIT_OPACITY)
+        self.tones = _remembered(self._tones)
+        self.inks = _remembered(self._inks)
+
+    def _tones(self, rgb: np.ndarray) -> np.ndarray:
+        red, green, blue = rgb
+        most, least = rgb.max(axis=0), rgb.min(axis=0)
+        level, tint = rgb.mean(axis=0), most - least
+        tests = {
+            PAPER: (tint <= 8) & (abs(level - self.paper) <= 5),
+            ZERO_GREY: (tint <= 8) & (abs(level - self.zero_grey) <= 3),
+            DIGIT_GREY: (tint <= 8) & (abs(level - self.digit_grey - 0.5) <= 3),
+            DARK: (tint <= 40) & (most <= 130),
+            WHITE: (least >= 215) & (red >= 246) & (green >= 246),
+            YELLOW: (red >= 235) & (green >= 190) & (blue <= 170),
+            FIRE: (red >= 245) & (green >= 235) & (blue <= 110),
+            CLOTH: (red >= 215) & (green <= 135) & (blue <= 80),
+            NAVY: (blue - np.maximum(red, green) >= 30) & (abs(red - green) <= 12) & (most <= 130),
+            COLOURED: tint > 40,
+        }
+        return np.sum([bit * found for bit, found in tests.items()], axis=0)
+
+    def _inks(self, rgb: np.ndarray) -> np.ndarray:
+        """Smoothing and scaling only blend an ink with its background, so the direction from that tells."""
+        away, towards = rgb.T - self.digit_grey, _INKS - self.digit_grey
+        lengths = np.linalg.norm(towards, axis=1)
+        along = np.maximum(away @ (towards.T / lengths), 0)
+        nearest, reach = along.argmax(axis=1), along.max(axis=1)
+        off = np.sqrt(np.maximum((away**2).sum(axis=1) - reach**2, 0))
+        strength = reach / lengths[nearest]
+        # Sharpening filters overshoot: beside a dark stroke they leave its opposite colour.
+        overshoot = (away.min(axis=1) >= -6) & (away.max(axis=1) <= 36)
+        tests = [overshoot, off > _MOST_OFF_INK, strength < _LEAST_INK]
+        return np.select(tests, [NO_INK, STRAY, NO_INK], nearest // 2 + 1)
+
+
+def palette_of(colours: Colours) -> Palette:
+    """The palette whose greys are commonest among these pixels."""
+
+    def evidence(palette: Palette) -> float:
+        # The digit grey falls between two levels, and programs round it either way.
+        greys = palette.zero_grey, palette.digit_grey, palette.digit_grey + 1, palette.paper
+        *open_greys, paper = (int(np.count_nonzero(colours == grey * 0x010101)) for grey in greys)
+        return sum(open_greys) + paper / 16  # white is also ink, and the colour of many a panel
+
+    return max(_palettes(), key=evidence)
+
+
+@cache
+def _palettes() -> tuple[Palette, Palette]:
+    return Palette(PAGE_PAPER), Palette(WHITE_PAPER)
+
+
+def _remembered(judge: Callable[[np.ndarray], np.ndarray]) -> Callable[[Colours], NDArray[np.uint16]]:
+    """Judges each colour once. A game has a few thousand, so the table's memory stays mostly untouched."""
+    table = np.zeros(1 << 24, np.uint16)
+    judged = np.uint16(1 << 15)
+
+    def look_up(colours: Colours) -> NDArray[np.uint16]:
+        verdicts = table.take(colours)
+        if verdicts.size and verdicts.min() == 0:
+            new = np.unique(colours[verdicts == 0])
+            table[new] = judge(channels(new).astype(np.float32)).astype(np.uint16) | judged
+            verdicts = table.take(colours)
+        verdicts ^= judged
+        return verdicts
+
+    return look_up
