@@ -6,6 +6,7 @@ from minelab import checks
 from minelab.cells import MAX_CELLS, OFFSETS, UNSEEN, Codes, Region
 from minelab.errors import UsageError
 from minelab.live.reader.colours import packed, palette_of
+from minelab.live.reader.digits import BARE
 from minelab.live.reader.faces import ART, PITCH, SIDE, read_faces
 
 
@@ -30,6 +31,7 @@ def read_cells(pixels: np.ndarray, offset: tuple[int, int], columns: int, rows: 
         windows = np.lib.stride_tricks.sliding_window_view(part, (SIDE, SIDE))
         cells = windows[::PITCH, ::PITCH].reshape(-1, SIDE, SIDE)
         faces = read_faces(cells, palette_of(cells[:, 2::4, 2::4].copy()))
+        faces[faces == BARE] = UNSEEN
         codes[shown.within(asked)] = _with_decor_as_zeros(faces.reshape(shown.height, shown.width))
     return codes
 

@@ -11,10 +11,12 @@ Colours = NDArray[np.uint32]  # red in the lowest byte, then green, then blue
 
 # The tiles are translucent, so their greys depend on the paper that lies behind them.
 PAGE_PAPER, WHITE_PAPER = 239, 255
+LINE_GREY = 85
 _TILE_GREY, _ZERO_OPACITY, _DIGIT_OPACITY = 153, 0.5, 0.6
 
 # Tones, as bits: a pixel can have several.
-PAPER, ZERO_GREY, DIGIT_GREY, DARK, WHITE, YELLOW, FIRE, CLOTH, NAVY, COLOURED = (1 << n for n in range(10))
+PAPER, ZERO_GREY, DIGIT_GREY, ROUGH_GREY, LINE, DARK = (1 << bit for bit in range(6))
+WHITE, YELLOW, FIRE, CLOTH, NAVY, COLOURED = (1 << bit for bit in range(6, 12))
 
 # What a pixel of a glyph is, besides the inks 1 to 8.
 NO_INK, STRAY = 0, 9
@@ -35,21 +37,34 @@ _INKS = np.array(
 ).reshape(-1, 3)
 _LEAST_INK = 0.35  # of full strength; fainter pixels do not tell the inks apart
 _MOST_OFF_INK = 14  # distance in RGB from every blend of the ink and its background
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+_SAME_HUE = np.cos(np.radians(18))
+
+
+def on_page(image: Image.Image) -> Image.Image:
+    """As RGB; a translucent picture as it looks on the page."""
+    if not image.has_transparency_data:
+        return image if image.mode == "RGB" else image.convert("RGB")
+    layer = image if image.mode == "RGBA" else image.convert("RGBA")
+    page = Image.new("RGB", image.size, (PAGE_PAPER,) * 3)
+    page.paste(layer, mask=layer)
+    return page
 
 
 def packed(pixels: np.ndarray) -> Colours:
-    """RGB or RGBA pixels as one number each; translucent ones as they look on the page."""
-    image = Image.fromarray(np.ascontiguousarray(pixels))
-    if image.mode == "RGBA":
-        page = Image.new("RGB", image.size, (PAGE_PAPER,) * 3)
-        page.paste(image, mask=image)
-        image = page
+    """RGB or RGBA pixels as one number each."""
+    image = on_page(Image.fromarray(np.ascontiguousarray(pixels)))
     return np.frombuffer(image.tobytes("raw", "RGBX"), "<u4").reshape(pixels.shape[:2]) & np.uint32(0xFFFFFF)
 
 
 def channels(colours: Colours) -> NDArray[np.uint8]:
     """Red, green and blue on a new first axis."""
     return np.stack([(colours >> shift).astype(np.uint8) for shift in (0, 8, 16)])
+
+
+def total(found: np.ndarray) -> np.ndarray:
+    """How many pixels are true in each of a stack of masks."""
+    return found.reshape(len(found), found.shape[1] * found.shape[2]).view(np.uint8).sum(1, dtype=np.uint16)
 
 
 class Palette:
@@ -61,6 +76,7 @@ class Palette:
         self.digit_grey = int(paper + (_TILE_GREY - paper) * _DIGIT_OPACITY)
         self.tones = _remembered(self._tones)
         self.inks = _remembered(self._inks)
+        self.hues = _remembered(self._hues)
 
     def _tones(self, rgb: np.ndarray) -> np.ndarray:
         red, green, blue = rgb
@@ -70,6 +86,8 @@ class Palette:
             PAPER: (tint <= 8) & (abs(level - self.paper) <= 5),
             ZERO_GREY: (tint <= 8) & (abs(level - self.zero_grey) <= 3),
             DIGIT_GREY: (tint <= 8) & (abs(level - self.digit_grey - 0.5) <= 3),
+            ROUGH_GREY: (tint <= 45) & (abs(level - self.digit_grey) <= 18),
+            LINE: (tint <= 20) & (level >= 60) & (level <= 165),
             DARK: (tint <= 40) & (most <= 130),
             WHITE: (least >= 215) & (red >= 246) & (green >= 246),
             YELLOW: (red >= 235) & (green >= 190) & (blue <= 170),
@@ -92,6 +110,19 @@ class Palette:
         overshoot = (away.min(axis=1) >= -6) & (away.max(axis=1) <= 36)
         tests = [overshoot, off > _MOST_OFF_INK, strength < _LEAST_INK]
         return np.select(tests, [NO_INK, STRAY, NO_INK], nearest // 2 + 1)
+
+    def _hues(self, rgb: np.ndarray) -> np.ndarray:
+        """JPEG keeps a stroke's darkness and hue, but pales it. So a 3 and a 5 both come out as 3."""
+        chroma, inks = _chroma(rgb.T), _chroma(_INKS[:12])
+        along = chroma @ (inks.T / np.linalg.norm(inks, axis=1))
+        digits, vividness = along.argmax(axis=1) // 2 + 1, np.linalg.norm(chroma, axis=1)
+        has_hue = (vividness >= 20) & (along.max(axis=1) >= _SAME_HUE * vividness)
+        in_stroke = LUMA @ rgb <= self.digit_grey - 45
+        return np.select([~in_stroke, ~has_hue, digits == 5], [NO_INK, STRAY, 3], digits)
+
+
+def _chroma(rgb: np.ndarray) -> np.ndarray:
+    return rgb - rgb.mean(axis=1, keepdims=True)
 
 
 def palette_of(colours: Colours) -> Palette:

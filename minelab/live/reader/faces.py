@@ -4,53 +4,33 @@ import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Codes
 from minelab.live.reader import colours
-from minelab.live.reader.colours import Colours, Palette
+from minelab.live.reader.colours import Colours, Palette, total
+from minelab.live.reader.digits import GLYPH, read_digits
 
 PITCH, SIDE = 25, 24  # a cell's interior, then a line
 ART = 16  # looks like a piece of decor, which stands on zeros
 
 _AREA = SIDE * SIDE
 _INNER = np.s_[:, 3:-3, 3:-3]  # clear of the lines, however blurred
-_GLYPH = np.s_[:, 4:19, 7:17]
 _CORE = np.s_[:, 10:14, 10:14]
 _QUARTERS = [np.s_[:, y : y + 9, x : x + 9] for y in (3, 12) for x in (3, 12)]
 _RIM = np.pad(np.zeros((SIDE - 6, SIDE - 6), bool), 3, constant_values=True)
-_THICKEST_STROKE = 6
 
 
 def read_faces(cells: Colours, palette: Palette) -> Codes:
-    """A code, or ART, for each of a stack of cell interiors."""
+    """A code, ART or BARE for each of a stack of cell interiors."""
     tones = palette.tones(cells)
     codes = np.full(len(cells), UNSEEN, np.uint8)
     paper = _count(tones, colours.PAPER)
-    on_digit_grey = _count(tones, colours.DIGIT_GREY) >= 0.35 * _AREA
-    codes[on_digit_grey] = _digits(palette.inks(cells[_GLYPH][on_digit_grey]))
-    on_paper = ~on_digit_grey & (paper >= 0.22 * _AREA)
+    digit_grey = _count(tones, colours.DIGIT_GREY)
+    on_digit_grey = (digit_grey >= 0.22 * _AREA) & (digit_grey > _count(tones, colours.ZERO_GREY))
+    codes[on_digit_grey] = read_digits(cells[on_digit_grey], palette)
+    codes[on_digit_grey & (_share(tones, colours.ROUGH_GREY) < 0.4)] = UNSEEN
+    on_paper = ~on_digit_grey & (paper >= 0.12 * _AREA)
     codes[on_paper] = _marks(tones[on_paper])
     others = ~on_digit_grey & (codes == UNSEEN)
     codes[others] = _zeros_and_explosions(tones[others])
     return codes
-
-
-def _digits(inks: np.ndarray) -> np.ndarray:
-    votes = np.stack([_total(inks == ink) for ink in range(1, 9)], axis=1).astype(int)
-    digits, best = votes.argmax(axis=1) + 1, votes.max(axis=1)
-    rivals = votes.sum(axis=1) - best + _total(inks == colours.STRAY)
-    strokes = inks == digits.astype(inks.dtype)[:, None, None]
-    tall = strokes.any(axis=2).sum(axis=1) >= 9
-    # Black and white are also what pointers and captions are made of: they must not hide another ink.
-    hides_ink = (digits >= 7) & (votes[:, [0, 1, 3, 5]].sum(axis=1) > 0)
-    # The red and black spikes of explosions reach into the glyph. They resemble only the inks 3, 5 and 7.
-    most_rivals = best * np.where(np.isin(digits, (3, 5, 7)), 0.3, 0.7)
-    clear = (best >= 20) & (rivals <= most_rivals) & tall & ~hides_ink & ~_has_blot(strokes)
-    return np.where(clear, digits, UNSEEN)
-
-
-def _has_blot(strokes: np.ndarray) -> np.ndarray:
-    solid = np.ascontiguousarray(strokes.transpose(1, 2, 0))
-    for _ in range(_THICKEST_STROKE):
-        solid = solid[1:, 1:] & solid[1:, :-1] & solid[:-1, 1:] & solid[:-1, :-1]
-    return solid.any(axis=(0, 1))
 
 
 def _marks(tones: np.ndarray) -> np.ndarray:
@@ -61,6 +41,7 @@ def _marks(tones: np.ndarray) -> np.ndarray:
     cloth, navy = _count(inner, colours.CLOTH), _count(inner, colours.NAVY)
     within_cell = _count(tones * _RIM, colours.COLOURED) <= 0.4 * _count(inner, colours.COLOURED)
     flag = (cloth >= 20) & (navy == 0) & (_count(tones, colours.DARK) >= 6)
+    flag &= _count(tones, colours.YELLOW) <= 0.2 * cloth
     question = (navy >= 10) & (cloth == 0)
     codes[marked] = np.select([flag & within_cell, question & within_cell], [FLAG, QUESTION], UNSEEN)
     return codes
@@ -71,7 +52,7 @@ def _zeros_and_explosions(tones: np.ndarray) -> np.ndarray:
     ringed = np.all([_count(tones[quarter], colours.YELLOW) >= 4 for quarter in _QUARTERS], axis=0)
     explosion = ringed & (_share(tones[_CORE], colours.WHITE) >= 0.75)
     plain = _share(inner, colours.ZERO_GREY) >= 0.9
-    plain &= _share(tones[_GLYPH], colours.ZERO_GREY) >= 0.95
+    plain &= _share(tones[GLYPH], colours.ZERO_GREY) >= 0.95
     codes = np.select([explosion, plain], [MINE, 0], UNSEEN)
     rest = codes == UNSEEN
     codes[rest] = np.where(_is_art(tones[rest]), ART, UNSEEN)
@@ -81,19 +62,16 @@ def _zeros_and_explosions(tones: np.ndarray) -> np.ndarray:
 def _is_art(tones: np.ndarray) -> np.ndarray:
     grey, dark = _share(tones, colours.ZERO_GREY), _share(tones, colours.DARK)
     outlined = (dark >= 0.02) & (dark <= 0.8)
-    other_background = (_share(tones, colours.PAPER) > 0.08) | (_share(tones, colours.DIGIT_GREY) > 0.15)
+    other_background = _share(tones, colours.DIGIT_GREY) > np.maximum(grey, 0.15)
+    other_background |= _share(tones, colours.PAPER) > 0.08
     burning = (_count(tones, colours.FIRE) >= 4) & (_count(tones, colours.WHITE) >= 2)
     # Decor is larger than a cell. What floats in the middle is a digit or a blast on its way in.
     floating = _count(tones[:, 1:-1, 1:-1] * _RIM[1:-1, 1:-1], colours.ZERO_GREY) == _RIM[1:-1, 1:-1].sum()
     return (outlined | (grey >= 0.3)) & ~other_background & ~burning & ~floating
 
 
-def _total(found: np.ndarray) -> np.ndarray:
-    return found.reshape(len(found), found.shape[1] * found.shape[2]).view(np.uint8).sum(1, dtype=np.uint16)
-
-
 def _count(tones: np.ndarray, tone: int) -> np.ndarray:
-    return _total(tones & tone != 0)
+    return total(tones & tone != 0)
 
 
 def _share(tones: np.ndarray, tone: int) -> np.ndarray:

@@ -1,0 +1,48 @@
+"""Which sides of each cell have their line. Whatever lies over a board hides some."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from minelab.live.reader.colours import LINE_GREY
+from minelab.live.reader.faces import PITCH
+from minelab.live.reader.grid import Axis, Grid
+from minelab.live.reader.pictures import Pixels
+
+_ALONG = np.arange(3.5, 22, 2.5)  # the points of a side that are looked at
+_DARKEST, _LIGHTEST, _MOST_TINT = 40, 172, 30
+
+
+class Frames(NamedTuple):
+    """Each array is [side, row, column], with the sides left, right, top and bottom."""
+
+    drawn: np.ndarray
+    sharp: np.ndarray  # unbroken, and of the line's exact grey
+    unknowable: np.ndarray  # beyond the picture's edge, or lost in shrinking it
+
+    @property
+    def closed(self) -> np.ndarray:
+        return (self.drawn | self.unknowable).all(axis=0) & (self.drawn.sum(axis=0) >= 2)
+
+
+def find_frames(pixels: Pixels, grid: Grid) -> Frames:
+    upright = _upright_sides(pixels, grid.across, grid.down)
+    level = _upright_sides(pixels.transpose(1, 0, 2), grid.down, grid.across)
+    return Frames(
+        *(np.stack([u[:, :-1], u[:, 1:], v.T[:-1], v.T[1:]]) for u, v in zip(upright, level, strict=True))
+    )
+
+
+def _upright_sides(pixels: Pixels, across: Axis, down: Axis) -> tuple[np.ndarray, ...]:
+    middles = across.places(np.array([-0.5]), across.cells + 1)
+    xs = across.pixels_at(middles + np.array([-1, 0, 1]) * max(1, across.pitch / PITCH / 2))
+    ys = down.pixels_at(down.places(_ALONG))
+    red, green, blue = np.moveaxis(pixels[ys[:, :, None, None], xs], -1, 0).astype(np.int16)
+    tint = np.maximum(abs(red - green), abs(blue - green))  # [row, point, line, pixel across the line]
+    grey = (tint <= _MOST_TINT) & (green >= _DARKEST) & (green <= _LIGHTEST)
+    drawn = grey.any(axis=3).mean(axis=1) >= 0.6
+    sharp = ((tint <= 2) & (abs(green - LINE_GREY) <= 3)).any(axis=3).all(axis=1)
+    outside = (middles[:, 0] < 0.5) | (middles[:, 0] > across.pixels - 0.5)
+    # Shrinking without smoothing drops whole columns of pixels; the lines that are left stay sharp.
+    dropped = (across.pitch < PITCH) & ~sharp.any(axis=0) & (sharp.sum() > 0.4 * drawn.sum())
+    return drawn, sharp, np.broadcast_to(outside | dropped, drawn.shape)

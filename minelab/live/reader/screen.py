@@ -1,0 +1,120 @@
+"""Reads a picture in which the grid must be found, and in which anything may lie over the cells."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from minelab.cells import HIDDEN, MINE, UNSEEN, Codes
+from minelab.errors import FormatError
+from minelab.live.reader.digits import BARE
+from minelab.live.reader.faces import ART, PITCH
+from minelab.live.reader.frames import Frames, find_frames
+from minelab.live.reader.grid import Grid, likely_grids, refitted
+from minelab.live.reader.lines import find_lines
+from minelab.live.reader.pictures import Pixels
+from minelab.live.reader.survey import survey
+
+_HEADER_ROWS = 5  # its 52 pixels and its shadow, at the smallest zoom
+
+
+class Reading(NamedTuple):
+    codes: Codes
+    grid: Grid
+    evidence: int  # how many cells show that this is a board's grid
+    framed_cells: int
+
+
+def read_screen(pixels: Pixels) -> Reading:
+    height, width = pixels.shape[:2]
+    lines = find_lines(pixels)
+    best = None
+    for grid in likely_grids(lines, width, height):
+        reading = _read(pixels, grid)
+        if reading.evidence and (best is None or _rank(reading) > _rank(best)):
+            best = reading
+        if reading.evidence >= max(8, reading.framed_cells / 3):
+            break
+    if best is None:
+        raise FormatError(
+            "no board in this picture: found no grid of open cells with a legible digit "
+            "in the colours of 1000mines.com, at a zoom from 50% to 400% (heavy JPEG compression can spoil them)"
+        )
+    grid = refitted(best.grid, lines, (best.codes <= 8) | (best.codes == MINE))
+    if not np.allclose(grid, best.grid, rtol=0, atol=0.002) and grid.across.cells and grid.down.cells:
+        again = _read(pixels, grid)
+        if _rank(again) >= _rank(best):
+            return again
+    return best
+
+
+def _rank(reading: Reading) -> tuple[int, bool]:
+    return reading.evidence, reading.grid.across.pitch == PITCH
+
+
+def _read(pixels: Pixels, grid: Grid) -> Reading:
+    frames = find_frames(pixels, grid)
+    framed = frames.drawn.sum(axis=0) >= 2
+    nothing = Reading(np.full(framed.shape, UNSEEN, np.uint8), grid, 0, 0)
+    if not framed.any():
+        return nothing
+    faces, zero_grey, crossed = survey(pixels, grid, framed)
+    if np.count_nonzero((faces == BARE) & frames.closed) > 2 + np.count_nonzero(_is_digit(faces)) / 4:
+        return nothing  # another game, whose inks mean other digits
+    faces[(crossed & (faces != ART)) | ~np.outer(grid.down.whole(), grid.across.whole())] = UNSEEN
+    codes = _trusted(faces, zero_grey, frames)
+    # Black and white marks prove nothing: a line seen through the wrong grid is one.
+    telling = ((codes >= 1) & (codes <= 6) & frames.closed) | ((codes == MINE) & frames.drawn.any(axis=0))
+    if np.count_nonzero(telling & _beside(crossed & (faces != ART))) > 0.6 * telling.sum():
+        return nothing  # the board's own lines run through this grid's cells
+    return Reading(codes, grid, int(telling.sum()), int(frames.closed.sum()))
+
+
+def _trusted(faces: Codes, zero_grey: np.ndarray, frames: Frames) -> Codes:
+    """The faces that their lines and their neighbours bear out."""
+    codes = faces.copy()
+    lineless = ~frames.drawn.any(axis=0) & ~frames.unknowable.all(axis=0)
+    codes[(faces == BARE) | (_is_digit(faces) & lineless)] = UNSEEN
+    among_spikes = _beside(faces == MINE) & (frames.drawn.sum(axis=0) >= 2)
+    codes[np.isin(faces, (7, 8)) & ~frames.closed & ~among_spikes] = UNSEEN  # it may be lettering
+    codes[(faces == 0) & ~frames.closed] = UNSEEN  # a grey button looks like a zero, but has no lines
+    uncovered = (frames.sharp | frames.unknowable).all(axis=0) & frames.closed & ~_beside(codes == UNSEEN)
+    codes[faces == ART] = np.where(uncovered, 0, UNSEEN)[faces == ART]
+    codes[_decor(faces, zero_grey, frames)] = 0
+    # Zeros and blasts open all their neighbours: one that looks hidden is covered, or not drawn yet.
+    codes[(codes == HIDDEN) & (_beside((codes == 0) | (codes == MINE)) | _header(codes))] = UNSEEN
+    return codes
+
+
+def _decor(faces: Codes, zero_grey: np.ndarray, frames: Frames) -> np.ndarray:
+    """Decor hides the lines inside its 3x3 zeros, but leaves their grey all round it, and their outline."""
+    found = np.zeros(faces.shape, bool)
+    if min(faces.shape) < 3:
+        return found
+
+    def blocks(cells: np.ndarray) -> np.ndarray:
+        return sliding_window_view(cells, (3, 3))
+
+    left, right, top, bottom = map(blocks, frames.drawn | frames.unknowable)
+    outlined = (left[..., 0] & right[..., 2] & top[..., 0, :] & bottom[..., 2, :]).all(axis=2)
+    on_zeros = blocks(((faces == 0) | (faces == ART)) & (zero_grey >= 0.1)).copy()
+    on_zeros[..., 1, 1] = True
+    pictured = (blocks(faces == ART).sum(axis=(2, 3)) >= 3) & ~frames.drawn[:, 1:-1, 1:-1].all(axis=0)
+    for row, column in np.argwhere(outlined & on_zeros.all(axis=(2, 3)) & pictured):
+        found[row : row + 3, column : column + 3] = True
+    return found
+
+
+def _header(codes: Codes) -> np.ndarray:
+    """The page's header has the colour of hidden cells; only its shadow, across the window, gives it away."""
+    shadows = np.flatnonzero((codes[1:_HEADER_ROWS] == UNSEEN).mean(axis=1) >= 0.9)
+    covered = shadows[0] + 1 if len(shadows) else 0
+    return (np.arange(len(codes)) < covered)[:, None]
+
+
+def _beside(cells: np.ndarray) -> np.ndarray:
+    return sliding_window_view(np.pad(cells, 1), (3, 3)).sum(axis=(2, 3)) > cells
+
+
+def _is_digit(codes: Codes) -> np.ndarray:
+    return (codes >= 1) & (codes <= 8)
