@@ -1,0 +1,144 @@
+"""The games of a tournament: for each number, one game that is the same for every strategy."""
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from minelab import checks
+from minelab.bench.layout_file import Size, read_layouts
+from minelab.errors import UsageError
+from minelab.game.game import MAX_SEED, Game, check_endless
+
+LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (30, 16, 99)}
+USUAL_LIVES = 3
+
+
+def game_seed(run_seed: int, number: int) -> int:
+    """Hashed, as `run_seed + number` would give neighbouring runs the same games."""
+    digest = hashlib.sha256(f"{run_seed}/{number}".encode()).digest()
+    return int.from_bytes(digest[:8], "big") & MAX_SEED
+
+
+@dataclass(frozen=True)
+class Walled:
+    width: int
+    height: int
+    mines: int
+    first_click: str
+    seed: int
+
+    def game(self, number: int) -> Game:
+        return Game(self.width, self.height, self.mines, game_seed(self.seed, number), self.first_click)
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}/{self.mines}, first click {self.first_click}, seed {self.seed}"
+
+
+@dataclass(frozen=True)
+class Endless:
+    density: float
+    lives: int | None
+    max_score: int
+    seed: int
+
+    def game(self, number: int) -> Game:
+        return Game.endless(self.density, game_seed(self.seed, number), self.lives)
+
+    def __str__(self) -> str:
+        lives = f"lives: {self.lives or 'unlimited'}"
+        return f"endless, density {self.density:g}, {lives}, to {self.max_score:,} points, seed {self.seed}"
+
+
+@dataclass(frozen=True)
+class Layouts:
+    width: int
+    height: int
+    digest: str
+    seed: int  # only a strategy's random numbers depend on it
+    layouts: dict[int, bytes] = field(repr=False)
+    outside: dict[str, np.ndarray] = field(repr=False)
+
+    def game(self, number: int) -> Game:
+        bits = np.unpackbits(np.frombuffer(self.layouts[number], np.uint8), count=self.width * self.height)
+        game = Game.from_layout(bits.reshape(self.height, self.width))
+        game.open((0, 0))
+        return game
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height} layouts from a file, first click at (0, 0)"
+
+
+Arena = Walled | Endless | Layouts
+
+
+def max_score_of(arena: Arena) -> int | None:
+    return arena.max_score if isinstance(arena, Endless) else None
+
+
+def outside_players(arena: Arena) -> dict[str, np.ndarray]:
+    return arena.outside if isinstance(arena, Layouts) else {}
+
+
+def part(arena: Arena, numbers: range) -> Arena:
+    """As much of an arena as a worker needs for these games."""
+    if isinstance(arena, Layouts):
+        return replace(arena, layouts={number: arena.layouts[number] for number in numbers}, outside={})
+    return arena
+
+
+def arena_for(board: Any, seed: int, **options: Any) -> Arena:
+    """From `benchmark`'s arguments. `options` holds only those that the caller gave."""
+    seed = checks.whole(seed, "seed", most=MAX_SEED)
+    name = board.strip().lower() if isinstance(board, str) else ""
+    if name == "endless":
+        _allow(options, "endless games", "density", "lives", "max_score")
+        density, lives = check_endless(options.get("density", 0.31), options.get("lives", USUAL_LIVES))
+        max_score = checks.whole(options.get("max_score", 100_000), "max_score", least=1, most=2**53)
+        return Endless(density, lives, max_score, seed)
+    if shape := LEVELS.get(name) or _numbers(board, 3):
+        _allow(options, "walled games", "first_click")
+        width, height, mines = shape
+        arena = Walled(width, height, mines, options.get("first_click", "safe"), seed)
+        arena.game(0)  # refuses an impossible board
+        return arena
+    if isinstance(board, str | os.PathLike) and os.path.isfile(path := os.path.expanduser(board)):
+        _allow(options, "a file of layouts", "size")
+        return _from_file(Path(path), _size(options["size"]) if options else None, seed)
+    raise UsageError(
+        f"{board!r:.200} is not {', '.join(LEVELS)}, endless, a size such as 50x50/500 or a file of layouts"
+    )
+
+
+def _allow(options: dict[str, Any], kind: str, *allowed: str) -> None:
+    if others := sorted(options.keys() - allowed):
+        raise UsageError(f"{others[0]} does not apply to {kind}")
+
+
+def _numbers(value: Any, count: int) -> tuple[int, ...] | None:
+    """From text such as "30x16/99", or a tuple."""
+    if isinstance(value, str):
+        found = re.fullmatch("[x/]".join([r"(\d{1,9})"] * count), value.strip().lower())
+        return tuple(map(int, found.groups())) if found else None
+    if isinstance(value, tuple | list) and len(value) == count:
+        return tuple(checks.whole(number, "each part of a size") for number in value)
+    return None
+
+
+def _size(value: Any) -> Size:
+    size = _numbers(value, 2)
+    if size is None or 0 in size:
+        raise UsageError(f"size must be a width and a height, such as 20x10, not {value!r}")
+    return size[0], size[1]
+
+
+def _from_file(path: Path, size: Size | None, seed: int) -> Layouts:
+    (width, height), layouts, outside = read_layouts(path, size)
+    digest = hashlib.sha256(b"".join(layouts))
+    for name in sorted(outside):
+        digest.update(name.encode() + outside[name].tobytes())
+    return Layouts(width, height, digest.hexdigest()[:16], seed, dict(enumerate(layouts)), outside)

@@ -1,0 +1,99 @@
+"""Child processes that never import the caller's script, and never outlive the caller.
+
+Those of `multiprocessing`, which Dask's own clusters use, run a script again unless it has a `__main__` guard.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from queue import SimpleQueue
+from typing import IO, Any, cast
+
+import psutil
+
+_THREAD_LIMITS = (
+    "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS VECLIB_MAXIMUM_THREADS NUMBA_NUM_THREADS"
+)
+
+
+class Child:
+    """Starts at once and imports `modules`, while the caller prepares what it is to do."""
+
+    def __init__(self, *modules: str) -> None:
+        environment = os.environ | dict.fromkeys(_THREAD_LIMITS.split(), "1")
+        environment |= {"PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-u", "-m", __name__, *modules],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment,
+            start_new_session=True,  # Ctrl-C is for the caller, who then ends its children
+        )
+        self._calls, self._answers = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> None:
+        """Run `function(tell, *arguments)`. The answers are what it passes to `tell`, then what it returns."""
+        with suppress(OSError):  # it has died, as `answer` and its exit status will show
+            pickle.dump((function, arguments), self._calls)
+            self._calls.flush()
+
+    def answer(self) -> Any:
+        """Raises EOFError if the child has died."""
+        try:
+            return pickle.load(self._answers)
+        except pickle.UnpicklingError:
+            raise EOFError from None
+
+    def end(self) -> int:
+        """Kill it and its own children. Returns its exit status."""
+        if self.process.poll() is None:
+            with suppress(psutil.Error):
+                descendants = psutil.Process(self.process.pid).children(recursive=True)
+                self.process.kill()  # first, or it might replace them
+                for descendant in descendants:
+                    descendant.kill()
+            self.process.kill()
+        for pipe in (self._calls, self._answers):
+            with suppress(OSError):
+                pipe.close()
+        return self.process.wait()
+
+
+def _serve(modules: list[str]) -> None:
+    # The pipes are moved aside, so that a strategy's `print` or `input` cannot touch them.
+    requests, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    for module in modules:
+        import_module(module)
+    calls: SimpleQueue[Any] = SimpleQueue()
+
+    def listen() -> None:
+        try:
+            while True:
+                calls.put(pickle.load(requests))
+        finally:
+            os._exit(1)  # the pipe closes however the caller ends
+
+    def tell(answer: Any) -> None:
+        with suppress(BrokenPipeError):  # `listen` is about to end the process
+            pickle.dump(answer, answers)
+            answers.flush()
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        function, arguments = calls.get()
+        tell(function(tell, *arguments))
+
+
+if __name__ == "__main__":
+    try:
+        _serve(sys.argv[1:])
+    except BaseException:  # noqa: BLE001 - shown, and then the process ends
+        sys.excepthook(*sys.exc_info())
+    os._exit(1)  # an ordinary exit would wait for the pipe that `listen` is reading

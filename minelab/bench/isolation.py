@@ -1,0 +1,79 @@
+"""Plays batches in a process that does nothing else.
+
+There a crash can be traced to its game, and nobody else draws from `random`, as a Dask worker itself does.
+"""
+
+import signal
+import threading
+from collections.abc import Callable
+from math import inf
+from typing import Any, NamedTuple
+
+from minelab.bench.batch import Batch, Failure, Played, play_batch
+from minelab.bench.child import Child
+from minelab.errors import MinelabError
+
+_this_thread = threading.local()
+
+
+class _Playing(NamedTuple):
+    strategy: str
+    game: int
+
+
+class Isolated:
+    def __init__(self) -> None:
+        self._child: Child | None = None
+
+    def play(self, batch: Batch, patience: float = inf) -> Played | Failure:
+        """After a death the batch gets a second try, since the strategy may not be to blame."""
+        playing = None
+        for traced in (False, True):
+            child = self._child = self._child or Child(__name__)
+            child.call(_play, batch, patience, traced)
+            try:
+                while isinstance(answer := child.answer(), _Playing):
+                    playing = answer
+            except EOFError:
+                status, self._child = child.end(), None
+                continue
+            if isinstance(answer, MinelabError):
+                raise answer
+            return answer
+        cause = f"exit status {status}" if status >= 0 else signal.strsignal(-status)
+        if playing is None:
+            raise MinelabError(f"a worker could not start ({cause})")
+        return Failure(playing.strategy, playing.game, f"it killed its worker ({cause})")
+
+    def close(self) -> None:
+        if self._child:
+            self._child.end()
+            self._child = None
+
+    __del__ = close
+
+
+def play_isolated(batch: Batch, patience: float = inf) -> Played | Failure:
+    isolated = Isolated()
+    try:
+        return isolated.play(batch, patience)
+    finally:
+        isolated.close()
+
+
+def play_beside_worker(batch: Batch) -> Played | Failure:
+    """Each thread of a worker keeps one process, for as long as its strategies stay the same."""
+    # Another run may come with edited modules, which only a new process would import.
+    versions = [entrant.version for entrant in batch.entrants]
+    if getattr(_this_thread, "versions", None) != versions:
+        _this_thread.versions, _this_thread.isolated = versions, Isolated()
+    return _this_thread.isolated.play(batch)
+
+
+def _play(
+    tell: Callable[[Any], None], batch: Batch, patience: float, traced: bool
+) -> Played | Failure | MinelabError:
+    try:
+        return play_batch(batch, patience, (lambda *place: tell(_Playing(*place))) if traced else None)
+    except MinelabError as error:
+        return error

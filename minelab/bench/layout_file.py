@@ -1,0 +1,93 @@
+"""Reads a CSV file of layouts, with the results of outside players."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from minelab.errors import FormatError
+
+Size = tuple[int, int]
+WON = "_won"
+_USUAL_SIZES = {21: (9, 9), 64: (16, 16), 120: (30, 16)}  # by the number of hex digits
+_RESULTS = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False}
+
+
+class LayoutFile(NamedTuple):
+    size: Size
+    layouts: list[bytes]  # a bit for each cell, row by row, high bit first
+    outside: dict[str, np.ndarray]  # whether each outside player won each layout
+
+
+def read_layouts(path: Path, size: Size | None) -> LayoutFile:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise FormatError(f"cannot read {path}: {error.strerror}") from None
+    layouts: list[bytes] = []
+    outside: dict[str, list[bool]] = {}
+    try:
+        for line, row in _rows(data.decode(json.detect_encoding(data), "replace")):
+            size = size or _USUAL_SIZES.get(len(row["layout"]))
+            layouts.append(_layout(row["layout"], size, line))
+            for column in filter(lambda name: name.endswith(WON), row):
+                if row[column].lower() not in _RESULTS:
+                    raise FormatError(f"{column} must be 1 or 0, not {row[column]!r:.40}", line)
+                outside.setdefault(column.removesuffix(WON), []).append(_RESULTS[row[column].lower()])
+        if not size or not layouts:
+            raise FormatError("there are no layouts below the header")
+    except FormatError as error:
+        error.add_note(f"in {path}")
+        raise
+    return LayoutFile(size, layouts, {name: np.array(won) for name, won in outside.items()})
+
+
+def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row below the header, with its line number."""
+    lines = io.StringIO(text, newline=None).readlines()
+    above, delimiter, names = _header(lines)
+    reader = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=True)
+    try:
+        for row in reader:
+            fields = [field.strip() for field in row] + [""] * len(names)
+            if any(fields[len(names) :]):
+                raise FormatError("this row has more values than the header", above + reader.line_num)
+            if any(fields):
+                yield above + reader.line_num, dict(zip(names, fields, strict=False))
+    except csv.Error as error:
+        raise FormatError(str(error), above + reader.line_num) from None
+
+
+def _header(lines: list[str]) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(lines, 1):
+        delimiter = max(",;\t|", key=line.count)
+        names = [
+            re.sub(r"[\s-]+", "_", name.strip().strip('"').strip().lower()) for name in line.split(delimiter)
+        ]
+        if "layout" in names:
+            if repeated := [name for name in names if name and names.count(name) > 1]:
+                raise FormatError(f"the column {repeated[0]!r} appears twice", number)
+            return number, delimiter, names
+    raise FormatError("no header names a column 'layout'")
+
+
+def _layout(digits: str, size: Size | None, line: int) -> bytes:
+    if not re.fullmatch(r"[0-9a-fA-F]+", digits):
+        raise FormatError(
+            f"a layout is hex digits, not {digits!r:.40}; in a spreadsheet, keep that column as text", line
+        )
+    if size is None:
+        raise FormatError(f"{len(digits)} hex digits fit no usual board: give its size, such as 20x10", line)
+    cells = size[0] * size[1]
+    if len(digits) != (needed := -(-cells // 4)):
+        raise FormatError(f"a {size[0]}x{size[1]} layout has {needed} hex digits, not {len(digits)}", line)
+    if int(digits[-1], 16) % 2 ** (-cells % 4):
+        raise FormatError("a mine lies beyond the last cell: spare bits come last, and are 0", line)
+    if int(digits[0], 16) >= 8:
+        raise FormatError("(0, 0) is mined, but it is every player's first click", line)
+    return bytes.fromhex(digits + "0" * (needed % 2))

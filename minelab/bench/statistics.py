@@ -1,0 +1,93 @@
+"""Rates, differences and their 95% intervals."""
+
+from collections.abc import Hashable, Sequence
+from math import inf, nan, sqrt
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+_UPPER_TAIL = 0.975
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+class Sums:
+    """Sums and cross products of some figures of each game. They give every statistic, in constant memory."""
+
+    def __init__(self, keys: Sequence[Hashable]) -> None:
+        self._index = {key: index for index, key in enumerate(keys)}
+        self.games = 0
+        self._totals = np.zeros(len(keys))
+        self._products = np.zeros((len(keys), len(keys)))
+
+    def add(self, figures: dict[Hashable, np.ndarray]) -> None:
+        block = np.array([figures[key] for key in self._index], float)
+        self.games += block.shape[1]
+        self._totals += block.sum(axis=1)
+        self._products += np.einsum("ig,jg->ij", block, block)
+
+    def total(self, key: Hashable) -> float:
+        return self._totals.item(self._index[key]) if key in self._index else nan
+
+    def mean(self, key: Hashable) -> float:
+        return self.total(key) / self.games if self.games else nan
+
+    def product(self, one: Hashable, other: Hashable) -> float:
+        return self._products.item(self._index[one], self._index[other])
+
+    def ratios(self, *terms: tuple[int, Hashable, Hashable]) -> Estimate:
+        """A signed sum of ratios of totals, from terms (sign, numerator, denominator), by the delta method.
+
+        The game is the unit: the lives of one game are not independent.
+        """
+        value, gradient = 0.0, np.zeros(len(self._index))
+        for sign, above, below in terms:
+            if not self.total(below):
+                return Estimate(inf if len(terms) == 1 and self.total(above) else nan, nan, nan)
+            ratio = self.total(above) / self.total(below)
+            value += sign * ratio
+            gradient[self._index[above]] += sign / self.total(below)
+            gradient[self._index[below]] -= sign * ratio / self.total(below)
+        if self.games < 2:
+            return Estimate(value, nan, nan)
+        # The residuals sum to zero, so their squares need no centring.
+        variance = max(float(gradient @ self._products @ gradient), 0) * self.games / (self.games - 1)
+        margin = stats.t.ppf(_UPPER_TAIL, self.games - 1) * sqrt(variance)
+        return Estimate(value, value - margin, value + margin)
+
+    def p_value(self, difference: Estimate) -> float:
+        """Of a difference from `ratios` against zero, by the t test that matches its interval."""
+        error = (difference.high - difference.value) / stats.t.ppf(_UPPER_TAIL, self.games - 1)
+        if error < 1e-9:
+            return float(abs(difference.value) < 1e-9)
+        return float(2 * stats.t.sf(abs(difference.value) / error, self.games - 1))
+
+
+def share(count: int, games: int) -> Estimate:
+    """With Wilson's interval."""
+    if not games:
+        return Estimate(nan, nan, nan)
+    return Estimate(count / games, *stats.binomtest(count, games).proportion_ci(method="wilson"))
+
+
+def paired_difference(only_first: int, only_second: int, games: int) -> Estimate:
+    """Of two win rates on the same games. Half a game is added to each of the four outcomes (Agresti and Min)."""
+    if not games:
+        return Estimate(nan, nan, nan)
+    padded, lead = games + 2, only_first - only_second
+    margin = stats.norm.ppf(_UPPER_TAIL) * sqrt(only_first + only_second + 1 - lead**2 / padded) / padded
+    return Estimate(lead / games, max(lead / padded - margin, -1), min(lead / padded + margin, 1))
+
+
+def paired_p_value(only_first: int, only_second: int) -> float:
+    """McNemar's exact test: between equals, each game that only one wins is a toss of a coin."""
+    return (
+        float(stats.binomtest(only_first, only_first + only_second).pvalue)
+        if only_first + only_second
+        else 1.0
+    )

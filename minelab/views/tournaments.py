@@ -1,0 +1,97 @@
+"""The figure of a tournament."""
+
+import textwrap
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+
+from minelab.views import palette
+from minelab.views.panel import DPI
+from minelab.views.picture import Picture
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from minelab.bench.run import Run
+
+_COLOURS = (palette.BLUE, palette.VERMILION, palette.GREEN, "#6d2a58", "#b87400", palette.INK)
+_DASHES = ("-", "--", "-.", ":")
+_ROW_INCHES, _FRAME_INCHES, _CURVES_INCHES = 0.4, 1.0, 3.0
+
+
+def run(run: "Run") -> Figure:
+    """Each player's rate, and its paired difference from the first; for endless games, survival too."""
+    endless = "points_per_life" in run.summary
+    curves = bool(run.settings.get("lives")) and len(run.survival) > 0
+    heights = [_FRAME_INCHES + _ROW_INCHES * len(run.players), *[_CURVES_INCHES] * curves]
+    figure = Picture((8.4, sum(heights) + 0.3), DPI, facecolor=palette.PAPER, layout="constrained")
+    figure.suptitle(run.title, x=0.01, ha="left", fontsize=10, color=palette.INK)
+    top = ["rates", "differences"] if len(run.players) > 1 else ["rates"]
+    mosaic: Any = [top, *[["survival"] * len(top)] * curves]
+    panels = figure.subplot_mosaic(mosaic, height_ratios=heights)
+    for axes in panels.values():
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.tick_params(labelsize=8.5)
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.grid(color="#e6e8eb")
+
+    bounds = ["points_low", "points_high"] if endless else ["low", "high"]
+    rates = run.summary[["points_per_life" if endless else "win_rate", *bounds]].to_numpy()
+    _intervals(panels["rates"], rates, "{:,.0f}" if endless else "{:.2%}", endless)
+    panels["rates"].set_yticks(range(len(rates)), map(_short, run.players), parse_math=False)
+    _title(panels["rates"], f"{'Points a life lost' if endless else 'Games won'}, with 95% intervals")
+    if "differences" in panels:
+        leads = run.pairs[["points_difference" if endless else "difference", *bounds]][: len(rates) - 1]
+        behind = np.vstack([np.full(3, np.nan), -leads.to_numpy(float)])
+        _intervals(panels["differences"], behind, "{:+,.0f}" if endless else "{:+.2%}", endless)
+        panels["differences"].axvline(0, color=palette.INK, linewidth=0.8)
+        panels["differences"].set_yticks(range(len(rates)), [""] * len(rates))
+        _title(panels["differences"], f"Paired difference from {_short(run.players[0], 20)}")
+    if curves:
+        _survival(panels["survival"], run.survival)
+    return figure
+
+
+def _intervals(axes: Axes, rows: np.ndarray, form: str, in_points: bool) -> None:
+    for place, ((value, *ends), colour) in enumerate(zip(rows, cycle(_COLOURS))):
+        if np.isfinite(value):
+            axes.plot(ends, [place, place], color=colour, linewidth=2)
+            axes.plot(value, place, "o", color=colour)
+            axes.annotate(
+                form.format(value),
+                (value, place),
+                (0, 6),
+                textcoords="offset points",
+                ha="center",
+                fontsize=8.5,
+            )
+    axes.set_ylim(len(rows) - 0.5, -0.7)
+    axes.margins(x=0.12)
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}") if in_points else PercentFormatter(1))
+
+
+def _survival(axes: Axes, survival: "pd.DataFrame") -> None:
+    lines, names = [], []
+    curves = survival.groupby("strategy", sort=False)
+    for (name, curve), colour, dashes in zip(curves, cycle(_COLOURS), cycle(_DASHES)):
+        axes.fill_between(curve["score"], curve["low"], curve["high"], color=colour, alpha=0.15, linewidth=0)
+        lines += axes.plot(curve["score"], curve["alive"], dashes, color=colour)
+        names.append(_short(str(name)))
+    for text in axes.legend(lines, names, frameon=False, fontsize=8.5).get_texts():
+        text.set_parse_math(False)
+    axes.set(xlim=(0, survival["score"].max()), ylim=(0, 1.02))
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    _title(axes, "Games that reach each score, with 95% intervals")
+
+
+def _title(axes: Axes, text: str) -> None:
+    axes.set_title(text, loc="left", fontsize=9.5, color=palette.INK, parse_math=False)
+
+
+def _short(name: str, width: int = 28) -> str:
+    return textwrap.fill(name, width, max_lines=2, placeholder="…")
