@@ -37,4 +37,34 @@ class AlreadyExists(MinelabError, FileExistsError):
 
 
 class HostError(MinelabError):
-    """A game cannot go on: it was misread, ignores its clicks, or is gone."""
+    """A game cannot go on: it was misread, ignores its clicks, or is gone. `cell` is where, if that is known."""
+
+    def __init__(self, message: str, cell: tuple[int, int] | None = None) -> None:
+        super().__init__(message)
+        self.cell = cell
+
+
+class Misreading(HostError):
+    """What a host shows is unclear, or contradicts what is known."""
+
+
+class GuessIgnored(HostError):
+    """A guess left `cell` hidden, and nothing else is amiss: the session can go on with another guess."""
+
+
+class Disturbed(HostError):
+    """A person has used the page since the last look, so the host held its clicks back."""
+
+
+class NoBrowser(MinelabError):
+    """No Chrome or Chromium could be found, installed or started."""
+
+
+class StrategyFailed(MinelabError):
+    """In `game` of a tournament, `strategy` raised, chose a bad cell or crashed. `board` is what it saw."""
+
+    def __init__(self, message: str, strategy: str = "", game: int = -1, board: object = None) -> None:
+        super().__init__(message)
+        self.strategy = strategy
+        self.game = game
+        self.board = board

@@ -1,8 +1,7 @@
 """What a Session needs of whatever holds the mines."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from minelab.actions import PathfinderPlan
@@ -19,7 +18,7 @@ class Sight:
     score: int | None = None  # the sum of all open digits, which checks storage; None if there is no such sum
     lives: int | None = None
     moved: bool = False  # a person moved the view since the last look at no regions
-    save_picture: Callable[[], Path] | None = None  # keeps what was seen, for when it makes no sense
+    touched: Sequence[Cell] = ()  # where a person has clicked since then, if the host can tell
 
 
 @runtime_checkable
@@ -35,3 +34,11 @@ class Host(Protocol):
 
     def clear(self, cells: Sequence[Cell]) -> None:
         """Take the flags and question marks off these cells."""
+
+
+@runtime_checkable
+class LiveHost(Host, Protocol):
+    """A host with a screen, which takes time to draw. Its `act` and `clear` may raise Disturbed."""
+
+    def picture(self, region: Region | None = None) -> bytes:
+        """A PNG that shows the region; with None, the whole window."""

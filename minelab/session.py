@@ -2,6 +2,8 @@
 
 import logging
 import os
+import sys
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import count
@@ -9,12 +11,13 @@ from pathlib import Path
 
 from minelab import checks
 from minelab.actions import PathfinderPlan
+from minelab.album import Album
 from minelab.board import Board
 from minelab.cells import FLAG, HIDDEN, MINE, Cell, Region, neighbours
 from minelab.decide.result import SolverResult
 from minelab.decide.stages import DEFAULT_BYPASS_AT, Options, run_stages
-from minelab.errors import ImpossibleBoard, UsageError
-from minelab.host import Host
+from minelab.errors import Disturbed, GuessIgnored, ImpossibleBoard, UsageError
+from minelab.host import Host, LiveHost
 from minelab.outcome import Outcome
 from minelab.planner import ActionPlannerController
 from minelab.solver.exact import settle
@@ -29,10 +32,14 @@ from minelab.watcher import Watcher
 _log = logging.getLogger("minelab")
 _MOVED = "a person moved the view"
 _COVERED = (HIDDEN, FLAG)
+_WAITS_FOR_EFFECT = (0, 0.1, 0.5)  # seconds
 
 
 class Session:
-    """Plays a Game or a Browser step by step. The options after `overlays` are those of `solve`."""
+    """Plays a Game or a Browser step by step. The options after `captures` are those of `solve`.
+
+    With `captures`, a picture of each region that a step captured is kept in a folder beside the recording.
+    """
 
     def __init__(
         self,
@@ -41,6 +48,7 @@ class Session:
         overwrite: bool = False,
         overlays: str | os.PathLike[str] | None = None,
         *,
+        captures: bool = False,
         allow_guess: bool = True,
         enable_cleanup: bool = True,
         csp: str = "sat",
@@ -49,6 +57,10 @@ class Session:
     ) -> None:
         if not isinstance(host, Host):
             raise UsageError(f"a Session plays a Game or a Browser, not a {type(host).__name__}")
+        if captures and (record is None or not isinstance(host, LiveHost)):
+            raise UsageError(
+                "captures are kept beside the recording of a Browser's game: pass one, and record="
+            )
         self.host = host
         self.guesses: list[Cell] = []
         self._options = Options(bool(allow_guess), bool(enable_cleanup), csp, bypass_at)
@@ -57,12 +69,17 @@ class Session:
         self._overlays = None if overlays is None else Path(overlays).expanduser()
         self._steps = 0
         self._cut_short = False
-        self._watcher = Watcher(host, self._planner)
+        folder = None if record is None else Path(f"{Path(record).expanduser().absolute()}.captures")
+        album = Album(host, folder) if isinstance(host, LiveHost) else None
+        self._captures = album if captures else None
+        self._watcher = Watcher(host, self._planner, album)
         self._watcher.look(None)
         settings = asdict(self._options) | {"strategy": self._chooser.name}
         self._recorder = (
             None if record is None else Recorder(record, self.storage.snapshot, settings, overwrite)
         )
+        if album and overwrite:
+            album.forget_steps()
 
     @property
     def storage(self) -> Storage:
@@ -76,25 +93,36 @@ class Session:
     def state(self) -> str:
         return self._watcher.sight.state
 
-    def run(self, steps: int | None = None, max_score: int | None = None) -> Outcome:
-        """Step until the game ends, a limit is reached, or nothing is safe and guessing is off."""
+    def run(
+        self, steps: int | None = None, max_score: int | None = None, show: bool | None = None
+    ) -> Outcome:
+        """Step until the game ends, a limit is reached, or nothing is safe and guessing is off.
+
+        In a notebook, `show` draws the game as it goes. By default a Browser's is drawn, and a Game's is not.
+        """
+        view = None
+        if (isinstance(self.host, LiveHost) if show is None else show) and _in_notebook():
+            from minelab.views.live import LiveView
+
+            view = LiveView()
         limit = None if max_score is None else checks.whole(max_score, "max_score")
         for _ in count() if steps is None else range(checks.whole(steps, "steps")):
             if self.state != "playing" or (limit is not None and self.storage.score >= limit):
                 break
             step = self.step()
+            if view:
+                view.offer(step)
             if step.success and not step.plan.actions:
                 break
+        if view:
+            view.flush()
         lives_lost = sum(self.board.code(cell) == MINE for cell in self.guesses)
         return Outcome(self.board, self.state, list(self.guesses), self.storage.score, lives_lost)
 
     def step(self) -> Step:
-        """One turn. After Ctrl-C or an error, the next call looks at everything afresh and goes on."""
+        """One turn. After Ctrl-C or an error, the next call looks again and goes on."""
         if self._cut_short:
-            self.storage.reconsider()
-            self._watcher.look(None)
-            if self.guesses and self.board.code(self.guesses[-1]) in _COVERED:
-                self.guesses.pop()  # it was never clicked
+            self._recover()
         self._cut_short = True
         moved = self._watcher.person_moved_view()
         if moved or self.state != "playing":
@@ -105,6 +133,14 @@ class Session:
         self._cut_short = False
         return step
 
+    def _recover(self) -> None:
+        self._steps = self._recorder.steps if self._recorder else self._steps
+        self.storage.reconsider()
+        if regions := self._watcher.frame():
+            self._watcher.look(regions)
+        if self.guesses and self.board.code(self.guesses[-1]) in _COVERED:
+            self.guesses.pop()  # it was never clicked
+
     def _play(self) -> Step:
         result = self._solve()
         plan = self._planner.plan(result.actions, result.cleanup_actions)
@@ -114,35 +150,50 @@ class Session:
         if self._overlays:
             plan = replace(plan, overlay_path=self._draw_overlay(self._overlays, plan, regions))
         if plan.actions:
-            # Clicks chord, and a chord beside a wrong flag opens a mine.
-            marked = changing.intersection(self._watcher.look(regions))
-            if unproven := sorted(cell for cell in marked if self.storage.knowledge.code(cell) != MINE):
-                self.host.clear(unproven)
-            self.storage.note_step(result.safe, frozenset(), changing)
             if result.guess:
                 self.guesses.append(result.guess.cell)
-            self.host.act(plan)
+            self._act(plan, result.safe, changing, regions)
             self._confirm(plan, regions)
+            if self._captures:
+                self._captures.save_step(self._steps, regions)
         _log.info("%s executed", plan.summary)
         return self._finish(seen, result, plan, regions, None)
+
+    def _act(
+        self, plan: PathfinderPlan, safe: frozenset[Cell], changing: frozenset[Cell], regions: list[Region]
+    ) -> None:
+        """Clicks chord, and a chord beside a wrong flag opens a mine: so unproven marks are cleared first."""
+        while True:
+            marked = changing.intersection(self._watcher.look(regions))
+            self.storage.note_step(safe, frozenset(), changing)
+            if self.state != "playing":
+                return
+            with suppress(Disturbed):
+                if unproven := sorted(cell for cell in marked if self.storage.knowledge.code(cell) != MINE):
+                    self.host.clear(unproven)
+                return self.host.act(plan)
 
     def _solve(self) -> SolverResult:
         run_csp = partial(settle, method=self._options.csp)
         try:
             return run_stages(self.storage.knowledge, self.board, self._options, self._chooser, run_csp)
         except ImpossibleBoard as error:
-            self._watcher.stop(f"what was read is impossible ({error})")
+            self._watcher.stop(f"what was read is impossible ({error})", min(error.clues, default=None))
 
     def _confirm(self, plan: PathfinderPlan, regions: list[Region]) -> None:
         """Look, and if a click has opened nothing, look again before giving up."""
-        for _ in range(3):
+        for seconds in _WAITS_FOR_EFFECT:
+            self._watcher.pause(seconds)
             self._watcher.look(regions)
-            ignored = [
-                a.cell for a in plan.actions if a.type != "flag" and self.board.code(a.cell) in _COVERED
-            ]
+            ignored = [a for a in plan.actions if a.type != "flag" and self.board.code(a.cell) in _COVERED]
             if not ignored or self.state != "playing":
                 return
-        self._watcher.stop(f"the click on {ignored[0]} had no effect")
+        kind, cell = ignored[0].type, ignored[0].cell  # a guess comes last
+        if kind != "guess":
+            self._watcher.stop(f"the click on {cell} had no effect", cell)
+        self.guesses.pop()
+        self._cut_short = False  # storage is up to date
+        self._watcher.stop(f"the guess at {cell} had no effect", cell, GuessIgnored)
 
     def _finish(
         self,
@@ -170,6 +221,11 @@ class Session:
 
     def __repr__(self) -> str:
         return f"<Session after {self._steps:,} steps: {self.state}, score {self.storage.score:,}>"
+
+
+def _in_notebook() -> bool:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return hasattr(shell, "kernel")
 
 
 def cells_to_visualize(plan: PathfinderPlan, board: Board) -> frozenset[Cell]:

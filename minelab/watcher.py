@@ -1,26 +1,31 @@
 """Keeps storage equal to what a host shows, or stops: a game never goes on from a misreading."""
 
 from collections.abc import Sequence
+from time import sleep
 from typing import NoReturn
 
 import numpy as np
 
+from minelab.album import Album
 from minelab.board import Standing
 from minelab.cells import FLAG, QUESTION, Cell, Region, as_cells
-from minelab.errors import HostError
-from minelab.host import Host, Sight
+from minelab.errors import HostError, MinelabError, Misreading
+from minelab.host import Host, LiveHost, Sight
 from minelab.planner import ActionPlannerController
 from minelab.storage.storage import Storage
 
-_TRIES = 3
+# Seconds before each try. They add up to the longest animation known: the 2 s after a blast.
+_PAUSES = (0, 0.1, 0.3, 0.6, 1)
+_TRIES_NEARBY = 3  # the later ones look at everything
 _MOST_MARGIN = 16
 
 
 class Watcher:
-    def __init__(self, host: Host, planner: ActionPlannerController) -> None:
-        self._host, self._planner = host, planner
+    def __init__(self, host: Host, planner: ActionPlannerController, album: Album | None = None) -> None:
+        self._host, self._planner, self._album = host, planner, album
+        self._is_live = isinstance(host, LiveHost)
         self.storage = Storage(host.blank_board())
-        self.sight = Sight([])  # the latest
+        self.sight = Sight([])  # the latest that made sense
 
     def person_moved_view(self) -> bool:
         """Glance at the host between steps, and pick up whatever a person has opened."""
@@ -28,28 +33,37 @@ class Watcher:
         if glance.moved:
             return True
         unchanged = (glance.score, glance.lives, glance.state) == (before.score, before.lives, before.state)
-        if glance.score is None or not unchanged:
+        if glance.touched:
+            self.look([region.grown(1) for region in self._planner.frame(glance.touched)])
+        elif glance.score is None or not unchanged:
             self.look(None)
         return False
 
     def look(self, regions: Sequence[Region] | None) -> list[Cell]:
         """Capture the regions (None: everything), and outward until the edge is quiet. Returns the marked cells."""
-        for _ in range(_TRIES):
-            marked, problem = self._look_outward(regions)
-            if problem is None and self.sight.score not in (None, self.storage.score):
-                regions = None
-                problem = (
-                    f"the digits read add up to {self.storage.score}, but the score is {self.sight.score}"
-                )
-            if problem is None:
+        for attempt, pause in enumerate(_PAUSES):
+            self.pause(pause)
+            try:
+                with self.storage.on_trial():
+                    sight, marked = self._look_outward(regions if attempt < _TRIES_NEARBY else None)
+            except Misreading as error:
+                problem = error
+            else:
+                self.sight = sight
                 return marked
-        self.stop(problem or "")
+        self.stop(str(problem), problem.cell)
 
-    def stop(self, problem: str) -> NoReturn:
-        save = self.sight.save_picture
-        raise HostError(
-            f"stopped, because {problem}" + (f"; the picture is saved as {save()}" if save else "")
-        )
+    def pause(self, seconds: float) -> None:
+        """Give a page time to finish drawing."""
+        if seconds and self._is_live:
+            sleep(seconds)
+
+    def stop(self, problem: str, cell: Cell | None = None, kind: type[HostError] = HostError) -> NoReturn:
+        try:
+            picture = f"; the picture is saved as {self._album.save_trouble(cell)}" if self._album else ""
+        except MinelabError as error:
+            picture = f"; no picture could be saved ({error})"
+        raise kind(f"stopped, because {problem}{picture}", cell)
 
     def frame(self, margin: int = 0) -> list[Region]:
         """Regions that cover the TO_VISUALIZE cells."""
@@ -57,24 +71,26 @@ class Watcher:
         regions = [region.grown(margin) for region in self._planner.frame(self.storage.snapshot.to_visualize)]
         return regions if board.endless else [region.overlap(board.region) for region in regions]
 
-    def _look_outward(self, regions: Sequence[Region] | None) -> tuple[list[Cell], str | None]:
+    def _look_outward(self, regions: Sequence[Region] | None) -> tuple[Sight, list[Cell]]:
         marked: list[Cell] = []
         margin = 1
         while True:
-            self.sight = sight = self._host.look(regions)
-            try:
-                self.storage.update(
-                    sight.patches, Standing(self.storage.board.first_click, sight.score, sight.lives)
-                )
-            except HostError as error:
-                return marked, str(error)
+            sight = self._host.look(regions)
+            self.storage.update(
+                sight.patches, Standing(self.storage.board.first_click, sight.score, sight.lives)
+            )
             for region, codes in sight.patches:
                 rows, columns = np.nonzero((codes == FLAG) | (codes == QUESTION))
                 marked += as_cells(columns + region.x, rows + region.y)
             waiting = self.storage.snapshot.to_visualize
             if not waiting:
-                return marked, None
+                break
             if unread := [cell for cell in waiting if any(region.holds(cell) for region in regions or ())]:
-                return marked, f"cell {min(unread)} cannot be read"
+                raise Misreading(f"cell {min(unread)} cannot be read", min(unread))
             margin = min(2 * margin, _MOST_MARGIN)
             regions = self.frame(margin)
+        if sight.score not in (None, self.storage.score):
+            raise Misreading(
+                f"the digits read add up to {self.storage.score}, but the score is {sight.score}"
+            )
+        return sight, marked

@@ -33,10 +33,14 @@ class Recorder:
             if self.path.is_file() and not overwrite:
                 raise AlreadyExists(f"{path} exists: choose another name, or pass overwrite=True") from None
             raise UsageError(f"cannot record to {path}: {error.strerror}") from None
-        self._written = (len(header), start)
+        self._written = (len(header), start, 0)  # one value, so that Ctrl-C cannot split it
+
+    @property
+    def steps(self) -> int:
+        return self._written[2]
 
     def append(self, step: Step, later: Snapshot) -> None:
-        size, earlier = self._written
+        size, earlier, steps = self._written
         line = _line(records.step_record(earlier, step, later))
         with self.path.open("ab") as file:
             if file.tell() != size:
@@ -46,7 +50,7 @@ class Recorder:
             try:
                 file.write(line)
                 file.flush()
-                self._written = (size + len(line), later)
+                self._written = (size + len(line), later, steps + 1)
             finally:
                 file.truncate(self._written[0])  # half a line would spoil all that follow
 

@@ -1,7 +1,7 @@
 """Storage: all that is known of a game in progress."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from minelab.cells import (
     as_cells,
     neighbours,
 )
-from minelab.errors import HostError
+from minelab.errors import Misreading
 from minelab.host import Patch
 from minelab.solver.knowledge import Knowledge
 from minelab.solver.known import TO_PROCESS, TO_REDUCE
@@ -34,6 +34,7 @@ class Storage:
         self.snapshot = Snapshot(blank)
         self.knowledge = Knowledge.of(blank)
         self.score = 0  # the sum of the open digits
+        self._held_back: list[tuple[np.ndarray, ...]] | None = None  # from the solver, during a trial
 
     @property
     def board(self) -> Board:
@@ -71,7 +72,7 @@ class Storage:
     def update(self, patches: Sequence[Patch], standing: Standing | None = None) -> None:
         """Take in one batch of captures. Cells beyond them that may have changed become TO_VISUALIZE.
 
-        Raises HostError, and changes nothing, if they contradict what is known.
+        Raises Misreading, and changes nothing, if they contradict what is known.
         """
         old = self.snapshot
         patches = [self._on_board(*patch) for patch in patches]
@@ -102,15 +103,32 @@ class Storage:
                 unsure = notes[other] == NEVER_CAPTURED or (spreads and board.code(other) in (HIDDEN, FLAG))
                 if unsure and board.holds(other) and not _was_read(patches, other):
                     waiting.add(other)
-        self.knowledge.learn(xs[opened], ys[opened], codes[opened])
+        if self._held_back is None:
+            self.knowledge.learn(xs[opened], ys[opened], codes[opened])
+        else:
+            self._held_back.append((xs[opened], ys[opened], codes[opened]))
         self.score += int(codes[codes <= 8].sum())
         self.snapshot = Snapshot(
             board, notes, old.proven_safe - just_opened, frozenset(waiting), old.just_visualized | just_opened
         )
 
+    @contextmanager
+    def on_trial(self) -> Iterator[None]:
+        """Undo the updates made inside if it raises. The solver learns of them only if it does not."""
+        before = self.snapshot, self.score
+        batches = self._held_back = []
+        try:
+            yield
+        except BaseException:
+            self.snapshot, self.score = before
+            raise
+        finally:
+            self._held_back = None
+        for batch in batches:
+            self.knowledge.learn(*batch)
+
     def reconsider(self) -> None:
         """Forget what the solver did, and wake every clue: for when a step was cut short."""
-        self.snapshot = replace(self.snapshot, to_visualize=frozenset())
         self.knowledge = Knowledge.of(self.board)
         self.score = sum(int(codes[codes <= 8].sum()) for _, codes in self.board.pieces())
 
@@ -131,7 +149,8 @@ class Storage:
             i = int(wrong.argmax())
             proof = "proved to be a mine" if proved[i] == MINE else "proved safe"
             was = proof if was_covered[i] else f"read as {SYMBOLS[before[i]]!r}"
-            raise HostError(f"cell ({xs[i]}, {ys[i]}) reads as {SYMBOLS[codes[i]]!r}, but was {was}")
+            cell = int(xs[i]), int(ys[i])
+            raise Misreading(f"cell {cell} reads as {SYMBOLS[codes[i]]!r}, but was {was}", cell)
 
 
 def _was_read(patches: Sequence[Patch], cell: Cell) -> bool:

@@ -1,0 +1,75 @@
+"""Times a long game on the practice page, and checks it against the simulator."""
+
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from minelab import checks
+from minelab.errors import HostError
+from minelab.game.game import Game
+from minelab.live.browser import Browser
+from minelab.session import Session
+from minelab.strategies.base import Strategy
+from minelab.strategies.guessing import DEFAULT_STRATEGY
+
+_PARTS = 5
+
+
+@dataclass(frozen=True)
+class LiveTimes:
+    steps: pd.DataFrame  # a row each: score, actions, ms
+    summary: str
+
+    def __str__(self) -> str:
+        parts = self.steps.groupby(np.arange(len(self.steps)) * _PARTS // len(self.steps))
+        table = parts.agg(
+            steps=("ms", "size"),
+            up_to_score=("score", "max"),
+            mean_actions=("actions", "mean"),
+            median_ms=("ms", "median"),
+            mean_ms=("ms", "mean"),
+        )
+        first, last, ms = table.iloc[0], table.iloc[-1], self.steps["ms"]
+        return "\n".join(
+            [
+                table.to_string(index=False, float_format="{:.1f}".format),
+                f"a step: median {ms.median():.1f} ms, mean {ms.mean():.1f} ms; last part over first: "
+                f"median {last.median_ms / first.median_ms:.2f}, mean {last.mean_ms / first.mean_ms:.2f}",
+                self.summary,
+            ]
+        )
+
+
+def measure_live(
+    score: int = 20_000, seed: int = 1, strategy: Strategy | None = None, **switches: Any
+) -> LiveTimes:
+    """Unlimited lives, headless. Raises HostError if storage ends up unlike the simulator or the page's score."""
+    checks.whole(score, "score", least=1)
+    strategy = strategy or DEFAULT_STRATEGY
+    Session(Game.endless(seed=seed), strategy=strategy).run(steps=50)  # loads the kernels
+    twin = Game.endless(seed=seed, lives=None)
+    rows: list[tuple[int, int, float]] = []
+    with Browser(seed=seed, lives=None, headless=True, **switches) as browser:
+        session = Session(browser, strategy=strategy)
+        while not rows or session.storage.score < score:
+            began = perf_counter()
+            step = session.step()
+            rows.append((session.storage.score, len(step.plan.actions), 1000 * (perf_counter() - began)))
+            twin.act(step.plan)
+        shown = int(browser.call(lambda page: page.inner_text("#score")))
+    board, opened = session.board, "012345678*"
+    cells = board.find(opened)
+    # Flags are left out, since a switch may change which of the proven mines the page flags by itself.
+    if cells != twin.board.find(opened) or any(board[cell] != twin.board[cell] for cell in cells):
+        raise HostError("storage differs from the simulator")
+    digits = sum(int(board[cell]) for cell in cells if board[cell] != "*")
+    if digits != shown:
+        raise HostError(f"the digits add up to {digits}, but the page shows {shown}")
+    summary = (
+        f"{len(cells):,} open cells within {board.width}x{board.height} equal the simulator's, "
+        f"and their digits add up to the page's score, {shown:,}"
+    )
+    return LiveTimes(pd.DataFrame(rows, columns=["score", "actions", "ms"]), summary)

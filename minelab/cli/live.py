@@ -1,0 +1,66 @@
+"""`minelab live`: the solver plays in a browser."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import minelab as ml
+
+_GOAL = 1000
+
+Switches = Annotated[
+    list[str] | None, typer.Option(help="A switch of the practice page, such as tiles=dropped; repeat it.")
+]
+
+
+def live(
+    site: Annotated[str, typer.Argument(help="practice, 1000mines or minesweeper-for-web.")] = "practice",
+    seed: Annotated[int | None, typer.Option(help="Practice: chooses the layout.")] = None,
+    lives: Annotated[int | None, typer.Option(help="Practice: 0 for unlimited. Default: 3.", min=0)] = None,
+    switch: Switches = None,
+    density: Annotated[float | None, typer.Option(help="Default: 0.31, the impossible mode's.")] = None,
+    mode: Annotated[str | None, typer.Option(help="1000mines: default impossible.")] = None,
+    url: Annotated[str | None, typer.Option(help="The page's address.")] = None,
+    headless: Annotated[
+        bool | None, typer.Option("--headless/--window", help="Default: a window if there is a display.")
+    ] = None,
+    steps: Annotated[int | None, typer.Option(min=0, help="Stop after this many steps.")] = None,
+    max_score: Annotated[
+        int | None,
+        typer.Option(min=0, help=f"Stop at this score. Default, if endless and no --steps: {_GOAL}."),
+    ] = None,
+    record: Annotated[Path | None, typer.Option(help="Record every step in this file.")] = None,
+    captures: Annotated[bool, typer.Option(help="Keep the captures beside the recording.")] = False,
+    overwrite: Annotated[bool, typer.Option(help="Replace the recording if it exists.")] = False,
+) -> None:
+    """Play one game in a browser, and print its last board."""
+    if record and record.exists() and not overwrite:
+        raise ml.AlreadyExists(f"{record} exists: choose another name, or add --overwrite")
+    if captures and not record:
+        raise ml.UsageError("--captures needs --record")
+    given = {"seed": seed, "density": density, "mode": mode, "url": url}
+    options = parse_switches(switch) | {name: value for name, value in given.items() if value is not None}
+    options |= {} if lives is None else {"lives": lives or None}
+    with ml.Browser(site, headless=headless, **options) as browser:
+        session = ml.Session(browser, record, overwrite, captures=captures)
+        if session.board.endless and steps is None and max_score is None:
+            max_score = _GOAL
+        outcome = session.run(steps, max_score)
+    ending = "stopped" if outcome.state == "playing" else outcome.state
+    score = f"; score: {outcome.score}; lives lost: {outcome.lives_lost}" if outcome.board.endless else ""
+    print(str(outcome.board).rstrip(), f"{ending}; guesses: {len(outcome.guesses)}{score}", sep="\n")
+
+
+def parse_switches(texts: list[str] | None) -> dict[str, Any]:
+    from minelab.live.practice import SWITCHES
+
+    switches = {}
+    for text in texts or ():
+        name, _, value = text.partition("=")
+        if name not in SWITCHES:
+            raise ml.UsageError(
+                f"a switch is NAME=VALUE, with one of the names {', '.join(SWITCHES)}; not {text!r}"
+            )
+        switches[name] = {"true": True, "false": False}.get(value.lower(), value)
+    return switches

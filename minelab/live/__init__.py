@@ -1,0 +1,1 @@
+"""Live games: the browser, the adapters that drive pages, the practice page and the capture reader."""

@@ -1,0 +1,186 @@
+"""Browser: a page in Chromium, as a host that a Session can play."""
+
+import weakref
+from collections.abc import Callable, Sequence
+from time import sleep
+from typing import Any, Self
+
+import numpy as np
+from playwright.sync_api import Error, Page
+
+from minelab import checks
+from minelab.actions import PathfinderPlan
+from minelab.board import Board
+from minelab.cells import FLAG, HIDDEN, QUESTION, UNSEEN, Cell, Region
+from minelab.errors import HostError, UsageError
+from minelab.host import Patch, Sight
+from minelab.live.adapter import Adapter, Click
+from minelab.live.chromium import has_display
+from minelab.live.sites import adapter_for
+from minelab.live.thread import BrowserThread, Result
+from minelab.planner import ActionPlannerController
+
+# How long the page may take before it counts as hung. Each region or click may need a pan.
+_SECONDS, _SECONDS_AN_ITEM, _SECONDS_FOR_EVERYTHING = 30, 0.5, 600
+_MARKS = (FLAG, QUESTION)
+_LONGEST_CYCLE = 3  # of marks
+_PAUSES_FOR_A_MARK = (0, 0.1, 0.3, 0.6, 1)
+
+
+class Browser:
+    """Opens Chromium on a new game. `site` is a name, which takes `options`, or an adapter.
+
+    With `headless=None` it shows a window if there is a display.
+    """
+
+    def __init__(
+        self,
+        site: str | Adapter = "practice",
+        *,
+        headless: bool | None = None,
+        window: tuple[int, int] = (1280, 800),
+        **options: Any,
+    ) -> None:
+        adapter = adapter_for(site, options)
+        if not isinstance(window, tuple | list) or len(window) != 2:
+            raise UsageError(f"window must be (width, height) in pixels, not {window!r}")
+        width, height = (checks.whole(side, "a side of the window", 300, 8000) for side in window)
+        self.headless = not has_display() if headless is None else bool(headless)
+        if not (self.headless or has_display()):
+            raise UsageError("there is no display to show a window on: leave out headless=False")
+        self._offline = bool(getattr(adapter, "offline", False))
+        self._thread = BrowserThread(self.headless, self._offline, (width, height))
+        self._closer = weakref.finalize(self, self._thread.close)  # which also runs when Python exits
+        try:
+            self._ask(lambda page: None, None)  # the first use may have to download Chromium
+            self.new_game(adapter)
+        except BaseException:
+            self.close()
+            raise
+
+    def new_game(self, site: str | Adapter = "practice", **options: Any) -> Self:
+        """Begin another game in the same window, for a new Session."""
+        adapter = adapter_for(site, options)
+        if self._offline and not getattr(adapter, "offline", False):
+            raise UsageError("this browser is cut off from the network: open another for that site")
+        blank = self._ask(adapter.start, _SECONDS_FOR_EVERYTHING)
+        if not isinstance(blank, Board):
+            raise UsageError(f"an adapter's start must return a blank Board, not {blank!r}")
+        self.adapter, self._blank = adapter, blank
+        self._fresh: list[Patch] = []  # read since the last click
+        return self
+
+    def call(self, function: Callable[[Page], Result]) -> Result:
+        """Run `function(page)` on the browser's thread. Playwright's objects work only inside it."""
+        if not callable(function):
+            raise UsageError("call takes a function of the page, such as lambda page: page.title()")
+        self._fresh = []
+        return self._thread.run(function)
+
+    def close(self) -> None:
+        self._closer()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # A Browser is a LiveHost.
+
+    def blank_board(self) -> Board:
+        return self._blank
+
+    def look(self, regions: Sequence[Region] | None) -> Sight:
+        seconds = _SECONDS_FOR_EVERYTHING if regions is None else _SECONDS + _SECONDS_AN_ITEM * len(regions)
+        sight = _checked(self._ask(lambda page: self.adapter.look(page, regions), seconds))
+        self._fresh = list(sight.patches)
+        return sight
+
+    def act(self, plan: PathfinderPlan) -> None:
+        marks = self._marks([action.cell for action in plan.actions if action.type == "flag"])
+        if doubted := [cell for cell, mark in marks.items() if mark == QUESTION]:
+            self.clear(doubted)
+        # A right click on a flag would take it away.
+        needed = [a for a in plan.actions if a.type != "flag" or marks[a.cell] in (HIDDEN, QUESTION)]
+        self._click([Click(action.cell, action.button, action.clicks) for action in needed])
+
+    def clear(self, cells: Sequence[Cell]) -> None:
+        marks = self._marks(cells)
+        for _ in range(_LONGEST_CYCLE):
+            if marked := {cell: mark for cell, mark in marks.items() if mark in _MARKS}:
+                self._click([Click(cell, "right") for cell in marked])
+                marks = self._next_marks(marked)
+        if left := [cell for cell, mark in marks.items() if mark in _MARKS]:
+            raise HostError(f"right clicks do not take the mark off {left[0]}", left[0])
+
+    def picture(self, region: Region | None = None) -> bytes:
+        """A PNG of a region, if the adapter can take one, or else of the window."""
+        of_region = getattr(self.adapter, "picture", None)
+        if region is None or of_region is None:
+            return self._ask(lambda page: page.screenshot(), _SECONDS)
+        return self._ask(lambda page: of_region(page, region), _SECONDS)
+
+    def _marks(self, cells: Sequence[Cell]) -> dict[Cell, int]:
+        """What the cells show. A Session has just looked at them, which saves looking again."""
+        marks = _codes_in(self._fresh, cells)
+        if UNSEEN in marks.values():
+            marks = _codes_in(self.look(ActionPlannerController().frame(cells)).patches, cells)
+        return marks
+
+    def _next_marks(self, old: dict[Cell, int]) -> dict[Cell, int]:
+        """Waits for each change to show: one click too many would go round the cycle, and back to a flag."""
+        for pause in _PAUSES_FOR_A_MARK:
+            sleep(pause)
+            self._fresh = []
+            marks = self._marks(list(old))
+            if not (unchanged := [cell for cell, mark in marks.items() if mark in (old[cell], UNSEEN)]):
+                return marks
+        raise HostError(f"the right click on {unchanged[0]} had no effect", unchanged[0])
+
+    def _click(self, clicks: list[Click]) -> None:
+        self._fresh = []
+        self._ask(lambda page: self.adapter.click(page, clicks), _SECONDS + _SECONDS_AN_ITEM * len(clicks))
+
+    def _ask(self, job: Callable[[Page], Result], seconds: float | None) -> Result:
+        try:
+            return self._thread.run(job, seconds)
+        except Error as error:
+            if "context was destroyed" in error.message:
+                raise HostError(
+                    "the page was reloaded or left, and its game is gone: call new_game()"
+                ) from error
+            raise HostError(f"the page cannot be played: {error.message.splitlines()[0]}") from error
+
+    def _repr_png_(self) -> bytes | None:
+        return None if self._thread.gone else self.picture()
+
+    def __repr__(self) -> str:
+        return f"<Browser on {type(self.adapter).__name__}: {self._thread.gone or 'open'}>"
+
+
+def _codes_in(patches: Sequence[Patch], cells: Sequence[Cell]) -> dict[Cell, int]:
+    found = dict.fromkeys(cells, UNSEEN)
+    for region, codes in patches:
+        for x, y in filter(region.holds, cells):
+            found[x, y] = codes.item(y - region.y, x - region.x)
+    return found
+
+
+def _checked(sight: Sight) -> Sight:
+    if not isinstance(sight, Sight):
+        raise UsageError(f"an adapter's look must return a Sight, not {type(sight).__name__}")
+    checks.one_of(sight.state, "a Sight's state", ("playing", "won", "lost"))
+    for patch in sight.patches:
+        region, codes = patch if isinstance(patch, tuple | list) and len(patch) == 2 else (None, None)
+        is_patch = isinstance(region, Region) and isinstance(codes, np.ndarray) and codes.dtype.kind in "iu"
+        if not (is_patch and _fits(*patch)):
+            raise UsageError(
+                "a Sight's patch is a Region, and an array of cell codes of the shape (height, width)"
+            )
+    return sight
+
+
+def _fits(region: Region, codes: np.ndarray) -> bool:
+    in_range = ((codes >= 0) & (codes <= QUESTION)) | (codes == UNSEEN)
+    return codes.shape == (region.height, region.width) and bool(in_range.all())

@@ -1,0 +1,55 @@
+"""The adapter for a page that holds the <minesweeper-game> element of npm's minesweeper-for-web."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from minelab.board import Board
+from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Region
+from minelab.host import Sight
+from minelab.live.adapter import Click, is_local
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Page
+
+_CODES = {f"#number-{number}": number for number in range(1, 9)} | {
+    "#blank": 0,
+    "#unopened-square": HIDDEN,
+    "#bomb": HIDDEN,  # shown once the game is over, but never opened
+    "#flag": FLAG,
+    "#flag-missed": FLAG,
+    "#question-mark": QUESTION,
+    "#bomb-explode": MINE,
+}
+_GAME = "document.querySelector('minesweeper-game')"
+_READ = f"""() => [...{_GAME}.shadowRoot.querySelectorAll(".sweeper-field")]
+  .map((field) => field.querySelector("use").getAttribute("href")).join(" ")"""
+# The game has no chords, so a second click would do nothing.
+_CLICK = f"""(clicks) => clicks.forEach(([x, y, ctrlKey]) => {{
+  const field = {_GAME}.shadowRoot.querySelector(`.sweeper-field[data-row="${{y}}"][data-column="${{x}}"]`);
+  for (const type of ["mousedown", "mouseup", "click"]) field.dispatchEvent(new MouseEvent(type, {{ ctrlKey }}));
+}})"""
+
+
+class MinesweeperForWeb:
+    def __init__(self, url: str) -> None:
+        self.url, self.offline = url, is_local(url)
+
+    def start(self, page: "Page") -> Board:
+        page.goto(self.url)
+        page.wait_for_selector("minesweeper-game .sweeper-field", timeout=10_000)
+        columns, rows, self._mines = page.evaluate(
+            f"['columns', 'rows', 'bombs'].map((name) => {_GAME}[name])"
+        )
+        self._walls = Region(0, 0, columns, rows)
+        return Board.blank(self._walls, self._mines)
+
+    def look(self, page: "Page", regions: Sequence[Region] | None) -> Sight:
+        codes = np.array([_CODES.get(icon, UNSEEN) for icon in page.evaluate(_READ).split()], np.uint8)
+        cleared = np.count_nonzero(codes <= 8) == codes.size - self._mines
+        state = "lost" if MINE in codes else "won" if cleared else "playing"
+        return Sight([(self._walls, codes.reshape(self._walls.height, -1))], state)
+
+    def click(self, page: "Page", clicks: Sequence[Click]) -> None:
+        page.evaluate(_CLICK, [[*click.cell, click.button == "right"] for click in clicks])

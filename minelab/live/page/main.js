@@ -1,0 +1,64 @@
+// Joins the parts. The game stays private, as the real site's is.
+
+(() => {
+  const element = (id) => document.getElementById(id);
+  const write = (id, text) => {
+    if (element(id).textContent !== String(text)) element(id).textContent = text;
+  };
+
+  let settings, game, tiles, mode, high = 0;
+  try {
+    settings = readSettings(location.search);
+  } catch (error) {
+    return write("problem", error.message);
+  }
+  const view = new View(element("anchor"), () => tiles?.update());
+
+  function hearts(lives) {
+    if (lives === 0) return "♡×0";
+    if (lives === Infinity) return "♥×∞";
+    if (lives <= 3 || (settings.hearts === "row" && lives <= 1000)) return "♥".repeat(lives);
+    return settings.hearts === "plus" ? `♥♥♥+${lives - 3}` : `♥×${lives}`;
+  }
+
+  function showStatus() {
+    high = Math.max(high, game.score);
+    const status = { mode, high, score: game.score, things: game.things, helth: hearts(game.lives) };
+    for (const [id, text] of Object.entries(status)) write(id, text);
+  }
+
+  function newGame(name) {
+    mode = name;
+    element("modes").hidden = true;
+    game = new Game(settings.seed ?? Math.floor(Math.random() * 2 ** 32), settings.density ?? MODES[mode], settings);
+    tiles?.detach();
+    tiles = new Tiles(element("anchor"), game, view, settings);
+    view.centre();
+    showStatus();
+  }
+
+  listen(element("control"), view, settings, (move, cell) => {
+    if (!game) return;
+    const blasts = game.blasts;
+    game[move](...cell);
+    if (!game.changed.length) return;
+    if (game.blasts > blasts && settings.shake) view.shake();
+    tiles.update();
+    showStatus();
+  });
+
+  for (const name of Object.keys(MODES)) {
+    const button = Object.assign(document.createElement("button"), { id: `new-game-${name}`, textContent: name });
+    button.onclick = () => newGame(name);
+    element("modes").append(button);
+  }
+  for (const link of document.querySelectorAll("a[href='#infinite']")) {
+    link.onclick = () => void (element("modes").hidden = false);
+  }
+  element("ctl-restart-host").onclick = () => newGame(mode ?? "impossible");
+  element("ctl-centre").onclick = () => view.centre();
+  element("info").onclick = () => void (element("help").hidden = !element("help").hidden);
+  addEventListener("resize", () => tiles?.update());
+  element("modes").hidden = location.hash !== "#infinite";
+  view.centre();
+})();

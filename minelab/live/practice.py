@@ -1,0 +1,57 @@
+"""The practice page: the site's adapter, pointed at the page that ships with minelab."""
+
+from pathlib import Path
+from urllib.parse import urlencode
+
+from minelab.errors import UsageError
+from minelab.game.game import check_endless, check_seed
+from minelab.live.site.adapter import IMPOSSIBLE_DENSITY, ThousandMines
+
+PAGE = Path(__file__).with_name("page") / "index.html"
+
+# What is unknown of the site. The first value is the default; page/settings.js has the same table.
+SWITCHES: dict[str, tuple[str | bool, ...]] = {
+    "acts_on": ("click", "mouseup", "mousedown"),
+    "chords": ("click", "dblclick", "none"),
+    "chords_count_blasts": (True, False),
+    "chords_count_questions": (False, True),
+    "auto_flags": (True, False),
+    "question_marks": (True, False),
+    "flag_click": ("nothing", "opens", "clears"),
+    "wrong_flags": ("open", "stay"),
+    "far_clicks": (True, False),
+    "outside_clicks": (True, False),
+    "tiles": ("kept", "dropped", "stale"),
+    "paint": ("now", "frame", "late"),
+    "drag": ("late", "half", "full"),
+    "zoom_on": ("wheel", "keys"),
+    "hearts": ("times", "row", "plus"),
+    "shake": (True, False),
+}
+
+
+class Practice(ThousandMines):
+    """The game of `Game.endless` with the same arguments. The switches reach the page, and never the driver."""
+
+    def __init__(
+        self,
+        seed: int | None = None,
+        density: float = IMPOSSIBLE_DENSITY,
+        lives: int | None = 3,
+        **switches: str | bool,
+    ) -> None:
+        density, lives = check_endless(density, lives)
+        self.seed = check_seed(seed)
+        query = {"seed": self.seed, "density": density, "lives": lives or "none"}
+        query |= {name: _switch_text(name, value) for name, value in switches.items()}
+        super().__init__(density=density, url=f"{PAGE.absolute().as_uri()}?{urlencode(query)}")
+
+
+def _switch_text(name: str, value: object) -> str:
+    if name not in SWITCHES:
+        raise UsageError(
+            f"the practice page has no option {name!r}; it takes seed, density, lives, {', '.join(SWITCHES)}"
+        )
+    if not isinstance(value, str | bool) or value not in SWITCHES[name]:
+        raise UsageError(f"{name} must be one of {', '.join(map(repr, SWITCHES[name]))}, not {value!r}")
+    return str(value).lower()

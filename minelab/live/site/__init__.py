@@ -1,0 +1,1 @@
+"""The driver of 1000mines.com, and so of the practice page."""

@@ -1,0 +1,96 @@
+"""The adapter for the endless mode of 1000mines.com. It reads the canvas tiles' pixels."""
+
+import io
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from PIL import Image
+
+from minelab import checks
+from minelab.board import Board
+from minelab.cells import Cell, Region
+from minelab.errors import UsageError
+from minelab.host import Patch, Sight
+from minelab.live.adapter import Click, is_local
+from minelab.live.site import survey
+from minelab.live.site.hands import Hands
+from minelab.live.site.status import read_lives, read_score
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Page
+
+MODES = ("beginner", "master", "ultimate", "impossible", "deathmatch")
+IMPOSSIBLE_DENSITY = 0.31
+_SQUARE = 8  # cells
+
+
+class ThousandMines:
+    """`patience` is how many seconds the page may take to show each thing that the driver needs."""
+
+    def __init__(
+        self,
+        mode: str = "impossible",
+        density: float | None = None,
+        url: str = "https://1000mines.com/",
+        patience: float = 15,
+    ) -> None:
+        self.mode = checks.one_of(mode, "mode", MODES)
+        if density is None and mode != "impossible":
+            raise UsageError(f"only the impossible mode's density is known: for {mode!r}, pass density=")
+        self.density = checks.fraction(IMPOSSIBLE_DENSITY if density is None else density, "density")
+        if not isinstance(patience, int | float) or not 0 < patience <= 60:
+            raise UsageError(f"patience must be a number of seconds above 0 and up to 60, not {patience!r}")
+        self.url, self.offline = url, is_local(url)
+        self._patience = patience
+
+    def start(self, page: "Page") -> Board:
+        page.goto(self.url)
+        for selector in ("a[href$='#infinite'] button", f"#new-game-{self.mode}"):
+            survey.press(page, selector, self._patience)
+        survey.check_elements(page, self._patience)
+        self._hands = Hands(page)
+        self._played: set[Cell] = set()  # the squares of a lattice where anything may have happened
+        self.habits = survey.measure_habits(self._hands, self._patience)
+        read_score(self._hands.status[0])
+        self._hands.do("watchPerson")
+        return Board.blank(Region(0, 0, 0, 0), density=self.density)
+
+    def look(self, page: "Page", regions: Sequence[Region] | None) -> Sight:
+        if regions is not None and not regions:
+            glance = self._hands.do("glance")
+            return _sight(glance["status"], [], glance["moved"], [(x, y) for x, y in glance["touched"]])
+        # Everything is asked for when something is amiss, so then nothing off the screen is trusted.
+        wanted, where = (self._everything(), "screen") if regions is None else (regions, "best")
+        patches = self._read(wanted, where)
+        if touched := self._hands.touched:  # the score counts what a person has just opened
+            patches = self._read([*wanted, *(Region(*cell, 1, 1).grown(1) for cell in touched)], where)
+        return _sight(self._hands.status, patches)
+
+    def click(self, page: "Page", clicks: Sequence[Click]) -> None:
+        self._note(Region(*click.cell, 1, 1) for click in clicks)
+        self._hands.click(clicks)
+
+    def picture(self, page: "Page", region: Region) -> bytes:
+        file = io.BytesIO()
+        Image.fromarray(self._hands.pixels(region)).save(file, "png", compress_level=3)
+        return file.getvalue()
+
+    def _read(self, regions: Sequence[Region], where: str) -> list[Patch]:
+        self._note(regions)
+        return list(zip(regions, self._hands.read(regions, where), strict=True))
+
+    def _note(self, regions: Iterable[Region]) -> None:
+        self._played.update(key for region in regions for key, _ in region.squares(_SQUARE))
+
+    def _everything(self) -> list[Region]:
+        """What was played, and the inner part of the screen, which needs no pan."""
+        screen = Region.between(*self._hands.do("screen")).grown(-_SQUARE)
+        self._note([survey.OPENING, screen] if min(screen.width, screen.height) > 0 else [survey.OPENING])
+        return [Region(i * _SQUARE, j * _SQUARE, _SQUARE, _SQUARE) for i, j in sorted(self._played)]
+
+
+def _sight(
+    status: list[str], patches: list[Patch], moved: bool = False, touched: Sequence[Cell] = ()
+) -> Sight:
+    score, lives = read_score(status[0]), read_lives(status[1])
+    return Sight(patches, "lost" if lives == 0 else "playing", score, lives, moved, touched)

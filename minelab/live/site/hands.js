@@ -1,0 +1,299 @@
+// Runs inside the page. It uses only elements, their boxes, canvas pixels and mouse events.
+() => {
+  const PITCH = 25, TILE = 512, ANCHOR_CELLS = 24;
+  const SAFE_CELL = [-1, -1]; // a zero among zeros, where a press can do no harm
+  const anchor = document.getElementById("anchor"), control = document.getElementById("control");
+  const scratch = new OffscreenCanvas(1, 1), pen = scratch.getContext("2d", { willReadFrequently: true });
+
+  // What the page is known to allow. The adapter measures it before the game.
+  const habits = { clicksOutside: false, paintsOutside: false, paintFrames: 2, paintMs: 250 };
+  const person = { watched: false, holding: false, pressed: false, moved: false, cells: [] };
+  const faces = new Map(); // the fingerprint of a cell's pixels -> its number
+  const inked = new Set(); // the tiles on which something has been seen
+  let resting = box(), sending = false, unpainted = false;
+
+  // The view
+
+  function box() {
+    if (!anchor.isConnected) throw new Error("#anchor has left the page");
+    const { left, top, width } = anchor.getBoundingClientRect();
+    return { left, top, pitch: width / ANCHOR_CELLS };
+  }
+
+  const same = (a, b) => a.left === b.left && a.top === b.top && a.pitch === b.pitch;
+
+  // No frames come while a window is minimised.
+  const frame = () => new Promise((go) => (requestAnimationFrame(() => setTimeout(go)), setTimeout(go, 100)));
+
+  async function wait(frames, ms) {
+    const end = performance.now() + ms;
+    for (let n = 0; n < frames || performance.now() < end; n++) await frame();
+  }
+
+  async function painted() {
+    if (unpainted) await wait(habits.paintFrames, habits.paintMs);
+    unpainted = false;
+  }
+
+  async function stillBox() {
+    const end = performance.now() + 3000;
+    let last;
+    do {
+      last = box();
+      await wait(3, 80);
+    } while ((person.holding || !same(last, box())) && performance.now() < end);
+    return box();
+  }
+
+  // A shake ends where it began, and a person's drag or zoom does not.
+  async function settle() {
+    if (same(box(), resting) && !person.holding) return;
+    const still = await stillBox();
+    if (person.holding || !same(still, resting)) person.moved = unpainted = true;
+    resting = still;
+  }
+
+  function playArea() {
+    const { left, top, right, bottom } = control.getBoundingClientRect();
+    return [Math.max(0, left), Math.max(0, top), Math.min(innerWidth, right), Math.min(innerHeight, bottom)];
+  }
+
+  function screenTest() {
+    const { left, top, pitch } = box(), [x0, y0, x1, y1] = playArea();
+    return ([x, y, width, height]) =>
+      left + x * pitch >= x0 && top + y * pitch >= y0 &&
+      left + (x + width) * pitch <= x1 && top + (y + height) * pitch <= y1;
+  }
+
+  // In cells, with some slack for a pan that is not exact.
+  function room() {
+    const [x0, y0, x1, y1] = playArea();
+    return [x1 - x0, y1 - y0].map((pixels) => Math.max(1, Math.floor((pixels - 60) / box().pitch)));
+  }
+
+  // Boxes are 32-bit floats, whose error in a zoomed pitch adds up over the cells from the anchor.
+  function pointOf([x, y], { left, top, pitch } = box()) {
+    const far = Math.max(Math.abs(x), Math.abs(y)) * pitch;
+    if (far > (pitch === PITCH ? 8e6 : 4000 * pitch)) {
+      throw new Error(`cell (${x}, ${y}) is too far out to aim at${pitch === PITCH ? "" : " unless the zoom is undone"}`);
+    }
+    return [left + (x + 0.48) * pitch, top + (y + 0.48) * pitch];
+  }
+
+  // The mouse
+
+  function send(target, type, [clientX, clientY], button = 0, buttons = 0, detail = 0) {
+    const options = { bubbles: true, cancelable: true, view: window, clientX, clientY, button, buttons, detail };
+    sending = unpainted = true;
+    target.dispatchEvent(new MouseEvent(type, options));
+    sending = false;
+  }
+
+  // Every event of a real click, since any one of them may be the one that acts.
+  function click([x, y, button, times], view) {
+    const point = pointOf([x, y], view), target = anchor.querySelector("canvas") ?? anchor;
+    send(target, "mousemove", point);
+    for (let n = 1; n <= times; n++) {
+      send(target, "mousedown", point, button, button || 1, n);
+      if (button) send(target, "contextmenu", point, button, button);
+      send(target, "mouseup", point, button, 0, n);
+      if (!button) send(target, "click", point, 0, 0, n);
+    }
+    if (!button && times === 2) send(target, "dblclick", point, 0, 0, 2);
+  }
+
+  // The first move only starts the drag, which also keeps a short one from counting as a click.
+  function drag(dx, dy) {
+    const [x, y] = pointOf(SAFE_CELL), lead = 10;
+    send(control, "mousedown", [x, y], 0, 1);
+    send(control, "mousemove", [x + lead, y], 0, 1);
+    send(control, "mousemove", [x + lead + dx, y + dy], 0, 1);
+    send(control, "mouseup", [x + lead + dx, y + dy]);
+  }
+
+  // A drag may move the board by less than was asked, so each is measured.
+  async function centreOn([x, y, width, height]) {
+    await settle();
+    for (let tries = 0; tries < 24; tries++) {
+      const before = box(), [x0, y0, x1, y1] = playArea();
+      const [atX, atY] = pointOf([x + (width - 1) / 2, y + (height - 1) / 2]);
+      const dx = (x0 + x1) / 2 - atX, dy = (y0 + y1) / 2 - atY;
+      if (Math.max(Math.abs(dx), Math.abs(dy)) <= 25) break;
+      drag(dx, dy);
+      if (same(box(), before)) await stillBox();
+      if (same(box(), before)) throw new Error("a left drag on #control does not pan the board");
+    }
+    resting = box();
+    await frame();
+    await painted();
+    if (!same(box(), resting)) resting = await stillBox();
+  }
+
+  // Does `job` to all the items. One pan serves as many as fit the window.
+  async function visit(items, regionOf, doableOutside, job) {
+    for (let panned = false; ; panned = true) {
+      const onScreen = screenTest(), doable = (item) => onScreen(regionOf(item)) || doableOutside(item);
+      const later = items.filter((item) => !doable(item));
+      if (panned && later.length === items.length) throw new Error("the window is too small for the board's zoom");
+      job(items.filter(doable));
+      if (!later.length) return;
+      items = later;
+      const [columns, rows] = room();
+      const target = items.map(regionOf).reduce((a, b) => {
+        const x = Math.min(a[0], b[0]), y = Math.min(a[1], b[1]);
+        const width = Math.max(a[0] + a[2], b[0] + b[2]) - x, height = Math.max(a[1] + a[3], b[1] + b[3]) - y;
+        return width <= columns && height <= rows ? [x, y, width, height] : a;
+      });
+      await centreOn(target);
+      const awaited = tilesUnder(target).filter(({ id }) => inked.has(id));
+      for (let n = 0; n < 60 && !awaited.every(({ id }) => document.getElementById(id)); n++) await frame();
+    }
+  }
+
+  for (const type of ["mousedown", "mouseup", "mousemove", "contextmenu"]) {
+    addEventListener(type, (event) => {
+      if (sending || !person.watched) return;
+      person.holding = Boolean(event.buttons & 1);
+      if (type === "mousemove" || !control.contains(event.target)) return;
+      const { left, top, pitch } = box();
+      const cell = [(event.clientX - left) / pitch, (event.clientY - top) / pitch].map(Math.floor);
+      if (String(cell) !== String(person.cells.at(-1))) person.cells.push(cell);
+      person.pressed = unpainted = true;
+    }, true);
+  }
+  addEventListener("blur", () => (person.holding = false));
+
+  // The pixels
+
+  function tilesUnder([x, y, width, height]) {
+    const tiles = [], first = (cell) => Math.floor((cell * PITCH) / TILE);
+    for (let j = first(y); j * TILE < (y + height) * PITCH; j++) {
+      for (let i = first(x); i * TILE < (x + width) * PITCH; i++) tiles.push({ id: `${i}x${j}`, i, j });
+    }
+    return tiles;
+  }
+
+  function pixelsOf(region) {
+    const [x, y, width, height] = region.map((cells) => cells * PITCH);
+    if (scratch.width < width) scratch.width = width;
+    if (scratch.height < height) scratch.height = height;
+    pen.clearRect(0, 0, width, height);
+    for (const { id, i, j } of tilesUnder(region)) {
+      const tile = document.getElementById(id);
+      if (!tile) continue;
+      const left = Math.max(x, i * TILE), top = Math.max(y, j * TILE);
+      const size = [Math.min(x + width, (i + 1) * TILE) - left, Math.min(y + height, (j + 1) * TILE) - top];
+      pen.drawImage(tile, left - i * TILE, top - j * TILE, ...size, left - x, top - y, ...size);
+    }
+    return new Uint32Array(pen.getImageData(0, 0, width, height).data.buffer);
+  }
+
+  // 53 bits; 0 for a cell that is wholly clear.
+  function fingerprint(pixels, start, stride) {
+    let a = 0, b = 0;
+    for (let row = 0; row < PITCH; row++) {
+      for (let at = start + row * stride, end = at + PITCH; at < end; at++) {
+        a = Math.imul(a ^ pixels[at], 0x9e3779b1);
+        a ^= a >>> 15;
+        b = Math.imul((b + pixels[at]) | 0, 0x85ebca6b);
+        b ^= b >>> 13;
+      }
+    }
+    return (a >>> 0) * 2 ** 21 + (b >>> 11);
+  }
+
+  // Most cells look like one seen before, so only new faces leave the page.
+  function facesOf(region, fresh) {
+    const [x, y, width, height] = region, pixels = pixelsOf(region), stride = width * PITCH, numbers = [];
+    for (let row = 0; row < height; row++) {
+      for (let column = 0; column < width; column++) {
+        const start = (row * stride + column) * PITCH, print = fingerprint(pixels, start, stride);
+        if (!faces.has(print)) {
+          faces.set(print, faces.size);
+          const face = new Uint32Array(PITCH * PITCH);
+          for (let n = 0; n < PITCH; n++) face.set(pixels.subarray(start + n * stride, start + n * stride + PITCH), n * PITCH);
+          fresh.push(btoa(String.fromCharCode.apply(null, new Uint8Array(face.buffer))));
+        }
+        if (print) inked.add([x + column, y + row].map((cell) => Math.floor(((cell + 0.5) * PITCH) / TILE)).join("x"));
+        numbers.push(faces.get(print));
+      }
+    }
+    return numbers;
+  }
+
+  function* piecesOf([x, y, width, height]) {
+    const [columns, rows] = room();
+    for (let top = 0; top < height; top += rows) {
+      for (let left = 0; left < width; left += columns) {
+        yield [x + left, y + top, Math.min(columns, width - left), Math.min(rows, height - top)];
+      }
+    }
+  }
+
+  const status = () => ["score", "helth"].map((id) => document.getElementById(id).textContent);
+
+  const commands = {
+    // `where` is "screen" (pan to everything), "anywhere" (never pan) or "best" (pan when it is needed).
+    async read({ regions, known, where }) {
+      if (known !== faces.size) faces.clear();
+      const first = faces.size, fresh = [], pieces = [];
+      const trusted = ({ piece }) =>
+        where === "anywhere" ||
+        (where === "best" && habits.paintsOutside && tilesUnder(piece).every(({ id }) => document.getElementById(id)));
+      await painted();
+      const wanted = regions.flatMap((region, index) => [...piecesOf(region)].map((piece) => ({ index, piece })));
+      await visit(wanted, ({ piece }) => piece, trusted, (ready) => {
+        for (const { index, piece } of ready) pieces.push([index, piece, facesOf(piece, fresh)]);
+      });
+      return { first, fresh, pieces, touched: person.cells, status: status() };
+    },
+
+    // Each batch is a list of [x, y, button, times], in any order. False if a person has clicked since the last look.
+    async click({ batches, anywhere }) {
+      await settle();
+      for (const batch of batches) {
+        await visit(batch, ([x, y]) => [x, y, 1, 1], () => anywhere || habits.clicksOutside, (ready) => {
+          const view = box();
+          if (!person.pressed && !person.holding) for (const item of ready) click(item, view);
+        });
+      }
+      const undisturbed = !person.pressed && !person.holding;
+      person.pressed = false;
+      return undisturbed;
+    },
+
+    async glance() {
+      await settle();
+      const { moved } = person;
+      person.moved = person.pressed = false;
+      return { moved, touched: moved ? [] : person.cells.splice(0), status: status() };
+    },
+
+    // Left, top, right and bottom, in cells.
+    screen() {
+      const { left, top, pitch } = box(), [x0, y0, x1, y1] = playArea();
+      return [x0 - left, y0 - top, x1 - left, y1 - top].map((pixels) => Math.floor(pixels / pitch));
+    },
+
+    // How long a right click takes to be painted; null if it never is.
+    async timeRightClick({ cell }) {
+      if (!screenTest()([...cell, 1, 1])) await centreOn([...cell, 1, 1]);
+      const face = () => fingerprint(pixelsOf([...cell, 1, 1]), 0, PITCH), before = face();
+      const began = performance.now();
+      click([...cell, 2, 1]);
+      for (let frames = 0; performance.now() < began + 2000; frames++, await frame()) {
+        if (face() === before) continue;
+        unpainted = false;
+        return { frames, ms: performance.now() - began };
+      }
+      return null;
+    },
+
+    centre: ({ region }) => centreOn(region),
+    assume: (found) => void Object.assign(habits, found),
+    watchPerson: () => void Object.assign(person, { watched: true, moved: false }),
+  };
+
+  // As JSON text both ways, which Playwright carries much faster than arrays.
+  return async (name, argument) => JSON.stringify((await commands[name](JSON.parse(argument))) ?? null);
+}

@@ -1,0 +1,22 @@
+"""The texts of the status panel."""
+
+import re
+
+from minelab.errors import HostError
+
+_FILLED_HEARTS = "♥❤🖤"
+
+
+def read_score(text: str) -> int:
+    digits = re.sub(r"[^0-9]", "", text)  # whatever separates the thousands
+    if not digits:
+        raise HostError(f"#score holds no number, but {text[:40]!r}")
+    return int(digits)
+
+
+def read_lives(text: str) -> int | None:
+    """None if they are unlimited, or written in an unknown way. The site's text for over three is unknown."""
+    hearts = sum(map(text.count, _FILLED_HEARTS))
+    if number := re.search(r"(\+?)\s*([0-9]+)", text):
+        return int(number[2]) + (hearts if number[1] else 0)
+    return None if "∞" in text else hearts or None

@@ -1,0 +1,112 @@
+"""Before the first step: checks what the driver relies on, and measures what is unknown of the page."""
+
+from collections.abc import Callable, Sequence
+from time import monotonic, sleep
+from typing import NamedTuple
+
+from playwright.sync_api import Page, TimeoutError
+
+from minelab.cells import FLAG, HIDDEN, Cell, Region
+from minelab.errors import HostError
+from minelab.live.adapter import Click
+from minelab.live.site.hands import Hands
+
+OPENING = Region(-2, -2, 3, 3)
+_FAR_AWAY = Region(400, 400, 1, 1)
+
+_MISSING = """() => {
+  const missing = ["#control", "#control #anchor", "#status #score", "#status #helth"]
+    .filter((selector) => !document.querySelector(selector));
+  const tiles = [...document.querySelectorAll("#anchor canvas")].filter(({ id }) => /^-?\\d+x-?\\d+$/.test(id));
+  const box = document.getElementById("anchor")?.getBoundingClientRect();
+  if (box && !(box.width > 0 && Math.abs(box.width - box.height) < 1)) missing.push("a square box for #anchor");
+  if (!tiles.length) missing.push("canvas tiles in #anchor with ids such as 0x0");
+  if (tiles.some(({ width, height }) => width !== 512 || height !== 512)) missing.push("tiles of 512x512 pixels");
+  try {
+    tiles[0]?.toDataURL();
+  } catch {
+    missing.push("tiles whose pixels can be exported");
+  }
+  return missing;
+}"""
+
+
+class Habits(NamedTuple):
+    clicks_outside: bool  # a click beyond the window works
+    paints_outside: bool  # tiles beyond the window are kept up to date
+    paint_frames: int  # until a click shows
+
+
+def press(page: Page, selector: str, patience: float) -> None:
+    buttons = page.locator(selector).locator("visible=true")
+    _wait_for(lambda: [] if buttons.count() else [selector], patience)
+    try:
+        buttons.first.click()
+    except TimeoutError:
+        raise _lacking([f"{selector} with nothing over it, such as a consent dialog"]) from None
+
+
+def check_elements(page: Page, patience: float) -> None:
+    _wait_for(lambda: page.evaluate(_MISSING), patience)
+
+
+def _wait_for(find_missing: Callable[[], Sequence[str]], patience: float) -> None:
+    deadline = monotonic() + patience
+    while missing := find_missing():
+        if monotonic() > deadline:
+            raise _lacking(missing)
+        sleep(0.05)
+
+
+def _lacking(missing: Sequence[str]) -> HostError:
+    return HostError(f"the page lacks what the driver relies on: {'; '.join(missing)}")
+
+
+def measure_habits(hands: Hands, patience: float) -> Habits:
+    """Flags a cell beside the opening, on the screen and then off it, and takes the flag away again."""
+    opening = "an opening of zeros from (-2, -2) to (0, 0), at a pitch of 25 pixels"
+    _wait_for(lambda: [opening] if hands.read([OPENING])[0].any() else [], patience)
+    cell = _first_hidden(hands)
+    lags = [_right_click(hands, cell)]
+    if _code(hands, cell) != FLAG:
+        raise _lacking(["a flag in answer to a script's right click"])
+    lags += _unmark(hands, cell)
+    frames, ms = max(lag["frames"] for lag in lags), max(lag["ms"] for lag in lags)
+    # One frame on a busy machine can outlast a timer, so the time counts as well as the frames.
+    hands.do("assume", paintFrames=min(frames, 2), paintMs=1.25 * ms if frames else 0)
+
+    hands.do("centre", region=_FAR_AWAY)
+    hands.click([Click(cell, "right")], anywhere=True)
+    paints_outside = _code(hands, cell, "anywhere") == FLAG
+    clicks_outside = _code(hands, cell) == FLAG
+    _unmark(hands, cell)
+    hands.do("centre", region=OPENING)
+    hands.do("assume", clicksOutside=clicks_outside, paintsOutside=paints_outside)
+    return Habits(clicks_outside, paints_outside, frames)
+
+
+def _code(hands: Hands, cell: Cell, where: str = "screen") -> int:
+    return hands.read([Region(*cell, 1, 1)], where)[0].item()
+
+
+def _first_hidden(hands: Hands) -> Cell:
+    for x in range(1, 2000):
+        if _code(hands, (x, -1)) == HIDDEN:
+            return x, -1
+    raise _lacking(["a hidden cell beside the opening"])
+
+
+def _right_click(hands: Hands, cell: Cell) -> dict[str, int]:
+    """Returns the frames and milliseconds that it took to show."""
+    if lag := hands.do("timeRightClick", cell=cell):
+        return lag
+    raise _lacking(["an answer to a script's right click"])
+
+
+def _unmark(hands: Hands, cell: Cell) -> list[dict[str, int]]:
+    lags: list[dict[str, int]] = []
+    while _code(hands, cell) != HIDDEN:
+        if len(lags) == 3:
+            raise _lacking(["right clicks that take a flag away"])
+        lags.append(_right_click(hands, cell))
+    return lags

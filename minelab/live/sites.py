@@ -1,0 +1,35 @@
+"""Adapters by name."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from minelab.errors import UsageError
+from minelab.live.adapter import Adapter
+from minelab.live.minesweeper_for_web import MinesweeperForWeb
+from minelab.live.practice import Practice
+from minelab.live.site.adapter import ThousandMines
+
+SITES: dict[str, Callable[..., Adapter]] = {
+    "practice": Practice,
+    "1000mines": ThousandMines,
+    "minesweeper-for-web": MinesweeperForWeb,
+}
+
+
+def adapter_for(site: str | Adapter, options: dict[str, Any]) -> Adapter:
+    if isinstance(site, Adapter) and not isinstance(site, type):
+        if options:
+            raise UsageError(f"{', '.join(options)} cannot be passed on to an adapter that is already made")
+        return site
+    if not isinstance(site, str) or site not in SITES:
+        raise UsageError(
+            f"a site is one of {', '.join(map(repr, SITES))}, or an object with the methods "
+            f"start, look and click, not {site!r}"
+        )
+    signature = inspect.signature(SITES[site])
+    try:
+        signature.bind(**options)
+    except TypeError as error:
+        raise UsageError(f"{site!r} takes {', '.join(signature.parameters)}; {error}") from None
+    return SITES[site](**options)

@@ -1,0 +1,127 @@
+"""The one thread that touches Playwright, whose objects work nowhere else and never inside a notebook's loop."""
+
+import asyncio
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, suppress
+from queue import SimpleQueue
+from time import monotonic
+from typing import Any, TypeVar
+
+from playwright.sync_api import Page, Playwright, sync_playwright
+
+from minelab.errors import HostError
+from minelab.live import chromium
+
+Result = TypeVar("Result")
+
+_SECONDS_TO_CLOSE = 3
+
+
+class BrowserThread:
+    """Runs jobs in order. The caller only waits, so Ctrl-C reaches it at once, and never cuts a job in two."""
+
+    def __init__(self, headless: bool, offline: bool, window: tuple[int, int]) -> None:
+        self.gone: str | None = None  # why there is no browser any more
+        self._launch = headless, offline, window
+        self._page: Page | None = None
+        self._process: int | None = None
+        self._jobs: SimpleQueue[tuple[Callable[[Page], Any], Future[Any]] | None] = SimpleQueue()
+        self._thread = threading.Thread(target=self._serve, name="minelab browser", daemon=True)
+        self._thread.start()
+
+    def run(self, job: Callable[[Page], Result], seconds: float | None = None) -> Result:
+        if threading.current_thread() is self._thread and self._page:
+            return job(self._page)
+        future: Future[Result] = Future()
+        self._jobs.put((job, future))
+        began = monotonic()
+        try:
+            while not wait([future], 0.1).done:
+                if not self._thread.is_alive() and not future.done():
+                    raise self._loss()
+                if seconds is not None and monotonic() - began > seconds:
+                    raise HostError(
+                        f"the browser has not answered for {seconds:.0f} s: close it, and open another"
+                    )
+        finally:
+            future.cancel()
+        return future.result()
+
+    def close(self) -> None:
+        self.gone = self.gone or "was closed"
+        self._jobs.put(None)
+        if threading.current_thread() is self._thread:
+            return
+        self._thread.join(
+            _SECONDS_TO_CLOSE if self._process else 0
+        )  # else it is still starting, or has ended
+        if self._thread.is_alive() and self._process:  # stuck in a job
+            with suppress(OSError):
+                os.kill(self._process, getattr(signal, "SIGKILL", signal.SIGTERM))
+            self._process = None
+            self._thread.join(_SECONDS_TO_CLOSE)
+
+    def _serve(self) -> None:
+        with suppress(Exception), ExitStack() as cleanup:  # closing what has crashed fails in many ways
+            while entry := self._jobs.get():
+                job, future = entry
+                if future.set_running_or_notify_cancel():
+                    try:
+                        future.set_result(self._do(job, cleanup))
+                    except BaseException as error:  # noqa: BLE001 (it is raised in the caller)
+                        future.set_exception(error)
+                del entry, job, future  # they would keep a dropped Browser from being collected
+        self._process = None
+
+    def _do(self, job: Callable[[Page], Result], cleanup: ExitStack) -> Result:
+        if self.gone:
+            raise self._loss()
+        page = self._page = self._page or self._open(cleanup)
+        try:
+            return job(page)
+        except Exception as error:
+            self._check_alive(page)
+            if self.gone:
+                raise self._loss() from error
+            raise
+
+    def _open(self, cleanup: ExitStack) -> Page:
+        headless, _, (width, height) = self._launch
+        playwright = _start_playwright()
+        cleanup.callback(playwright.stop)
+        browser = chromium.launch(playwright, *self._launch)
+        cleanup.callback(browser.close)
+        processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+        self._process = next(process["id"] for process in processes if process["type"] == "browser")
+        if headless:
+            page = browser.new_page(viewport={"width": width, "height": height})
+        else:
+            page = browser.new_page(no_viewport=True)
+        page.on("crash", lambda _: setattr(self, "gone", "has crashed"))
+        return page
+
+    def _check_alive(self, page: Page) -> None:
+        try:
+            page.wait_for_timeout(20)  # lets the news of a crash arrive
+        except Exception:  # noqa: BLE001 (a dead driver raises no Playwright Error)
+            self.gone = self.gone or "was closed, or has crashed"
+
+    def _loss(self) -> HostError:
+        return HostError(f"the browser {self.gone or 'has ended'}: open another with ml.Browser()")
+
+
+def _start_playwright() -> Playwright:
+    if sys.platform != "win32":
+        return sync_playwright().start()
+    # Playwright takes its loop from the policy, and the one that Jupyter sets cannot start subprocesses.
+    policy = asyncio.get_event_loop_policy()
+    asyncio.set_event_loop_policy(asyncio.WindowsProactorEventLoopPolicy())
+    try:
+        return sync_playwright().start()
+    finally:
+        asyncio.set_event_loop_policy(policy)

@@ -1,0 +1,85 @@
+"""A running game, shown in a notebook cell."""
+
+from time import monotonic
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from minelab.cells import Region
+from minelab.step import Step
+from minelab.storage.status import Status
+from minelab.views import layers, palette, shapes
+from minelab.views.palette import Look
+from minelab.views.picture import png
+from minelab.views.sheet import Sheet
+
+_WIDTH, _HEIGHT = 40, 22  # cells
+_LEAST_INTERVAL = 0.5  # seconds
+_PLAY_PER_DRAWING = 5  # so that drawing takes at most a sixth of the time
+_CAPTURED = Look(None, shapes.FRAME, "#e08a00", Status.TO_VISUALIZE.value)
+
+
+class LiveView:
+    """One output, replaced in place. It draws a window around the action, so its cost does not grow."""
+
+    def __init__(self) -> None:
+        self._output: Any = None
+        self._window: Region | None = None
+        self._waiting: Step | None = None
+        self._next_time = 0.0
+
+    def offer(self, step: Step) -> None:
+        self._waiting = step
+        if monotonic() >= self._next_time:
+            self.flush()
+
+    def flush(self) -> None:
+        from IPython.display import display
+
+        step, self._waiting = self._waiting, None
+        if step is None:
+            return
+        began = monotonic()
+        self._window = window_for(step, self._window)
+        bundle = {"image/png": png(live(step, self._window)), "text/plain": caption(step)}
+        if self._output is None:
+            self._output = display(bundle, raw=True, display_id=True)
+        else:
+            self._output.update(bundle, raw=True)
+        self._next_time = monotonic() + max(_LEAST_INTERVAL, _PLAY_PER_DRAWING * (monotonic() - began))
+
+
+def window_for(step: Step, earlier: Region | None = None) -> Region:
+    """Around the largest region captured. It stays where it was while that is in sight."""
+    board = step.after
+    action = max(step.to_visualize, key=lambda region: region.area, default=None)
+    if earlier and (action is None or earlier.overlap(action) == action):
+        return earlier
+    action = action or Region(0, 0, 0, 0)
+    x, y = action.x + (action.width - _WIDTH) // 2, action.y + (action.height - _HEIGHT) // 2
+    if board.endless:
+        return Region(x, y, _WIDTH, _HEIGHT)
+    walls = board.region
+    x, y = max(walls.x, min(x, walls.right - _WIDTH)), max(walls.y, min(y, walls.bottom - _HEIGHT))
+    return Region(x, y, _WIDTH, _HEIGHT).overlap(walls)
+
+
+def live(step: Step, window: Region) -> Figure:
+    """The board after a step, with the cells and regions that it captured."""
+    sheet = Sheet(window, [caption(step)])
+    (panel,) = sheet.panels
+    layers.cells(panel, step.after)
+    panel.mark(step.snapshot.to_visualize, _CAPTURED)
+    panel.outline(step.to_visualize)
+    # The same legend in every frame keeps the picture's size, and so the notebook, still.
+    panel.legend = {_CAPTURED.name: _CAPTURED, "their regions": Look(None, shapes.DASHED_FRAME, palette.INK)}
+    return sheet.finish()
+
+
+def caption(step: Step) -> str:
+    board = step.after
+    parts = [f"Step {step.number:,}"]
+    parts += [] if board.score is None else [f"score {board.score:,}"]
+    parts += [] if board.lives is None else [f"lives {board.lives:,}"]
+    parts += [step.problem or step.plan.summary, *([] if step.state == "playing" else [step.state])]
+    return "  ·  ".join(parts)
