@@ -5,13 +5,19 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - cloudpickle>=3
+  - distributed>=2024.8
   - jupyterlab>=4
+  - locket>=1
   - matplotlib-base>=3.8
   - numba>=0.60
   - numpy>=1.26
   - pandas>=2.1
   - pillow>=10.1
+  - psutil>=5.9
+  - pyarrow>=15
   - scipy>=1.11
+  - tqdm>=4.66
   - typer>=0.12
   - mypy
   - nbclient
@@ -22,4 +28,5 @@ dependencies:
   - pip:
       - python-sat>=1.8.dev17 # imports as pysat; the package named pysat is another project
       - ms-toollib>=1.5.20
+      - playwright>=1.49
       - --editable .

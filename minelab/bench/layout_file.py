@@ -15,7 +15,7 @@ from minelab.errors import FormatError
 Size = tuple[int, int]
 WON = "_won"
 _USUAL_SIZES = {21: (9, 9), 64: (16, 16), 120: (30, 16)}  # by the number of hex digits
-_RESULTS = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False}
+_RESULT = re.compile(r"true|false|[01]([.,]0+)?(e\+?0+)?", re.IGNORECASE)
 
 
 class LayoutFile(NamedTuple):
@@ -36,9 +36,9 @@ def read_layouts(path: Path, size: Size | None) -> LayoutFile:
             size = size or _USUAL_SIZES.get(len(row["layout"]))
             layouts.append(_layout(row["layout"], size, line))
             for column in filter(lambda name: name.endswith(WON), row):
-                if row[column].lower() not in _RESULTS:
+                if not _RESULT.fullmatch(row[column]):
                     raise FormatError(f"{column} must be 1 or 0, not {row[column]!r:.40}", line)
-                outside.setdefault(column.removesuffix(WON), []).append(_RESULTS[row[column].lower()])
+                outside.setdefault(column.removesuffix(WON), []).append(row[column][0] in "1tT")
         if not size or not layouts:
             raise FormatError("there are no layouts below the header")
     except FormatError as error:

@@ -4,7 +4,16 @@ from typing import Annotated
 
 import typer
 
-app = typer.Typer(help="Measure minelab.", no_args_is_help=True)
+from minelab.cli import tournament
+from minelab.cli.live import Switches, parse_switches
+
+app = typer.Typer(
+    help="Run a tournament, or measure minelab.\n\nFor example: minelab bench expert -s best -s safest --out runs/a",
+    no_args_is_help=True,
+    cls=tournament.RunsByDefault,
+)
+app.command()(tournament.run)
+app.command()(tournament.show)
 
 
 @app.command()
@@ -13,3 +22,16 @@ def speed(repeats: Annotated[int, typer.Option(min=1, help="Times to repeat each
     from minelab.bench.speed import measure_speed
 
     print(measure_speed(repeats=repeats).to_string(index=False, float_format="{:.4g}".format))
+
+
+@app.command()
+def live(
+    score: Annotated[int, typer.Option(min=1, help="Play to this score.")] = 20_000,
+    seed: Annotated[int, typer.Option(help="Chooses the layout.")] = 1,
+    strategy: Annotated[str | None, typer.Option(help="How to guess. Default: the Session's.")] = None,
+    switch: Switches = None,
+) -> None:
+    """Time a long game on the practice page, and check it against the simulator."""
+    from minelab.bench.live import measure_live
+
+    print(measure_live(score, seed, strategy, **parse_switches(switch)))

@@ -7,6 +7,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from minelab.errors import UsageError
+from minelab.views.captures import capture
 from minelab.views.figures import (
     board,
     found,
@@ -22,18 +23,21 @@ from minelab.views.figures import (
     to_visualize,
 )
 from minelab.views.picture import png
+from minelab.views.tournaments import run
 
 __all__ = ["board", "draw", "plan", "png", "probabilities", "save_plan", "stages", "statuses", "to_visualize"]
 
 # By the type's name, so that drawing a board does not import the solver.
 _VIEWS: dict[str, Callable[..., Figure]] = {
     "Board": board,
+    "Capture": capture,
     "Found": found,
     "Odds": probabilities,
     "Outcome": outcome,
     "PathfinderPlan": plan,
     "Pick": pick,
     "Recording": recording,
+    "Run": run,
     "SolverResult": stages,
     "Step": step,
 }

@@ -48,9 +48,9 @@ def run(run: "Run") -> Figure:
         leads = run.pairs[["points_difference" if endless else "difference", *bounds]][: len(rates) - 1]
         behind = np.vstack([np.full(3, np.nan), -leads.to_numpy(float)])
         _intervals(panels["differences"], behind, "{:+,.0f}" if endless else "{:+.2%}", endless)
-        panels["differences"].axvline(0, color=palette.INK, linewidth=0.8)
+        panels["differences"].axvline(0, color=palette.FAINT_INK, linewidth=0.8)
         panels["differences"].set_yticks(range(len(rates)), [""] * len(rates))
-        _title(panels["differences"], f"Paired difference from {_short(run.players[0], 20)}")
+        _title(panels["differences"], f"Each minus {_short(run.players[0], 20)}, on the same games")
     if curves:
         _survival(panels["survival"], run.survival)
     return figure
@@ -67,6 +67,7 @@ def _intervals(axes: Axes, rows: np.ndarray, form: str, in_points: bool) -> None
                 (0, 6),
                 textcoords="offset points",
                 ha="center",
+                bbox={"color": palette.PAPER, "pad": 0},
                 fontsize=8.5,
             )
     axes.set_ylim(len(rows) - 0.5, -0.7)
