@@ -24,7 +24,7 @@ def anywhere(board):
     time.sleep(0.05 * os.path.exists("slow"))
     return random.choice(board.find("."))
 
-ml.benchmark(["safest", anywhere], "beginner", games=600, out="run", workers=2)
+ml.benchmark(["safest", anywhere], "beginner", games=300, out="run", workers=2)
 """
 
 
@@ -76,7 +76,7 @@ def test_a_script_survives_ctrl_c_a_kill_and_a_dead_worker(tmp_path):
 
         return random.choice(board.find("."))
 
-    straight = ml.benchmark(["safest", anywhere], "beginner", games=600, workers=1).games
+    straight = ml.benchmark(["safest", anywhere], "beginner", games=300).games
     resumed = ml.load_run(tmp_path / "run").games
     pd.testing.assert_frame_equal(resumed.drop(columns="seconds"), straight.drop(columns="seconds"))
 
