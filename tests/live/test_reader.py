@@ -235,6 +235,7 @@ def test_bad_files_are_refused(tmp_path):
         lambda: ml.read_capture(np.zeros((50, 50))),
         lambda: ml.read_capture(np.full((50, 50, 3), 300)),
         lambda: ml.read_capture(np.full((50, 50, 3), np.nan)),
+        lambda: ml.read_capture(np.asarray(screenshot())[..., ::-1]),
         lambda: ml.read_capture(tiles(), density=2),
         lambda: ml.read_capture(tiles(), origin=3),
         lambda: ml.read_capture(tiles(), mines=-1),

@@ -2,7 +2,9 @@
 
 import io
 import json
+import os
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -62,11 +64,15 @@ def test_every_single_cell_is_right():
     assert count == 1456
 
 
-@pytest.mark.parametrize("name", ["160549-3-page", "035514-3-grid"])
-@pytest.mark.parametrize(
-    ("scale", "resampling"),
-    [(0.75, Image.NEAREST), (0.75, Image.LANCZOS), (1.25, Image.BILINEAR), (2, Image.BICUBIC)],
-)
+def scalings():
+    filters = Image.NEAREST, Image.BILINEAR, Image.BICUBIC, Image.LANCZOS
+    if os.environ.get("MINELAB_ALL_CAPTURES") and SITE.is_dir():
+        return list(product(index(), (0.75, 1.25, 2), filters))
+    some = list(zip((0.75, 1.25, 2, 0.75), filters, strict=True))
+    return [(name, *scaling) for name in ("160549-3-page", "035514-3-grid") for scaling in some]
+
+
+@pytest.mark.parametrize(("name", "scale", "resampling"), scalings())
 def test_scaled_captures_leave_few_doubts(name, scale, resampling):
     image, truth = sample(name)
     image = image.resize((round(image.width * scale), round(image.height * scale)), resampling)

@@ -137,6 +137,16 @@ def palette_of(colours: Colours) -> Palette:
     return max(_palettes(), key=evidence)
 
 
+def has_red_and_blue_swapped(pixels: np.ndarray) -> bool:
+    """In such a picture the 1s look like 3s and the 3s like 1s, but not exactly."""
+    seen = packed(pixels[::2])
+    inks = _INKS[[0, 1, 4, 5]].astype(np.uint8)[None]
+    straight, swapped = (
+        sum(np.count_nonzero(seen == ink) for ink in packed(i)[0]) for i in (inks, inks[..., ::-1])
+    )
+    return bool(swapped > 4 * straight + 4)
+
+
 @cache
 def _palettes() -> tuple[Palette, Palette]:
     return Palette(PAGE_PAPER), Palette(WHITE_PAPER)

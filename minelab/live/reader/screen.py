@@ -77,6 +77,7 @@ def _trusted(faces: Codes, zero_grey: np.ndarray, frames: Frames) -> Codes:
     codes[(faces == BARE) | (_is_digit(faces) & lineless)] = UNSEEN
     among_spikes = _beside(faces == MINE) & (frames.drawn.sum(axis=0) >= 2)
     codes[np.isin(faces, (7, 8)) & ~frames.closed & ~among_spikes] = UNSEEN  # it may be lettering
+    codes[np.isin(faces, (7, 8)) & (_around(faces == UNSEEN) >= 3)] = UNSEEN  # or a digit drained of colour
     codes[(faces == 0) & ~frames.closed] = UNSEEN  # a grey button looks like a zero, but has no lines
     uncovered = (frames.sharp | frames.unknowable).all(axis=0) & frames.closed & ~_beside(codes == UNSEEN)
     codes[faces == ART] = np.where(uncovered, 0, UNSEEN)[faces == ART]
@@ -112,8 +113,13 @@ def _header(codes: Codes) -> np.ndarray:
     return (np.arange(len(codes)) < covered)[:, None]
 
 
+def _around(cells: np.ndarray) -> np.ndarray:
+    """How many of each cell's neighbours are among these."""
+    return sliding_window_view(np.pad(cells, 1), (3, 3)).sum(axis=(2, 3)) - cells
+
+
 def _beside(cells: np.ndarray) -> np.ndarray:
-    return sliding_window_view(np.pad(cells, 1), (3, 3)).sum(axis=(2, 3)) > cells
+    return _around(cells) > 0
 
 
 def _is_digit(codes: Codes) -> np.ndarray:
