@@ -2,6 +2,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from browsers import open_browser
 from nbclient import NotebookClient
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
@@ -16,6 +17,8 @@ def pictures(notebook):
 
 @each_notebook
 def test_it_runs_top_to_bottom_and_draws_its_pictures(path, tmp_path):
+    if "ml.Browser(" in path.read_text(encoding="utf-8"):
+        open_browser().close()  # skips where there is none
     notebook = nbformat.read(path, as_version=4)
     committed = pictures(notebook)
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()

@@ -93,7 +93,7 @@ class Browser:
 
     def look(self, regions: Sequence[Region] | None) -> Sight:
         seconds = _SECONDS_FOR_EVERYTHING if regions is None else _SECONDS + _SECONDS_AN_ITEM * len(regions)
-        sight = _checked(self._ask(lambda page: self.adapter.look(page, regions), seconds))
+        sight = _checked(self._ask(self.adapter.look, seconds, regions))
         self._fresh = list(sight.patches)
         return sight
 
@@ -119,7 +119,7 @@ class Browser:
         of_region = getattr(self.adapter, "picture", None)
         if region is None or of_region is None:
             return self._ask(lambda page: page.screenshot(), _SECONDS)
-        return self._ask(lambda page: of_region(page, region), _SECONDS)
+        return self._ask(of_region, _SECONDS, region)
 
     def _marks(self, cells: Sequence[Cell]) -> dict[Cell, int]:
         """What the cells show. A Session has just looked at them, which saves looking again."""
@@ -140,11 +140,12 @@ class Browser:
 
     def _click(self, clicks: list[Click]) -> None:
         self._fresh = []
-        self._ask(lambda page: self.adapter.click(page, clicks), _SECONDS + _SECONDS_AN_ITEM * len(clicks))
+        self._ask(self.adapter.click, _SECONDS + _SECONDS_AN_ITEM * len(clicks), clicks)
 
-    def _ask(self, job: Callable[[Page], Result], seconds: float | None) -> Result:
+    def _ask(self, job: Callable[..., Result], seconds: float | None, *arguments: Any) -> Result:
         try:
-            return self._thread.run(job, seconds)
+            # Playwright keeps the latest job's frames, so a job that held self would keep Chromium open.
+            return self._thread.run(lambda page: job(page, *arguments), seconds)
         except Error as error:
             if "context was destroyed" in error.message:
                 raise HostError(

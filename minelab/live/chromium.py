@@ -29,11 +29,13 @@ _ADVICE = (
 )
 _INSTALL_SECONDS = 600
 
-# Playwright's own switches turn off most of Chromium's traffic.
+# Playwright's own switches turn off Chromium's traffic, except that to these hosts.
+_CALLED_UNASKED = ("accounts.google.com", "update.googleapis.com")
 _QUIET = ["--disable-quic", "--disable-domain-reliability", "--no-pings"]
+_ONLINE = ["--host-resolver-rules=" + ", ".join(f"MAP {host} ^NOTFOUND" for host in _CALLED_UNASKED)]
 _OFFLINE = [
     "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND" + "".join(f", EXCLUDE {host}" for host in LOOPBACK),
+    "--host-resolver-rules=MAP * ^NOTFOUND" + "".join(f", EXCLUDE {host}" for host in LOOPBACK),
 ]
 
 _log = logging.getLogger("minelab")
@@ -70,7 +72,7 @@ def launch(playwright: "Playwright", headless: bool, offline: bool, window: tupl
     from playwright.sync_api import Error
 
     program = installed() or playwrights_own(playwright.chromium.executable_path)
-    switches = [*_QUIET, *(_OFFLINE if offline else [])]
+    switches = [*_QUIET, *(_OFFLINE if offline else _ONLINE)]
     switches += ["--disable-gpu"] if headless else [f"--window-size={window[0]},{window[1]}"]
     try:
         # A notebook's stop button signals the kernel's children too, and must not close the browser.

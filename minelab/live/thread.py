@@ -6,7 +6,6 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, wait
 from contextlib import ExitStack, suppress
 from queue import SimpleQueue
 from time import monotonic
@@ -22,6 +21,17 @@ Result = TypeVar("Result")
 _SECONDS_TO_CLOSE = 3
 
 
+class _Request:
+    """Not a Future: Ctrl-C in the caller could leave a Future's lock held, and the thread stuck on it."""
+
+    def __init__(self, job: Callable[[Page], Any]) -> None:
+        self.job, self.wanted = job, True
+        self.result: Any = None
+        self.error: BaseException | None = None
+        self.done = threading.Lock()
+        self.done.acquire()
+
+
 class BrowserThread:
     """Runs jobs in order. The caller only waits, so Ctrl-C reaches it at once, and never cuts a job in two."""
 
@@ -30,31 +40,32 @@ class BrowserThread:
         self._launch = headless, offline, window
         self._page: Page | None = None
         self._process: int | None = None
-        self._jobs: SimpleQueue[tuple[Callable[[Page], Any], Future[Any]] | None] = SimpleQueue()
+        self._requests: SimpleQueue[_Request | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._serve, name="minelab browser", daemon=True)
         self._thread.start()
 
     def run(self, job: Callable[[Page], Result], seconds: float | None = None) -> Result:
         if threading.current_thread() is self._thread and self._page:
             return job(self._page)
-        future: Future[Result] = Future()
-        self._jobs.put((job, future))
-        began = monotonic()
+        request, began = _Request(job), monotonic()
         try:
-            while not wait([future], 0.1).done:
-                if not self._thread.is_alive() and not future.done():
+            self._requests.put(request)
+            while not request.done.acquire(timeout=0.1):
+                if not self._thread.is_alive() and request.done.locked():
                     raise self._loss()
                 if seconds is not None and monotonic() - began > seconds:
                     raise HostError(
                         f"the browser has not answered for {seconds:.0f} s: close it, and open another"
                     )
         finally:
-            future.cancel()
-        return future.result()
+            request.wanted = False
+        if request.error:
+            raise request.error
+        return request.result
 
     def close(self) -> None:
         self.gone = self.gone or "was closed"
-        self._jobs.put(None)
+        self._requests.put(None)
         if threading.current_thread() is self._thread:
             return
         self._thread.join(
@@ -68,14 +79,13 @@ class BrowserThread:
 
     def _serve(self) -> None:
         with suppress(Exception), ExitStack() as cleanup:  # closing what has crashed fails in many ways
-            while entry := self._jobs.get():
-                job, future = entry
-                if future.set_running_or_notify_cancel():
-                    try:
-                        future.set_result(self._do(job, cleanup))
-                    except BaseException as error:  # noqa: BLE001 (it is raised in the caller)
-                        future.set_exception(error)
-                del entry, job, future  # they would keep a dropped Browser from being collected
+            while request := self._requests.get():
+                try:
+                    request.result = self._do(request.job, cleanup) if request.wanted else None
+                except BaseException as error:  # noqa: BLE001 (it is raised in the caller)
+                    request.error = error
+                request.done.release()
+                del request  # it would keep a dropped Browser from being collected
         self._process = None
 
     def _do(self, job: Callable[[Page], Result], cleanup: ExitStack) -> Result:

@@ -1,0 +1,257 @@
+"""Sessions on the practice page, and on loopback mocks of the site."""
+
+import io
+import re
+import shutil
+from itertools import combinations, product
+from pathlib import Path
+
+import pytest
+from browsers import click_by_hand, drag_by_hand, frontier, opened
+from PIL import Image
+
+import minelab as ml
+from minelab.live.practice import PAGE, SWITCHES
+from minelab.live.site.adapter import ThousandMines
+from minelab.live.site.status import read_lives, read_score
+
+# An orthogonal array: the first four switches meet in every pair of values, and the others follow along.
+CROSSED = ["acts_on", "tiles", "paint", "drag"]
+ORDER = CROSSED + [name for name in SWITCHES if name not in CROSSED]
+COMBINATIONS = [
+    {
+        name: SWITCHES[name][((i, j, i + j, i + 2 * j)[(k + k // 4) % 4] + k // 4) % 3 % len(SWITCHES[name])]
+        for k, name in enumerate(ORDER)
+    }
+    for i, j in product(range(3), repeat=2)
+]
+
+
+def twins(browser, seed=1, lives=None, density=0.31, session=None, **switches):
+    browser.new_game(seed=seed, lives=lives, density=density, **switches)
+    return ml.Session(browser, strategy="safest", **session or {}), ml.Game.endless(density, seed, lives)
+
+
+def follow(session, game, steps):
+    for _ in range(steps):
+        step = session.step()
+        assert step.success
+        game.clear([cell for cell in game.board.find("F") if not game.layout((*cell, 1, 1))])
+        game.act(step.plan)
+        assert opened(session.board) == opened(game.board)
+        assert (session.board.score, session.board.lives) == (game.score, game.lives)
+
+
+def saved_picture(error):
+    return Image.open(io.BytesIO(Path(re.search("saved as (.*)", str(error.value))[1]).read_bytes()))
+
+
+def test_the_combinations_cover_every_switch():
+    for name, values in SWITCHES.items():
+        assert {switches[name] for switches in COMBINATIONS} == set(values)
+    for a, b in combinations(CROSSED, 2):
+        assert len({(switches[a], switches[b]) for switches in COMBINATIONS}) == 9
+
+
+@pytest.mark.parametrize("switches", COMBINATIONS, ids=lambda s: "-".join(s[name] for name in CROSSED))
+def test_it_plays_under_every_switch(browser, switches):
+    browser.new_game(seed=1, lives=5, **switches)
+    habits = browser.adapter.habits
+    assert habits.clicks_outside == switches["outside_clicks"]
+    assert habits.paints_outside == (switches["outside_clicks"] and switches["tiles"] == "kept")
+    assert bool(habits.paint_frames) == (switches["paint"] != "now")
+    session = ml.Session(browser, strategy="safest")
+    browser.call(lambda page: drag_by_hand(page, 4000, 0))  # so that the first clicks lie off the screen
+    assert not session.step().success
+    session.run(steps=3)
+    game = ml.Game.endless(seed=1, lives=5)
+    assert ml.deduce(game.board).safe <= opened(session.board).keys()
+    for cell in opened(session.board):
+        game.reveal(cell)
+    assert opened(session.board) == opened(game.board)
+    assert (session.board.score, session.board.lives) == (game.score, 5)
+    assert all(game.layout((*cell, 1, 1)) for cell in session.board.find("F"))
+
+
+def test_a_game_is_the_simulators_and_is_recorded_with_its_captures(browser, tmp_path):
+    browser.new_game(seed=2, lives=1)
+    session = ml.Session(browser, tmp_path / "game.jsonl", captures=True, strategy="safest")
+    simulated = ml.Session(ml.Game.endless(seed=2, lives=1), strategy="safest").run()
+    outcome = session.run()
+    assert (outcome.state, outcome.guesses, outcome.board) == ("lost", simulated.guesses, simulated.board)
+    steps = ml.load_recording(tmp_path / "game.jsonl")
+    assert steps.final == outcome.board
+    region = steps[0].to_visualize[0]
+    capture = tmp_path / f"game.jsonl.captures/step-00000_x{region.x}_y{region.y}.png"
+    assert ml.read_capture(capture, density=0.31, origin=region[:2]).board == steps[0].after.crop(region)
+
+
+def test_floods_and_decor_beyond_the_window(browser):
+    session, game = twins(browser, seed=3, density=0.14, tiles="dropped")
+    follow(session, game, 1)
+    assert session.board.height > 24 and int(browser.call(lambda page: page.inner_text("#things")))
+
+
+@pytest.mark.parametrize("switches", [{}, {"tiles": "dropped", "outside_clicks": False, "drag": "half"}])
+def test_far_guesses(browser, switches):
+    browser.new_game(seed=1, lives=None, **switches)
+    far = iter([(70, -60), (-90_000, 120_000), (0, 200)])
+    session = ml.Session(browser, strategy=lambda board: next(far))
+    game = ml.Game.endless(seed=1, lives=None)
+    while len(session.guesses) < 3:
+        follow(session, game, 1)
+    assert all(session.board[cell] != "." for cell in session.guesses)
+
+
+def test_an_ignored_guess_has_its_own_error_and_the_game_goes_on(browser, tmp_path):
+    browser.new_game(seed=1, far_clicks=False)
+    far = [(70, -60)]
+    session = ml.Session(
+        browser, tmp_path / "game.jsonl", strategy=lambda b: far.pop() if far else ml.guess(b, "safest").cell
+    )
+    with pytest.raises(ml.GuessIgnored) as error:
+        session.run()
+    assert (error.value.cell, session.guesses) == ((70, -60), [])
+    step = session.step()
+    assert step.after[step.result.guess.cell] != "."
+    assert ml.load_recording(tmp_path / "game.jsonl").final == session.board
+
+
+@pytest.mark.parametrize(
+    "switches, move",
+    [
+        ({}, lambda page: drag_by_hand(page, 120, -80)),
+        ({}, lambda page: (page.mouse.move(300, 300), page.mouse.wheel(0, 100), page.wait_for_timeout(100))),
+        ({"zoom_on": "keys", "tiles": "dropped"}, lambda page: page.keyboard.press("+")),
+    ],
+    ids=["drag", "wheel", "keys"],
+)
+def test_a_moved_view_costs_one_step_and_no_click(browser, monkeypatch, switches, move):
+    session, game = twins(browser, **switches)
+    follow(session, game, 1)
+    browser.call(move)
+    with monkeypatch.context() as patch:
+        patch.setattr("minelab.session.run_stages", lambda *_: pytest.fail("the solver ran"))
+        patch.setattr(browser.adapter, "click", lambda *_: pytest.fail("it clicked"))
+        step = session.step()
+    assert (step.success, step.result, step.plan.actions) == (False, None, [])
+    follow(session, game, 3)
+
+
+def test_a_persons_clicks_are_picked_up_and_a_shake_is_no_drag(browser):
+    session, game = twins(browser)
+    for cell in (frontier(game, False)[0], (12, 8)):
+        click_by_hand(browser, cell)
+        game.open(cell)
+    follow(session, game, 2)
+    assert game.lives_lost
+
+
+@pytest.mark.parametrize("moment", ["between steps", "just before the clicks"])
+def test_wrong_flags_cost_no_life(browser, monkeypatch, moment):
+    session, game = twins(browser, lives=3, flag_click="opens", chords_count_questions=True)
+    wrong = frontier(game, False)
+
+    def misflag():
+        while wrong:
+            click_by_hand(browser, wrong[-1], "right")
+            if len(wrong) % 3 == 0:
+                click_by_hand(browser, wrong[-1], "right")
+            wrong.pop()
+
+    if moment == "between steps":
+        misflag()
+    else:
+        click = browser.adapter.click
+        monkeypatch.setattr(browser.adapter, "click", lambda page, clicks: (misflag(), click(page, clicks)))
+    follow(session, game, 3)
+    assert (session.board.lives, wrong) == (3, [])
+
+
+def test_a_question_mark_on_a_proven_mine_becomes_a_flag(browser):
+    session, game = twins(browser, auto_flags=False)
+    mine = min(ml.deduce(game.board, "reduction").mines)
+    click_by_hand(browser, mine, "right")
+    click_by_hand(browser, mine, "right")
+    assert session.step().after[mine] == "F"
+
+
+def test_clicks_with_no_effect_stop_the_game_with_a_picture(browser):
+    session, _ = twins(browser)
+    browser.call(lambda page: page.evaluate("addEventListener('click', (e) => e.stopPropagation(), true)"))
+    with pytest.raises(ml.HostError, match="had no effect") as error:
+        session.step()
+    assert type(error.value) is ml.HostError and saved_picture(error).size == (425, 425)
+
+
+def test_a_misreading_stops_the_game_and_never_reaches_storage(browser, monkeypatch):
+    session, game = twins(browser)
+    monkeypatch.setattr("minelab.watcher._PAUSES", (0, 0, 0, 0))
+    look = browser.adapter.look
+
+    def misread_new_threes(page, regions):
+        sight = look(page, regions)
+        for region, codes in sight.patches:
+            codes[(codes == 3) & (game.board.window(region) != 3)] = 4
+        return sight
+
+    with monkeypatch.context() as patch, pytest.raises(ml.HostError, match="the digits read add up") as error:
+        patch.setattr(browser.adapter, "look", misread_new_threes)
+        session.step()
+    assert saved_picture(error).size == (800, 600) and session.board == game.board
+    assert session.step().success
+
+
+def test_a_restarted_or_reloaded_page_stops_the_game(browser, monkeypatch):
+    session, game = twins(browser)
+    monkeypatch.setattr("minelab.watcher._PAUSES", (0, 0, 0, 0))
+    follow(session, game, 2)
+    browser.call(lambda page: page.click("#ctl-restart-host button"))
+    with pytest.raises(ml.HostError, match="but was read as"):
+        session.run()
+    browser.call(lambda page: page.reload())
+    with pytest.raises(ml.HostError, match="reloaded"):
+        session.step()
+
+
+def test_the_sites_address_with_every_request_intercepted(browser):
+    asked = []
+
+    def answer(route):
+        asked.append(route.request.url)
+        route.fulfill(path=PAGE.parent / (route.request.url.rpartition("/")[2] or "index.html"))
+
+    site = ThousandMines("master", density=0.2)
+    site.offline = True  # the browser could not reach it anyway
+    browser.call(lambda page: page.route("**/*", answer))
+    try:
+        outcome = ml.Session(browser.new_game(site)).run(steps=1)
+        assert browser.call(lambda page: page.text_content("#mode")) == "master"
+    finally:
+        browser.call(lambda page: page.unroute("**/*"))
+    assert (asked[0], outcome.board.density) == ("https://1000mines.com/", 0.2)
+
+
+@pytest.mark.parametrize(
+    "file, old, new, named",
+    [
+        ("main.js", "new-game-", "start-", "#new-game-impossible"),
+        ("index.html", 'id="status"', 'id="panel"', "#status #score; #status #helth"),
+        ("tiles.js", "TILE = 512", "TILE = 256", "tiles of 512x512"),
+        ("art.js", "PITCH = 25", "PITCH = 33", "an opening of zeros"),
+        ("input.js", "view.pan(", "void (", "does not pan"),
+    ],
+)
+def test_it_names_what_a_changed_site_lacks(browser, served, tmp_path, file, old, new, named):
+    shutil.copytree(PAGE.parent, tmp_path, dirs_exist_ok=True)
+    (tmp_path / file).write_text((tmp_path / file).read_text("utf-8").replace(old, new), "utf-8")
+    with pytest.raises(ml.HostError, match=named):
+        browser.new_game("1000mines", url=served + "?seed=1", patience=0.1)
+
+
+def test_status_texts():
+    texts = ["♥♥♥", "♥×12", "♥♥♥+2", "♡ × 0", "♥×∞", "", "❤️❤️"]
+    assert list(map(read_lives, texts)) == [3, 12, 5, 0, None, None, 2]
+    assert read_score("12\u202f345") == 12345
+    with pytest.raises(ml.HostError, match="no number"):
+        read_score("")
