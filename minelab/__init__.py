@@ -31,6 +31,7 @@ _NAMES = {
     "storage.recording": "Recording load_recording",
     "storage.status": "Focus Status",
     "storage.storage": "Storage",
+    "strategies.best": "Best",
     "strategies.guessing": "Pick guess",
 }
 _MODULES = ("data", "views")

@@ -7,6 +7,8 @@ from minelab.compiled import i64, inline
 TILE_BITS = 5
 TILE = 1 << TILE_BITS
 TILE_CELLS = TILE * TILE
+BLOCK = 8  # a tile is 4x4 blocks, and a word has a bit for each
+ALL_BLOCKS = 0xFFFF
 # A tile's row in the table: the slots of the 3x3 tiles around it, then these.
 LEFT, TOP, READY, TILE_FIELDS = 9, 10, 11, 12
 
@@ -41,6 +43,11 @@ def position(tiles: np.ndarray, stride: int, cell: int) -> tuple[int, int]:
         return cell % stride - 1, cell // stride - 1
     tile = cell >> (2 * TILE_BITS)
     return tiles[tile, LEFT] + (cell & (TILE - 1)), tiles[tile, TOP] + ((cell >> TILE_BITS) & (TILE - 1))
+
+
+@inline
+def touch(touched: np.ndarray, cell: int) -> None:
+    touched[cell >> (2 * TILE_BITS)] |= 1 << (cell >> 6 & 12 | cell >> 3 & 3)
 
 
 # A stack is an int32 array whose first element is its length.

@@ -13,6 +13,7 @@ from typing import Any, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.extending import intrinsic
 
 _ROOT = Path(__file__).parent.parent
 _log = logging.getLogger("minelab")
@@ -36,6 +37,23 @@ def inline(function: Callable[..., Any]) -> Any:
     """Compile a small routine into its callers. Python cannot call it."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
     return _njit(_nrt=False, forceinline=True, **options)(function)
+
+
+@intrinsic
+def _count_ones(_: Any, word: Any) -> Any:
+    return numba.int64(numba.int64), lambda _context, builder, _signature, words: builder.ctpop(words[0])
+
+
+@intrinsic
+def _lowest_bit(_: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, words: Any) -> Any:
+        return builder.cttz(words[0], context.get_constant(numba.boolean, False))
+
+    return numba.int64(numba.int64), generate
+
+
+# For kernels: the number of set bits in a 64-bit word, and the place of the lowest one.
+count_ones, lowest_bit = cast(Any, _count_ones), cast(Any, _lowest_bit)
 
 
 def _compile(function: Callable[..., Any], **options: Any) -> Any:

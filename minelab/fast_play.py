@@ -12,7 +12,7 @@ from minelab.outcome import Outcome
 from minelab.solver.exact import mine_odds, refresh_risks, settle
 from minelab.solver.knowledge import Knowledge
 from minelab.solver.known import DONE, TOO_HARD
-from minelab.strategies.base import Strategy
+from minelab.strategies.base import Chooser, Strategy
 from minelab.strategies.guessing import DEFAULT_STRATEGY, chooser_for
 
 _NO_LIMIT = 2**62
@@ -22,7 +22,11 @@ def play(game: Game, strategy: Strategy = DEFAULT_STRATEGY, max_score: int | Non
     """Go on from the game's state until it ends, or its score reaches `max_score`."""
     if not isinstance(game, Game):
         raise UsageError(f"play takes a Game, not a {type(game).__name__}; a Session plays other hosts")
-    chooser, blank = chooser_for(strategy), game.blank_board()
+    return play_with(game, chooser_for(strategy), max_score)
+
+
+def play_with(game: Game, chooser: Chooser, max_score: int | None = None) -> Outcome:
+    blank = game.blank_board()
     if blank.endless and game.lives is None and max_score is None:
         raise UsageError("an endless game with unlimited lives never ends: give max_score")
     limit = _NO_LIMIT if max_score is None else min(checks.whole(max_score, "max_score"), _NO_LIMIT)

@@ -29,6 +29,7 @@ def count_components(knowledge: Knowledge, density: float | None = None) -> bool
     exact, odds = True, mine_odds(density or knowledge.density)
     while (status := knowledge.check(count_changed(knowledge.known, odds))) != DONE:
         exact &= status != TOO_HARD
+    knowledge.has_estimates |= not exact
     return exact
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from minelab.addressing import TILE_CELLS
+from minelab.addressing import ALL_BLOCKS, TILE_CELLS
 from minelab.board import Board
 from minelab.cells import FLAG, HIDDEN, MINE, Cell, as_cells, neighbours
 from minelab.errors import ImpossibleBoard, UsageError
@@ -40,6 +40,7 @@ class Knowledge:
         self.known = known
         self.density = density
         self.interior_risk = math.nan if density is None else density  # as of the last count
+        self.has_estimates = False  # some component has been too hard for a quick count
 
     @classmethod
     def blank(cls, plane: Plane, mines: int | None, density: float | None) -> "Knowledge":
@@ -90,6 +91,13 @@ class Knowledge:
         self.fit()
         learn_all(self.known, indices, codes)
 
+    def contradicts(self, xs: np.ndarray, ys: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        """Which of these opened cells are mines where they were proved safe, or the other way round."""
+        indices = self.plane.claim_all(xs, ys)
+        self.fit()
+        proved = self.known.cells[indices]
+        return (proved != HIDDEN) & ((proved == MINE) != (codes == MINE))
+
     def fit(self) -> None:
         """Follow the plane's growth."""
         old, size = self.known, self.plane.size
@@ -100,7 +108,7 @@ class Knowledge:
             self.known = old._replace(
                 cells=grown(old.cells, size, HIDDEN),
                 tiles=self.plane.tiles,
-                touched=grown(old.touched, size // TILE_CELLS + 1, 1),
+                touched=grown(old.touched, size // TILE_CELLS + 1, ALL_BLOCKS),
                 **longer,
             )
 

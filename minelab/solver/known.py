@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minelab.addressing import TILE_CELLS, around, push
+from minelab.addressing import ALL_BLOCKS, TILE_CELLS, around, push, touch
 from minelab.cells import HIDDEN, MINE
 from minelab.compiled import i64, inline, kernel, routine
 
@@ -32,7 +32,7 @@ class Known(NamedTuple):
     to_process: np.ndarray
     to_count: np.ndarray
     found: np.ndarray  # a stack of the cells decided since it was last emptied
-    touched: np.ndarray  # by tile: a cell or its risk changed
+    touched: np.ndarray  # by tile: the blocks in which a cell or its risk changed
     tally: np.ndarray
 
 
@@ -55,9 +55,9 @@ def new_known(cells: np.ndarray, tiles: np.ndarray, stride: int, mines: int) -> 
         to_reduce[clues + 1] = cell
         clues += marks[cell]
     to_reduce[0], to_process[0], to_count[0], found[0] = clues, 0, 0, 0
-    touched = np.empty(size // TILE_CELLS + 1, np.uint8)
+    touched = np.empty(size // TILE_CELLS + 1, np.uint16)
     for tile in range(len(touched)):
-        touched[tile] = 1
+        touched[tile] = ALL_BLOCKS
     tally = np.empty(4, np.int64)
     tally[UNDECIDED], tally[MINES_LEFT], tally[ACTIVE_CLUES], tally[CONFLICT] = undecided, mines, 0, -1
     return Known(
@@ -77,7 +77,7 @@ def learn(known: Known, cell: int, code: int) -> None:
     """Take in what a cell is, and wake the clues that this touches."""
     was_undecided = known.cells[cell] == HIDDEN
     known.cells[cell] = code
-    known.touched[cell // TILE_CELLS] = 1
+    touch(known.touched, cell)
     if was_undecided:
         known.tally[UNDECIDED] -= 1
         known.tally[MINES_LEFT] -= code == MINE

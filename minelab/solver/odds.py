@@ -10,6 +10,7 @@ from minelab.solver.exact import count_exactly
 from minelab.solver.knowledge import Knowledge, check_solvable
 from minelab.solver.known import DONE
 from minelab.solver.risks import quick_risks
+from minelab.solver.tracking import Tracked, tracking
 
 _MOST_CELLS_PRINTED = 2500
 
@@ -19,7 +20,7 @@ class Odds(Drawable):
 
     __slots__ = ("_source", "board", "interior")
 
-    def __init__(self, board: Board, source: np.ndarray | Knowledge, interior: float) -> None:
+    def __init__(self, board: Board, source: np.ndarray | Tracked, interior: float) -> None:
         self.board = board
         self.interior = interior  # of a cell that touches no clue; NaN if there is none
         self._source = source
@@ -41,7 +42,7 @@ class Odds(Drawable):
         if isinstance(self._source, np.ndarray):
             copy_overlap(self._source, self.board.region, risks, region)
             return risks
-        plane, known = self._source.plane, self._source.known
+        plane, known = (knowledge := self._knowledge()).plane, knowledge.known
         codes, counted = plane.window(known.cells, region, HIDDEN), plane.window(known.risk, region, 0)
         counted = np.where(codes == HIDDEN, np.where(counted > 0, counted, self.interior), codes == MINE)
         counted[(shown < HIDDEN) | (shown > MINE)] = np.nan
@@ -56,7 +57,15 @@ class Odds(Drawable):
         x, y = cell
         if isinstance(self._source, np.ndarray):
             return self._source.item(y - self.board.region.y, x - self.board.region.x)
-        return self._source.risk(cell) if shown in ".F*" else np.nan
+        return self._knowledge().risk(cell) if shown in ".F*" else np.nan
+
+    def _knowledge(self) -> Knowledge:
+        assert isinstance(self._source, Tracked)
+        if self._source.board is not self.board:  # it has moved on with the game
+            tracked = Tracked(self.board)
+            count_exactly(tracked.knowledge)
+            self._source = tracked
+        return self._source.knowledge
 
     def __str__(self) -> str:
         region = self.region
@@ -83,7 +92,6 @@ def probabilities(board: Board, trust_flags: bool = False) -> Odds:
         status, interior = quick_risks(board.codes, board.mines, MINE if trust_flags else HIDDEN, risks)
         if status == DONE:
             return Odds(board, risks, interior)
-    knowledge = Knowledge.of(board, trust_flags)
-    with naming_conflicts(board, trust_flags):
-        count_exactly(knowledge)
-    return Odds(board, knowledge, knowledge.interior_risk)
+    with tracking(board, trust_flags) as tracked, naming_conflicts(board, trust_flags):
+        count_exactly(tracked.knowledge)
+    return Odds(board, tracked, tracked.knowledge.interior_risk)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from minelab.addressing import TILE_CELLS, pop, position
+from minelab.addressing import pop, position, touch
 from minelab.cells import FLAG, HIDDEN, MINE, UNREAD, WALL
 from minelab.compiled import LIMIT, SPENT, i64, kernel, routine
 from minelab.solver.constraints import active_clues, gather
@@ -53,7 +53,7 @@ def apply_risks(known: Known, zones: np.ndarray) -> None:
         for i in range(zone.extent):
             cell = i64(zone.cells[i])
             known.risk[cell] = zone.risk
-            known.touched[cell // TILE_CELLS] = 1
+            touch(known.touched, cell)
             if zone.risk == 0 or zone.risk == 1:
                 decide(known, cell, MINE if zone.risk else UNREAD)
 

@@ -21,6 +21,7 @@ class Chooser(Protocol):
     """A strategy, for one game. It is asked only when nothing is safe and the risks are current."""
 
     name: str
+    reason: str  # why the latest choice won
 
     def choose(self, knowledge: Knowledge, standing: Standing, board: Callable[[], Board]) -> Cell: ...
 
@@ -29,6 +30,8 @@ class Chooser(Protocol):
 
 
 class UsersFunction:
+    reason = "the function chose it"
+
     def __init__(self, function: Callable[[Board], Cell]) -> None:
         self.name = getattr(function, "__name__", type(function).__name__)
         self._function = function

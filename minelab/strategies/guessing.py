@@ -1,13 +1,14 @@
 """Strategies by name, and `guess`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from minelab import checks
+from minelab.addressing import ALL_BLOCKS
 from minelab.board import Board
 from minelab.cells import FLAG, Cell, as_arrays, in_reading_order
 from minelab.drawable import Drawable
@@ -15,23 +16,28 @@ from minelab.errors import UsageError
 from minelab.solver.conflict import naming_conflicts
 from minelab.solver.exact import refresh_risks, settle
 from minelab.solver.knowledge import Knowledge
-from minelab.strategies.base import Chooser, Columns, Strategy, UsersFunction, risk_of, safest_candidates
+from minelab.solver.tracking import tracking
+from minelab.strategies.base import Chooser, Strategy, UsersFunction, risk_of, safest_candidates
+from minelab.strategies.best import Best
 from minelab.strategies.safest import Safest
 
 if TYPE_CHECKING:
     import pandas as pd
 
-BUILT_IN: dict[str, Callable[[], Chooser]] = {"safest": Safest}
-DEFAULT_STRATEGY = "safest"
+BUILT_IN: dict[str, Callable[[], Chooser]] = {"safest": Safest, "best": Best().chooser}
+DEFAULT_STRATEGY = "best"
+_SAFE = "it is certainly safe"
 
 
 def chooser_for(strategy: Strategy) -> Chooser:
+    if isinstance(strategy, Best):
+        return strategy.chooser()
     if callable(strategy):
         return UsersFunction(strategy)
     return BUILT_IN[checks.one_of(strategy, "a strategy that is not a function", BUILT_IN)]()
 
 
-def with_flags(board: Board, mines: frozenset[Cell]) -> Board:
+def with_flags(board: Board, mines: Collection[Cell]) -> Board:
     """The board that a strategy is handed, on which every proven mine is flagged."""
     return board.changed(*as_arrays(mines), np.full(len(mines), FLAG, np.uint8))
 
@@ -39,35 +45,50 @@ def with_flags(board: Board, mines: frozenset[Cell]) -> Board:
 @dataclass(frozen=True, repr=False)
 class Pick(Drawable):
     board: Board
-    strategy: str
+    strategy: Strategy
     cell: Cell
     risk: float
-    columns: Columns = field(compare=False)
+    reason: str  # why it won
 
     @cached_property
     def candidates(self) -> "pd.DataFrame":
-        """A row for each cell that was weighed, the winner first."""
+        """A row for each cell that was weighed, the winner first. Worked out on first use."""
         import pandas as pd
 
-        return pd.DataFrame(self.columns)
+        knowledge = Knowledge.of(self.board)
+        _settle(knowledge)
+        weigh = safest_candidates if self.reason == _SAFE else chooser_for(self.strategy).candidates
+        return pd.DataFrame(weigh(knowledge, self.board.standing, self.cell))
+
+    @property
+    def strategy_name(self) -> str:
+        return chooser_for(self.strategy).name
 
     def __repr__(self) -> str:
-        return f"<Pick by {self.strategy}: {self.cell}, risk {self.risk:.2%}>"
+        return f"<Pick by {self.strategy_name}: {self.cell}, risk {self.risk:.2%}, because {self.reason}>"
 
 
 def guess(board: Board, strategy: Strategy = DEFAULT_STRATEGY) -> Pick:
     """The cell that a strategy would open. If any cell is certainly safe, the first of those."""
     chooser = chooser_for(strategy)
-    knowledge = Knowledge.of(board)
-    with naming_conflicts(board):
-        settle(knowledge, "count")
-        refresh_risks(knowledge)
-    safe, mines = knowledge.take_found()
-    if safe:
-        cell = in_reading_order(safe)[0]
-        return Pick(board, chooser.name, cell, 0.0, safest_candidates(knowledge, board.standing, cell))
-    if not knowledge.has_undecided:
-        raise UsageError("there is nothing to guess: every hidden cell is a mine")
-    cell = chooser.choose(knowledge, board.standing, lambda: with_flags(board, mines))
-    columns = chooser.candidates(knowledge, board.standing, cell)
-    return Pick(board, chooser.name, cell, risk_of(knowledge, board.standing, cell), columns)
+    with tracking(board) as tracked:
+        knowledge = tracked.knowledge
+        with naming_conflicts(board):
+            _settle(knowledge)
+        tracked.collect_found()
+        if tracked.safe:
+            return Pick(board, strategy, in_reading_order(tracked.safe)[0], 0.0, _SAFE)
+        if not knowledge.has_undecided:
+            raise UsageError("there is nothing to guess: every hidden cell is a mine")
+        if tracked.chooser[0] == strategy:
+            chooser = tracked.chooser[1]
+        else:
+            tracked.chooser = (strategy, chooser)
+            knowledge.known.touched[:] = ALL_BLOCKS
+        cell = chooser.choose(knowledge, board.standing, lambda: with_flags(board, tracked.mines))
+        return Pick(board, strategy, cell, risk_of(knowledge, board.standing, cell), chooser.reason)
+
+
+def _settle(knowledge: Knowledge) -> None:
+    settle(knowledge, "count")
+    refresh_risks(knowledge)

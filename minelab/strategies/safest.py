@@ -14,6 +14,7 @@ from minelab.strategies.lowest_risk import TIE, safest_frontier, safest_walled
 
 class Safest:
     name = "safest"
+    reason = "it has the lowest risk"
 
     def __init__(self) -> None:
         self._least_by_tile = np.empty(0)

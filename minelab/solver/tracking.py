@@ -1,0 +1,65 @@
+"""Follows an endless game from Board to Board, so that a strategy's calls to the solver cost only what changed."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from minelab.board import Board
+from minelab.cells import FLAG, HIDDEN, Cell, as_cells
+from minelab.solver.knowledge import Knowledge, check_solvable
+
+_latest = threading.local()
+
+
+class Tracked:
+    """The knowledge of a board. It moves on to a later board of the game when one is solved."""
+
+    def __init__(self, board: Board, trust_flags: bool = False) -> None:
+        self.board: Board | None = board  # None while it is between two boards
+        self.knowledge = Knowledge.of(board, trust_flags)
+        self.safe: set[Cell] = set()  # proved, and not open yet
+        self.mines: set[Cell] = set()
+        self.chooser: tuple[Any, Any] = (None, None)  # the last strategy asked, and what it keeps
+
+    def collect_found(self) -> None:
+        safe, mines = self.knowledge.take_found()
+        self.safe |= safe
+        self.mines |= mines
+
+    def follow(self, board: Board) -> bool:
+        """Move on, if the board only adds to what is known."""
+        earlier = self.board
+        if earlier is None or earlier.density != board.density:
+            return False
+        xs, ys, codes = board.tiles.differences(earlier.tiles)
+        cells = as_cells(xs, ys)
+        opened = (codes != HIDDEN) & (codes != FLAG)
+        if any(earlier.code(cell) not in (HIDDEN, FLAG) for cell in cells):
+            return False
+        if self.knowledge.contradicts(xs[opened], ys[opened], codes[opened]).any():
+            return False
+        self.board = None
+        self.knowledge.learn(xs[opened], ys[opened], codes[opened])
+        for proved in (self.safe, self.mines):
+            proved.difference_update(cells[i] for i in np.flatnonzero(opened))
+        self.board = board
+        return True
+
+
+@contextmanager
+def tracking(board: Board, trust_flags: bool = False) -> Iterator[Tracked]:
+    """The board's knowledge. It is kept for the next call only if this one leaves it exact."""
+    check_solvable(board)
+    if trust_flags or not board.endless:
+        yield Tracked(board, trust_flags)
+        return
+    tracked: Tracked | None = vars(_latest).pop("tracked", None)
+    if tracked is None or not tracked.follow(board):
+        tracked = Tracked(board)
+    yield tracked
+    if not tracked.knowledge.has_estimates:
+        tracked.collect_found()
+        _latest.tracked = tracked

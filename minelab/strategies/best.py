@@ -1,0 +1,113 @@
+"""`best`: the strongest player, and its settings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from minelab import checks
+from minelab.board import Board, Standing
+from minelab.cells import MINE, Cell, Region
+from minelab.plane import WalledPlane
+from minelab.solver.knowledge import Knowledge
+from minelab.solver.known import MINES_LEFT
+from minelab.strategies.base import Columns, is_untouched, risk_of, safest_candidates
+from minelab.strategies.endless.player import EndlessPlayer, Policy, fitted_policy
+from minelab.strategies.safest import Safest
+from minelab.strategies.walled.analysis import Analysis, Settings, analyse
+from minelab.strategies.walled.searching import Budget
+
+_MOST_LAYOUTS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Best:
+    """`best` with other settings, for use wherever a strategy is. Its budgets count work, never seconds."""
+
+    endgame: int = 2000  # search exactly when at most this many layouts are left
+    narrow: int = 100_000  # and narrowly, up to this many
+    fifty_fifties: bool = True
+    look_ahead: bool = True
+    far_clicks: bool = True  # on an endless board, may click where nothing is open
+    caution: bool = True  # on an endless board, play more safely when few lives are left
+
+    def __post_init__(self) -> None:
+        checks.whole(self.endgame, "endgame", most=_MOST_LAYOUTS)
+        checks.whole(self.narrow, "narrow", most=_MOST_LAYOUTS)
+
+    @property
+    def name(self) -> str:
+        changed = [
+            f"{f.name}={getattr(self, f.name)}" for f in fields(self) if getattr(self, f.name) != f.default
+        ]
+        return f"best({', '.join(changed)})" if changed else "best"
+
+    def chooser(self) -> "BestChooser":
+        return BestChooser(self)
+
+    def __call__(self, board: Board) -> Cell:
+        from minelab.strategies.guessing import guess
+
+        return guess(board, self).cell
+
+
+class BestChooser:
+    def __init__(self, best: Best, policy: Policy | None = None) -> None:
+        self.name = best.name
+        self.reason = ""
+        budget = Budget(best.endgame, 5 * best.endgame * max(best.endgame, 2000), best.narrow)
+        self._settings = Settings(budget, best.fifty_fifties, best.look_ahead)
+        self._safest = Safest()
+        self._best, self._policy = best, policy
+        self._endless: EndlessPlayer | None = None
+
+    def endless_player(self, knowledge: Knowledge) -> EndlessPlayer:
+        if self._endless is None:
+            policy, best = self._policy or fitted_policy(), self._best
+            self._endless = EndlessPlayer(policy, knowledge.interior_risk, best.far_clicks, best.caution)
+        return self._endless
+
+    def choose(self, knowledge: Knowledge, standing: Standing, board: Callable[[], Board]) -> Cell:
+        plane = knowledge.plane
+        if not isinstance(plane, WalledPlane):
+            cell, self.reason = self.endless_player(knowledge).choose(knowledge, standing.lives)
+            return cell
+        if standing.first_click != "any" and is_untouched(knowledge):
+            self.reason = "it is the best first click"
+            return first_click(plane.walls, standing.first_click)
+        if analysis := self._analyse(knowledge):
+            self.reason = analysis.reason
+            return plane.cell(analysis.cells.item(0))
+        self.reason = self._safest.reason
+        return self._safest.choose(knowledge, standing, board)
+
+    def candidates(self, knowledge: Knowledge, standing: Standing, chosen: Cell) -> Columns:
+        if not knowledge.has_total:
+            return self.endless_player(knowledge).candidates(knowledge, standing.lives, chosen)
+        protected = standing.first_click != "any" and is_untouched(knowledge)
+        analysis = None if protected else self._analyse(knowledge, thorough=True)
+        if analysis is None:
+            return safest_candidates(knowledge, standing, chosen)
+        xs, ys = knowledge.plane.coordinates(analysis.cells)
+        risks = [risk_of(knowledge, standing, cell) for cell in zip(xs.tolist(), ys.tolist(), strict=True)]
+        columns = {"x": xs, "y": ys, "risk": np.array(risks)}
+        for name in ("progress", "win", "score"):
+            values = getattr(analysis, name)
+            columns[name] = np.full(len(xs), np.nan) if values is None else values.copy()
+        return columns
+
+    def _analyse(self, knowledge: Knowledge, thorough: bool = False) -> Analysis | None:
+        return analyse(*position_key(knowledge), self._settings, thorough)
+
+
+def position_key(knowledge: Knowledge) -> tuple[bytes, int, int]:
+    """All that an analysis depends on: the cells, their stride and the mine total."""
+    known = knowledge.known
+    cells = known.cells.tobytes()
+    return cells, known.stride, known.tally.item(MINES_LEFT) + cells.count(MINE)
+
+
+def first_click(walls: Region, rule: str) -> Cell:
+    """A corner is likeliest to be a zero. A promised zero is worth most a little way in from one."""
+    inset = [min(3, (side - 1) // 3) if rule == "opening" else 0 for side in (walls.width, walls.height)]
+    return walls.x + inset[0], walls.y + inset[1]

@@ -1,0 +1,1 @@
+"""`best` on an endless board."""

@@ -1,0 +1,1 @@
+"""`best` on a walled board."""

@@ -1,0 +1,98 @@
+"""Weighs the guesses of a walled position, by the first method that applies."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from minelab.solver.known import Known, new_known
+from minelab.strategies.lowest_risk import TIE
+from minelab.strategies.network import fitted
+from minelab.strategies.walled import searching
+from minelab.strategies.walled.fifty_fifties import FORCED, exposure, forced_chain
+from minelab.strategies.walled.look_ahead import LIKELIEST, PROGRESS, describe
+from minelab.strategies.walled.supposing import survey
+
+CANDIDATES = 14
+_NO_TILES = np.empty((0, 0), np.int64)
+_MOST_CELLS_CACHED = 1000
+
+
+class Settings(NamedTuple):
+    budget: searching.Budget
+    fifty_fifties: bool
+    look_ahead: bool
+
+
+class Analysis(NamedTuple):
+    """Candidates as indices into the plane, the winner first, with what is known of each."""
+
+    reason: str
+    cells: np.ndarray
+    progress: np.ndarray | None = None
+    win: np.ndarray | None = None
+    score: np.ndarray | None = None
+
+
+class Position:
+    """A walled position, counted afresh, so that nothing depends on how it was reached."""
+
+    def __init__(self, cells: bytes, stride: int, mines: int) -> None:
+        self.known: Known = new_known(np.frombuffer(cells, np.uint8).copy(), _NO_TILES, stride, mines)
+        self.trial: Known = new_known(self.known.cells.copy(), _NO_TILES, stride, mines)
+        self.meter = np.zeros(2, np.int64)
+        self.log_layouts: float = survey(self.known, self.meter)
+
+    def exposure(self) -> np.ndarray:
+        return exposure(self.known, self.trial, self.log_layouts, self.meter)
+
+    def describe(self, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return describe(self.known, self.trial, self.log_layouts, shares, CANDIDATES, self.meter)
+
+
+def analyse(
+    cells: bytes, stride: int, mines: int, settings: Settings, thorough: bool = False
+) -> Analysis | None:
+    """None if no method applies. `thorough` works out every candidate's chance to win, not only the winner's."""
+    return (_cached if len(cells) <= _MOST_CELLS_CACHED else _analyse)(
+        cells, stride, mines, settings, thorough
+    )
+
+
+def _analyse(cells: bytes, stride: int, mines: int, settings: Settings, thorough: bool) -> Analysis | None:
+    position = Position(cells, stride, mines)
+    if position.log_layouts == -math.inf:
+        return None
+    known = position.known
+    shares = position.exposure() if settings.fifty_fifties else np.zeros((len(cells), 3))
+    if len(forced := np.flatnonzero(shares[:, FORCED])):
+        return Analysis("its only risk is a 50/50 that nothing can resolve", forced[:1])
+    if found := searching.exact_endgame(known, position.log_layouts, settings.budget, thorough):
+        return Analysis("it wins the most layouts of the endgame", found.cells, win=found.chances)
+    if settings.fifty_fifties and (cell := forced_chain(known)) >= 0:
+        return Analysis("it is part of a 50/50 that nothing can resolve", np.array([cell]))
+    if found := searching.sealed_region(known, settings.budget, thorough):
+        return Analysis("it is likeliest to clear a sealed region", found.cells, score=found.chances)
+    if found := searching.narrow_endgame(known, position.log_layouts, settings.budget, thorough):
+        return Analysis(
+            "it wins the most layouts in a narrow search of the endgame", found.cells, score=found.chances
+        )
+    return _look_ahead(position, shares) if settings.look_ahead else None
+
+
+# Openings, and all positions of a tiny board, come again and again.
+_cached = lru_cache(maxsize=4096)(_analyse)
+
+
+def _look_ahead(position: Position, shares: np.ndarray) -> Analysis | None:
+    cells, features = position.describe(shares)
+    if not len(cells):
+        return None
+    scores = (1 - position.known.risk[cells]) * np.exp(fitted("walled")(features))
+    scores[features[:, LIKELIEST] > 1 - TIE] *= 0.5  # a dead cell teaches nothing but that it is safe
+    scores /= scores.max()
+    order = np.argsort(-np.where(scores > 1 - TIE, 1.0, scores), kind="stable")
+    return Analysis(
+        "it scores best in the look-ahead", cells[order], features[order, PROGRESS], score=scores[order]
+    )

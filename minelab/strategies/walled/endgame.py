@@ -1,0 +1,258 @@
+"""Exact play when few layouts are left: list them all, and search the game tree for the most wins."""
+
+import numpy as np
+
+from minelab.addressing import around
+from minelab.compiled import LIMIT, SPENT, count_ones, i64, inline, kernel, lowest_bit, routine
+from minelab.solver.known import Known, demand
+
+MOST_CELLS = 64  # a layout is one word
+_MINED = 9  # what a mined cell shows, in the table of outcomes
+_NODE_WORK = 12  # a node costs about this many layouts more than it holds
+
+_FRAME = np.dtype(
+    [
+        ("key", "i8"),  # of its set of layouts; 0 if it is not to be remembered
+        ("start", "i8"),
+        ("count", "i8"),
+        ("alpha", "i8"),  # a result no greater than this is of no use
+        ("best", "i8"),
+        ("bound", "i8"),  # the most that the move being tried can still win
+        ("move", "i8"),
+        ("moves", "i8"),
+        ("group", "i8"),
+        ("groups", "i8"),
+        ("order", "i8", (MOST_CELLS,)),  # each move's safe layouts << 6 | its cell
+        ("spans", "i8", (9,)),  # each outcome's layouts << 32 | where they start
+    ]
+)
+
+
+@kernel
+def list_layouts(
+    known: Known, cells: np.ndarray, fewest: int, most: int, limit: int, meter: np.ndarray
+) -> np.ndarray:
+    """Every way to put `fewest` to `most` mines on the cells, as bits. None if there are over `limit`."""
+    count = len(cells)
+    clues, needs = np.empty((count, 8), np.int64), np.empty((count, 8), np.int64)
+    degrees = np.zeros(count, np.int64)
+    for i in range(count):
+        known.scratch[cells[i]] = i + 1
+    for i in range(count):
+        for clue in around(known.tiles, known.stride, cells[i]):
+            if known.cells[clue] <= 8:
+                clues[i, degrees[i]], needs[i, degrees[i]] = _bits_around(known, clue), demand(known, clue)[0]
+                degrees[i] += 1
+    for i in range(count):
+        known.scratch[cells[i]] = 0
+
+    layouts, found = np.empty(limit, np.int64), 0
+    i = mined = mines = 0  # cell i is on trial, as a mine if its bit is set
+    while True:
+        meter[SPENT] += 1
+        later = -2 << i
+        fits = mines <= most and mines + count - 1 - i >= fewest
+        for j in range(degrees[i]):
+            placed = count_ones(clues[i, j] & mined)
+            fits &= placed <= needs[i, j] <= placed + count_ones(clues[i, j] & later)
+        if fits and i + 1 < count:
+            i += 1
+            continue
+        if meter[SPENT] > meter[LIMIT] or (fits and found == limit):
+            return layouts[:0]
+        if fits:
+            layouts[found] = mined
+            found += 1
+        while i >= 0 and mined >> i & 1:
+            mined, mines, i = mined ^ 1 << i, mines - 1, i - 1
+        if i < 0:
+            return layouts[:found]
+        mined, mines = mined | 1 << i, mines + 1
+
+
+@inline
+def _bits_around(known: Known, cell: int) -> int:
+    bits = 0
+    for other in around(known.tiles, known.stride, cell):
+        if known.scratch[other]:
+            bits |= 1 << i64(known.scratch[other] - 1)
+    return bits
+
+
+@kernel
+def search(
+    known: Known, cells: np.ndarray, layouts: np.ndarray, breadth: int, every_move: bool, meter: np.ndarray
+) -> np.ndarray:
+    """The layouts that each cell wins as the next guess, or -1. All are -1 if the meter runs out.
+
+    Only the best cell's count is sure to be worked out, unless `every_move`. After the first guess, only the
+    `breadth` safest cells are tried at each turn, so the counts are exact if that is MOST_CELLS.
+    """
+    count = len(layouts)
+    shows = np.empty((len(cells), count), np.uint8)
+    planes = np.zeros((count, 6), np.int64)  # the mines, four bits of each cell's number, and a random key
+    for i in range(len(cells)):
+        known.scratch[cells[i]] = i + 1
+    for i in range(len(cells)):
+        beside = _bits_around(known, cells[i])
+        for n in range(count):
+            number = count_ones(layouts[n] & beside) * (~layouts[n] >> i & 1)
+            shows[i, n] = _MINED if layouts[n] >> i & 1 else number
+            for bit in range(4):
+                planes[n, 1 + bit] |= (number >> bit & 1) << i
+    for i in range(len(cells)):
+        known.scratch[cells[i]] = 0
+    sets = np.empty(count * (len(cells) + 2), np.int32)
+    for n in range(count):
+        key = np.uint64(n + 1) * np.uint64(0x9E3779B97F4A7C15)
+        key = (key ^ key >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
+        planes[n, 0], planes[n, 5], sets[n] = layouts[n], key ^ key >> np.uint64(29), n
+    slots = 256
+    while slots < min(count * 16, 1 << 22):
+        slots *= 2
+    wins = np.full(len(cells), -1, np.int64)
+    memo, frames, tally = (
+        np.zeros((slots, 2), np.int64),
+        np.empty(len(cells) + 2, _FRAME),
+        np.empty(64, np.int64),
+    )
+    if not _search(shows, planes, sets, frames, memo, tally, breadth, every_move, wins, meter):
+        for i in range(len(wins)):
+            wins[i] = -1
+    return wins
+
+
+@inline
+def _list_moves(
+    frame: np.record, planes: np.ndarray, sets: np.ndarray, memo: np.ndarray, tally: np.ndarray
+) -> int:
+    """Fill in the moves worth trying, the safest first. Returns the result if it is known at once, else -1."""
+    mined = 0
+    set1 = set2 = set4 = set8 = clear1 = clear2 = clear4 = clear8 = 0
+    key = np.uint64(0)
+    for at in range(frame.start, frame.start + frame.count):
+        n = np.uint64(sets[at])
+        mines, bit1, bit2, bit4, bit8 = planes[n, 0], planes[n, 1], planes[n, 2], planes[n, 3], planes[n, 4]
+        mined |= mines
+        set1, set2, set4, set8 = set1 | bit1, set2 | bit2, set4 | bit4, set8 | bit8
+        clear1, clear2 = clear1 | ~(bit1 | mines), clear2 | ~(bit2 | mines)
+        clear4, clear8 = clear4 | ~(bit4 | mines), clear8 | ~(bit8 | mines)
+        key += np.uint64(planes[n, 5])
+    # A dead cell can show only one number, so opening it teaches nothing.
+    living = set1 & clear1 | set2 & clear2 | set4 & clear4 | set8 & clear8
+    frame.key = frame.best = frame.move = frame.group = frame.groups = 0
+    if not living:
+        return 1
+    if living & ~mined:
+        frame.moves, frame.order[0] = 1, frame.count << 6 | lowest_bit(living & ~mined)
+        return -1
+    frame.key = i64(key | np.uint64(1))
+    slot = frame.key >> 8 & len(memo) - 1
+    if memo[slot, 0] == frame.key and (memo[slot, 1] & 1 or memo[slot, 1] >> 1 <= frame.alpha):
+        return memo[slot, 1] >> 1
+    rest = living
+    while rest:
+        tally[lowest_bit(rest)] = frame.count
+        rest &= rest - 1
+    for at in range(frame.start, frame.start + frame.count):
+        rest = planes[np.uint64(sets[at]), 0] & living
+        while rest:
+            tally[np.uint64(lowest_bit(rest))] -= 1
+            rest &= rest - 1
+    frame.moves = 0
+    while living:
+        cell = lowest_bit(living)
+        living &= living - 1
+        at, move = frame.moves, tally[cell] << 6 | cell
+        while at and frame.order[at - 1] >> 6 < move >> 6:
+            frame.order[at] = frame.order[at - 1]
+            at -= 1
+        frame.order[at] = move
+        frame.moves += 1
+    return -1
+
+
+@inline
+def _split(frame: np.record, shown: np.ndarray, sets: np.ndarray, free: int, tally: np.ndarray) -> None:
+    """Sort the frame's layouts by what a cell shows, into the space from `free`. The largest group comes first."""
+    for number in range(_MINED + 1):
+        tally[number] = 0
+    for at in range(frame.start, frame.start + frame.count):
+        tally[shown[np.uint64(sets[at])]] += 1
+    frame.group = frame.groups = 0
+    for number in range(_MINED + 1):
+        count, tally[number] = tally[number], free
+        if count > 1 and number != _MINED:  # a lone layout is won
+            at, span = frame.groups, count << 32 | free
+            while at and frame.spans[at - 1] < span:
+                frame.spans[at] = frame.spans[at - 1]
+                at -= 1
+            frame.spans[at] = span
+            frame.groups += 1
+        free += count
+    for at in range(frame.start, frame.start + frame.count):
+        number = shown[np.uint64(sets[at])]
+        sets[np.uint64(tally[number])] = sets[at]
+        tally[number] += 1
+
+
+@routine
+def _search(
+    shows: np.ndarray,
+    planes: np.ndarray,
+    sets: np.ndarray,
+    frames: np.ndarray,
+    memo: np.ndarray,
+    tally: np.ndarray,
+    breadth: int,
+    every_move: bool,
+    wins: np.ndarray,
+    meter: np.ndarray,
+) -> bool:
+    """Depth first, with a stack of its own. A result at or below its frame's alpha is only an upper bound."""
+    root = frames[0]
+    root.start, root.count, root.alpha = 0, len(planes), 0
+    if _list_moves(root, planes, sets, memo, tally) >= 0:
+        for cell in range(len(wins)):  # all are dead, so one layout can be won, by any cell that is ever safe
+            for n in range(len(planes)):
+                wins[cell] = max(wins[cell], shows[cell, n] != _MINED)
+        return True
+    depth, trying = 0, False
+    while meter[SPENT] <= meter[LIMIT]:
+        frame = frames[depth]
+        to_beat = 0 if every_move and not depth else max(frame.alpha, frame.best)
+        result = -1
+        if not trying:
+            if frame.move == frame.moves or (depth and frame.move == breadth):
+                result = frame.best
+            elif frame.order[frame.move] >> 6 <= to_beat:
+                result = max(frame.best, frame.order[frame.move] >> 6)
+            else:
+                frame.bound, trying = frame.order[frame.move] >> 6, True
+                _split(frame, shows[frame.order[frame.move] & 63], sets, (depth + 1) * len(planes), tally)
+                meter[SPENT] += frame.count + _NODE_WORK
+                continue
+            if not depth:
+                return True
+            if frame.key:
+                slot = frame.key >> 8 & len(memo) - 1
+                memo[slot, 0], memo[slot, 1] = frame.key, result << 1 | (result > frame.alpha)
+            depth, trying = depth - 1, True
+        elif frame.group == frame.groups or frame.bound <= to_beat:
+            if not depth and frame.bound > to_beat:
+                wins[frame.order[frame.move] & 63] = frame.bound
+            frame.best, frame.move, trying = max(frame.best, frame.bound), frame.move + 1, False
+            continue
+        else:
+            child = frames[depth + 1]
+            child.start, child.count = frame.spans[frame.group] & 0xFFFFFFFF, frame.spans[frame.group] >> 32
+            child.alpha = to_beat - (frame.bound - child.count)
+            meter[SPENT] += child.count + _NODE_WORK
+            result = _list_moves(child, planes, sets, memo, tally)
+            if result < 0:
+                depth, trying = depth + 1, False
+                continue
+        frame = frames[depth]
+        frame.bound -= (frame.spans[frame.group] >> 32) - result
+        frame.group += 1
+    return False

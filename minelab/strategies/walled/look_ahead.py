@@ -1,0 +1,192 @@
+"""Describes each candidate guess by solving the board again for every number that it could show."""
+
+import math
+
+import numpy as np
+
+from minelab.addressing import around
+from minelab.cells import HIDDEN, MINE, WALL
+from minelab.compiled import SPENT, i64, inline, kernel, routine
+from minelab.solver.known import ACTIVE_CLUES, MINES_LEFT, UNDECIDED, Known, learn
+from minelab.strategies.walled.fifty_fifties import AVOIDED, INSIDE
+from minelab.strategies.walled.supposing import copy_known, survey
+
+# What is known of a candidate. Those from `progress` on are means over its numbers, given that it is safe.
+FEATURES = (
+    "undecided", "density", "layouts", "least_risk", "clues", "early",  # of the whole board
+    "risk", "inside_5050", "avoids_5050", "in_interior", "beside_undecided", "beside_interior", "beside_walls",
+    "beside_variance", "nearby_undecided", "nearby_clues",
+    "progress", "two_safe", "many_safe", "useful_safe", "goes_on", "goes_on_inward", "new_ground", "zero",
+    "new_mines", "next_risk", "second_risk", "next_gain", "risk_anyway", "near_risk", "entropy", "likeliest",
+    "variance_removed", "coin_flips",
+)  # fmt: skip
+OF_THE_BOARD = FEATURES.index("risk")
+PROGRESS, LIKELIEST = FEATURES.index("progress"), FEATURES.index("likeliest")
+_ZERO, _ENTROPY = FEATURES.index("zero"), FEATURES.index("entropy")
+_COUNT = len(FEATURES)
+_NEGLIGIBLE = 0.003  # numbers that together are less likely are not tried
+_MOST_WORK = 200_000_000
+
+
+@inline
+def _surroundings(known: Known, frontier: np.ndarray, cell: int) -> tuple[int, int, float]:
+    """A cell's undecided neighbours, how many of those are in the interior, and the variance of their mines."""
+    undecided = interior = 0
+    variance = 0.0
+    for other in around(known.tiles, known.stride, cell):
+        if known.cells[other] == HIDDEN:
+            undecided, interior = undecided + 1, interior + (not frontier[other])
+            variance += known.risk[other] * (1 - known.risk[other])
+    return undecided, interior, variance
+
+
+@routine
+def _shortlist(
+    known: Known,
+    undecided: np.ndarray,
+    frontier: np.ndarray,
+    shares: np.ndarray,
+    chosen: np.ndarray,
+    promise: np.ndarray,
+) -> int:
+    """The most promising cells by a cheap measure: safe, and with few unknowns around to blur the number."""
+    count = 0
+    for cell in undecided:
+        beside, interior, variance = _surroundings(known, frontier, cell)
+        if not beside:
+            continue
+        safety = 1 - known.risk[cell]
+        value = (
+            math.log(safety)
+            + shares[cell, INSIDE]
+            + shares[cell, AVOIDED]
+            - 0.011 * interior
+            - 0.02 * variance
+        )
+        if not frontier[cell] and interior == beside:  # far from any clue, so much like every other such cell
+            alike = 0
+            for i in range(count):
+                alike += abs(promise[i] - (value - 0.01)) < 1e-9
+            value = value - 0.01 if alike < (3 if beside <= 3 else 1) else -np.inf
+        at = count
+        while at and promise[at - 1] < value - 1e-9:
+            at -= 1
+        if at < len(chosen) and value > -np.inf:
+            count = min(count + 1, len(chosen))
+            for i in range(count - 1, at, -1):
+                chosen[i], promise[i] = chosen[i - 1], promise[i - 1]
+            chosen[at], promise[at] = cell, value
+    while count > 2 and promise[count - 1] < promise[0] - 0.2:
+        count -= 1
+    return count
+
+
+@routine
+def _add_outcome(
+    known: Known,
+    trial: Known,
+    undecided: np.ndarray,
+    frontier: np.ndarray,
+    cell: int,
+    chance: float,
+    row: np.ndarray,
+) -> None:
+    safe = useful = new_ground = mines = flips = 0
+    stalls = stalls_inward = least = second = near = 1.0
+    gain = variance = 0.0
+    for other in undecided:
+        risk = trial.risk[other]
+        variance += known.risk[other] * (1 - known.risk[other]) - risk * (1 - risk)
+        if other == cell:
+            continue
+        if risk == 1:
+            mines += 1
+            continue
+        if risk > 0 and not frontier[other] and risk >= second and risk > 0.12:
+            continue  # nearly all of the interior, and of no interest
+        unknown = inward = 0
+        clear = 1.0
+        beside_cell = False
+        for beside in around(known.tiles, known.stride, other):
+            beside_cell |= beside == cell
+            if 0 < trial.risk[beside] < 1:
+                unknown, inward, clear = (
+                    unknown + 1,
+                    inward + (not frontier[beside]),
+                    clear * (1 - trial.risk[beside]),
+                )
+        if risk == 0:
+            safe, useful, new_ground = safe + 1, useful + (unknown > 0), new_ground + inward
+            stalls *= 1 - clear * (unknown > 0)
+            stalls_inward *= 1 - clear * (inward > 0)
+            continue
+        flips += (abs(risk - 0.5) < 1e-6) - (abs(known.risk[other] - 0.5) < 1e-6)
+        if unknown:
+            least, second = min(least, risk), min(second, max(least, risk))
+            gain = max(gain, (1 - risk) * (0.85 + 0.15 * clear))
+            near = min(near, risk) if beside_cell else near
+    least, second, near, stuck = min(least, 0.5), min(second, 0.5), min(near, 0.5), useful == 0
+    outcome = (
+        1.0 * (safe > 0), 1.0 * (safe > 1), min(safe, 8) / 8, 1.0 * (useful > 0), 1 - stalls, 1 - stalls_inward,
+        min(new_ground, 12) / 12, 0.0, min(mines, 4) / 4, least * stuck, second * stuck, (1 - max(gain, 0.5)) * stuck,
+        least * stalls, near * stuck, 0.0, 0.0, min(variance, 3.0), 1.0 * min(max(flips, -4), 4),
+    )  # fmt: skip
+    for i in range(len(outcome)):
+        row[PROGRESS + i] += chance * outcome[i]
+
+
+@kernel
+def describe(
+    known: Known, trial: Known, log_layouts: float, shares: np.ndarray, most: int, meter: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """At most `most` candidates, and a row of FEATURES for each. `known` has been surveyed."""
+    undecided, frontier = np.empty(known.tally[UNDECIDED], np.int64), np.zeros(len(known.cells), np.uint8)
+    count, least_risk = 0, 1.0
+    for cell in range(len(known.cells)):
+        if known.cells[cell] == HIDDEN:
+            undecided[count], count, least_risk = cell, count + 1, min(least_risk, known.risk[cell])
+            for other in around(known.tiles, known.stride, cell):
+                frontier[cell] |= known.cells[other] <= 8
+    chosen = np.empty(most, np.int64)
+    chosen = chosen[: _shortlist(known, undecided, frontier, shares, chosen, np.empty(most, np.float64))]
+    features = np.zeros((len(chosen), _COUNT), np.float64)
+    area = (known.stride - 2) * (len(known.cells) // known.stride - 2)
+    for c in range(len(chosen)):
+        if c and meter[SPENT] > _MOST_WORK:
+            return chosen[:c], features[:c]
+        cell, row = chosen[c], features[c]
+        safety = 1 - known.risk[cell]
+        beside, interior, variance = _surroundings(known, frontier, cell)
+        walls = fewest = nearby = nearby_clues = 0
+        for other in around(known.tiles, known.stride, cell):
+            walls, fewest = walls + (known.cells[other] == WALL), fewest + (known.cells[other] == MINE)
+        y, x = divmod(cell, known.stride)
+        for j in range(max(y - 3, 0), min(y + 4, len(known.cells) // known.stride)):
+            for i in range(max(x - 3, 0), min(x + 4, known.stride)):
+                nearby += known.cells[j * known.stride + i] == HIDDEN
+                nearby_clues += known.cells[j * known.stride + i] <= 8
+        before = (
+            math.log(min(count, 500)), known.tally[MINES_LEFT] / count, math.log(1 + min(log_layouts, 250.0)),
+            least_risk, math.log(1 + min(known.tally[ACTIVE_CLUES], 100)), 1 / (1 + (area - count) / 4),
+            1 - safety, shares[cell, INSIDE] / safety, shares[cell, AVOIDED], 1.0 - frontier[cell], 1.0 * beside,
+            1.0 * interior, 1.0 * walls, variance, nearby / 49, math.sqrt(nearby_clues / 49),
+        )  # fmt: skip
+        for i in range(len(before)):
+            row[i] = before[i]
+        left = 1.0
+        for number in range(fewest, fewest + beside + 1):
+            copy_known(known, trial)
+            learn(trial, cell, i64(number))
+            meter[SPENT] += 2 * len(known.cells)
+            chance = math.exp(survey(trial, meter) - log_layouts) / safety
+            if chance > 0:
+                _add_outcome(known, trial, undecided, frontier, cell, chance, row)
+                row[_ZERO] += chance * (number == fewest)
+                row[_ENTROPY] -= chance * math.log(chance)
+                row[LIKELIEST] = max(row[LIKELIEST], chance)
+                left -= chance
+                if left < _NEGLIGIBLE:
+                    break
+        for i in range(PROGRESS, _COUNT if left < 1 else 0):
+            row[i] /= 1.0 if i == LIKELIEST else 1 - left
+    return chosen, features
