@@ -6,7 +6,7 @@ cd "$(dirname "$0")"
 record() {
     name=$1
     shift
-    minelab play "$@" --record "recordings/$name.jsonl" --overwrite >/dev/null
+    minelab play "$@" --strategy safest --record "recordings/$name.jsonl" --overwrite >/dev/null
 }
 
 record beginner-won beginner --seed 1 --first-click opening
