@@ -45,7 +45,7 @@ def first_hidden(board):
     return board.find(".")[0]
 
 
-@pytest.mark.parametrize("strategy", ["safest", first_hidden])
+@pytest.mark.parametrize("strategy", ["safest", "best", first_hidden])
 def test_session_and_play_make_the_same_guesses(strategy):
     for seed in range(48):
 

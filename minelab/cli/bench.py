@@ -25,6 +25,24 @@ def speed(repeats: Annotated[int, typer.Option(min=1, help="Times to repeat each
 
 
 @app.command()
+def games(count: Annotated[int, typer.Option(min=1, help="Expert games for each strategy.")] = 2000) -> None:
+    """Time whole games beside ms_toollib."""
+    from minelab.bench.game_speed import measure_games
+
+    print(measure_games(count).to_string(index=False, float_format="{:.4g}".format))
+
+
+@app.command()
+def growth(
+    score: Annotated[int, typer.Option(min=100, help="The longest game's score.")] = 2_500_000,
+) -> None:
+    """Time an endless game as it grows tenfold."""
+    from minelab.bench.game_speed import measure_growth
+
+    print(measure_growth(score).to_string(index=False, float_format="{:.1f}".format))
+
+
+@app.command()
 def live(
     score: Annotated[int, typer.Option(min=1, help="Play to this score.")] = 20_000,
     seed: Annotated[int, typer.Option(help="Chooses the layout.")] = 1,

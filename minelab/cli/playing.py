@@ -25,6 +25,7 @@ def play(
     max_score: Annotated[
         int | None, typer.Option(help=f"Stop at this score. Default, if endless: {_ENDLESS_GOAL}.")
     ] = None,
+    strategy: Annotated[str, typer.Option(help="How to guess: best or safest.")] = "best",
     record: Annotated[Path | None, typer.Option(help="Record every step in this file.")] = None,
     overwrite: Annotated[bool, typer.Option(help="Replace the recording if it exists.")] = False,
 ) -> None:
@@ -33,11 +34,13 @@ def play(
     if host.board.endless and max_score is None:
         max_score = _ENDLESS_GOAL
     if record is None:
-        outcome = ml.play(host, max_score=max_score)
+        outcome = ml.play(host, strategy, max_score=max_score)
     else:
         if record.exists() and not overwrite:
             raise ml.AlreadyExists(f"{record} exists: choose another name, or add --overwrite")
-        outcome = ml.Session(host, record=record, overwrite=overwrite).run(max_score=max_score)
+        outcome = ml.Session(host, record=record, overwrite=overwrite, strategy=strategy).run(
+            max_score=max_score
+        )
     ending = "stopped" if outcome.state == "playing" else outcome.state
     score = f"; score: {outcome.score}; lives lost: {outcome.lives_lost}" if host.board.endless else ""
     print(str(outcome.board).rstrip(), f"{ending}; guesses: {len(outcome.guesses)}{score}", sep="\n")

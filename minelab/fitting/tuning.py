@@ -22,6 +22,7 @@ from minelab.strategies.network import Network
 _DENSITY, _TYPICAL_BLAST, _TYPICAL_SAFE = 0.31, 1000, 30
 
 Move = Callable[[Policy, np.ndarray], Policy]  # numbers from -1 to 1
+Measure = Callable[[Policy, int], float]  # of one numbered game
 
 
 def _bent(network: Network, typical: float, power: float, factor: float, on_untouched: float) -> Network:
@@ -64,9 +65,7 @@ def survival(policy: Policy, number: int) -> float:
     return 1 - 0.6 ** (game.lives or 0)
 
 
-def trials(
-    policy: Policy, move: Move, size: int, measure: Callable[[Policy, int], float], games: range
-) -> list[np.ndarray]:
+def trials(policy: Policy, move: Move, size: int, measure: Measure, games: range) -> list[np.ndarray]:
     """For each game, its `size` numbers and then its result."""
     drawn = [np.random.default_rng(number).choice([-1.0, 0.0, 1.0], size) for number in games]
     return [

@@ -27,9 +27,9 @@ class Network:
             self.offset + inputs @ self.linear + np.maximum(inputs @ self.hidden + self.bias, 0) @ self.output
         )
 
-    def save(self, path: Path, features: tuple[str, ...], command: str) -> None:
+    def save(self, path: Path, features: tuple[str, ...]) -> None:
         rounded = np.vectorize(lambda value: float(f"{value:.6g}"))
-        record = {"version": VERSION, "command": command, "features": features}
+        record = {"version": VERSION, "features": features}
         record |= {name: rounded(array).tolist() for name, array in asdict(self).items()}
         lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in record.items())
         path.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")

@@ -16,6 +16,7 @@ from minelab.strategies.walled.supposing import survey
 
 CANDIDATES = 14
 _NO_TILES = np.empty((0, 0), np.int64)
+_ANY = np.empty(0, np.int64)
 _MOST_CELLS_CACHED = 1000
 
 
@@ -47,8 +48,8 @@ class Position:
     def exposure(self) -> np.ndarray:
         return exposure(self.known, self.trial, self.log_layouts, self.meter)
 
-    def describe(self, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return describe(self.known, self.trial, self.log_layouts, shares, CANDIDATES, self.meter)
+    def describe(self, shares: np.ndarray, among: np.ndarray = _ANY) -> tuple[np.ndarray, np.ndarray]:
+        return describe(self.known, self.trial, self.log_layouts, shares, among, CANDIDATES, self.meter)
 
 
 def analyse(
@@ -70,23 +71,27 @@ def _analyse(cells: bytes, stride: int, mines: int, settings: Settings, thorough
         return Analysis("its only risk is a 50/50 that nothing can resolve", forced[:1])
     if found := searching.exact_endgame(known, position.log_layouts, settings.budget, thorough):
         return Analysis("it wins the most layouts of the endgame", found.cells, win=found.chances)
-    if settings.fifty_fifties and (cell := forced_chain(known)) >= 0:
-        return Analysis("it is part of a 50/50 that nothing can resolve", np.array([cell]))
     if found := searching.sealed_region(known, settings.budget, thorough):
         return Analysis("it is likeliest to clear a sealed region", found.cells, score=found.chances)
     if found := searching.narrow_endgame(known, position.log_layouts, settings.budget, thorough):
         return Analysis(
             "it wins the most layouts in a narrow search of the endgame", found.cells, score=found.chances
         )
-    return _look_ahead(position, shares) if settings.look_ahead else None
+    if settings.fifty_fifties and len(chain := forced_chain(known)):
+        # Its two halves are equally risky, but need not teach as much.
+        weighed = _look_ahead(position, shares, chain) if settings.look_ahead else None
+        return (weighed or Analysis("", chain[:1]))._replace(
+            reason="it is part of a 50/50 that nothing can resolve"
+        )
+    return _look_ahead(position, shares, _ANY) if settings.look_ahead else None
 
 
 # Openings, and all positions of a tiny board, come again and again.
 _cached = lru_cache(maxsize=4096)(_analyse)
 
 
-def _look_ahead(position: Position, shares: np.ndarray) -> Analysis | None:
-    cells, features = position.describe(shares)
+def _look_ahead(position: Position, shares: np.ndarray, among: np.ndarray) -> Analysis | None:
+    cells, features = position.describe(shares, among)
     if not len(cells):
         return None
     scores = (1 - position.known.risk[cells]) * np.exp(fitted("walled")(features))

@@ -82,8 +82,8 @@ def exposure(known: Known, trial: Known, log_layouts: float, meter: np.ndarray) 
 
 
 @kernel
-def forced_chain(known: Known) -> int:
-    """A cell of a longer 50/50 that is sure to be one, or -1: cells linked by clues with one mine in two."""
+def forced_chain(known: Known) -> np.ndarray:
+    """The cells of a longer 50/50 that is sure to be one, or none. Clues with one mine in two link them."""
     sign, chain = np.zeros(len(known.cells), np.int64), np.empty(len(known.cells), np.int64)
     for first in range(len(known.cells)):
         if known.cells[first] != HIDDEN or abs(known.risk[first] - 0.5) > 1e-9 or sign[first]:
@@ -107,8 +107,8 @@ def forced_chain(known: Known) -> int:
                         seen += sign[other] * (abs(sign[other]) == first)
                     can_be_told |= seen != 0
         if not can_be_told:
-            return first
-    return -1
+            return chain[:length]
+    return chain[:0]
 
 
 @kernel

@@ -137,9 +137,18 @@ def _add_outcome(
 
 @kernel
 def describe(
-    known: Known, trial: Known, log_layouts: float, shares: np.ndarray, most: int, meter: np.ndarray
+    known: Known,
+    trial: Known,
+    log_layouts: float,
+    shares: np.ndarray,
+    among: np.ndarray,
+    most: int,
+    meter: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """At most `most` candidates, and a row of FEATURES for each. `known` has been surveyed."""
+    """At most `most` candidates, from `among` unless it is empty, and a row of FEATURES for each.
+
+    `known` has been surveyed.
+    """
     undecided, frontier = np.empty(known.tally[UNDECIDED], np.int64), np.zeros(len(known.cells), np.uint8)
     count, least_risk = 0, 1.0
     for cell in range(len(known.cells)):
@@ -148,7 +157,8 @@ def describe(
             for other in around(known.tiles, known.stride, cell):
                 frontier[cell] |= known.cells[other] <= 8
     chosen = np.empty(most, np.int64)
-    chosen = chosen[: _shortlist(known, undecided, frontier, shares, chosen, np.empty(most, np.float64))]
+    pool = among if len(among) else undecided
+    chosen = chosen[: _shortlist(known, pool, frontier, shares, chosen, np.empty(most, np.float64))]
     features = np.zeros((len(chosen), _COUNT), np.float64)
     area = (known.stride - 2) * (len(known.cells) // known.stride - 2)
     for c in range(len(chosen)):

@@ -1,0 +1,67 @@
+"""Times whole games, counted in calls of ms_toollib, and checks that a long game's cost stays flat."""
+
+import tempfile
+from pathlib import Path
+from time import perf_counter
+
+import pandas as pd
+
+from minelab import checks, data
+from minelab.bench.speed import peer_seconds
+from minelab.board import Board
+from minelab.cells import Cell
+from minelab.fast_play import play
+from minelab.game.game import Game
+from minelab.session import Session
+from minelab.strategies.guessing import guess
+
+_STEPS_TIMED = 400
+
+
+def measure_games(games: int = 2000) -> pd.DataFrame:
+    """The mean of `games` Expert games, and of a hundredth as many endless ones, played to 100,000 points."""
+    checks.whole(games, "games", least=1)
+    rows = []
+    for strategy in ("safest", "best"):
+        for kind, count in (("expert", games), ("endless", -(-games // 100))):
+            for seed in range(-1, count):  # the first warms up
+                if seed == 0:
+                    started = perf_counter()
+                game = (
+                    Game(30, 16, 99, seed + 1)
+                    if kind == "expert"
+                    else Game.endless(seed=seed + 1, lives=None)
+                )
+                play(game, strategy, 100_000)
+            rows.append((kind, strategy, 1000 * (perf_counter() - started) / count))
+    table = pd.DataFrame(rows, columns=["game", "strategy", "ms"])
+    return table.assign(ms_toollib_calls=table["ms"] / 1000 / peer_seconds(data.positions("expert")))
+
+
+def measure_growth(score: int = 2_500_000) -> pd.DataFrame:
+    """`play` to a score and to a tenth of it; then a recorded Session's steps at a tenth and a hundredth."""
+    checks.whole(score, "score", least=100)
+    play(Game.endless(seed=0, lives=None), "best", 1000)
+    rows = []
+    for goal in (score // 10, score):
+        started = perf_counter()
+        board = play(Game.endless(seed=1, lives=None), "best", goal).board
+        seconds = perf_counter() - started
+        rows.append(("play", goal, _open_cells(board), 1000 * seconds))
+    with tempfile.TemporaryDirectory() as folder:
+        session = Session(Game.endless(seed=1, lives=None), Path(folder, "game.jsonl"), strategy=_in_python)
+        for goal in (score // 100, score // 10):
+            session.run(max_score=goal)
+            started = perf_counter()
+            session.run(steps=_STEPS_TIMED)
+            seconds = (perf_counter() - started) / _STEPS_TIMED
+            rows.append(("a Session's step", goal, _open_cells(session.board), 1000 * seconds))
+    return pd.DataFrame(rows, columns=["call", "score", "open_cells", "ms"])
+
+
+def _in_python(board: Board) -> Cell:
+    return guess(board, "best").cell
+
+
+def _open_cells(board: Board) -> int:
+    return sum(int((codes <= 8).sum()) for _, codes in board.pieces())

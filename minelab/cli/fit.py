@@ -1,0 +1,24 @@
+"""`minelab fit`: the numbers that `best` uses."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Kind(StrEnum):
+    WALLED = "walled"
+    ENDLESS = "endless"
+
+
+def fit(
+    kind: Kind,
+    folder: Annotated[Path, typer.Argument(help="Gets the fitted files, and the games so far.")],
+    scale: Annotated[float, typer.Option(min=0.001, help="Play this share of the usual games.")] = 1.0,
+) -> None:
+    """Fit the numbers of the strategy best, by self-play."""
+    from minelab.fitting import recipes
+
+    print((recipes.fit_walled if kind is Kind.WALLED else recipes.fit_endless)(folder, scale))
+    print(f"To play with them, copy the .json files of {folder} to minelab/strategies/fitted.")

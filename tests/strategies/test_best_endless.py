@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+
+import minelab as ml
+from minelab.solver import exact, tracking
+from minelab.solver.knowledge import Knowledge
+from minelab.strategies.best import BestChooser
+from minelab.strategies.endless.player import fitted_policy
+from minelab.strategies.endless.ranking import appraise
+
+
+def afresh(strategy):
+    def choose(board):
+        vars(tracking._latest).clear()
+        return ml.guess(board, strategy).cell
+
+    return choose
+
+
+@pytest.mark.parametrize("strategy", [ml.Best(), ml.Best(far_clicks=False), "safest"])
+def test_what_is_kept_between_guesses_changes_none(strategy):
+    for seed, lives in enumerate([None, 3, 9]):
+        fast, fresh, followed = (
+            ml.play(ml.Game.endless(seed=seed, lives=lives), way, 9000).guesses
+            for way in (strategy, afresh(strategy), lambda board: ml.guess(board, strategy).cell)
+        )
+        assert fast == fresh == followed
+
+
+def test_it_picks_the_highest_index_and_the_kernel_follows_the_networks():
+    board = ml.play(ml.Game.endless(seed=3, lives=None), "safest", 3000).board
+    knowledge, chooser, policy = Knowledge.of(board), BestChooser(ml.Best(far_clicks=False)), fitted_policy()
+    exact.refresh_risks(knowledge)
+    cell = chooser.choose(knowledge, board.standing, lambda: board)
+    player, known, indices = chooser.endless_player(knowledge), knowledge.known, {}
+    for index in np.flatnonzero((known.cells == 9) & (known.risk > 0)).tolist():
+        blast, safe, indices[knowledge.plane.cell(index)] = appraise(
+            known, player.judge, player.window, index, 0
+        )
+        row = np.clip(player.judge.row, *player.judge.limits)
+        assert (blast, safe) == pytest.approx(np.exp([policy.blast(row), policy.safe(row)]), rel=1e-3)
+    assert indices[cell] == pytest.approx(max(indices.values()))
+
+
+def test_far_clicks_can_be_switched_off():
+    def far_guesses(strategy):
+        far = []
+
+        def spy(board):
+            cell = strategy(board)
+            far.append(not board.crop(ml.Region(*cell, 1, 1).grown(1)).find("012345678"))
+            return cell
+
+        ml.play(ml.Game.endless(seed=1, lives=None), spy, 20_000)
+        return sum(far)
+
+    assert far_guesses(ml.Best()) > 0 == far_guesses(ml.Best(far_clicks=False))
+
+
+def test_it_earns_more_for_a_life_than_safest():
+    def rate(strategy):
+        outcomes = [ml.play(ml.Game.endless(seed=seed, lives=None), strategy, 50_000) for seed in range(6)]
+        return sum(o.score for o in outcomes) / sum(o.lives_lost for o in outcomes)
+
+    assert rate("best") > 1050 > 1000 > rate("safest")
+
+
+def test_old_odds_stay_right_when_the_game_moves_on():
+    game = ml.Game.endless(seed=2, lives=None)
+    early = ml.play(game, max_score=500).board
+    odds = ml.probabilities(early)
+    before = odds.window(odds.region)
+    later = ml.probabilities(ml.play(game, max_score=3000).board)
+    np.testing.assert_allclose(odds.window(odds.region), before, atol=1e-12)
+    vars(tracking._latest).clear()
+    np.testing.assert_allclose(later.array, ml.probabilities(game.board).array, atol=1e-12)
+
+
+def test_a_component_too_hard_to_count_is_estimated_and_the_game_goes_on():
+    game = ml.Game.endless(seed=4, lives=None)
+    field = ml.Region(100, 100, 44, 44)
+    mined = game.layout(field)
+    for x, y in field.cells():
+        if x % 2 == y % 2 == 0 and not mined[y - field.y, x - field.x]:
+            game.reveal((x, y))
+    knowledge = Knowledge.of(game.board)
+    assert not exact.count_components(knowledge)
+    hard = [cell for cell in field.cells() if knowledge.code(cell) == 9 and knowledge.is_estimated(cell)]
+    assert len(hard) > 200 and all(0 < knowledge.risk(cell) < 1 for cell in hard)
+    before = game.score
+    outcome = ml.play(game, "best", before + 4000)
+    assert outcome.score >= before + 4000
+    assert outcome.lives_lost == sum(outcome.board[cell] == "*" for cell in outcome.guesses)
