@@ -192,6 +192,10 @@ class Session:
         if kind != "guess":
             self._watcher.stop(f"the click on {cell} had no effect", cell)
         self.guesses.pop()
+        is_far = not any(self.board.code(other) <= 8 for other in neighbours(cell))
+        if is_far and self.board.endless and self._chooser.keep_to_frontier():
+            _log.warning("the far click at %s had no effect, so play goes on with the frontier alone", cell)
+            return
         self._cut_short = False  # storage is up to date
         self._watcher.stop(f"the guess at {cell} had no effect", cell, GuessIgnored)
 

@@ -28,6 +28,9 @@ class Chooser(Protocol):
     def candidates(self, knowledge: Knowledge, standing: Standing, chosen: Cell) -> Columns:
         """The cells that were weighed, the chosen one first: x, y, risk and whatever else counted."""
 
+    def keep_to_frontier(self) -> bool:
+        """On an endless board, stop clicking far away. False if it cannot, or had stopped already."""
+
 
 class UsersFunction:
     reason = "the function chose it"
@@ -47,6 +50,9 @@ class UsersFunction:
 
     def candidates(self, knowledge: Knowledge, standing: Standing, chosen: Cell) -> Columns:
         return safest_candidates(knowledge, standing, chosen)
+
+    def keep_to_frontier(self) -> bool:
+        return False
 
 
 def risk_of(knowledge: Knowledge, standing: Standing, cell: Cell) -> float:

@@ -96,6 +96,12 @@ class BestChooser:
             columns[name] = np.full(len(xs), np.nan) if values is None else values.copy()
         return columns
 
+    def keep_to_frontier(self) -> bool:
+        if self._endless is None or not self._endless.far_clicks:
+            return False
+        self._endless.far_clicks = False
+        return True
+
     def _analyse(self, knowledge: Knowledge, thorough: bool = False) -> Analysis | None:
         return analyse(*position_key(knowledge), self._settings, thorough)
 

@@ -18,6 +18,7 @@ class Safest:
 
     def __init__(self) -> None:
         self._least_by_tile = np.empty(0)
+        self._far_clicks = True
 
     def choose(self, knowledge: Knowledge, standing: Standing, board: Callable[[], Board]) -> Cell:
         known = knowledge.known
@@ -26,12 +27,16 @@ class Safest:
         if len(self._least_by_tile) < len(known.tiles):
             self._least_by_tile = grown(self._least_by_tile, len(known.tiles))
         index = safest_frontier(known, self._least_by_tile)
-        if index < 0 or known.risk[index] > knowledge.interior_risk + TIE:
+        if index < 0 or (self._far_clicks and known.risk[index] > knowledge.interior_risk + TIE):
             return nearest_interior(knowledge)
         return knowledge.plane.cell(index)
 
     def candidates(self, knowledge: Knowledge, standing: Standing, chosen: Cell) -> Columns:
         return safest_candidates(knowledge, standing, chosen)
+
+    def keep_to_frontier(self) -> bool:
+        changed, self._far_clicks = self._far_clicks, False
+        return changed
 
 
 def nearest_interior(knowledge: Knowledge) -> Cell:

@@ -103,6 +103,18 @@ def test_far_guesses(browser, switches):
     assert all(session.board[cell] != "." for cell in session.guesses)
 
 
+def test_best_keeps_to_the_frontier_once_a_far_click_is_ignored(browser, caplog):
+    browser.new_game(seed=1, lives=None, far_clicks=False)
+    session = ml.Session(browser, strategy="best")
+    while "frontier alone" not in caplog.text:
+        session.step()
+        assert session.storage.score < 20_000
+    made = len(session.guesses)
+    session.run(steps=25)
+    assert len(session.guesses) > made and caplog.text.count("frontier alone") == 1
+    assert all(session.board[cell] != "." for cell in session.guesses)
+
+
 def test_an_ignored_guess_has_its_own_error_and_the_game_goes_on(browser, tmp_path):
     browser.new_game(seed=1, far_clicks=False)
     far = [(70, -60)]

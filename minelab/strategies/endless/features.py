@@ -163,8 +163,8 @@ def describe(window: Window, at: int, density: float, row: np.ndarray) -> None:
             window.given_mine[at + dy * SIDE + dx] = 1.0
     one = i64(1)
     values = (
-        density, risks[at], math.log(max(risks[at], 0.01)), _untouched(window, at, one), _untouched(window, at, 2 * one),
-        _untouched(window, at, 4 * one), _untouched(window, at, 8 * one),
+        density, risks[at], math.log(max(risks[at], 0.01)), _untouched(window, at, one),
+        _untouched(window, at, 2 * one), _untouched(window, at, 4 * one), _untouched(window, at, 8 * one),
         1.0 * mines, 1.0 * undecided, 1.0 * clues, total, clear * (undecided > 0), mined, variance,
         subset, math.sqrt(frees), math.sqrt(forces), 1.0 * least_room,
         math.log(mass), math.log1p(known), math.log1p(untouched), math.sqrt(depth), math.log1p(frontier),
