@@ -25,6 +25,7 @@ _NAMES = {
     "planner": "ActionPlannerController MinimalPathfinder",
     "session": "Session",
     "solver.deduction": "deduce",
+    "solver.explanation": "Explanation explain",
     "solver.found": "Found",
     "solver.odds": "Odds probabilities",
     "step": "Step",

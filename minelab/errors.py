@@ -1,6 +1,12 @@
 """Every error that minelab raises on purpose."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from minelab.drawable import Drawable
+
+if TYPE_CHECKING:
+    from minelab.board import Board
 
 
 class MinelabError(Exception):
@@ -19,13 +25,33 @@ class FormatError(MinelabError, ValueError):
         self.line = line
 
 
-class ImpossibleBoard(MinelabError):
-    """No layout fits the board. `clues` conflict, together with the mine total if `uses_total`."""
+class ImpossibleBoard(MinelabError, Drawable):
+    """No layout fits `board`. `clues` conflict, together with the mine total if `uses_total`."""
 
-    def __init__(self, message: str, clues: Iterable[tuple[int, int]] = (), uses_total: bool = False) -> None:
+    def __init__(
+        self,
+        message: str,
+        clues: Iterable[tuple[int, int]] = (),
+        uses_total: bool = False,
+        board: "Board | None" = None,
+    ) -> None:
         super().__init__(message)
         self.clues = frozenset(clues)
         self.uses_total = uses_total
+        self.board = board
+
+    def _repr_png_(self) -> Any:
+        return None if self.board is None else super()._repr_png_()
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython calls this when nothing catches the error: the picture then comes before the traceback."""
+        import traceback
+
+        from IPython.display import display
+
+        if picture := self._repr_png_():
+            display({"image/png": picture}, raw=True)
+        return "".join(traceback.format_exception(self)).splitlines()
 
 
 class TooHard(MinelabError):

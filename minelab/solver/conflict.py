@@ -53,6 +53,9 @@ class Trials:
         rows, columns = np.divmod(np.array(clues, np.int64), self._region.width)
         return as_cells(columns + self._region.x, rows + self._region.y)
 
+    def places(self, cells: Sequence[Cell]) -> list[int]:
+        return [(y - self._region.y) * self._region.width + x - self._region.x for x, y in cells]
+
     def knowledge(self, clues: Sequence[int]) -> Knowledge:
         codes = self._blank.copy()
         codes.flat[clues] = self._codes.flat[clues]
@@ -128,7 +131,9 @@ def _blame(board: Board, trust_flags: bool, near: Cell | None) -> ImpossibleBoar
         if trials.conflict(clues):
             return _error(board, trials, trials.shrink(clues), uses_total=False)
     if board.endless:
-        return ImpossibleBoard(f"no layout fits the clues linked to {near}", [near] if near else [])
+        return ImpossibleBoard(
+            f"no layout fits the clues linked to {near}", [near] if near else [], board=board
+        )
     trials = Trials(read(board.region), board.region, board.mines)
     return _error(board, trials, trials.shrink(trials.clues(board.region, board.origin)), uses_total=True)
 
@@ -156,4 +161,4 @@ def _error(board: Board, trials: Trials, clues: list[int], uses_total: bool) -> 
     else:
         cause = f"{named} cannot be met" if len(cells) == 1 else f"these clues conflict: {named}"
     caveat = "" if trials.cells_left > 0 else " (too costly to shrink further, so fewer clues may do)"
-    return ImpossibleBoard(f"no layout fits this board: {cause}{caveat}", cells, uses_total)
+    return ImpossibleBoard(f"no layout fits this board: {cause}{caveat}", cells, uses_total, board)

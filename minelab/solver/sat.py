@@ -35,7 +35,7 @@ def solve_changed(knowledge: Knowledge, skip_hard: bool = False) -> None:
 
 def solve_components(knowledge: Knowledge, seeds: np.ndarray, skip_hard: bool) -> None:
     clues, zones = gather(knowledge.known, seeds)
-    for part in _parts(clues, zones):
+    for part in split(clues, zones):
         try:
             _decide(knowledge, zones, part, _solve(knowledge, part)[1])
         except TooHard:
@@ -49,7 +49,7 @@ def solve_whole(knowledge: Knowledge) -> None:
     knowledge.reduce()
     clues, zones = gather(knowledge.known, active_clues(knowledge.known))
     _, mines, interior, _ = total_prior(knowledge.known, zones)
-    parts = list(_parts(clues, zones))
+    parts = list(split(clues, zones))
     answers = [_solve(knowledge, part) for part in parts]
     models, certain = [answer[0] for answer in answers], [answer[1] for answer in answers]
 
@@ -79,7 +79,8 @@ def forget_answers() -> None:
     _cached_backbone.cache_clear()
 
 
-def _parts(clues: np.ndarray, zones: np.ndarray) -> Iterator[_Part]:
+def split(clues: np.ndarray, zones: np.ndarray) -> Iterator[_Part]:
+    """The components of what `gather` returned."""
     extents = zones["extent"].tolist()
     numbers, cells, needs, degrees, links = (
         clues[name].tolist() for name in ("component", "cell", "need", "degree", "zones")

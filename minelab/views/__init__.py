@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from minelab.errors import UsageError
 from minelab.views.captures import capture
+from minelab.views.explanations import conflict, explanation
 from minelab.views.figures import (
     board,
     found,
@@ -31,7 +32,9 @@ __all__ = ["board", "draw", "plan", "png", "probabilities", "save_plan", "stages
 _VIEWS: dict[str, Callable[..., Figure]] = {
     "Board": board,
     "Capture": capture,
+    "Explanation": explanation,
     "Found": found,
+    "ImpossibleBoard": conflict,
     "Odds": probabilities,
     "Outcome": outcome,
     "PathfinderPlan": plan,

@@ -1,0 +1,99 @@
+"""The clues that force a certain cell: a minimal conflict with the opposite supposition."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from minelab.board import Board
+from minelab.cells import FLAG, HIDDEN, MINE, UNREAD, Cell, Codes, Region, neighbours
+from minelab.errors import TooHard
+from minelab.solver.conflict import Trials, widening_trials
+from minelab.solver.fewest import cheapest_conflict
+
+_MOST_CANDIDATES = 200
+_MOST_IMPROVED = 40  # among longer explanations the search would only spend its budget
+_A_CLUE = 1 << 60  # outweighs any sum of distances
+
+Reader = Callable[[Region], Codes]
+
+
+class Forcing(NamedTuple):
+    clues: frozenset[Cell]
+    uses_total: bool
+    fewest: bool  # proved: no smaller set would do
+
+
+def hidden_neighbours(board: Board, cell: Cell) -> list[Cell]:
+    return [other for other in neighbours(cell) if board.code(other) in (HIDDEN, FLAG) and board.holds(other)]
+
+
+def forcing_clues(board: Board, cell: Cell, is_mine: bool) -> Forcing:
+    """Few and near clues that prove what the cell is known to be. The total is used only if it must be."""
+
+    def read(region: Region) -> Codes:
+        codes = board.window(region)
+        codes[codes == FLAG] = HIDDEN
+        codes[cell[1] - region.y, cell[0] - region.x] = UNREAD if is_mine else MINE
+        return codes
+
+    for trials, clues in widening_trials(board, cell, read):
+        if trials.conflict(clues):
+            return _improved(board, cell, read, _minimal(trials, clues, cell), None)
+        _check_budget(trials, cell)
+    if board.endless:
+        raise TooHard(f"the clues that force {cell} lie too far apart to be searched")
+    trials = Trials(read(board.region), board.region, board.mines)
+    minimal = _minimal(trials, trials.clues(board.region, cell), cell)
+    return _improved(board, cell, read, minimal, board.mines)
+
+
+def _minimal(trials: Trials, clues: list[int], cell: Cell) -> list[Cell]:
+    minimal = trials.shrink(clues)
+    _check_budget(trials, cell)
+    return trials.cells(minimal)
+
+
+def _check_budget(trials: Trials, cell: Cell) -> None:
+    if trials.cells_left <= 0:
+        raise TooHard(f"{cell} is certain, but the budget ran out in the search for the clues that force it")
+
+
+def _improved(board: Board, cell: Cell, read: Reader, minimal: list[Cell], total: int | None) -> Forcing:
+    uses_total = total is not None
+    if not 0 < len(minimal) <= _MOST_IMPROVED:
+        return Forcing(frozenset(minimal), uses_total, not minimal)
+    useful = _all_useful(board, cell) if uses_total else _linked(board, cell, len(minimal))
+    candidates = list(islice(useful, _MOST_CANDIDATES + 1))
+    pool = sorted({*candidates, *minimal})
+    region = board.region if uses_total else Region.around(pool).grown(1)
+    if not board.endless:
+        region = region.overlap(board.region)
+    trials = Trials(read(region), region, total)
+    costs = [_A_CLUE + _distance(clue, cell) for clue in pool]
+    clues, cheapest = cheapest_conflict(
+        trials, dict(zip(trials.places(pool), costs, strict=True)), trials.places(minimal)
+    )
+    fewest = len(clues) == 1 or (cheapest and len(candidates) <= _MOST_CANDIDATES)
+    return Forcing(frozenset(trials.cells(clues)), uses_total, fewest)
+
+
+def _linked(board: Board, cell: Cell, links: int) -> Iterable[Cell]:
+    """The clues within some links of a cell. Without the total, a minimal set is all linked to it."""
+    seen, edge = {cell}, [cell]
+    for _ in range(links):
+        clues = sorted(
+            {other for near in edge for other in neighbours(near) if board.code(other) <= 8} - seen
+        )
+        yield from clues
+        edge = sorted({other for clue in clues for other in hidden_neighbours(board, clue)} - seen)
+        seen.update(clues, edge)
+
+
+def _all_useful(board: Board, cell: Cell) -> Iterable[Cell]:
+    clues = sorted(board.find("012345678"), key=lambda clue: _distance(clue, cell))
+    return (clue for clue in clues if hidden_neighbours(board, clue))
+
+
+def _distance(a: Cell, b: Cell) -> int:
+    """Squared."""
+    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2

@@ -1,0 +1,138 @@
+"""Reasons from a few clues as a person does, one clue or two at a time, and remembers each step."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+
+from minelab.board import Board
+from minelab.cells import MINE, Cell, in_reading_order, neighbours
+from minelab.solver.forcing import hidden_neighbours
+from minelab.solver.phrases import counted, named, sentence, verdicts
+
+
+@dataclass(frozen=True, repr=False)
+class Inference:
+    """One step: given the cells in `premises`, `clues` prove `mines` and `safe`, or cannot be met."""
+
+    reason: str
+    clues: frozenset[Cell] = frozenset()
+    premises: frozenset[Cell] = frozenset()  # settled by earlier steps
+    mines: frozenset[Cell] = frozenset()
+    safe: frozenset[Cell] = frozenset()
+    uses_total: bool = False
+    assumed: bool = False  # its cell is supposed or stated, not proved
+
+    @property
+    def cells(self) -> frozenset[Cell]:
+        return self.mines | self.safe
+
+    def __repr__(self) -> str:
+        if self.assumed or not self.cells:
+            return sentence(self.reason)
+        return sentence(f"{self.reason}, so {verdicts(self.mines, self.safe)}")
+
+
+class Reasoner:
+    def __init__(self, board: Board, clues: Collection[Cell]) -> None:
+        self.board = board
+        self.steps: list[Inference] = []
+        self.mined: dict[Cell, bool] = {}
+        self.refuted = False
+        self._around = {clue: frozenset(hidden_neighbours(board, clue)) for clue in in_reading_order(clues)}
+        self.undecided = {clue: set(cells) for clue, cells in self._around.items()}
+        self.need = {c: board.code(c) - sum(board.code(o) == MINE for o in neighbours(c)) for c in clues}
+        self._touching: dict[Cell, list[Cell]] = {}
+        for clue, cells in self._around.items():
+            for cell in cells:
+                self._touching.setdefault(cell, []).append(clue)
+        self._to_try_alone, self._to_pair = dict.fromkeys(self._around), dict.fromkeys(self._around)
+
+    def take(self, step: Inference) -> None:
+        """Add a step. One that settles no cell is a contradiction."""
+        self.steps.append(step)
+        self.refuted = not step.cells
+        for cell in in_reading_order(step.cells):
+            self.mined[cell] = cell in step.mines
+            for clue in self._touching.get(cell, ()):
+                self.undecided[clue].remove(cell)
+                self.need[clue] -= cell in step.mines
+                self._to_try_alone[clue] = self._to_pair[clue] = None
+
+    def go_on(self, until: Cell | None = None) -> None:
+        """Take steps until a cell is settled, a contradiction is met, or nothing more follows."""
+        while until not in self.mined and not self.refuted and (self._to_try_alone or self._to_pair):
+            waiting = self._to_try_alone or self._to_pair
+            clue = next(iter(waiting))
+            del waiting[clue]
+            if step := self._alone(clue) if waiting is self._to_try_alone else self._paired(clue):
+                self.take(step)
+
+    def settled_around(self, clues: Iterable[Cell]) -> frozenset[Cell]:
+        return frozenset(cell for clue in clues for cell in self._around[clue] - self.undecided[clue])
+
+    def needs(self, clue: Cell) -> str:
+        """As in "the 3 at (1, 2) needs 1 more mine"."""
+        noun = "mine" if self.need[clue] == self.board.code(clue) else "more mine"
+        return f"{named(self.board, [clue])} needs {counted(self.need[clue], noun)}"
+
+    def _step(
+        self, reason: str, clues: list[Cell], mines: Iterable[Cell] = (), safe: Iterable[Cell] = ()
+    ) -> Inference:
+        return Inference(
+            reason, frozenset(clues), self.settled_around(clues), frozenset(mines), frozenset(safe)
+        )
+
+    def _alone(self, clue: Cell) -> Inference | None:
+        need, cells, number = self.need[clue], self.undecided[clue], self.board.code(clue)
+        if 0 < need < len(cells) or not (need or cells):
+            return None
+        name = named(self.board, [clue])
+        if need < 0:
+            return self._step(f"{name} would touch {counted(number - need, 'mine')}", [clue])
+        if need == 0:
+            has = "its mine" if number == 1 else f"its {number} mines"
+            reason = f"{name} already has {has}" if number else f"{name} touches no mine"
+            step = self._step(reason, [clue], safe=cells)
+            return replace(step, premises=frozenset(filter(self.mined.get, step.premises)))
+        room = f"only {counted(len(cells), 'cell')}" if cells else "no cell"
+        room += f" left for {'it' if need == 1 else 'them'}"
+        if need > len(cells):
+            return self._step(f"{self.needs(clue)} but would have {room}", [clue])
+        return self._step(f"{self.needs(clue)} and has {room}", [clue], mines=cells)
+
+    def _paired(self, clue: Cell) -> Inference | None:
+        partners = {other for cell in self.undecided[clue] for other in self._touching[cell]} - {clue}
+        for other in in_reading_order(partners):
+            if step := self._pair(clue, other) or self._pair(other, clue):
+                self._to_pair[clue] = None  # it may have more to give with another partner
+                return step
+        return None
+
+    def _pair(self, needy: Cell, other: Cell) -> Inference | None:
+        """What follows if `needy` must put in their shared cells all that `other` can take."""
+        own, others = (
+            self.undecided[needy] - self.undecided[other],
+            self.undecided[other] - self.undecided[needy],
+        )
+        shared, most = self.need[needy] - len(own), self.need[other]
+        if shared < most or (shared == most and not (own or others)):
+            return None
+        name, clues = named(self.board, [other]), [needy, other]
+        if not own:
+            reason = f"{self.needs(needy)} from cells that all touch {name}"
+            if shared > most:
+                return self._step(f"{reason}, which could take only {most}", clues)
+            return self._step(f"{reason}, which can take no more than that", clues, safe=others)
+        reason = f"{self.needs(needy)} and has only {counted(len(own), 'cell')} away from {name}"
+        if shared > most:
+            return self._step(f"{reason}, which would get {shared} of them but could take only {most}", clues)
+        return self._step(f"{reason}, which can take just {most} of them", clues, own, others)
+
+
+def leading_to(steps: list[Inference], cells: Iterable[Cell]) -> list[Inference]:
+    """Only the steps that these cells rest on, each cut down to the cells that are used."""
+    wanted, kept = set(cells), []
+    for step in reversed(steps):
+        if not wanted.isdisjoint(step.cells):
+            kept.append(replace(step, mines=step.mines & wanted, safe=step.safe & wanted))
+            wanted |= step.premises
+    return kept[::-1]

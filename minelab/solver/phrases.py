@@ -1,0 +1,40 @@
+"""Cells, clues and counts in English."""
+
+from collections.abc import Collection, Sequence
+
+from minelab.board import Board
+from minelab.cells import Cell, in_reading_order
+
+_MOST_LISTED = 8
+_MOST_CLUES_NAMED = 4
+
+
+def joined(parts: Sequence[str]) -> str:
+    return " and ".join([", ".join(parts[:-1]), parts[-1]]) if len(parts) > 1 else "".join(parts)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(cells: Collection[Cell]) -> str:
+    names = [str(cell) for cell in in_reading_order(cells)]
+    if len(names) > _MOST_LISTED:
+        names[_MOST_LISTED - 2 :] = [f"{len(names) - _MOST_LISTED + 2:,} others"]
+    return joined(names)
+
+
+def named(board: Board, clues: Collection[Cell]) -> str:
+    if len(clues) > _MOST_CLUES_NAMED:
+        return f"the {len(clues):,} clues at {listed(clues)}"
+    return joined([f"the {board[clue]} at {clue}" for clue in in_reading_order(clues)])
+
+
+def verdicts(mines: Collection[Cell], safe: Collection[Cell]) -> str:
+    parts = [f"{listed(mines)} {'is a mine' if len(mines) == 1 else 'are mines'}"] if mines else []
+    parts += [f"{listed(safe)} {'is' if len(safe) == 1 else 'are'} safe"] if safe else []
+    return (", and " if len(mines) + len(safe) > 2 else " and ").join(parts)
+
+
+def sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."

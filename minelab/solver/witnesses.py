@@ -1,0 +1,124 @@
+"""Two layouts that fit a board and differ on an uncertain cell."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from minelab.board import Board
+from minelab.cells import HIDDEN, MINE, Cell, Region, as_cells
+from minelab.solver import sat
+from minelab.solver.constraints import active_clues, gather
+from minelab.solver.encoding import Component, Problem
+from minelab.solver.knowledge import Knowledge
+from minelab.solver.known import ACTIVE, MINES_LEFT
+
+_REACH = 4  # of the surroundings, on an endless board
+
+Zones = list[list[Cell]]
+
+
+class _Placing(Problem):
+    """A component in which one cell may be supposed to be a mine, or safe."""
+
+    def __init__(self, component: Component, zones: Zones, cell: Cell, is_mine: bool) -> None:
+        super().__init__(component, sat.CONFLICTS)
+        self._members, self._cell, self._is_mine = zones, cell, is_mine
+        for variables, members in zip(self._zones, zones, strict=True):
+            if cell in members:
+                self._solver.add_clause([variables[0] if is_mine else -variables[-1]])
+
+    def mines(self, like: set[Cell]) -> set[Cell]:
+        """The mines of one solution, which keeps to `like` where that is easy."""
+
+        def preference(cell: Cell) -> int:
+            return (-2 if self._is_mine else 2) if cell == self._cell else -(cell in like)
+
+        cells = [cell for members in self._members for cell in sorted(members, key=preference)]
+        self._solver.set_phases([v if cell in like else -v for v, cell in enumerate(cells, 1)])
+        literals = self._solve([])
+        assert literals is not None, "counting has shown that there is a layout"
+        return {cells[literal - 1] for literal in literals if literal > 0}
+
+
+def two_layouts(board: Board, knowledge: Knowledge, cell: Cell) -> tuple[Region, np.ndarray, np.ndarray]:
+    """A region, its layout with a mine on the cell, and one without. `knowledge` has been counted."""
+    knowledge.reduce()
+    region = Region(*cell, 1, 1).grown(_REACH) if board.endless else board.region
+    parts = _parts(knowledge, region)
+    codes = knowledge.plane.window(knowledge.known.cells, region, HIDDEN)
+    free = codes == HIDDEN
+    _fill(free, region, [cell, *(c for _, zones in parts for members in zones for c in members)], False)
+    # Both layouts fill the interior in the same order, so they differ there as little as they can.
+    interior = np.random.default_rng(0).permutation(np.flatnonzero(free))
+    in_interior = not any(cell in members for _, zones in parts for members in zones)
+    layouts, like = [], set[Cell]()
+    for is_mine in (True, False):
+        placed = [_mines(part, cell, is_mine, like) for part in parts]
+        if board.density is None:
+            left = int(knowledge.known.tally[MINES_LEFT]) - (in_interior and is_mine)
+            _fit_total(placed, parts, cell, is_mine, left - len(interior), left)
+            in_rest = left - sum(map(len, placed))
+        else:
+            in_rest = round(board.density * len(interior))
+        like = set().union(*placed)
+        layout = codes == MINE
+        layout.flat[interior[:in_rest]] = True
+        _fill(layout, region, [*like, *[cell] * is_mine], True)
+        layout.flags.writeable = False
+        layouts.append(layout)
+    return region, layouts[0], layouts[1]
+
+
+def _parts(knowledge: Knowledge, region: Region) -> list[tuple[Component, Zones]]:
+    """The components that reach into the region, with the cells of their zones."""
+    if knowledge.has_total:
+        seeds = active_clues(knowledge.known)
+    else:
+        near = np.array([knowledge.plane.index(cell) for cell in region.grown(1).cells()], np.int32)
+        seeds = near[knowledge.known.marks[near] & ACTIVE > 0]
+    clues, zones = gather(knowledge.known, seeds)
+    members = [as_cells(*knowledge.plane.coordinates(zone["cells"][: zone["extent"]])) for zone in zones]
+    return [
+        (part.component, members[part.first_zone : part.first_zone + len(part.component.extents)])
+        for part in sat.split(clues, zones)
+    ]
+
+
+def _mines(
+    part: tuple[Component, Zones], cell: Cell, is_mine: bool, like: set[Cell], forbidden: Sequence[int] = ()
+) -> set[Cell]:
+    with _Placing(*part, cell, is_mine) as problem:
+        if forbidden:
+            problem.forbid_counts(forbidden)
+        return problem.mines(like)
+
+
+def _fit_total(
+    placed: list[set[Cell]],
+    parts: list[tuple[Component, Zones]],
+    cell: Cell,
+    is_mine: bool,
+    least: int,
+    most: int,
+) -> None:
+    """Place some components' mines anew, until all hold from `least` to `most` together."""
+    held = sum(map(len, placed))
+    # Each sum that can be reached, with the new counts that reach it. Small components are asked first.
+    reached: dict[int, dict[int, int]] = {held: {}}
+    counts: dict[int, set[int]] = {}
+    waiting = sorted(range(len(parts)), key=lambda i: -len(parts[i][1]))
+    while not (fitting := [total for total in reached if least <= total <= most]):
+        i = waiting.pop()
+        with _Placing(*parts[i], cell, is_mine) as problem:
+            counts[i] = problem.mine_counts([len(placed[i])])
+        for total, changes in list(reached.items()):
+            for count in sorted(counts[i]):
+                if total + count - len(placed[i]) not in reached:
+                    reached[total + count - len(placed[i])] = changes | {i: count}
+    for i, count in reached[min(fitting, key=lambda total: abs(total - held))].items():
+        placed[i] = _mines(parts[i], cell, is_mine, placed[i], sorted(counts[i] - {count}))
+
+
+def _fill(array: np.ndarray, region: Region, cells: list[Cell], value: bool) -> None:
+    for x, y in filter(region.holds, cells):
+        array[y - region.y, x - region.x] = value

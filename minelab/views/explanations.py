@@ -1,0 +1,112 @@
+"""Pictures of why: the clues that force a cell, two layouts that differ on one, and clues that conflict."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from minelab.board import Board
+from minelab.cells import FLAG, MINE, Cell, Region, as_cells
+from minelab.errors import ImpossibleBoard, UsageError
+from minelab.views import layers, palette, shapes
+from minelab.views.framing import Area, framed
+from minelab.views.palette import INK, Look
+from minelab.views.panel import Panel
+from minelab.views.sheet import Sheet
+
+if TYPE_CHECKING:
+    from minelab.solver.explanation import Explanation
+
+_MARGIN = 3
+_CLUE = Look("#fbf08a", shapes.FRAME, "#7d7414", "clue used")
+_CONFLICTING = Look("#f9c9a8", shapes.FRAME, "#8f2d00", "clue in conflict")
+_ASKED = Look(None, shapes.FRAME, INK)
+_ON_THE_WAY = {
+    True: Look(None, shapes.CROSS, "#555d68", "mine on the way"),
+    False: Look(None, shapes.RING, "#555d68", "safe on the way"),
+}
+_SUPPOSED = {
+    True: Look(palette.ORANGE, shapes.CROSS, "#555d68", "mine if it were not"),
+    False: Look(palette.ORANGE, shapes.RING, "#555d68", "safe if it were not"),
+}
+_LAID = Look(None, shapes.MINE, INK, "mine in this layout")
+_DIFFERENT = Look(palette.ORANGE, name="differs")
+
+
+def explanation(why: "Explanation", *, region: Area = None) -> Figure:
+    """The clues that force a cell and the cells settled on the way, or two layouts that differ on it."""
+    if not why.certain:
+        return _two_layouts(why, region)
+    whole = why.uses_total and region is None
+    subject = [why.cell, *why.clues]
+    sheet = Sheet(
+        framed(why.board, None, subject) if whole else _near(why.board, region, subject), [why.headline]
+    )
+    panel = sheet.panels[0]
+    settled: dict[Cell, Look] = {}
+    supposed: set[Cell] = set()
+    for step in why.steps:
+        if step.assumed or not supposed.isdisjoint(step.premises):
+            supposed |= step.cells
+        for cell in step.cells - {why.cell}:
+            settled[cell] = (_SUPPOSED if cell in supposed else _ON_THE_WAY)[cell in step.mines]
+    layers.cells(panel, why.board, faded=True, without=[*subject, *settled])
+    _highlight(panel, why.board, why.clues, _CLUE)
+    panel.mark([why.cell], palette.MINED if why.probability else palette.SAFE)
+    panel.mark([why.cell], _ASKED)
+    for look in (*_ON_THE_WAY.values(), *_SUPPOSED.values()):
+        panel.mark([cell for cell in settled if settled[cell] is look], look)
+    return sheet.finish()
+
+
+def conflict(error: ImpossibleBoard, *, region: Area = None) -> Figure:
+    """The clues that no layout fits."""
+    board = error.board
+    if board is None:
+        raise UsageError("this ImpossibleBoard has no board to draw")
+    title = "These clues conflict" if len(error.clues) > 1 else "This clue cannot be met"
+    if error.uses_total:
+        title = f"A total of {board.mines:,} " + (
+            "conflicts with these clues" if error.clues else "cannot fit"
+        )
+    shown = framed(board, region, error.clues) if error.uses_total else _near(board, region, error.clues)
+    sheet = Sheet(shown, [title])
+    layers.cells(sheet.panels[0], board, faded=True, without=error.clues)
+    _highlight(sheet.panels[0], board, error.clues, _CONFLICTING)
+    return sheet.finish()
+
+
+def _two_layouts(why: "Explanation", region: Area) -> Figure:
+    covered, board = why.region, why.board
+    assert covered is not None
+    different = _cells(why.layouts[0] != why.layouts[1], covered)
+    shown = covered if board.endless and region is None else framed(board, region, [why.cell])
+    chance = layers.percent(why.probability), layers.percent(1 - why.probability)
+    sheet = Sheet(shown, [f"{why.cell} is a mine: {chance[0]}%", f"{why.cell} is safe: {chance[1]}%"])
+    part = shown.overlap(covered)
+    codes = board.window(part)
+    flags = _cells(codes == FLAG, part)
+    for panel, layout in zip(sheet.panels, why.layouts, strict=True):
+        layers.cells(panel, board, without=flags)
+        panel.mark(different, _DIFFERENT)
+        if not panel.scale.overview:
+            panel.mark(_cells(layout[part.within(covered)] & (codes != MINE), part), _LAID)
+        panel.mark([why.cell], _ASKED._replace(name="the cell"))
+    return sheet.finish()
+
+
+def _near(board: Board, region: Area, subject: Collection[Cell]) -> Region:
+    if region is None and subject:
+        region = Region.around(subject).grown(_MARGIN)
+    return framed(board, region)
+
+
+def _highlight(panel: Panel, board: Board, clues: Collection[Cell], look: Look) -> None:
+    panel.mark(clues, look)
+    panel.write({clue: board[clue] for clue in clues}, INK, height=0.54)
+
+
+def _cells(mask: np.ndarray, region: Region) -> list[Cell]:
+    ys, xs = np.nonzero(mask)
+    return as_cells(xs + region.x, ys + region.y)
