@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from minelab.cli import bench, fit, lab, live, playing, solving
+from minelab.cli import bench, drill, fit, lab, live, playing, reviewing, solving
 from minelab.errors import MinelabError
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (lab.lab, solving.solve, playing.play, solving.compare, live.live, fit.fit):
+for command in (lab.lab, solving.solve, playing.play, solving.compare, live.live, reviewing.review, fit.fit, drill.drill):
     app.command()(command)
 app.add_typer(bench.app, name="bench")
 

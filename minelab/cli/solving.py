@@ -1,6 +1,7 @@
 """`minelab solve` and `minelab compare`: the solver on given positions."""
 
-from pathlib import Path
+import os
+import sys
 from typing import Annotated, Any
 
 import typer
@@ -9,12 +10,16 @@ import minelab as ml
 
 Mines = Annotated[int | None, typer.Option(help="The mine total of a walled board; overrides the header.")]
 Density = Annotated[float | None, typer.Option(help="The density of an endless board; overrides the header.")]
+Format = Annotated[str | None, typer.Option(help="Such as minesweepr. Default: told by the content.")]
 
 
 def solve(
-    file: Annotated[Path, typer.Argument(help="Board text, or a recording, whose last board is solved.")],
+    file: Annotated[
+        str, typer.Argument(help="A position's file or link. Of a game, the last board is solved.")
+    ],
     mines: Mines = None,
     density: Density = None,
+    format: Format = None,
     csp: Annotated[str, typer.Option(help="sat or count.")] = "sat",
     guess: Annotated[bool, typer.Option(help="Guess when nothing is safe.")] = True,
     cleanup: Annotated[bool, typer.Option(help="Add cleanup clicks.")] = True,
@@ -23,7 +28,7 @@ def solve(
     ] = None,
 ) -> None:
     """Print what is certain in a position, and the plan."""
-    board = ml.load(file, mines, density)
+    board = ml.load(file, mines, density, format)
     result = ml.solve(board, allow_guess=guess, enable_cleanup=cleanup, csp=csp, bypass_at=bypass_at)
     print(repr(board), result, sep="\n")
     print(ml.ActionPlannerController().plan(result.actions, result.cleanup_actions))
@@ -32,36 +37,46 @@ def solve(
 def compare(
     sources: Annotated[
         list[str] | None,
-        typer.Argument(help="Files, or names of bundled positions or games. Default: every bundled game."),
+        typer.Argument(
+            help="Files, links, folders of replays, or bundled names. Default: every bundled game."
+        ),
     ] = None,
     method: Annotated[
         list[str] | None, typer.Option(help="reduction, subset, sat or count; repeat it. Default: all.")
     ] = None,
     mines: Mines = None,
     density: Density = None,
+    format: Format = None,
     bypass: Annotated[bool, typer.Option(help="Also show what each bypass threshold saves.")] = False,
 ) -> None:
     """Compare the solver's methods on the same boards."""
-    boards = [_opened(source, mines, density) for source in sources or ml.data.recordings()]
+    boards = [_opened(source, mines, density, format) for source in sources or ml.data.recordings()]
     tables = [ml.compare(boards, method) if method else ml.compare(boards)]
     if bypass:
         tables.append(ml.bypass_savings(boards))
     print(*(table.to_string(float_format="{:.4f}".format) for table in tables), sep="\n\n")
 
 
-def _opened(source: str, mines: int | None, density: float | None) -> Any:
-    from minelab.formats import is_recording
+def _opened(source: str, mines: int | None, density: float | None, format: str | None) -> Any:
+    from minelab.formats.layout import Layout
+    from minelab.formats.loading import load_any
 
-    path = Path(source)
-    if path.is_file():
-        try:
-            return ml.load_recording(path) if is_recording(path) else ml.load(path, mines, density)
-        except ml.FormatError as error:
-            error.add_note(f"in {path}")
-            raise
-    if source in ml.data.recordings():
-        return ml.data.recording(source)
-    if source in ml.data.position_sets():
-        return ml.data.positions(source)
-    names = ", ".join(ml.data.position_sets() + ml.data.recordings())
-    raise ml.UsageError(f"{source!r} is neither a file nor one of {names}")
+    if not os.path.isfile(source):
+        if source in ml.data.recordings():
+            return ml.data.recording(source)
+        if source in ml.data.position_sets():
+            return ml.data.positions(source)
+        if os.path.isdir(source):
+            return _replays_in(source)
+        if not set(source) & set("=:"):  # which every link and game id has
+            names = ", ".join(ml.data.position_sets() + ml.data.recordings())
+            raise ml.UsageError(f"{source!r} is neither a file nor one of {names}")
+    found = load_any(source, mines, density, format)
+    return found.board if isinstance(found, Layout) else found
+
+
+def _replays_in(folder: str) -> Any:
+    replays = ml.load_replays(folder)
+    if replays.errors:
+        print(replays, file=sys.stderr)
+    return replays

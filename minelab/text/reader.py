@@ -1,7 +1,6 @@
 """Sorts the lines of board text into settings, prose and rows."""
 
 import re
-import unicodedata
 from collections import Counter
 
 import numpy as np
@@ -9,13 +8,20 @@ import numpy as np
 from minelab.cells import MAX_CELLS, Cell, Codes
 from minelab.errors import FormatError, UsageError
 from minelab.text import header
-from minelab.text.rows import Line, count_cell_characters, is_comment, is_prose, to_codes
+from minelab.text.rows import (
+    Line,
+    check_dots,
+    count_cell_characters,
+    is_comment,
+    is_prose,
+    lines_of,
+    to_codes,
+)
 
 MAX_CHARACTERS = 16 * MAX_CELLS  # room for separators and quotes
 _ROOM_FOR_PROSE = 10_000
 # A code fence, a title's underline, or Excel's note of its separator.
 _DECORATION = re.compile(r"(```+|~~~+)[A-Za-z]*|===+|sep=")
-_TYPOGRAPHY = str.maketrans("“”", '""', "\N{ZERO WIDTH NO-BREAK SPACE}\N{ZERO WIDTH SPACE}")
 
 
 def parse(
@@ -26,8 +32,7 @@ def parse(
         raise UsageError(f"board text is a str, not {type(source).__name__}; for a file, use load(path)")
     if mines is not None and density is not None:
         raise FormatError("both a mine total (walled) and a density (endless) are given: pass only one")
-    if len(source) > MAX_CHARACTERS or count_cell_characters(source) > MAX_CELLS + _ROOM_FOR_PROSE:
-        raise _too_large()
+    check_length(source)
     settings, lines = _settings_and_lines(source)
     if lines:
         codes = _grid(lines, settings)
@@ -40,13 +45,15 @@ def parse(
     return codes, mines, density, header.origin(settings)
 
 
+def check_length(source: str) -> None:
+    if len(source) > MAX_CHARACTERS or count_cell_characters(source) > MAX_CELLS + _ROOM_FOR_PROSE:
+        raise _too_large()
+
+
 def _settings_and_lines(source: str) -> tuple[list[header.Setting], list[Line]]:
     settings, lines = [], []
-    for number, text in enumerate(source.splitlines(), 1):
-        if not text.isascii():  # no-break spaces, full-width digits, "..." turned into an ellipsis
-            text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
-        line = Line.of(number, text)
-        if not line.is_row and (setting := header.setting_in(text, number)):
+    for line in lines_of(source):
+        if not line.is_row and (setting := header.setting_in(line.text, line.number)):
             settings.append(setting)
         elif line.cells and not _DECORATION.fullmatch(line.cells):
             lines.append(line)
@@ -70,6 +77,7 @@ def _grid(lines: list[Line], settings: list[header.Setting]) -> Codes:
     codes = to_codes(rows, model)
     if codes.size > MAX_CELLS:
         raise _too_large()
+    check_dots(rows, codes)
     return codes
 
 

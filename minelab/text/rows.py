@@ -1,11 +1,12 @@
 """The lines of board text that hold cells, and how to tell them from prose."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 import numpy as np
 
-from minelab.cells import FLAG, HIDDEN, SYMBOLS, Codes
+from minelab.cells import FLAG, HIDDEN, MINE, SYMBOLS, Codes
 from minelab.errors import FormatError
 
 _CODES = {symbol: code for code, symbol in enumerate(SYMBOLS)} | dict.fromkeys("?Hh#", HIDDEN) | {"f": FLAG}
@@ -14,6 +15,7 @@ _BYTE_TO_CODE = bytes.maketrans(_CELL_CHARACTERS.encode(), bytes(_CODES.values()
 _WITHOUT_CELLS = str.maketrans("", "", _CELL_CHARACTERS)
 _WITHOUT_PADDING = str.maketrans("", "", ' \t,;"')
 _OUTLINE = str.maketrans(_CELL_CHARACTERS + ";", "c" * len(_CODES) + ",", '"')
+_TYPOGRAPHY = str.maketrans("“”", '""', "\N{ZERO WIDTH NO-BREAK SPACE}\N{ZERO WIDTH SPACE}")
 _LETTERS_TYPED_FOR_CELLS = set("fhxoil")
 _LEGEND = "cells are 0-8, '.' (hidden), 'F' (flag), '*' (known mine) and '+' (open, not read yet)"
 
@@ -30,6 +32,16 @@ class Line(NamedTuple):
     @property
     def is_row(self) -> bool:
         return not self.cells.translate(_WITHOUT_CELLS)
+
+
+def lines_of(source: str) -> list[Line]:
+    """The lines, rid of no-break spaces, full-width digits and "..." turned into an ellipsis."""
+    return [
+        Line.of(
+            number, text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+        )
+        for number, text in enumerate(source.splitlines(), 1)
+    ]
 
 
 def count_cell_characters(text: str) -> int:
@@ -77,6 +89,22 @@ def to_codes(rows: list[Line], model: Line) -> Codes:
     return np.frombuffer(codes, np.uint8).reshape(len(rows), len(model.cells))
 
 
+def check_dots(rows: list[Line], codes: Codes) -> None:
+    """Where another character is used for hidden and none for zero, dots may be the zeros."""
+    cells = "".join(row.cells for row in rows)
+    if "." not in cells or "0" in cells or not any(symbol in cells for symbol in "?Hh#"):
+        return
+    dots = np.frombuffer(cells.encode(), np.uint8).reshape(codes.shape) == ord(".")
+    covered = np.pad(~dots & (codes >= HIDDEN) & (codes <= MINE), 1)
+    beside_covered = np.lib.stride_tricks.sliding_window_view(covered, (3, 3)).any(axis=(2, 3))
+    if not (dots & beside_covered).any():  # which no zero is
+        raise FormatError(
+            "'.' may mean hidden or zero here, as the board has another character for hidden: write '0' for "
+            "zero, or one character for all hidden cells; the format 'minesweepr' reads '.' as zero",
+            next(row.number for row in rows if "." in row.cells),
+        )
+
+
 def _holds_a_row(line: Line, width: int) -> bool:
     """Whether cells stand among the words. A number after a word, as in "Game 1234", is not cells."""
     fields = re.findall(r'[^\s,;"]+', line.text)
@@ -90,7 +118,10 @@ def _check_characters(row: Line, first: bool) -> None:
     if unknown := row.cells.translate(_WITHOUT_CELLS)[:1]:
         place = f"{unknown!r} in column {row.text.index(unknown) + 1}"
         if unknown in "xX":
-            cause = f"{place} may mean hidden or a mine: write '.' (hidden), 'F' (flag) or '*' (known mine)"
+            cause = (
+                f"{place} may mean hidden or a mine: write '.' (hidden), 'F' (flag) or '*' (known mine), "
+                "or name the format 'minesweepr', in which 'x' is hidden and '.' is zero"
+            )
         else:
             cause = f"{place} is not a cell: {_LEGEND}"
         advice = "; if this line is a title, start it with '# '" if first else ""

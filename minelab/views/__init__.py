@@ -24,6 +24,8 @@ from minelab.views.figures import (
     to_visualize,
 )
 from minelab.views.picture import png
+from minelab.views.questions import question
+from minelab.views.reviews import replay, review
 from minelab.views.tournaments import run
 
 __all__ = ["board", "draw", "plan", "png", "probabilities", "save_plan", "stages", "statuses", "to_visualize"]
@@ -35,11 +37,15 @@ _VIEWS: dict[str, Callable[..., Figure]] = {
     "Explanation": explanation,
     "Found": found,
     "ImpossibleBoard": conflict,
+    "MineQuestion": question,
     "Odds": probabilities,
     "Outcome": outcome,
     "PathfinderPlan": plan,
     "Pick": pick,
     "Recording": recording,
+    "Replay": replay,
+    "ReplaySteps": recording,
+    "Review": review,
     "Run": run,
     "SolverResult": stages,
     "Step": step,

@@ -1,0 +1,36 @@
+""".mbf and .abf layouts: width, height, the number of mines, then x and y of each."""
+
+import struct
+
+import numpy as np
+
+from minelab.errors import FormatError, UsageError
+from minelab.formats.layout import Layout, from_cells
+
+_HEADER = struct.Struct(">BBH")
+
+
+def recognises(data: bytes) -> bool:
+    """The format has no signature, so only a whole valid file counts."""
+    try:
+        read(data)
+    except FormatError:
+        return False
+    return True
+
+
+def read(data: bytes) -> Layout:
+    if len(data) < _HEADER.size:
+        raise FormatError("the MBF file is cut short within its header")
+    width, height, mines = _HEADER.unpack_from(data)
+    if len(data) != (size := _HEADER.size + 2 * mines):
+        raise FormatError(f"an MBF file with {mines:,} mines has {size:,} bytes, not {len(data):,}")
+    return Layout(from_cells(width, height, struct.iter_unpack("BB", data[_HEADER.size :])))
+
+
+def write_layout(layout: Layout) -> bytes:
+    height, width = layout.mined.shape
+    if max(width, height) > 255:
+        raise UsageError(f"an MBF file holds at most 255x255 cells, not {width}x{height}")
+    mines = np.argwhere(layout.mined)[:, ::-1].astype(np.uint8)
+    return _HEADER.pack(width, height, len(mines)) + mines.tobytes()

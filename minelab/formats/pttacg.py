@@ -1,0 +1,42 @@
+"""The ?b=..&m=.. layout links of PTTACG and LlamaSweeper: a size, and five cells to a character."""
+
+import re
+
+import numpy as np
+
+from minelab.errors import FormatError
+from minelab.formats import links
+from minelab.formats.layout import Layout, check_size, from_bits
+from minelab.formats.position import Total
+
+_LEVELS = {"1": (9, 9), "2": (16, 16), "3": (30, 16)}
+_ALPHABET = "0123456789abcdefghijklmnopqrstuv"
+_SIZE, _MINES = (re.compile(rf"(?:^|[?&;\s]){key}=(\w*)", re.IGNORECASE | re.ASCII) for key in "bm")
+_WANTED = "a link such as ?b=43&m=g40"
+
+
+def recognises(text: str) -> bool:
+    return links.holds(_SIZE, text) and ("?b=" in text.lower() or links.holds(_MINES, text))
+
+
+def read(text: str, total: Total) -> Layout:
+    size, code = links.the_only(_SIZE, text, _WANTED)[1], links.the_only(_MINES, text, _WANTED)[1].lower()
+    if size not in _LEVELS and not re.fullmatch(r"\d{2,30}", size):
+        raise FormatError(f"b must be 1, 2, 3, or a width and a height such as 3016, not {size[:40]!r}")
+    width, height = _LEVELS.get(size) or (int(size[: len(size) // 2]), int(size[len(size) // 2 :]))
+    check_size(width, height)
+    if len(code) != (length := -(-width * height // 5)):
+        raise FormatError(f"on a {width}x{height} board m has {length:,} characters, not {len(code):,}")
+    if unknown := set(code) - set(_ALPHABET):
+        raise FormatError(f"m is written in 0-9 and a-v, so it cannot hold {min(unknown)!r}")
+    fives = np.array([_ALPHABET.index(character) for character in code], np.uint8)
+    return Layout(from_bits(width, height, np.unpackbits(fives[:, None], axis=1)[:, 3:].ravel()))
+
+
+def write_layout(layout: Layout) -> str:
+    height, width = layout.mined.shape
+    digits = len(str(max(width, height)))
+    levels = {size: level for level, size in _LEVELS.items()}
+    size = levels.get((width, height), f"{width:0{digits}}{height:0{digits}}")
+    fives = np.pad(layout.mined.ravel(), (0, -layout.mined.size % 5)).reshape(-1, 5) @ [16, 8, 4, 2, 1]
+    return f"?b={size}&m={''.join(_ALPHABET[five] for five in fives)}"

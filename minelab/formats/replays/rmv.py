@@ -1,0 +1,95 @@
+"""Viennasweeper's replays, versions 1 and 2. They list what each click changed, so no buttons are followed."""
+
+import re
+
+import numpy as np
+
+from minelab.cells import Cell
+from minelab.errors import FormatError
+from minelab.formats.layout import count_around, from_cells
+from minelab.formats.replays.cursor import Cursor
+from minelab.formats.replays.tape import Event, Input, Tape, first_click_rule
+
+_SIGNATURE = b"*rmv"
+_CORNER_IN_VERSION_1 = (12, 56)  # of the board, in pixels
+_CLOCK, _MOUSE, _SMALL_MOVE = 0, range(1, 8), 28
+_PRESSED, _BLASTS, _CLUES = (9, 10), (14, 27), range(18, 27)
+_MARKS = {11: Input.UNFLAG, 12: Input.UNFLAG, 13: Input.FLAG}
+_ENDINGS = {15: "lost", 16: "won", 17: "playing"}
+
+
+def recognises(data: bytes) -> bool:
+    return data.startswith(_SIGNATURE)
+
+
+def read(data: bytes) -> Tape:
+    cursor = Cursor(data, "RMV")
+    signature, version = cursor.unpack("4sH")
+    if signature != _SIGNATURE or version not in (1, 2):
+        raise FormatError("this is not an RMV replay of version 1 or 2")
+    sizes = cursor.unpack("4x6HI2x" if version == 1 else "6x6HI2x")
+    sections = [Cursor(cursor.take(size), "RMV") for size in sizes[:-1]]
+    if version == 1:
+        result, _, names, board, early_flags, properties = sections
+        _, _, mode = properties.unpack("3B")
+        stated = re.search(rb"#3BV:(\d{1,5})#", result.data)
+        bbbv, pixels, corner = int(stated[1]) if stated else 0, 16, _CORNER_IN_VERSION_1
+    else:
+        _, names, board, early_flags, properties, _ = sections
+        mode, low, high, pixels = properties.unpack("2xBx3B")
+        bbbv, corner = high << 8 | low, (0, 0)
+    if not pixels:
+        raise cursor.damaged("its cells have no size")
+    player = names.take(names.number()) if names.number(2) else b""
+    width, height, mines = board.unpack("4xBBH")
+    mined = from_cells(width, height, board.pairs(mines))
+    flags = early_flags.pairs(early_flags.number(2)) if early_flags.data else []
+    events = [Event(0.0, Input.FLAG, cell) for cell in flags]
+    opened, ending = _follow(cursor, mined, pixels, corner, events)
+    rule = first_click_rule(mode)
+    return Tape(
+        mined, events, player, first_click=rule, endings=frozenset({ending}), bbbv=bbbv, opened=opened
+    )
+
+
+def _follow(
+    cursor: Cursor, mined: np.ndarray, pixels: int, corner: Cell, events: list[Event]
+) -> tuple[frozenset[Cell], str]:
+    """Add the game's events to `events`. Gives the safe cells that were opened, and how the game ended."""
+    height, width = mined.shape
+    clues = np.where(mined, -1, count_around(mined).astype(int))
+    opened = set()
+    now = x = y = 0
+    clicked = False  # the latest mouse event has opened something
+    while (code := cursor.number()) not in _ENDINGS:
+        if code in _MOUSE:
+            high, low, x, y = cursor.unpack("BHxhh")
+            now, x, y, clicked = high << 16 | low, x - corner[0], y - corner[1], False
+        elif code == _SMALL_MOVE:
+            wait, step = cursor.take(2)
+            now, x, y, clicked = now + wait, x + _signed(step >> 4), y + _signed(step & 15), False
+        elif code == _CLOCK:
+            cursor.take(4)
+        elif code in _PRESSED:
+            cursor.take(2)
+        elif code in _MARKS or code in _BLASTS or code in _CLUES:
+            cell = column, row = cursor.unpack("BB")
+            if column >= width or row >= height:
+                raise cursor.damaged(f"{cell} is outside its board")
+            if code in _MARKS:
+                events.append(Event(now / 1000, _MARKS[code], cell))
+                continue
+            if code in _CLUES:
+                if clues[row, column] != code - _CLUES.start:
+                    raise cursor.damaged(f"the number at {cell} does not fit its mines")
+                opened.add(cell)
+            if not clicked:
+                events.append(Event(now / 1000, Input.CLICK, (x // pixels, y // pixels)))
+                clicked = True
+        else:
+            raise cursor.damaged(f"there is no event {code}")
+    return frozenset(opened), _ENDINGS[code]
+
+
+def _signed(four_bits: int) -> int:
+    return (four_bits ^ 8) - 8

@@ -1,0 +1,82 @@
+"""A replay's moves as the Steps of a session: what the solver saw, beside what the player did."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, overload
+
+import numpy as np
+
+from minelab.actions import SolverAction, SolverActionType
+from minelab.board import Board
+from minelab.cells import as_arrays, as_cells
+from minelab.decide.result import SolverResult
+from minelab.decide.stages import solve
+from minelab.drawable import Drawable
+from minelab.formats.replays.table import Move
+from minelab.planner import ActionPlannerController
+from minelab.solver.odds import probabilities
+from minelab.step import Step
+from minelab.storage.status import CAPTURED, NEVER_CAPTURED, PROVEN_MINE, Snapshot
+from minelab.tiles import Tiles
+
+if TYPE_CHECKING:
+    from minelab.formats.replays.replay import Replay
+
+
+class ReplaySteps(Sequence[Step], Drawable):
+    """A step for each move. The solver runs when one is asked for."""
+
+    def __init__(self, replay: "Replay") -> None:
+        self.replay = replay
+
+    @property
+    def final(self) -> Board:
+        return self.replay.final
+
+    def __len__(self) -> int:
+        return len(self.replay.moves)
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | list[Step]:
+        if isinstance(index, slice):
+            return [self[number] for number in range(len(self))[index]]
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"this replay has {len(self)} steps")
+        number, replay, planner = range(len(self))[index], self.replay, ActionPlannerController()
+        board, after = replay.board(number), replay.board(number + 1)
+        result = solve(board, allow_guess=False, enable_cleanup=False, bypass_at=None)
+        captured = Tiles.from_array(NEVER_CAPTURED, np.full_like(board.codes, CAPTURED), board.region)
+        notes = captured.changed(*as_arrays(result.mines), np.full(len(result.mines), PROVEN_MINE, np.uint8))
+        changed = frozenset(as_cells(*after.tiles.differences(board.tiles)[:2]))
+        plan = planner.plan(_actions(replay.moves[number], result))
+        state = replay.state if number == len(self) - 1 else "playing"
+        snapshot = Snapshot(board, notes, result.safe, changed)
+        return Step(number, snapshot, result, plan, planner.frame(changed), after, state)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} steps of a replay, ending at {self.final!r}>"
+
+
+def _actions(move: Move, result: SolverResult) -> list[SolverAction]:
+    board = result.board
+    if move.action == "flag":
+        chance = 1.0 if move.cell in result.mines else probabilities(board)[move.cell]
+        return [SolverAction(move.cell, SolverActionType.FLAG, chance, "the player's flag")]
+    reasoning = f"the player's chord on {move.cell}" if move.action == "chord" else "the player's click"
+    actions = []
+    for cell in move.targets:
+        if cell in result.safe:
+            actions.append(SolverAction(cell, SolverActionType.CLICK, 1.0, reasoning))
+        else:
+            risk = 0.0 if is_protected(board) else probabilities(board)[cell]
+            actions.append(
+                SolverAction(cell, SolverActionType.GUESS, 1 - risk, f"{reasoning}, risk {risk:.1%}")
+            )
+    return actions
+
+
+def is_protected(board: Board) -> bool:
+    """Whether the next click is a first one that cannot hit a mine."""
+    return board.first_click != "any" and not board.endless and not board.find("012345678*+")

@@ -1,0 +1,111 @@
+"""A game under the rules of the Windows game and its clones, which keeps each move.
+
+These differ from `Game`'s: a flood goes around flags, a number never flags, and a mine opens nothing else.
+"""
+
+from array import array
+from typing import NamedTuple
+
+import numpy as np
+
+from minelab.board import Board, Standing
+from minelab.cells import FLAG, HIDDEN, MINE, Cell, Region, neighbours
+from minelab.formats.layout import count_around
+
+
+class Rules(NamedTuple):
+    question_marks: bool = False  # a right click turns a flag into one
+    floods_clear_flags: bool = False
+    opens_after_chord: bool = False  # releasing the left button last, after a chord, is a click
+
+
+class Move(NamedTuple):
+    """A click that changed the board."""
+
+    seconds: float
+    action: str  # "open", "chord", "flag" or "unflag"
+    cell: Cell
+    targets: tuple[Cell, ...] = ()  # the cells that it opened, a flood's aside
+    hit: bool = False  # one of them was a mine
+
+
+class Table:
+    def __init__(self, mined: np.ndarray, rules: Rules, first_click: str) -> None:
+        self.mined, self.rules, self.first_click = mined, rules, first_click
+        self.state = "playing"
+        self.moves: list[Move] = []
+        self.shown = np.full(mined.shape, HIDDEN, np.uint8)
+        self._walls = Region(0, 0, mined.shape[1], mined.shape[0])
+        self._truth = np.where(mined, MINE, count_around(mined))
+        self._safe_left = int(np.count_nonzero(~mined))
+        self._questioned: set[Cell] = set()
+        # Every change in order, and how many there had been by each move.
+        self._places, self._codes, self._ends = array("q"), array("B"), [0]
+
+    def board(self, moves: int) -> Board:
+        """The position after so many moves."""
+        codes, end = np.full(self.mined.shape, HIDDEN, np.uint8), self._ends[moves]
+        codes.flat[np.asarray(self._places[:end])] = np.asarray(self._codes[:end])
+        return Board(codes, int(self.mined.sum()), standing=Standing(self.first_click))
+
+    def code(self, cell: Cell) -> int | None:
+        return self.shown.item(cell[1], cell[0]) if self._walls.holds(cell) else None
+
+    def click(self, seconds: float, cell: Cell) -> None:
+        (self.open if self.code(cell) == HIDDEN else self.chord)(seconds, cell)
+
+    def open(self, seconds: float, cell: Cell) -> None:
+        if self.code(cell) == HIDDEN:
+            self._uncover(Move(seconds, "open", cell, (cell,)))
+
+    def chord(self, seconds: float, cell: Cell) -> None:
+        around = {other: self.code(other) for other in neighbours(cell)}
+        targets = tuple(other for other, code in around.items() if code == HIDDEN)
+        if targets and self.code(cell) == list(around.values()).count(FLAG):
+            self._uncover(Move(seconds, "chord", cell, targets))
+
+    def right_click(self, seconds: float, cell: Cell) -> None:
+        if self.code(cell) == FLAG:
+            self.unflag(seconds, cell)
+            if self.rules.question_marks:
+                self._questioned.add(cell)
+        elif cell in self._questioned:
+            self._questioned.remove(cell)
+        else:
+            self.flag(seconds, cell)
+
+    def flag(self, seconds: float, cell: Cell) -> None:
+        if self.code(cell) == HIDDEN:
+            self._show(cell, FLAG)
+            self._keep(Move(seconds, "flag", cell))
+
+    def unflag(self, seconds: float, cell: Cell) -> None:
+        if self.code(cell) == FLAG:
+            self._show(cell, HIDDEN)
+            self._keep(Move(seconds, "unflag", cell))
+
+    def _uncover(self, move: Move) -> None:
+        covered = (HIDDEN, FLAG) if self.rules.floods_clear_flags else (HIDDEN,)
+        waiting, hit = list(move.targets), False
+        while waiting:
+            x, y = cell = waiting.pop()
+            if self.code(cell) in covered:
+                self._show(cell, code := self._truth.item(y, x))
+                hit |= code == MINE
+                self._safe_left -= code != MINE
+                if code == 0:
+                    waiting += neighbours(cell)
+        if hit and not any(earlier.targets for earlier in self.moves):
+            self.first_click = "any"  # so it was not protected
+        self.state = "lost" if hit else "playing" if self._safe_left else "won"
+        self._keep(move._replace(hit=hit))
+
+    def _show(self, cell: Cell, code: int) -> None:
+        x, y = cell
+        self.shown[y, x] = code
+        self._places.append(y * self._walls.width + x)
+        self._codes.append(code)
+
+    def _keep(self, move: Move) -> None:
+        self.moves.append(move)
+        self._ends.append(len(self._places))

@@ -1,0 +1,49 @@
+"""Source: the bytes or text behind whatever a user passes."""
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from minelab.errors import FormatError
+from minelab.text.plain import printable
+from minelab.text.reader import MAX_CHARACTERS
+
+_MOST_BYTES = 2 * MAX_CHARACTERS + 4  # in UTF-16, enough for the reader to see that a text is too long
+_CONTROL_CHARACTER = re.compile("[\0-\x08\x0e-\x19]")
+
+
+@dataclass(frozen=True)
+class Source:
+    data: bytes
+    path: Path | None = None
+
+    @classmethod
+    def of_file(cls, name: str | os.PathLike[str], most_bytes: int = _MOST_BYTES) -> "Source":
+        path = Path(os.path.expanduser(name))
+        shown = printable(str(path))[:300]
+        if os.path.isdir(path):
+            raise FormatError(f"cannot read {shown}: it is a folder; load_replays opens the replays in one")
+        try:
+            with path.open("rb") as file:
+                return cls(file.read(most_bytes), path)
+        except (OSError, ValueError) as error:
+            raise FormatError(f"cannot read {shown}: {getattr(error, 'strerror', error)}") from None
+
+    @classmethod
+    def of_text(cls, text: str) -> "Source":
+        return cls(text.encode("utf-8-sig", "replace"))
+
+    @cached_property
+    def text(self) -> str:
+        return self.data.decode(json.detect_encoding(self.data), "replace")
+
+    @property
+    def is_text(self) -> bool:
+        return not _CONTROL_CHARACTER.search(self.text)
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower() if self.path else ""

@@ -1,0 +1,78 @@
+"""Game ids of Simon Tatham's Mines: WxH:X,Y,mHEX."""
+
+import re
+from hashlib import sha1
+
+import numpy as np
+
+from minelab.errors import FormatError
+from minelab.formats import links
+from minelab.formats.layout import Layout, check_size, from_bits
+from minelab.formats.position import Total
+
+_ID = re.compile(
+    r"(?<!\d)(\d{1,30})x(\d{1,30})(?:n\d{1,30})?a?([:#])(\w(?:[\w,]*\w)?)", re.IGNORECASE | re.ASCII
+)
+_DESCRIPTION = re.compile(r"(?:(\d{1,9}),(\d{1,9}),)?([mu]?)([0-9a-f]+)")
+
+
+def recognises(text: str) -> bool:
+    return links.holds(_ID, text)
+
+
+def read(text: str, total: Total) -> Layout:
+    game_id = links.the_only(_ID, text, "a game id such as 4x3:u810")
+    width, height, description = int(game_id[1]), int(game_id[2]), game_id[4].lower()
+    check_size(width, height)
+    if game_id[3] == "#" or description.startswith("r"):
+        raise FormatError(
+            "this id holds a random seed and no layout: make the first click in Mines, "
+            "then copy the id from Game > Specific"
+        )
+    if not (match := _DESCRIPTION.fullmatch(description)):
+        raise FormatError(f"a game id ends like 7,8,mc0d6, with hex digits, not like {description[:40]!r}")
+    x, y, masked, digits = match.groups()
+    if len(digits) != (length := -(-width * height // 4)):
+        raise FormatError(
+            f"the id of a {width}x{height} board has {length:,} hex digits, not {len(digits):,}"
+        )
+    data = np.frombuffer(bytes.fromhex(digits + "0" * (length % 2)), np.uint8).copy()
+    if masked == "m":
+        _mask_second_half(data, width * height)
+        _mask_first_half(data)
+    mined = from_bits(width, height, np.unpackbits(data))
+    if x is None:
+        return Layout(mined)
+    if int(x) >= width or int(y) >= height or mined[int(y), int(x)]:
+        raise FormatError(f"the id is damaged: its first click, ({x}, {y}), is on a mine or off the board")
+    return Layout(mined, (int(x), int(y)))
+
+
+def write_layout(layout: Layout) -> str:
+    height, width = layout.mined.shape
+    data = np.packbits(layout.mined)
+    _mask_first_half(data)
+    _mask_second_half(data, width * height)
+    click = "{},{},".format(*layout.first_click) if layout.first_click else ""
+    return f"{width}x{height}:{click}m{data.tobytes().hex()[: -(-width * height // 4)]}"
+
+
+def _mask_first_half(data: np.ndarray) -> None:
+    half = len(data) // 2
+    data[:half] ^= _mask(data[half:], half)
+
+
+def _mask_second_half(data: np.ndarray, cells: int) -> None:
+    half = len(data) // 2
+    data[half:] ^= _mask(data[:half], len(data) - half)
+    data[-1] &= 0xFF << (-cells % 8) & 0xFF
+
+
+def _mask(seed: np.ndarray, length: int) -> np.ndarray:
+    start = sha1(seed.tobytes(), usedforsecurity=False)
+    mask = bytearray()
+    while len(mask) < length:
+        block = start.copy()
+        block.update(b"%d" % (len(mask) // block.digest_size))
+        mask += block.digest()
+    return np.frombuffer(mask, np.uint8)[:length]

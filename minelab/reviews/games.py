@@ -1,0 +1,80 @@
+"""Replays and recordings in the one shape that a review reads."""
+
+import math
+import os
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from minelab.board import Board
+from minelab.cells import FLAG, HIDDEN, MINE
+from minelab.errors import FormatError, UsageError
+from minelab.formats.layout import bbbv
+from minelab.formats.loading import load_any
+from minelab.formats.replays.replay import Replay
+from minelab.formats.replays.steps import ReplaySteps
+from minelab.formats.replays.table import Move
+from minelab.step import Step
+
+
+class Turn(NamedTuple):
+    step: int
+    move: Move
+
+
+class Played(NamedTuple):
+    turns: list[Turn]
+    board: Callable[[int], Board]  # what was seen in a step, before its moves
+    final: Board
+    state: str
+    bbbv: int | None  # None where the layout is not known
+    title: str
+
+
+def played(game: Any) -> Played:
+    if isinstance(game, str | bytes | os.PathLike):
+        game = load_any(game, mines=0)  # with a total, so that a position is refused as such
+        if not isinstance(game, Iterable) or isinstance(game, Board):
+            raise FormatError(
+                "a review needs moves: give a replay or a recording, not a position or a layout"
+            )
+    if isinstance(game, ReplaySteps):
+        game = game.replay
+    if isinstance(game, Replay):
+        turns = [Turn(number, move) for number, move in enumerate(game.moves)]
+        return Played(turns, game.board, game.final, game.state, game.bbbv, game.summary)
+    steps = list(game) if isinstance(game, Iterable) else [game]
+    if strangers := [step for step in steps if not isinstance(step, Step)]:
+        raise UsageError(f"review takes a replay, a recording or its path, not {type(strangers[0]).__name__}")
+    if not steps:
+        raise UsageError("there are no steps to review")
+    return _from_steps(steps)
+
+
+def _from_steps(steps: list[Step]) -> Played:
+    """Cleanup clicks are left out: they open only what has been proved."""
+    turns = []
+    for step in steps:
+        for action in step.plan.actions:
+            if action.type == "flag":
+                turns.append(Turn(step.number, Move(math.nan, "flag", action.cell)))
+            elif not action.is_cleanup:
+                hit = step.after.code(action.cell) == MINE
+                turns.append(Turn(step.number, Move(math.nan, "open", action.cell, (action.cell,), hit)))
+    final, state = steps[-1].after, steps[-1].state
+    size = (
+        f"endless, density {final.density:g}"
+        if final.endless
+        else f"{final.width}x{final.height}/{final.mines}"
+    )
+    shown = bbbv(np.isin(final.codes, (HIDDEN, FLAG, MINE))) if state == "won" else None
+    boards = {step.number: step.board for step in steps}
+    return Played(
+        turns,
+        boards.__getitem__,
+        final,
+        state,
+        shown,
+        f"{size}, {'unfinished' if state == 'playing' else state}",
+    )

@@ -1,0 +1,76 @@
+"""`review`: each move's risk, beside what was possible."""
+
+import math
+from contextlib import suppress
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from minelab.board import Board
+from minelab.cells import Cell
+from minelab.errors import TooHard
+from minelab.formats.replays.steps import is_protected
+from minelab.formats.replays.table import Move
+from minelab.reviews.games import played
+from minelab.reviews.result import Review
+from minelab.reviews.risk import joint_risk
+from minelab.solver.deduction import deduce
+from minelab.solver.odds import Odds, probabilities
+from minelab.strategies.base import Strategy
+from minelab.strategies.guessing import chooser_for, guess
+
+_COLUMNS = {"step": int, "seconds": float, "action": str, "x": int, "y": int, "cells": int, "risk": float}
+_COLUMNS |= {"safe_existed": bool, "verdict": str, "hit": bool}
+_BEST_COLUMNS = {"best_x": int, "best_y": int, "best_risk": float, "best_reason": str}
+
+
+class Situation:
+    """What could be known of one board."""
+
+    def __init__(self, board: Board, strategy: Strategy) -> None:
+        self._protected = is_protected(board)
+        self._odds: Odds | None = None
+        self._safe: frozenset[Cell] = frozenset()
+        try:
+            self._odds = probabilities(board)
+        except TooHard:
+            with suppress(TooHard):
+                self._safe = deduce(board).safe
+        self.best = guess(board, strategy)
+        # A strategy is asked only when nothing is safe.
+        self.safe_existed = self.best.risk == 0
+
+    def risk(self, move: Move) -> float:
+        if self._protected or self._safe.issuperset(move.targets):
+            return 0.0
+        with suppress(TooHard):
+            return joint_risk(self._odds, move.targets) if self._odds else math.nan
+        return math.nan
+
+    def verdict(self, move: Move, risk: float) -> str:
+        if not move.targets:
+            return "mark"
+        if math.isnan(risk):
+            return "too hard"
+        return "safe" if risk == 0 else "needless" if self.safe_existed else "guess"
+
+
+def review(game: Any, strategy: Strategy = "best") -> Review:
+    """A row for each move of a replay, a recording, or the file of either. Flags count as hidden cells."""
+    chooser_for(strategy)
+    record = played(game)
+    rows = []
+    for step, turns in groupby(record.turns, attrgetter("step")):
+        situation = Situation(record.board(step), strategy)
+        best = situation.best
+        for _, move in turns:
+            risk = situation.risk(move)
+            done = step, move.seconds, move.action, *move.cell, len(move.targets)
+            judged = risk, situation.safe_existed, situation.verdict(move, risk), move.hit
+            rows.append((*done, *judged, *best.cell, best.risk, best.reason))
+    table = pd.DataFrame(rows, columns=[*_COLUMNS, *_BEST_COLUMNS]).astype(_COLUMNS | _BEST_COLUMNS)
+    table.insert(len(_COLUMNS), "survival", np.cumprod(1 - table["risk"].to_numpy()))
+    return Review.of(table.rename_axis("move"), record)

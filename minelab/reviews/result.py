@@ -1,0 +1,91 @@
+"""Review: a table of moves that also knows its game."""
+
+import math
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from minelab import checks
+from minelab.board import Board
+from minelab.errors import UsageError
+from minelab.formats.replays.table import Move
+from minelab.reviews.games import Played
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Review(pd.DataFrame):
+    """A DataFrame with a row for each move. A selection from it is a plain DataFrame."""
+
+    _metadata = ["played"]
+    played: Played
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, played: Played) -> "Review":
+        review = cls(table)
+        review.played = played
+        return review
+
+    @property
+    def chance(self) -> float:
+        """Of coming through every move without hitting a mine; NaN if a risk was too hard to count."""
+        return float(self["survival"].iloc[-1]) if len(self) else 1.0
+
+    @property
+    def bbbv(self) -> int | None:
+        return self.played.bbbv
+
+    @property
+    def needless(self) -> pd.DataFrame:
+        """The moves that took a risk while a cell was certainly safe."""
+        return self[self["verdict"] == "needless"]
+
+    def before(self, move: int) -> tuple[Board, Move]:
+        """The board on which a move was chosen, and the move."""
+        if not self.played.turns:
+            raise UsageError("this game has no moves")
+        turn = self.played.turns[checks.whole(move, "move", most=len(self.played.turns) - 1)]
+        return self.played.board(turn.step), turn.move
+
+    @property
+    def summary(self) -> str:
+        counts = self["verdict"].value_counts()
+        kinds = ", ".join(
+            f"{kind}: {counts.get(kind, 0):,}" for kind in ("safe", "guess", "needless", "mark")
+        )
+        lines = [
+            self.played.title + ("" if self.bbbv is None else f"; 3BV {self.bbbv:,}"),
+            f"{len(self):,} moves ({kinds})",
+            f"Chance of hitting no mine: {as_percent(self.chance)}",
+        ]
+        if counts.get("too hard"):
+            lines[-1] += f", as {counts['too hard']:,} moves are too hard to count"
+        elif len(self.needless):
+            forced = math.prod(1 - self["risk"][self["verdict"] == "guess"])
+            lines[-1] += f"; from the guesses alone: {as_percent(forced)}"
+        return "\n".join(lines)
+
+    def draw(self, **options: Any) -> "Figure":
+        """The game's risks in order; with `move=`, the board at that move."""
+        from minelab import views
+
+        return views.draw(self, **options)
+
+    def pictures(self) -> dict[int, "Figure"]:
+        """A figure of each needless risk, by move."""
+        return {move: self.draw(move=move) for move in self.needless.index}
+
+    def _repr_html_(self) -> str | None:
+        table = super()._repr_html_()  # type: ignore[misc]
+        return table and f"<pre>{escape(self.summary)}</pre>\n{table}"
+
+
+def as_percent(chance: float) -> str:
+    """Never 0% or 100% for what is not certain."""
+    if math.isnan(chance):
+        return "unknown"
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
