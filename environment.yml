@@ -5,8 +5,10 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anywidget>=0.9.13
   - cloudpickle>=3
   - distributed>=2024.8
+  - ipywidgets>=8
   - jupyterlab>=4
   - locket>=1
   - matplotlib-base>=3.8

@@ -14,7 +14,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (lab.lab, solving.solve, playing.play, solving.compare, live.live, reviewing.review, fit.fit, drill.drill):
+for command in (
+    lab.lab,
+    solving.solve,
+    playing.play,
+    solving.compare,
+    live.live,
+    reviewing.review,
+    fit.fit,
+    drill.drill,
+):
     app.command()(command)
 app.add_typer(bench.app, name="bench")
 

@@ -6,7 +6,7 @@ A zone's cells are interchangeable, so its variables count in unary: the i-th is
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from pysat.solvers import Glucose4
 
@@ -49,7 +49,7 @@ class Problem:
             for clause in _exactly(need, tuple(component.extents[z] for z in zones)):
                 add([literals[i] for i in clause])
 
-    def __enter__(self) -> "Problem":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

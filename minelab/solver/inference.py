@@ -122,10 +122,15 @@ class Reasoner:
             if shared > most:
                 return self._step(f"{reason}, which could take only {most}", clues)
             return self._step(f"{reason}, which can take no more than that", clues, safe=others)
-        reason = f"{self.needs(needy)} and has only {counted(len(own), 'cell')} away from {name}"
+        reason = f"{self.needs(needy)} and has room for only {len(own)} away from {name}"
         if shared > most:
-            return self._step(f"{reason}, which would get {shared} of them but could take only {most}", clues)
-        return self._step(f"{reason}, which can take just {most} of them", clues, own, others)
+            return self._step(
+                f"{reason}, which would touch the other {shared} but could take only {most}", clues
+            )
+        reason += (
+            f". The cells they share must hold the other {most}, which completes the {self.board[other]}"
+        )
+        return self._step(reason, clues, own, others)
 
 
 def leading_to(steps: list[Inference], cells: Iterable[Cell]) -> list[Inference]:

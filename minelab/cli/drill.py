@@ -1,0 +1,46 @@
+"""`minelab drill`: practice questions in the terminal."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from minelab.errors import UsageError
+
+if TYPE_CHECKING:
+    from minelab.drills import Quiz
+
+
+def drill(
+    deck: Annotated[str, typer.Argument(help="mines or times.")] = "mines",
+    questions: Annotated[int, typer.Option(help="How many to ask.", min=1)] = 10,
+    hardest: Annotated[
+        int | None,
+        typer.Option(help="The most clues (default 4, up to 8), or the largest factor (default 10)."),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Repeats the same questions. Default: new ones.")] = None,
+) -> None:
+    """Practise Minesweeper or times tables. q, Ctrl-D or Ctrl-C stops early."""
+    from minelab.drills import Quiz
+
+    quiz = Quiz(deck, hardest, seed)
+    if deck == "mines":
+        print("A . is hidden and a * is a known mine. A cell is (x, y). Type q to stop.")
+    with suppress(EOFError, KeyboardInterrupt):
+        for number in range(1, questions + 1):
+            print(f"\nQuestion {number} of {questions}", quiz.question, sep="\n")
+            if not _take_answer(quiz):
+                break
+    print(f"\n{quiz.score}")
+
+
+def _take_answer(quiz: "Quiz") -> bool:
+    """False if the player quits."""
+    while True:
+        try:
+            if (reply := input("> ")).strip().lower() in ("q", "quit"):
+                return False
+            print(quiz.answer(reply))
+            return True
+        except UsageError as typo:
+            print(f"Please {typo}, or q to stop.")

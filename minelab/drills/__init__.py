@@ -1,0 +1,19 @@
+"""Weighted practice questions: times tables, and Minesweeper."""
+
+from minelab.drills.mine_deck import MineQuestionGenerator
+from minelab.drills.mine_questions import MissingClue, SafeOrMine
+from minelab.drills.quiz import Feedback, Quiz
+from minelab.drills.times_tables import Direct, MissingFactor, QuestionGenerator
+from minelab.drills.weighted import draw_difficulty
+
+__all__ = [
+    "Direct",
+    "Feedback",
+    "MineQuestionGenerator",
+    "MissingClue",
+    "MissingFactor",
+    "QuestionGenerator",
+    "Quiz",
+    "SafeOrMine",
+    "draw_difficulty",
+]

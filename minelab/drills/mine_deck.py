@@ -1,0 +1,79 @@
+"""The Minesweeper deck: the difficulty is drawn first, and games are played until a question has it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+
+from minelab import checks
+from minelab.board import Board
+from minelab.cells import MINE, Cell, as_arrays, in_reading_order, neighbours
+from minelab.drills.mine_questions import MineQuestion, SafeOrMine, blanked
+from minelab.drills.question import Question, check_previous
+from minelab.drills.weighted import checked_rng, draw_difficulty
+from minelab.errors import TooHard
+from minelab.game.game import Game
+from minelab.solver.deduction import deduce
+from minelab.solver.explanation import explain
+from minelab.strategies.guessing import guess
+
+MOST_CLUES = 8  # longer explanations are too rare to find while somebody waits
+_WIDTH, _HEIGHT, _MINES = 10, 8, 17  # small enough to show whole, with coordinates of one digit
+_MOST_STOCKED = 12  # of each kind
+_MOST_POSITIONS = 3000  # searched for one question
+
+Kind = tuple[int, str]  # the number of clues, and "safe", "mine" or "missing"
+
+
+class MineQuestionGenerator:
+    def __init__(self, rng: Random | None = None) -> None:
+        self._rng = checked_rng(rng)
+        self._stock: defaultdict[Kind, list[MineQuestion]] = defaultdict(list)
+        self._game: Iterator[tuple[Board, list[Cell]]] = iter(())
+
+    def next(self, previous: Question | None, max_clues: int) -> MineQuestion:
+        """A question other than `previous`, whose explanation has from 1 to `max_clues` clues."""
+        check_previous(previous)
+        clues = draw_difficulty(self._rng, checks.whole(max_clues, "max_clues", 1, MOST_CLUES))
+        # Safe cells and mines are asked for equally, so that neither reply pays as a guess.
+        stock = self._stock[clues, self._rng.choice(["safe", "mine", "missing", "missing"])]
+        for _ in range(_MOST_POSITIONS):
+            if fresh := [i for i, question in enumerate(stock) if question != previous]:
+                return stock.pop(self._rng.choice(fresh))
+            self._restock()
+        raise TooHard(f"{_MOST_POSITIONS:,} positions gave no question with {clues} clues; ask again")
+
+    def _restock(self) -> None:
+        """From the next position, at most one question of each kind."""
+        while (position := next(self._game, None)) is None:
+            self._game = _positions(self._rng.getrandbits(48), marks_mines=self._rng.random() < 0.5)
+        board, certain = position
+        found: dict[Kind, MineQuestion] = {}
+        for cell in self._rng.sample(certain, len(certain)):
+            why = explain(board, cell)
+            if why.uses_total or (clues := len(why.clues)) > MOST_CLUES:
+                continue
+            direct = SafeOrMine(board, cell, why)
+            found[clues, direct.verdict] = direct
+            for blank in in_reading_order(why.clues.intersection(neighbours(cell))):
+                if (clues, "missing") not in found and (question := blanked(why, blank)):
+                    found[clues, "missing"] = question
+        for kind, new in found.items():
+            self._stock[kind].append(new)
+            del self._stock[kind][:-_MOST_STOCKED]
+
+
+def _positions(seed: int, marks_mines: bool) -> Iterator[tuple[Board, list[Cell]]]:
+    """A game's positions, each with its certain cells. The mines proved earlier may be shown as known."""
+    game = Game(_WIDTH, _HEIGHT, _MINES, seed, first_click="opening")
+    game.open((_WIDTH // 2, _HEIGHT // 2))
+    known: set[Cell] = set()
+    while game.state == "playing":
+        board = game.board.changed(*as_arrays(known), np.full(len(known), MINE, np.uint8))
+        found = deduce(board, "count")
+        yield board, in_reading_order(found.safe | found.mines)
+        if marks_mines:
+            known |= found.mines
+        for cell in in_reading_order(found.safe) or [guess(board, "safest").cell]:
+            game.reveal(cell)

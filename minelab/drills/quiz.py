@@ -1,0 +1,75 @@
+"""A run of questions with a score. The notebook's widget and the command line both drive it."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from minelab import checks
+from minelab.drills.mine_deck import MOST_CLUES, MineQuestionGenerator
+from minelab.drills.mine_questions import MineQuestion
+from minelab.drills.question import Question
+from minelab.drills.times_tables import QuestionGenerator
+from minelab.drills.weighted import MOST_LEVELS
+
+if TYPE_CHECKING:
+    from minelab.drills.widget import QuizWidget
+
+# Each deck's generator, its usual hardest level, and its limit.
+_DECKS: dict[str, tuple[Any, int, int]] = {
+    "mines": (MineQuestionGenerator, 4, MOST_CLUES),
+    "times": (QuestionGenerator, 10, MOST_LEVELS),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback:
+    question: Question
+    reply: int | str
+
+    @property
+    def correct(self) -> bool:
+        return self.reply == self.question.answer
+
+    def __repr__(self) -> str:
+        return f"{'Right' if self.correct else 'Wrong'}. {self.question.solution}"
+
+    def _repr_png_(self) -> bytes | None:
+        return self.question.why._repr_png_() if isinstance(self.question, MineQuestion) else None
+
+
+class Quiz:
+    """`deck` is "mines" or "times". `hardest` is the most clues in an explanation, or the largest factor."""
+
+    def __init__(self, deck: str = "mines", hardest: int | None = None, seed: int | None = None) -> None:
+        generator, usual, most = _DECKS[checks.one_of(deck, "deck", _DECKS)]
+        self.hardest = usual if hardest is None else checks.whole(hardest, "hardest", 1, most)
+        self.history: list[Feedback] = []
+        self._generator = generator(Random(None if seed is None else checks.whole(seed, "seed")))
+        self._question: Question | None = None
+
+    @property
+    def question(self) -> Question:
+        """The one that waits for an answer."""
+        if self._question is None:
+            previous = self.history[-1].question if self.history else None
+            self._question = self._generator.next(previous, self.hardest)
+        return self._question
+
+    @property
+    def score(self) -> str:
+        return f"{sum(feedback.correct for feedback in self.history)} of {len(self.history)} right"
+
+    def answer(self, reply: object) -> Feedback:
+        """Mark a reply and move on. A typo raises UsageError, and the question stays."""
+        self.history.append(Feedback(self.question, self.question.read(reply)))
+        self._question = None
+        return self.history[-1]
+
+    def widget(self) -> "QuizWidget":
+        """The quiz with buttons, for a notebook."""
+        from minelab.drills.widget import QuizWidget
+
+        return QuizWidget(self)
+
+    def __repr__(self) -> str:
+        return f"<Quiz: {self.score}>"

@@ -1,0 +1,82 @@
+"""A quiz in a notebook. It never blocks the kernel, as `input()` would."""
+
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets as widgets
+
+from minelab.drawable import Drawable
+from minelab.drills.mine_questions import MineQuestion
+from minelab.errors import MinelabError
+
+if TYPE_CHECKING:
+    from minelab.drills.quiz import Quiz
+
+
+class QuizWidget(widgets.VBox):
+    def __init__(self, quiz: "Quiz") -> None:
+        self.quiz = quiz
+        self.picture = widgets.Image(format="png", layout={"align_self": "flex-start", "max_width": "100%"})
+        self.prompt, self.message = widgets.HTML(), widgets.HTML()
+        self.controls = widgets.HBox()
+        self.field = widgets.Text(placeholder="Type a number, then Enter", continuous_update=False)
+        self.field.observe(self._typed, "value")
+        self._buttons: dict[str, widgets.Button] = {}
+        super().__init__([self.picture, self.prompt, self.controls, self.message])
+        self._ask()
+
+    def _ask(self) -> None:
+        self._asked = question = self.quiz.question
+        self._answered = False
+        self._show(question if isinstance(question, MineQuestion) else None)
+        self.prompt.value = f"<b>{escape(question.prompt)}</b>"
+        self.controls.children = [self._button(choice) for choice in question.choices] or [self.field]
+
+    def _reply(self, reply: str) -> None:
+        if self._asked is not self.quiz.question:
+            self._say("That question has been answered elsewhere.")
+            self._ask()
+            return
+        feedback = self.quiz.answer(reply)
+        self._say(f"{feedback}\n\n{self.quiz.score}")
+        if isinstance(feedback.question, MineQuestion):
+            self._answered = True
+            self._show(feedback.question.why)
+            self.controls.children = [self._button("next")]
+        else:
+            self._ask()
+
+    def _act(self, action: str) -> None:
+        """An error in a widget's callback would reach only the log, so it is shown here."""
+        try:
+            if not self._answered:
+                self._reply(action)
+            elif action == "next":  # else the second half of a double click
+                self._say(self.quiz.score)
+                self._ask()
+        except MinelabError as error:
+            self._say(f"Sorry: {error}.")
+
+    def _typed(self, change: dict[str, Any]) -> None:
+        if change["new"]:
+            self._act(change["new"])
+            self.field.value = ""
+
+    def _button(self, label: str) -> widgets.Button:
+        if label not in self._buttons:
+            width = "3em" if label.isdigit() else "7em"
+            self._buttons[label] = widgets.Button(description=label, layout={"width": width})
+            self._buttons[label].on_click(lambda _: self._act(label))
+        return self._buttons[label]
+
+    def _say(self, text: str) -> None:
+        self.message.value = f'<div style="white-space: pre-wrap; line-height: 1.5">{escape(text)}</div>'
+
+    def _show(self, subject: Drawable | None) -> None:
+        self.picture.layout.display = None if subject else "none"
+        self.picture.value = subject._repr_png_() if subject else b""
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        """With the question as text and a picture, for where widgets do not run."""
+        bundle = super()._repr_mimebundle_(**options) | {"text/plain": str(self._asked)}
+        return bundle | ({"image/png": bytes(self.picture.value)} if len(self.picture.value) else {})

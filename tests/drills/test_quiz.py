@@ -1,0 +1,75 @@
+import pytest
+
+import minelab as ml
+from minelab.cli import main
+from minelab.drills import Quiz
+
+
+def test_a_typo_keeps_the_question_and_the_score():
+    quiz = Quiz("times", seed=1)
+    question = quiz.question
+    for typo in ("", "twelve", "1.5", "²", "9" * 5000, None):
+        with pytest.raises(ml.UsageError):
+            quiz.answer(typo)
+    assert quiz.question is question
+    assert quiz.answer(f" {question.answer} ").correct and not quiz.answer(0).correct
+    assert quiz.score == "1 of 2 right"
+
+
+def test_the_widget_plays_minesweeper():
+    quiz = Quiz(hardest=2, seed=1)
+    widget, question = quiz.widget(), quiz.question
+    asking = bytes(widget.picture.value)
+    assert widget._repr_mimebundle_()["image/png"] == asking
+    right = next(button for button in widget.controls.children if button.description == str(question.answer))
+    right.click()
+    right.click()
+    assert quiz.score == "1 of 1 right" and "Right." in widget.message.value
+    assert bytes(widget.picture.value) != asking
+    widget.controls.children[0].click()
+    assert quiz.question.prompt in widget.prompt.value
+
+
+def test_the_widget_takes_typed_numbers():
+    quiz = Quiz("times", seed=1)
+    widget = quiz.widget()
+    widget.field.value = "<b>"
+    assert "whole number" in widget.message.value and not quiz.history
+    widget.field.value = str(quiz.question.answer)
+    assert (quiz.score, widget.field.value) == ("1 of 1 right", "")
+    quiz.answer(1)
+    widget.field.value = "1"
+    assert "elsewhere" in widget.message.value and len(quiz.history) == 2
+
+
+def drilled(monkeypatch, capsys, arguments, replies):
+    replies = iter(replies)
+
+    def typed(prompt):
+        if isinstance(reply := next(replies), type):
+            raise reply
+        return str(reply)
+
+    monkeypatch.setattr("builtins.input", typed)
+    with pytest.raises(SystemExit) as ending:
+        main(["drill", *arguments.split()])
+    return ending.value.code, "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize("stop", ["q", EOFError, KeyboardInterrupt])
+def test_the_command_forgives_typos_and_stops_with_the_score(monkeypatch, capsys, stop):
+    question = Quiz(hardest=2, seed=5).question
+    status, text = drilled(monkeypatch, capsys, "--seed 5 --hardest 2", ["sfae", question.answer, stop])
+    assert status == 0 and text.endswith("1 of 1 right\n")
+    assert str(question) in text and question.solution in text and "Please answer" in text
+
+
+def test_the_command_ends_by_itself(monkeypatch, capsys):
+    status, text = drilled(monkeypatch, capsys, "times --hardest 1 --questions 3", [1, 2, 1])
+    assert status == 0 and text.endswith("2 of 3 right\n")
+
+
+@pytest.mark.parametrize("arguments", ["chess", "--hardest 9", "--seed -1"])
+def test_the_command_refuses_bad_options(monkeypatch, capsys, arguments):
+    status, text = drilled(monkeypatch, capsys, arguments, [])
+    assert status == 1 and "must be" in text
