@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
@@ -63,6 +64,7 @@ class Session:
             )
         self.host = host
         self.guesses: list[Cell] = []
+        self.listeners: list[Callable[[Step], object]] = []  # each is called with every step that counts
         self._options = Options(bool(allow_guess), bool(enable_cleanup), csp, bypass_at)
         self._chooser = chooser_for(strategy)
         self._planner = ActionPlannerController()
@@ -131,6 +133,9 @@ class Session:
         else:
             step = self._play()
         self._cut_short = False
+        if step.number < self._steps:
+            for listener in list(self.listeners):
+                listener(step)
         return step
 
     def _recover(self) -> None:

@@ -1,0 +1,134 @@
+"""Answers the explorer's questions about a scene: its layers, a cell's odds, and why."""
+
+from collections.abc import Callable, Collection
+
+import numpy as np
+
+from minelab.cells import FLAG, HIDDEN, MINE, UNREAD, Cell, Region
+from minelab.errors import ImpossibleBoard, MinelabError
+from minelab.explorer import overlay as layer
+from minelab.explorer import stamps
+from minelab.explorer.background import Worker
+from minelab.explorer.chances import Chances, chances_in
+from minelab.explorer.overlay import Overlay
+from minelab.explorer.scene import Scene, next_step
+from minelab.solver.explanation import Explanation, explain
+from minelab.step import Step
+from minelab.storage.status import Status
+
+PATIENCE = 0.2  # seconds for which the kernel waits for the solver
+_MOST_COATED = 100_000  # cells
+_COATS = {"statuses", "zones", "probabilities"}
+_OF_A_STEP = {"statuses", "stages", "plan", "regions"}
+_OPEN_CELLS = {MINE: "a known mine", UNREAD: "open, but not read yet"}
+
+
+class Analyst:
+    def __init__(self, on_late_answer: Callable[[], None]) -> None:
+        self._counter, self._hover_counter, self._solver, self._explainer = (
+            Worker(on_late_answer) for _ in range(4)
+        )
+        self._solved: tuple[Scene, Step] | None = None
+
+    def overlay(
+        self, scene: Scene, region: Region, layers: Collection[str], patience: float = PATIENCE
+    ) -> Overlay:
+        board = scene.board
+        region = region if board.endless else region.overlap(board.region)
+        overlay, wanted = Overlay(region), set(layers)
+        if not region.area:
+            return overlay
+        if region.area <= _MOST_COATED:
+            overlay.coat = np.zeros((region.height, region.width), np.uint8)
+        elif too_far := sorted(wanted & _COATS):
+            overlay.notes.append(f"Zoom in for {' and '.join(too_far)}.")
+            wanted -= _COATS
+        try:
+            self._add_layers(overlay, scene, wanted, patience)
+        except MinelabError as error:
+            overlay.notes.append(sentence(error))
+            if isinstance(error, ImpossibleBoard):
+                overlay.mark(error.clues, stamps.CONFLICT)
+        if overlay.is_pending:
+            overlay.notes.append("Solving…")
+        return overlay
+
+    def _add_layers(self, overlay: Overlay, scene: Scene, wanted: set[str], patience: float) -> None:
+        board, step, chances = scene.board, scene.step, None
+        # A position that somebody typed is checked whatever the layers.
+        if overlay.coat is not None and (wanted & {"zones", "probabilities"} or scene.is_loose):
+            chances = _chances(self._counter, scene, overlay.region, patience)
+            overlay.is_pending |= chances is None
+        if scene.is_loose and wanted & _OF_A_STEP:
+            step = self._solver.answer(scene.serial, lambda: next_step(board), patience)
+            self._solved = (scene, step) if step else None
+            overlay.is_pending |= step is None
+        snapshot = step.snapshot if step else scene.snapshot
+        if snapshot and "statuses" in wanted:
+            layer.add_statuses(overlay, snapshot)
+        elif snapshot and "regions" in wanted and overlay.coat is not None:
+            layer.add_statuses(overlay, snapshot, [Status.TO_VISUALIZE])
+        if chances and "probabilities" in wanted:
+            layer.add_probabilities(overlay, board, chances)
+        if chances and "zones" in wanted:
+            layer.add_zones(overlay, board, chances)
+        if step and "stages" in wanted:
+            layer.add_stages(overlay, step)
+        if step and "plan" in wanted:
+            layer.add_plan(overlay, step)
+        if (captured := step or scene.last_step) and "regions" in wanted:
+            layer.add_regions(overlay, captured)
+        if scene.last_step and not snapshot and wanted & _OF_A_STEP:
+            overlay.notes.append("No step was made on this board, so it has no plan or statuses.")
+
+    def describe(self, scene: Scene, cell: Cell) -> tuple[list[str], bool]:
+        """Lines about a cell, and whether its odds are still to come."""
+        if not scene.board.holds(cell):
+            return [], False
+        odds = self._odds(scene, cell)
+        lines = [f"{cell}: {odds or 'counting…'}"]
+        step = self._solved[1] if self._solved and self._solved[0] is scene else scene.step
+        if snapshot := step.snapshot if step else scene.snapshot:
+            lines.append(snapshot.status(cell).value)
+        for number, action in enumerate(step.plan.actions if step else (), 1):
+            if action.cell == cell:
+                lines.append(f"{number}. {action.type}: {action.reasoning}")
+        return lines, odds is None
+
+    def explain(self, scene: Scene, cell: Cell) -> tuple[Explanation, str] | None:
+        """With its text, which takes work too. None until both are ready."""
+
+        def work() -> tuple[Explanation, str]:
+            why = explain(scene.board, cell)
+            return why, str(why)
+
+        return self._explainer.answer((scene.serial, cell), work, PATIENCE)
+
+    def _odds(self, scene: Scene, cell: Cell) -> str | None:
+        code = scene.board.code(cell)
+        if code not in (HIDDEN, FLAG):
+            return _OPEN_CELLS.get(code, f"a clue of {code}")
+        try:
+            chances = _chances(self._hover_counter, scene, Region(*cell, 1, 1), PATIENCE)
+        except ImpossibleBoard:
+            return "no odds, since no layout fits"
+        except MinelabError:
+            return "no odds, without a mine total or density"
+        if chances is None:
+            return None
+        risk, is_estimate = chances.at(cell)
+        if risk in (0, 1):
+            return "a mine" if risk else "safe"
+        chance = "under 0.1%" if risk < 0.001 else "over 99.9%" if risk > 0.999 else f"{risk:.1%}"
+        return f"{f'roughly {min(max(risk, 0.01), 0.99):.0%}' if is_estimate else chance} chance of a mine"
+
+
+def sentence(error: Exception) -> str:
+    text = str(error)
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def _chances(worker: Worker, scene: Scene, region: Region, patience: float) -> Chances | None:
+    key = scene.serial, region if scene.board.endless else None
+    found = worker.answer(key, lambda: chances_in(scene.board, region), patience)
+    return found and found.part(region)

@@ -1,0 +1,124 @@
+"""The layers over a region, as stamps. The page and the static picture both draw these."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from minelab.board import Board
+from minelab.cells import FLAG, OFFSETS, Cell, Region, as_cells
+from minelab.explorer import stamps
+from minelab.explorer.chances import Chances
+from minelab.step import Step
+from minelab.storage.status import STATUSES, Snapshot, Status
+
+LAYERS = ("statuses", "zones", "probabilities", "stages", "plan", "regions")
+_ZONE_SPAN = 2  # the cells of a zone lie around one clue
+
+
+class Mark(NamedTuple):
+    """A stamp that stays visible however far out the view is."""
+
+    x: int
+    y: int
+    stamp: int
+    text: str = ""
+
+
+@dataclass
+class Overlay:
+    region: Region
+    coat: np.ndarray | None = None  # a stamp for each cell; None when the region is too large for that
+    marks: list[Mark] = field(default_factory=list)
+    outlines: list[Region] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    is_pending: bool = False  # the solver is still at work on a layer
+
+    def mark(self, cells: Iterable[Cell], stamp: int) -> None:
+        self.marks += [Mark(x, y, stamp) for x, y in sorted(filter(self.region.holds, cells))]
+
+    def paint(self, where: np.ndarray, stamp: np.ndarray | int) -> None:
+        if self.coat is not None:
+            self.coat = np.where(where, stamp, self.coat).astype(np.uint8)
+
+
+def add_statuses(overlay: Overlay, snapshot: Snapshot, only: Collection[Status] = STATUSES) -> None:
+    statuses = snapshot.statuses(overlay.region)
+    overlay.paint(np.isin(statuses, list(map(STATUSES.index, only))), statuses + stamps.STATUS.start)
+
+
+def add_probabilities(overlay: Overlay, board: Board, chances: Chances) -> None:
+    risks = np.nan_to_num(chances.risks, nan=-1)
+    percents = np.where(risks < 0.005, 0, np.where(risks > 0.995, 100, np.clip(np.round(100 * risks), 1, 99)))
+    tenths = np.clip(np.round(10 * risks), 1, 9)
+    undecided = (risks > 0) & (risks < 1)
+    shades = np.where(
+        chances.estimated, stamps.ROUGH_TENTHS.start - 1 + tenths, stamps.PERCENTS.start + percents
+    )
+    overlay.paint(undecided & chances.beside_a_clue, shades)
+    # A flag that is right says it all, and an endless game has thousands.
+    safe, mined = risks == 0, (risks == 1) & (board.window(overlay.region) != FLAG)
+    overlay.paint(safe, stamps.SAFE)
+    overlay.paint(mined, stamps.MINE)
+    is_all = overlay.region.overlap(board.region) == board.region
+    note = f"{'Proven' if is_all else 'Proven around here'}: {safe.sum():,} safe, {mined.sum():,} to flag."
+    if (elsewhere := undecided & ~chances.beside_a_clue).any():
+        note += (
+            f" Away from clues: {'~' if chances.estimated[elsewhere].any() else ''}{risks[elsewhere][0]:.1%}."
+        )
+    if chances.estimated.any():
+        note += " Too hard to count quickly, so ~ marks an estimate; ml.probabilities tries harder."
+    overlay.notes.append(note)
+
+
+def add_zones(overlay: Overlay, board: Board, chances: Chances) -> None:
+    region = overlay.region
+    is_clue = board.window(region.grown(1)) <= 8
+    frontier = (chances.risks > 0) & (chances.risks < 1) & chances.beside_a_clue
+    zones: defaultdict[tuple[Cell, ...], list[Cell]] = defaultdict(list)
+    for row, column in as_cells(*np.nonzero(frontier)):
+        near = ((dx, dy) for dx, dy in OFFSETS if is_clue[row + 1 + dy, column + 1 + dx])
+        zones[tuple((region.x + column + dx, region.y + row + dy) for dx, dy in near)].append((row, column))
+    lettered = np.zeros(frontier.shape, np.uint8)
+    for clues, places in zones.items():
+        taken = {stamp for place in places for stamp in lettered[_surroundings(*place)].ravel().tolist()}
+        first = hash(clues) % len(stamps.ZONES)  # so that a zone keeps its letter as the view moves
+        choices = [*stamps.ZONES[first:], *stamps.ZONES[:first]]
+        lettered[tuple(zip(*places, strict=True))] = next((s for s in choices if s not in taken), choices[0])
+    overlay.paint(frontier, lettered)
+
+
+def add_stages(overlay: Overlay, step: Step) -> None:
+    if step.result is None:
+        overlay.notes.append("The solver did not run in this step.")
+        return
+    overlay.mark(step.result.reduction.safe, stamps.SAFE_BY_REDUCTION)
+    overlay.mark(step.result.reduction.mines, stamps.MINE_BY_REDUCTION)
+    if step.result.csp is None:
+        overlay.notes.append("The CSP was bypassed.")
+    else:
+        overlay.mark(step.result.csp.safe, stamps.SAFE_BY_CSP)
+        overlay.mark(step.result.csp.mines, stamps.MINE_BY_CSP)
+    if step.result.guess:
+        overlay.mark([step.result.guess.cell], stamps.GUESS)
+
+
+def add_plan(overlay: Overlay, step: Step) -> None:
+    kinds = {"flag": stamps.FLAG, "click": stamps.CLICK, "guess": stamps.GUESS}
+    for number, action in enumerate(step.plan.actions, 1):
+        if not overlay.region.holds(action.cell):
+            continue
+        if action.is_cleanup:  # its number would hide the clue
+            overlay.marks.append(Mark(*action.cell, stamps.CLEANUP))
+        else:
+            overlay.marks.append(Mark(*action.cell, kinds[action.type], str(number)))
+
+
+def add_regions(overlay: Overlay, step: Step) -> None:
+    overlay.outlines = [region for region in step.to_visualize if region.overlap(overlay.region).area]
+
+
+def _surroundings(row: int, column: int) -> tuple[slice, ...]:
+    return tuple(slice(max(0, n - _ZONE_SPAN), n + _ZONE_SPAN + 1) for n in (row, column))

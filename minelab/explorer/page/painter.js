@@ -1,0 +1,124 @@
+// Draws the board and its layers on the canvas, in whole device pixels.
+
+const SMALLEST_DETAILED_CELL = 9;
+const SMALLEST_MARK = 7;
+const SMALLEST_TILE = 8; // below this an opening would be a speck, so a dot marks it
+const LAST_CLUE = 8;
+
+class Painter {
+  constructor(canvas, camera, sprites) {
+    Object.assign(this, { canvas, camera, sprites, style: sprites.style });
+    this.pen = canvas.getContext("2d", { alpha: false });
+  }
+
+  paint({ mirror, walls, overlay, marks, selected }) {
+    const { camera, canvas, pen } = this;
+    this.ratio = devicePixelRatio;
+    const [width, height] = [camera.width, camera.height].map((length) => Math.round(length * this.ratio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const view = walls ? overlap(camera.region(), walls) : camera.region();
+    const isDetailed = camera.cell >= SMALLEST_DETAILED_CELL;
+    pen.fillStyle = this.style.paper;
+    pen.fillRect(0, 0, width, height);
+    if (!area(view)) return;
+    this.cells(mirror, view);
+    if (overlay?.coat) this.image(this.sprites.bitmap(overlay, overlay.coat, overlay.region[2]), overlay.region, view);
+    if (isDetailed) this.symbols(mirror, overlay, view);
+    for (const mark of marks) if (holds(view, mark)) this.mark(mark, isDetailed ? mirror : null);
+    if (isDetailed) this.grid(view);
+    if (walls) this.outline(walls, this.style.faintInk, 1);
+    for (const region of overlay?.outlines ?? []) this.outline(region, this.style.ink, 2, [7, 4]);
+    if (selected) {
+      this.outline([...selected, 1, 1], this.style.paper, 6);
+      this.outline([...selected, 1, 1], this.style.ink, 3);
+    }
+  }
+
+  left(x) {
+    return Math.round(this.camera.left(x) * this.ratio);
+  }
+
+  top(y) {
+    return Math.round(this.camera.top(y) * this.ratio);
+  }
+
+  box([x, y, width, height]) {
+    const [left, top] = [this.left(x), this.top(y)];
+    return [left, top, Math.max(1, this.left(x + width) - left), Math.max(1, this.top(y + height) - top)];
+  }
+
+  image(bitmap, region, view) {
+    const part = overlap(region, view);
+    if (!area(part)) return;
+    this.pen.imageSmoothingEnabled = this.camera.cell * this.ratio < 2;
+    this.pen.drawImage(bitmap, part[0] - region[0], part[1] - region[1], part[2], part[3], ...this.box(part));
+  }
+
+  cells(mirror, view) {
+    const { pen, sprites, style } = this;
+    pen.fillStyle = sprites.stamps[style.firstCell + HIDDEN].fill;
+    pen.fillRect(...this.box(view));
+    pen.fillStyle = style.ink;
+    const dot = Math.round(3 * this.ratio);
+    for (const tile of mirror.tiles.values()) {
+      if (!area(overlap(tile.shown, view))) continue;
+      if (this.camera.cell * SIDE >= SMALLEST_TILE) {
+        this.image(sprites.bitmap(tile, tile.codes, SIDE, style.firstCell), [tile.x, tile.y, SIDE, SIDE], view);
+      } else {
+        const [left, top, width, height] = this.box(tile.shown);
+        pen.fillRect(left - (dot >> 1), top - (dot >> 1), Math.max(dot, width), Math.max(dot, height));
+      }
+    }
+  }
+
+  symbols(mirror, overlay, view) {
+    const { pen, sprites } = this;
+    const size = Math.floor(this.camera.cell * this.ratio);
+    const stamp = (number, x, y) => {
+      const { shape, text } = sprites.stamps[number];
+      if (shape || text) pen.drawImage(sprites.sprite(number, size), this.left(x), this.top(y));
+    };
+    const coat = overlay?.coat;
+    const [coatX, coatY, coatWidth, coatHeight] = coat ? overlay.region : [0, 0, 0, 0];
+    const coatAt = (column, row) =>
+      column >= 0 && row >= 0 && column < coatWidth && row < coatHeight ? coat[row * coatWidth + column] : 0;
+    eachCell(overlap(view, [coatX, coatY, coatWidth, coatHeight]), (x, y) => stamp(coatAt(x - coatX, y - coatY), x, y));
+    for (const tile of mirror.tiles.values()) {
+      eachCell(overlap(tile.shown, view), (x, y) => {
+        const code = tile.codes[(y - tile.y) * SIDE + x - tile.x];
+        if (code <= LAST_CLUE || !coatAt(x - coatX, y - coatY)) stamp(this.style.firstCell + code, x, y);
+      });
+    }
+  }
+
+  mark([x, y, number, text], mirror) {
+    const size = Math.floor(Math.max(this.camera.cell, SMALLEST_MARK) * this.ratio);
+    const inset = Math.round((Math.floor(this.camera.cell * this.ratio) - size) / 2);
+    const corner = [this.left(x) + inset, this.top(y) + inset];
+    this.pen.drawImage(this.sprites.sprite(number, size, text), ...corner);
+    const code = mirror?.code(x, y) ?? HIDDEN;
+    if (code <= LAST_CLUE && !text) this.pen.drawImage(this.sprites.sprite(this.style.firstCell + code, size), ...corner);
+  }
+
+  grid(view) {
+    const { pen } = this;
+    const [left, top, width, height] = this.box(view);
+    Object.assign(pen, { fillStyle: this.style.faintInk, globalAlpha: 0.25 });
+    for (let x = view[0]; x < view[0] + view[2]; x++) pen.fillRect(this.left(x), top, 1, height);
+    for (let y = view[1]; y < view[1] + view[3]; y++) pen.fillRect(left, this.top(y), width, 1);
+    pen.globalAlpha = 1;
+  }
+
+  outline(region, ink, width, dashes = []) {
+    const [x, y, columns, rows] = this.camera.region();
+    const part = overlap(region, [x - 2, y - 2, columns + 4, rows + 4]); // dashes cost by their length
+    if (!area(part)) return;
+    Object.assign(this.pen, { strokeStyle: ink, lineWidth: width * this.ratio });
+    this.pen.setLineDash(dashes.map((length) => length * this.ratio));
+    this.pen.strokeRect(...this.box(part));
+  }
+}
+
+function eachCell([left, top, width, height], visit) {
+  if (width) for (let y = top; y < top + height; y++) for (let x = left; x < left + width; x++) visit(x, y);
+}

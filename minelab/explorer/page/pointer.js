@@ -1,0 +1,65 @@
+// The mouse, touch and keys on the canvas: pan, zoom, hover and click.
+
+const CLICK_SLACK = 4; // pixels that a click may wander
+const ZOOM_STEP = 1.5;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+function listenToPointer(explorer) {
+  const { camera, controls } = explorer;
+  const { canvas } = controls;
+  const pointOf = (event) => [event.offsetX, event.offsetY];
+  const zoom = (factor, ...point) => {
+    camera.zoom(factor, ...point);
+    explorer.viewChanged();
+  };
+  const pan = (right, down) => {
+    controls.follow.checked = false;
+    camera.pan(right, down);
+    explorer.viewChanged();
+  };
+  let press = null;
+
+  canvas.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0 || !event.isPrimary) return;
+    press = { point: pointOf(event), isDrag: false };
+    canvas.setPointerCapture(event.pointerId);
+    canvas.focus({ preventScroll: true });
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    if (!event.isPrimary) return;
+    if (!press) return explorer.hover(pointOf(event));
+    const [right, down] = pointOf(event).map((n, axis) => n - press.point[axis]);
+    if (!press.isDrag && Math.hypot(right, down) < CLICK_SLACK) return;
+    press = { point: pointOf(event), isDrag: true };
+    explorer.hover(null);
+    pan(right, down);
+  });
+  canvas.addEventListener("pointerup", (event) => {
+    if (press && !press.isDrag) explorer.select(camera.cellAt(...pointOf(event)));
+    press = null;
+  });
+  canvas.addEventListener("pointercancel", () => (press = null));
+  canvas.addEventListener("pointerleave", () => explorer.hover(null));
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      if (!event.ctrlKey && !canvas.matches(":focus")) return; // the reader is scrolling past
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+      zoom(Math.exp(-clamp(pixels, -300, 300) / 400), ...pointOf(event));
+    },
+    { passive: false },
+  );
+  canvas.addEventListener("keydown", (event) => {
+    if (explorer.editor.isOn || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key in ARROWS) pan(...ARROWS[event.key].map((n) => -60 * n));
+    else if (event.key === "+" || event.key === "=") zoom(ZOOM_STEP);
+    else if (event.key === "-") zoom(1 / ZOOM_STEP);
+    else if (event.key === "Escape") explorer.select(null);
+    else return;
+    event.preventDefault();
+  });
+  controls.zoomIn.addEventListener("click", () => zoom(ZOOM_STEP));
+  controls.zoomOut.addEventListener("click", () => zoom(1 / ZOOM_STEP));
+  controls.fit.addEventListener("click", () => explorer.lookAt(explorer.walls ?? explorer.mirror.extent()));
+}

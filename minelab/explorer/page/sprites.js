@@ -1,0 +1,77 @@
+// Small pictures that are drawn once and copied often: the stamps of stamps.py, and a tile at a pixel a cell.
+
+const FONT = '"DejaVu Sans", Verdana, sans-serif';
+const SMALLEST_TEXT = 13; // the size of a cell that is still written on
+const MOST_SPRITES = 2000;
+
+function blankCanvas(width, height = width) {
+  return Object.assign(document.createElement("canvas"), { width, height });
+}
+
+// A colour as one element of an ImageData's buffer.
+function pixelOf(colour) {
+  const channels = colour ? [1, 3, 5].map((i) => parseInt(colour.slice(i, i + 2), 16)) : [0, 0, 0];
+  return new Uint32Array(Uint8Array.of(...channels, colour ? 255 : 0).buffer)[0];
+}
+
+class Sprites {
+  constructor(style) {
+    this.style = style;
+    this.stamps = style.stamps.map(([fill, path, ink, name, text, textInk]) => {
+      return { fill, shape: path ? new Path2D(path) : null, ink, name, text, textInk };
+    });
+    this.pixels = this.stamps.map(({ fill }) => pixelOf(fill));
+    this.made = new Map();
+    this.bitmaps = new WeakMap();
+  }
+
+  // `size` is in device pixels.
+  sprite(number, size, text = "") {
+    const key = text ? `${number} ${size} ${text}` : size * 256 + number;
+    if (!this.made.has(key)) {
+      if (this.made.size > MOST_SPRITES) this.made.clear();
+      this.made.set(key, this.draw(number, size, text));
+    }
+    return this.made.get(key);
+  }
+
+  draw(number, size, label = "") {
+    const { fill, shape, ink, text, textInk } = this.stamps[number];
+    const canvas = blankCanvas(size);
+    const pen = canvas.getContext("2d");
+    if (fill && !this.isCell(number)) {
+      pen.fillStyle = fill;
+      pen.fillRect(0, 0, size, size);
+    }
+    if (shape) {
+      pen.setTransform(size, 0, 0, -size, size / 2, size / 2);
+      Object.assign(pen, { fillStyle: ink, strokeStyle: this.style.ink, lineWidth: 0.05 });
+      pen.fill(shape);
+      if (number === this.style.guess) pen.stroke(shape);
+      pen.resetTransform();
+    }
+    if ((label || text) && size >= SMALLEST_TEXT * devicePixelRatio) {
+      Object.assign(pen, { font: `bold ${size * 0.54}px ${FONT}`, fillStyle: textInk, textAlign: "center" });
+      pen.fillText(label || text, size / 2, size * 0.69, size * (label ? 0.76 : 0.88));
+    }
+    return canvas;
+  }
+
+  // A cell's own fill comes from its tile's bitmap, so that a clue can be drawn over a layer.
+  isCell(number) {
+    return number >= this.style.firstCell && number < this.style.firstCell + SYMBOLS.length;
+  }
+
+  // The fills of an array of stamps, which are numbered from `first`.
+  bitmap(owner, numbers, width, first = 0) {
+    if (!this.bitmaps.has(owner)) {
+      const image = new ImageData(width, numbers.length / width);
+      const pixels = new Uint32Array(image.data.buffer);
+      for (let i = 0; i < numbers.length; i++) pixels[i] = this.pixels[first + numbers[i]];
+      const canvas = blankCanvas(image.width, image.height);
+      canvas.getContext("2d").putImageData(image, 0, 0);
+      this.bitmaps.set(owner, canvas);
+    }
+    return this.bitmaps.get(owner);
+  }
+}

@@ -1,0 +1,65 @@
+"""What the explorer shows at one place of its slider."""
+
+from dataclasses import dataclass, field
+from itertools import count
+
+import numpy as np
+
+from minelab.board import Board
+from minelab.cells import Region, as_arrays
+from minelab.decide.stages import solve
+from minelab.planner import ActionPlannerController
+from minelab.session import cells_to_visualize
+from minelab.step import Step
+from minelab.storage.status import CAPTURED, PROVEN_MINE, Snapshot
+from minelab.tiles import Tiles
+
+_serials = count()
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    board: Board
+    title: str
+    step: Step | None = None  # the one that was made on this board
+    last_step: Step | None = None  # at a game's end: the one that led here
+    snapshot: Snapshot | None = None  # at a live game's end: its storage
+    serial: int = field(default_factory=lambda: next(_serials))
+
+    @property
+    def is_loose(self) -> bool:
+        """A position by itself. Its step is whatever `solve` would do."""
+        return self.step is None and self.last_step is None and self.snapshot is None
+
+    @property
+    def action(self) -> Region | None:
+        """Where most happens."""
+        step = self.step or self.last_step
+        if step is None:
+            return None
+        acted_on = [Region(*action.cell, 1, 1) for action in step.plan.actions[:1]]
+        return max(step.to_visualize or acted_on, key=lambda region: region.area, default=None)
+
+    @property
+    def caption(self) -> str:
+        parts = [self.title]
+        if self.board.score is not None:
+            parts.append(f"score {self.board.score:,}")
+        if self.board.lives is not None:
+            parts.append(f"lives {self.board.lives:,}")
+        if self.step:
+            parts.append(self.step.problem or self.step.plan.summary)
+        return "  ·  ".join(parts)
+
+
+def next_step(board: Board) -> Step:
+    """What a session would do on this board, with no stage bypassed. Nothing is clicked."""
+    result = solve(board, bypass_at=None)
+    planner = ActionPlannerController()
+    plan = planner.plan(result.actions, result.cleanup_actions)
+    changing = cells_to_visualize(plan, board)
+    proven = np.full(len(result.mines), PROVEN_MINE, np.uint8)
+    snapshot = Snapshot(
+        board, Tiles(CAPTURED).changed(*as_arrays(result.mines), proven), result.safe, changing
+    )
+    return Step(0, snapshot, result, plan, planner.frame(changing), board, "playing")

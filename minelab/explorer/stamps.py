@@ -1,0 +1,96 @@
+"""Everything that can be drawn on a cell, numbered, so that a layer is an array of bytes."""
+
+from collections.abc import Iterable
+from string import ascii_lowercase
+from typing import Any, NamedTuple
+
+from matplotlib.path import Path
+
+from minelab.storage.status import STATUSES
+from minelab.views import palette, shapes
+from minelab.views.palette import INK, PAPER, Look
+
+_ZONE_FILLS = (palette.SKY, palette.ORANGE, "#d9b0cd", "#a5dcc6", "#fbf6b4")
+_VIOLET = "#3b2f8f"
+_PATH_LETTERS: dict[Any, str] = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
+
+
+class Stamp(NamedTuple):
+    look: Look
+    text: str = ""
+    text_ink: str = INK
+
+
+STAMPS: list[Stamp] = []
+
+
+def _add(stamps: Iterable[Stamp | Look]) -> range:
+    first = len(STAMPS)
+    STAMPS.extend(stamp if isinstance(stamp, Stamp) else Stamp(stamp) for stamp in stamps)
+    return range(first, len(STAMPS))
+
+
+def _risk(percent: int, text: str, name: str) -> Stamp:
+    tenth = min(percent // 10, 9)
+    return Stamp(Look(palette.RISK_FILLS[tenth], name=name), text, INK if tenth < 7 else PAPER)
+
+
+def _framed(shape: Path) -> Path:
+    return Path.make_compound_path(shape, shapes.FRAME)
+
+
+(NOTHING,) = _add([Look()])
+CELLS = _add(palette.CELLS)
+STATUS = _add(palette.STATUS[status] for status in STATUSES)
+SAFE, MINE, PROVEN_MINE = _add([palette.SAFE, palette.QUIET_MINE, palette.MINED])
+PERCENTS = _add(_risk(n, {0: "<1", 100: ">99"}.get(n, str(n)), "chance of a mine, in %") for n in range(101))
+ROUGH_TENTHS = _add(_risk(10 * n, f"~{10 * n}", "estimate, in %") for n in range(1, 10))
+ZONES = _add(
+    Stamp(Look(_ZONE_FILLS[n % len(_ZONE_FILLS)], name="zone: nearby cells with one letter"), letter)
+    for n, letter in enumerate(ascii_lowercase)
+)
+SAFE_BY_REDUCTION, MINE_BY_REDUCTION, SAFE_BY_CSP, MINE_BY_CSP = _add(
+    [
+        palette.SAFE._replace(name="safe, by reduction"),
+        palette.MINED._replace(name="mine, by reduction"),
+        Look(palette.YELLOW, _framed(shapes.RING), INK, "safe, by the CSP"),
+        Look(_VIOLET, _framed(shapes.CROSS), PAPER, "mine, by the CSP"),
+    ]
+)
+FLAG, CLICK, CLEANUP, GUESS = _add(
+    [
+        Stamp(palette.PLANNED_FLAG, text_ink=PAPER),
+        Stamp(palette.PLANNED_CLICK, text_ink=PAPER),
+        palette.PLANNED_CLEANUP,
+        palette.GUESS,
+    ]
+)
+REASON, CONFLICT = _add(
+    [
+        Look("#fbf08a", shapes.FRAME, INK, "clue used"),
+        Look("#f9c9a8", shapes.FRAME, "#8f2d00", "clue in conflict"),
+    ]
+)
+
+
+def for_the_page() -> dict[str, Any]:
+    """The table as JSON. Shapes are SVG paths, with y up."""
+    return {
+        "stamps": [
+            [look.fill, _svg(look.shape), look.ink, look.name, text, text_ink]
+            for look, text, text_ink in STAMPS
+        ],
+        "firstCell": CELLS.start,
+        "guess": GUESS,
+        "ink": INK,
+        "faintInk": palette.FAINT_INK,
+        "paper": PAPER,
+    }
+
+
+def _svg(shape: Path | None) -> str:
+    segments = () if shape is None else shape.iter_segments(simplify=False)
+    return "".join(
+        _PATH_LETTERS[code] + " ".join(f"{n:.3g}" for n in points.round(3)) if code in _PATH_LETTERS else "Z"
+        for points, code in segments
+    )

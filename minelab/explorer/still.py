@@ -1,0 +1,48 @@
+"""The static picture that stands in where widgets do not run."""
+
+from collections import defaultdict
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from minelab.cells import HIDDEN, Cell, as_cells
+from minelab.explorer.overlay import Mark, Overlay
+from minelab.explorer.scene import Scene
+from minelab.explorer.stamps import GUESS, STAMPS
+from minelab.views import layers, palette
+from minelab.views.palette import INK, Look
+from minelab.views.sheet import Sheet
+
+_CLUES = [
+    Look(None, look.shape, look.ink) if code <= 8 else Look() for code, look in enumerate(palette.CELLS)
+]
+
+
+def still(scene: Scene, overlay: Overlay) -> Figure:
+    region = overlay.region
+    sheet = Sheet(region, [scene.caption])
+    (panel,) = sheet.panels
+    written = [mark for mark in overlay.marks if mark.text]
+    if overlay.coat is None or panel.scale.overview:
+        layers.cells(panel, scene.board)
+    else:
+        rows, columns = np.nonzero(overlay.coat)
+        coated = as_cells(columns + region.x, rows + region.y)
+        layers.cells(panel, scene.board, without=[*coated, *(mark[:2] for mark in written)])
+        panel.paint(overlay.coat, [stamp.look for stamp in STAMPS])
+        for (x, y), number in zip(coated, overlay.coat[rows, columns].tolist(), strict=True):
+            if STAMPS[number].text:
+                written.append(Mark(x, y, number, STAMPS[number].text))
+    for number in sorted({mark.stamp for mark in overlay.marks}):
+        cells = [mark[:2] for mark in overlay.marks if mark.stamp == number]
+        panel.mark(cells, STAMPS[number].look, INK if number == GUESS else "none")
+    if not panel.scale.overview:
+        panel.paint(np.minimum(scene.board.window(region), HIDDEN), _CLUES)
+    texts = {mark[:2]: mark for mark in reversed(written)}  # a mark's number hides the coat's
+    by_ink: defaultdict[str, dict[Cell, str]] = defaultdict(dict)
+    for cell, mark in texts.items():
+        by_ink[STAMPS[mark.stamp].text_ink][cell] = mark.text
+    for ink, labels in by_ink.items():
+        panel.write(labels, ink)
+    panel.outline(overlay.outlines)
+    return sheet.finish()

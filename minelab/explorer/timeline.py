@@ -1,0 +1,97 @@
+"""Turns whatever can be explored into a row of scenes."""
+
+import os
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import Any
+
+from minelab.board import Board
+from minelab.errors import UsageError
+from minelab.explorer.journal import Journal
+from minelab.explorer.scene import Scene
+from minelab.formats.layout import Layout
+from minelab.formats.loading import load_any
+from minelab.game.game import Game
+from minelab.outcome import Outcome
+from minelab.session import Session
+from minelab.step import Step
+
+
+class Timeline:
+    """A scene for each step, then one for the board that they leave."""
+
+    def __init__(self, steps: Sequence[Step] | Journal, board: Board | None = None) -> None:
+        if board is None and not len(steps):
+            raise UsageError("there is nothing to explore: this source has no step and no board")
+        self._steps, self._board = steps, board
+
+    def __len__(self) -> int:
+        return len(self._steps) + 1
+
+    def __getitem__(self, position: int) -> Scene:
+        if position == len(self._steps):
+            return self._end()
+        step = self._steps[position]
+        return Scene(step.board, f"Step {step.number:,}", step)
+
+    def _end(self) -> Scene:
+        if self._board is not None and not len(self._steps):
+            return Scene(self._board, "Position")
+        last = self._steps[len(self._steps) - 1]
+        return Scene(last.after, _after(last), last_step=last)
+
+    def close(self) -> None:
+        """Let go of the source."""
+
+
+class LiveTimeline(Timeline):
+    """A session's steps from now on."""
+
+    def __init__(self, session: Session, on_step: Callable[[], None]) -> None:
+        self._session, self._on_step = session, on_step
+        self._journal = Journal(session.storage.snapshot)
+        self._newest: Step | None = None
+        super().__init__(self._journal, session.board)
+        session.listeners.append(self._hear)
+
+    def _hear(self, step: Step) -> None:
+        self._journal.append(step, self._session.storage.snapshot)
+        self._newest = step
+        self._on_step()
+
+    def _end(self) -> Scene:
+        last, snapshot = self._newest, self._journal.latest
+        return Scene(snapshot.board, _after(last) if last else "Live", last_step=last, snapshot=snapshot)
+
+    def close(self) -> None:
+        if self._hear in self._session.listeners:
+            self._session.listeners.remove(self._hear)
+
+
+def timeline_of(source: Any, on_step: Callable[[], None]) -> Timeline:
+    if isinstance(source, Session):
+        return LiveTimeline(source, on_step)
+    if isinstance(source, str | os.PathLike):
+        source = load_any(source)
+    if isinstance(source, Board | Game | Outcome | Layout):
+        return Timeline([], source if isinstance(source, Board) else source.board)
+    steps = [source] if isinstance(source, Step) else getattr(source, "steps", source)
+    if _is_of_steps(steps):
+        return Timeline(list(steps) if isinstance(steps, list) else steps, getattr(steps, "final", None))
+    raise UsageError(
+        f"cannot explore this {type(source).__name__}: pass a Board, a Game, a Session, a recording, "
+        "a replay, a sequence of Steps, or a file's path"
+    )
+
+
+def _is_of_steps(steps: Any) -> bool:
+    """A sequence that builds its steps on demand is judged by its first."""
+    if not isinstance(steps, Sequence):
+        return False
+    return all(
+        isinstance(step, Step) for step in islice(steps, None if isinstance(steps, list | tuple) else 1)
+    )
+
+
+def _after(step: Step) -> str:
+    return f"After step {step.number:,}" + ("" if step.state == "playing" else f": {step.state}")

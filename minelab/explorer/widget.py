@@ -1,0 +1,180 @@
+"""`Explorer`: the widget, and its face in Python."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+from matplotlib.figure import Figure
+
+from minelab import checks
+from minelab.board import Board
+from minelab.cells import Region
+from minelab.errors import MinelabError
+from minelab.explorer import stamps
+from minelab.explorer.analyst import sentence
+from minelab.explorer.desk import Desk, Message
+from minelab.explorer.still import still
+from minelab.solver.explanation import Explanation
+from minelab.step import Step
+from minelab.views.framing import Area, framed
+from minelab.views.picture import png
+
+_PAGE = Path(__file__).parent / "page"
+# A widget is one module, so the scripts are joined and share a scope.
+_SCRIPTS = (
+    "line",
+    "mirror",
+    "camera",
+    "sprites",
+    "painter",
+    "controls",
+    "pointer",
+    "editor",
+    "player",
+    "main",
+)
+_PATIENCE_OF_A_PICTURE = 3  # seconds
+_BLANK = Board.blank(Region(0, 0, 9, 9), mines=10)
+
+_log = logging.getLogger("minelab")
+
+
+class Explorer(anywidget.AnyWidget):
+    """Shows a Board, Game, Session, recording, replay, sequence of Steps or file. See docs/explorer.md."""
+
+    _esm = "\n".join((_PAGE / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+    _css = (_PAGE / "style.css").read_text("utf-8")
+    _style = traitlets.Dict().tag(sync=True)
+    _opening = traitlets.Dict().tag(sync=True)  # a first frame, which shows even while the kernel is busy
+
+    def __init__(
+        self,
+        source: Any = _BLANK,
+        position: int | None = None,
+        layers: Iterable[str] | None = None,
+        region: Area = None,
+        height: int = 460,
+    ) -> None:
+        style = stamps.for_the_page() | {"height": checks.whole(height, "height", 120, 4000)}
+        desk = Desk(source, self._send_to_page)
+        try:
+            if position is not None:
+                desk.go_to(position)
+            if layers is not None:
+                desk.choose_layers(layers)
+            if region is not None:
+                desk.look_at(region)
+        except MinelabError:
+            desk.timeline.close()
+            raise
+        self._desk = desk
+        super().__init__(_style=style | {"layers": desk.layers, "follows": desk.follows_action})
+        self.on_msg(self._hear)
+
+    @property
+    def board(self) -> Board:
+        """The position on show, edits included."""
+        return self._desk.scene.board
+
+    @property
+    def step(self) -> Step | None:
+        """The step that was made on that position, if one was."""
+        return self._desk.scene.step
+
+    @property
+    def explanation(self) -> Explanation | None:
+        """The answer to the latest click."""
+        return self._desk.explanation
+
+    @property
+    def position(self) -> int:
+        """The slider's place: a step's index, or their number for the board that they leave."""
+        return self._desk.position
+
+    @position.setter
+    def position(self, position: int) -> None:
+        with self._desk.lock:
+            self._desk.go_to(position)
+            self._desk.order()
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        return self._desk.layers
+
+    @layers.setter
+    def layers(self, layers: Iterable[str]) -> None:
+        with self._desk.lock:
+            self._desk.choose_layers(layers)
+            self._desk.order(layers=self._desk.layers)
+
+    @property
+    def region(self) -> Region:
+        """The cells in view. Set it to None for the whole board."""
+        return self._desk.region()
+
+    @region.setter
+    def region(self, region: Area) -> None:
+        with self._desk.lock:
+            self._desk.look_at(region)
+            self._desk.order(home=self._desk.view, follows=False)
+
+    def draw(self, *, region: Area = None) -> Figure:
+        """What is in view, as a static picture."""
+        with self._desk.lock:
+            desk, scene = self._desk, self._desk.scene
+            shown = desk.region() if region is None else framed(scene.board, region)
+            if not (scene.board.endless or shown.overlap(scene.board.region).area):
+                shown = framed(scene.board, None)  # the view has left the walls
+            return still(scene, desk.analyst.overlay(scene, shown, desk.layers, _PATIENCE_OF_A_PICTURE))
+
+    def close(self) -> None:
+        """Remove the widget, and stop following its session."""
+        if hasattr(self, "_desk"):  # a widget is closed when collected, even if it was never built
+            self._desk.timeline.close()
+            super().close()
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        picture = png(self.draw())
+        with self._desk.lock:
+            desk = self._desk
+            self._opening = desk.frame(is_whole=True) | {
+                "layers": desk.layers,
+                "follows": desk.follows_action,
+            }
+        bundle: Any = super()._repr_mimebundle_(**options)
+        return bundle[0] | {"image/png": picture}, bundle[1]
+
+    def __repr__(self) -> str:
+        return f"<Explorer: {self._desk.scene.caption}>"
+
+    def _hear(self, _: Any, request: Message, buffers: list[bytes]) -> None:
+        """Every request gets a reply, since the page holds its next one back until then."""
+        reply: Message = {"error": "Interrupted."}
+        with self._desk.lock:
+            try:
+                reply = self._desk.answer(request)
+            except MinelabError as error:
+                reply = {"error": sentence(error)}
+            except Exception as error:  # noqa: BLE001 - logged, and shown on the page
+                _log.exception("the explorer failed")
+                reply = {"error": f"The explorer failed: {error!r}"}
+            finally:
+                self._send_to_page(reply | {"kind": request.get("kind"), "asker": request.get("asker")})
+
+    def _send_to_page(self, message: Message) -> None:
+        data = message.pop("data", None)
+        self.send(message, None if data is None else [data])
+
+
+def explore(
+    source: Any = _BLANK,
+    position: int | None = None,
+    layers: Iterable[str] | None = None,
+    region: Area = None,
+    height: int = 460,
+) -> Explorer:
+    """A widget to pan, scrub, hover, click and edit. With no source, a blank board to type on."""
+    return Explorer(source, position, layers, region, height)
