@@ -11,7 +11,7 @@ from minelab.solver.conflict import Trials, widening_trials
 from minelab.solver.fewest import cheapest_conflict
 
 _MOST_CANDIDATES = 200
-_MOST_IMPROVED = 40  # among longer explanations the search would only spend its budget
+_MOST_IMPROVED = 64  # among longer explanations the search would only spend its budget
 _A_CLUE = 1 << 60  # outweighs any sum of distances
 
 Reader = Callable[[Region], Codes]

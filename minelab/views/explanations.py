@@ -27,8 +27,8 @@ _ON_THE_WAY = {
     False: Look(None, shapes.RING, "#555d68", "safe on the way"),
 }
 _SUPPOSED = {
-    True: Look(palette.ORANGE, shapes.CROSS, "#555d68", "mine if it were not"),
-    False: Look(palette.ORANGE, shapes.RING, "#555d68", "safe if it were not"),
+    True: Look(palette.ORANGE, shapes.CROSS, "#555d68", "mine under the supposition"),
+    False: Look(palette.ORANGE, shapes.RING, "#555d68", "safe under the supposition"),
 }
 _LAID = Look(None, shapes.MINE, INK, "mine in this layout")
 _DIFFERENT = Look(palette.ORANGE, name="differs")
