@@ -20,6 +20,8 @@ SAME_BOARD = {
     "indented": written(row="\t  {}  "),
     "title": "Expert game 12, move 30\n" + CLEAN,
     "title as wide as the board": "Game\n" + CLEAN,
+    "short words outside a fence": "Help\n```\n" + CLEAN + "```\nthx",
+    "size as a title": "30x16/99\n" + CLEAN,
     "underlined title": "My board\n========\n" + CLEAN,
     "markdown": "## A hard one\n\n```text\n" + CLEAN + "```\nWhat is safe here?",
     "comments": "# 2026-01-02\n#\n" + CLEAN.replace("12..", "# the middle row\n12.."),

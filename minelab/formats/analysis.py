@@ -46,7 +46,7 @@ def read(text: str, total: Total) -> Board:
 
 
 def write(board: Board) -> str:
-    codes = writable_codes(board, "analysis", "F")
+    codes = writable_codes(board, "analysis", "F").astype(int)
     is_clue, flags = codes <= 8, codes == FLAG
     overflagged = is_clue & (count_around(flags) > codes)
     counted = flags & (count_around(overflagged) == 0)
@@ -71,7 +71,7 @@ def _expanded(runs: str, width: int, height: int) -> np.ndarray:
         raise FormatError(
             f"the analysis code is cut short: it has {len(cells):,} cells of a {width}x{height} board"
         )
-    return np.frombuffer(cells, np.uint8).reshape(height, width)
+    return np.frombuffer(cells, np.uint8).reshape(height, width).astype(int)
 
 
 def _number(text: str, digits: str) -> int:

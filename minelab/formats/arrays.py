@@ -20,19 +20,17 @@ _NUMBERS = np.array([*range(9), 10, 11, 15])
 _LEGEND = "0-8 (open), 10 (hidden), 11 (flag) and 15 (known mine); for minelab's own codes, use Board(codes)"
 _OPENING = re.compile(r"\[\s*\[\s*(?=-?\d)")
 _SEPARATORS = re.compile(r'[\s,;"]+')
-_COVERED_OR_MINED = {"-1", "10", "11"}
+_NUMBER = re.compile(r"-?[0-9]{1,2}(\.[0-9]{0,20})?([eE][-+]0?[01])?")
+_BLANK_FIELD = re.compile(r"[,;][\s\"]*[,;]|\t *\t")
+_COVERED_OR_MINED = (-1, 10, 11)
 
 
 def recognises(text: str) -> bool:
     if _OPENING.search(text):
         return True
-    rows = [fields for line in lines_of(text) if _are_numbers(fields := _fields(line.text))]
-    two_digits_at_most = all(len(field) <= 2 for fields in rows for field in fields)
-    return (
-        two_digits_at_most
-        and sum(len(row) > 1 for row in rows) > 1
-        and any(map(_COVERED_OR_MINED.intersection, rows))
-    )
+    rows = [fields for line in lines_of(text) if len(fields := _fields(line.text)) > 1]
+    rows = [row for row in rows if all(_NUMBER.fullmatch(field) and not field.endswith(".") for field in row)]
+    return len(rows) > 1 and any(float(field) in _COVERED_OR_MINED for row in rows for field in row)
 
 
 def read(text: str, total: Total) -> Board | Layout:
@@ -116,26 +114,33 @@ def _printed_rows(text: str) -> list[list[int]]:
 
 
 def _saved_rows(text: str) -> list[list[int]]:
-    """From lines of numbers. A line that is mostly words is a title or a header."""
-    rows = []
-    for line in lines_of(text):
-        fields = _fields(line.text)
-        is_remark = line.cells.startswith("#") or header.setting_in(line.text, line.number)
-        if not is_remark and 2 * sum(map(str.isdigit, line.cells)) >= len(line.cells.replace("-", "")) > 0:
-            rows.append(_numbers(fields, line.number))
-    return rows
+    """From lines of numbers. Words above and below them are passed over."""
+    lines = [
+        line
+        for line in lines_of(text)
+        if line.cells
+        and not line.text.lstrip().startswith("# ")
+        and not header.setting_in(line.text, line.number)
+    ]
+    places = [place for place, line in enumerate(lines) if _is_mostly_numbers(_fields(line.text))]
+    rows = lines[places[0] : places[-1] + 1] if places else []
+    for row in rows:
+        if _BLANK_FIELD.search(row.text.strip(' \t,;"')):
+            raise FormatError(f"a cell is blank: cells are {_LEGEND}", row.number)
+    return [_numbers(_fields(row.text), row.number) for row in rows]
 
 
 def _fields(text: str) -> list[str]:
     return list(filter(None, _SEPARATORS.split(text)))
 
 
-def _are_numbers(fields: list[str]) -> bool:
-    return bool(fields) and all(re.fullmatch("-?[0-9]{1,9}", field) for field in fields)
+def _is_mostly_numbers(fields: list[str]) -> bool:
+    numbers = sum(bool(_NUMBER.fullmatch(field)) for field in fields)
+    return 2 * numbers > len(fields) or (2 * numbers == len(fields) > 0 and not fields[0].isalpha())
 
 
 def _numbers(fields: list[str], line: int | None = None) -> list[int]:
     for field in fields:
-        if not _are_numbers([field]):
+        if not _NUMBER.fullmatch(field) or float(field) % 1:
             raise FormatError(f"{field[:20]!r} is not a cell: cells are {_LEGEND}", line)
-    return list(map(int, fields))
+    return [int(float(field)) for field in fields]

@@ -3,7 +3,10 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from minelab import checks
 from minelab.board import Board
@@ -48,15 +51,20 @@ def load_game(path_or_code: Any, format: str | None = None) -> "Game":
     return load_layout(path_or_code, format).game()
 
 
-def load_replay(path: Any, format: str | None = None, encoding: str = "utf-8") -> Replay:
-    """The game in an AVF, EVF, RMV or MVF file, or in its bytes. `encoding` is that of the player's name."""
+def load_replay(
+    path: Any, format: str | None = None, encoding: str = "utf-8", unfinished: bool = False
+) -> Replay:
+    """The game in an AVF, EVF, RMV or MVF file, or in its bytes. `encoding` is that of the player's name.
+
+    A game that is neither won nor lost is taken for damage, unless its file or `unfinished` says that it may be.
+    """
     with _naming(path):
         source, format = identified(path, format)
         if format == "recording":
             raise FormatError("this is one of minelab's own recordings: open it with load_recording")
         if format not in REPLAYS:
             raise FormatError("this is not an AVF, EVF, RMV or MVF replay; load opens positions and layouts")
-        return _replay(source, format, encoding)
+        return _replay(source, format, encoding, unfinished)
 
 
 def load_any(
@@ -113,16 +121,18 @@ def _from_value(value: Any, format: str | None, total: Total) -> Board | Layout:
     if is_picture:
         checks.one_of(format or "screenshot", "the format of a picture", ["screenshot"])
         return screenshot.read(value, total)
-    if format == "minesweepr" and all(isinstance(row, str) for row in value):
+    if format == "minesweepr" and np.iterable(value) and all(isinstance(row, str) for row in value):
         return minesweepr.read("\n".join(value), total)
     checks.one_of(format or "array", "the format of a list or an array", ["array", "text"])
     return arrays.from_values(value, total)
 
 
-def _replay(source: Source, format: str, encoding: str = "utf-8") -> Replay:
+def _replay(source: Source, format: str, encoding: str = "utf-8", unfinished: bool = False) -> Replay:
     if len(source.data) > _MOST_REPLAY_BYTES:
         raise FormatError(f"the file is over the limit of {_MOST_REPLAY_BYTES:,} bytes for a replay")
     tape = REPLAYS[format].read(source.data)
+    if unfinished:
+        tape = replace(tape, endings=tape.endings | {"playing"})
     try:
         player = tape.player.decode(encoding, "replace")
     except (LookupError, TypeError, ValueError):

@@ -21,6 +21,7 @@ SUFFIXES = {f".{name}": name for name in ("mine", "board", "mbf", *REPLAYS)} | {
 _BINARY = {"screenshot": screenshot, "mbf": mbf, **REPLAYS}
 _FILE_NAME = re.compile(r"[/\\]|[a-eg-z]{2}", re.IGNORECASE)
 _CELLS = re.compile(r"[0-8.*xX\s]+")
+_TELLING_START = 50_000  # characters
 _LONGEST_WITH_A_CODE = 5_000_000
 
 
@@ -64,7 +65,8 @@ def _format_of(source: Source) -> str:
             "this is not a position, layout, replay or picture that minelab knows, or it is damaged"
         )
     check_length(source.text)
-    sheet = next((name for name, module in SHEETS.items() if module.recognises(source.text)), None)
+    start = source.text[:_TELLING_START]
+    sheet = next((name for name, module in SHEETS.items() if module.recognises(start)), None)
     return sheet or _code_in(source.text) or "text"
 
 

@@ -20,8 +20,9 @@ from minelab.text.rows import (
 
 MAX_CHARACTERS = 16 * MAX_CELLS  # room for separators and quotes
 _ROOM_FOR_PROSE = 10_000
-# A code fence, a title's underline, or Excel's note of its separator.
-_DECORATION = re.compile(r"(```+|~~~+)[A-Za-z]*|===+|sep=")
+# A code fence, a title's underline, Excel's note of its separator, or a size as a title.
+_DECORATION = re.compile(r"(```+|~~~+)[A-Za-z]*|===+|sep=|9x9|16x16|30x16|\d{1,4}x\d{1,4}/\d+")
+_WORD_LETTER = re.compile(r"[^\W\d_fhx]", re.IGNORECASE)
 
 
 def parse(
@@ -48,16 +49,31 @@ def parse(
 def check_length(source: str) -> None:
     if len(source) > MAX_CHARACTERS or count_cell_characters(source) > MAX_CELLS + _ROOM_FOR_PROSE:
         raise _too_large()
+    if max(source.count("\n"), source.count("\r")) > MAX_CELLS + _ROOM_FOR_PROSE:
+        raise FormatError(f"the text is over the limit of {MAX_CELLS:,} lines")
 
 
 def _settings_and_lines(source: str) -> tuple[list[header.Setting], list[Line]]:
-    settings, lines = [], []
+    settings, lines, borders = [], [], []
     for line in lines_of(source):
         if not line.is_row and (setting := header.setting_in(line.text, line.number)):
             settings.append(setting)
-        elif line.cells and not _DECORATION.fullmatch(line.cells):
+            borders.append(line.number)
+        elif _DECORATION.fullmatch(line.cells):
+            borders.append(line.number)
+        elif line.cells:
             lines.append(line)
-    return settings, lines
+    return settings, _without_outer_words(lines, borders)
+
+
+def _without_outer_words(lines: list[Line], borders: list[int]) -> list[Line]:
+    """Words that a header or a fence parts from the rows are no row, however short they are."""
+    rows = [line.number for line in lines if line.is_row and line.cells != "#"]
+    if not rows:
+        return lines
+    top = max((border for border in borders if border < rows[0]), default=0)
+    bottom = min((border for border in borders if border > rows[-1]), default=lines[-1].number)
+    return [line for line in lines if top < line.number <= bottom or not _WORD_LETTER.search(line.cells)]
 
 
 def _grid(lines: list[Line], settings: list[header.Setting]) -> Codes:

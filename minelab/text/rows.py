@@ -55,7 +55,8 @@ def is_comment(line: Line, width: int) -> bool:
     if line.is_row:
         return line.cells == "#" and width > 1
     mark, *words = line.text.strip(' \t,;"').split()
-    return (mark == "#" and 2 * len(words) <= len(line.cells[1:])) or is_prose(line, width)
+    is_heading = not mark.strip("#") and any(map(str.isalpha, words))
+    return ((mark == "#" or is_heading) and 2 * len(words) <= len("".join(words))) or is_prose(line, width)
 
 
 def is_prose(line: Line, width: int) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from minelab.cells import as_cells
+from minelab.cells import FLAG, as_cells, neighbours
 from minelab.errors import TooHard, UsageError
 from minelab.views import layers, palette, shapes
 from minelab.views.framing import Area, framed
@@ -20,9 +20,10 @@ if TYPE_CHECKING:
     from minelab.formats.replays.replay import Replay
     from minelab.reviews.result import Review
 
-_PLAYED = Look(None, shapes.FRAME, INK, "the move's cells")
+_PLAYED = Look(None, shapes.FRAME, INK, "played")
 _CHORDED = Look(None, shapes.THIN_RING, INK, "chorded on")
-_BEST = Look(None, shapes.CORNER, palette.BLUE, "the strategy's choice")
+_BEST = Look(None, shapes.CORNER, palette.BLUE, "advised")
+_TRUSTED = Look(None, shapes.DASHED_FRAME, INK, "its flags")
 _UNFOUND_MINE = Look(None, shapes.MINE, "#555d68", "mine")
 _WRONG_FLAG = Look(palette.ORANGE, shapes.FLAG, INK, "wrong flag")
 _RISKS = {"guess": ("o", palette.BLUE, "guess"), "needless": ("D", palette.VERMILION, "needless risk")}
@@ -93,6 +94,8 @@ def _move(review: "Review", number: int, region: Area) -> Figure:
     else:
         layers.risks(panel, odds)
     panel.mark(move.targets or [move.cell], _PLAYED)
-    panel.mark([move.cell] * (move.action == "chord"), _CHORDED)
+    if move.action == "chord":
+        panel.mark([move.cell], _CHORDED)
+        panel.mark((cell for cell in neighbours(move.cell) if board.code(cell) == FLAG), _TRUSTED)
     panel.mark([best], _BEST)
     return sheet.finish()

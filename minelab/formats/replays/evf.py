@@ -21,6 +21,7 @@ _INPUTS |= {6: Input.MIDDLE_DOWN, 7: Input.MIDDLE_UP, 8: Input.FLAG, 9: Input.BO
 _INPUTS |= {10: Input.LEFT, 11: Input.RIGHT, 12: Input.MIDDLE}
 # Version 4 only.
 _GAME_STATES, _CELL_CHANGES, _NUMBER, _TEXT, _PAUSE = range(81, 100), range(100, 200), 200, 201, 255
+_GIVEN_UP = (92, 99)  # game states
 _OFF_THE_BOARD = -32768
 
 _SHIFTING_LAYOUTS = range(6, 11)  # modes that move mines during the game, so that its 3BV may not hold
@@ -56,9 +57,10 @@ def read(data: bytes) -> Tape:
     )
     if mined.sum() != mines:
         raise cursor.damaged(f"it says {mines} mines, and its layout has {mined.sum()}")
-    events = _events_in_version_4(cursor, pixels) if version == 4 else _events(cursor, pixels)
-    # Only version 4 is also written for a game that was given up.
-    endings = frozenset({"won"}) if summary & _WON else FINISHED | ({"playing"} if version == 4 else set())
+    events, state = _events_in_version_4(cursor, pixels) if version == 4 else (_events(cursor, pixels), None)
+    endings = (
+        frozenset({"won"}) if summary & _WON else FINISHED | ({"playing"} if state in _GIVEN_UP else set())
+    )
     bbbv = 0 if mode in _SHIFTING_LAYOUTS else bbbv
     return Tape(mined, events, player, first_click=first_click_rule(mode), endings=endings, bbbv=bbbv)
 
@@ -84,6 +86,8 @@ def write(replay: "Replay") -> bytes:
         press, release = _CODES_OF_MOVES[move.action]
         data += struct.pack(">BBhhB5x", press, wait, to_x - x, to_y - y, release)
         x, y = to_x, to_y
+    if replay.state == "playing":
+        data += bytes([_GIVEN_UP[0], 0])
     return bytes(data + bytes(3))
 
 
@@ -111,10 +115,11 @@ def _events(cursor: Cursor, pixels: int) -> list[Event]:
     return events
 
 
-def _events_in_version_4(cursor: Cursor, pixels: int) -> list[Event]:
+def _events_in_version_4(cursor: Cursor, pixels: int) -> tuple[list[Event], int | None]:
+    """The events, and the last state of the game that is noted among them."""
     for _ in range(cursor.number(2)):
         cursor.until()  # the name of a metric
-    events = []
+    events, state = [], None
     now = x = y = 0
     while (code := cursor.number()) != _END:
         now += cursor.number(2 if code == _PAUSE else 1)
@@ -131,9 +136,11 @@ def _events_in_version_4(cursor: Cursor, pixels: int) -> list[Event]:
         elif code == _TEXT:
             cursor.take(2)
             cursor.until()
-        elif code != _PAUSE and code not in _GAME_STATES:
+        elif code in _GAME_STATES:
+            state = code
+        elif code != _PAUSE:
             raise cursor.damaged(f"there is no event {code}")
     cursor.take(cursor.number(2))  # the checksum
     if cursor.left:
         raise cursor.damaged("it goes on after its end")
-    return events
+    return events, state

@@ -45,7 +45,9 @@ def _played(tape: Tape, rules: Rules) -> Table:
 def _misfit(tape: Tape, table: Table) -> str | None:
     if table.state not in tape.endings:
         if table.state == "playing":
-            return "its clicks do not finish the game"
+            return (
+                "its clicks do not finish the game (if it was given up, use load_replay with unfinished=True)"
+            )
         return f"by its clicks the game is {table.state}, and the file says otherwise"
     if table.state == "lost":
         end = table.moves[-1].seconds

@@ -16,6 +16,7 @@ _CLOCK, _MOUSE, _SMALL_MOVE = 0, range(1, 8), 28
 _PRESSED, _BLASTS, _CLUES = (9, 10), (14, 27), range(18, 27)
 _MARKS = {11: Input.UNFLAG, 12: Input.UNFLAG, 13: Input.FLAG}
 _ENDINGS = {15: "lost", 16: "won", 17: "playing"}
+_LONGEST_TRAILER = 8  # the time, which Viennasweeper writes twice
 
 
 def recognises(data: bytes) -> bool:
@@ -45,7 +46,10 @@ def read(data: bytes) -> Tape:
     mined = from_cells(width, height, board.pairs(mines))
     flags = early_flags.pairs(early_flags.number(2)) if early_flags.data else []
     events = [Event(0.0, Input.FLAG, cell) for cell in flags]
+    events_end = cursor.place + sizes[-1]
     opened, ending = _follow(cursor, mined, pixels, corner, events)
+    if ending == "playing" and events_end - cursor.place > _LONGEST_TRAILER:
+        raise cursor.damaged("it goes on after its end")
     rule = first_click_rule(mode)
     return Tape(
         mined, events, player, first_click=rule, endings=frozenset({ending}), bbbv=bbbv, opened=opened
