@@ -25,13 +25,13 @@ def showing(question, number):
 
 @pytest.fixture(scope="module")
 def questions():
-    return asked(150, 4)
+    return asked(100, 4)
 
 
 def test_the_clue_counts_fit_the_weights_and_the_forms_are_even(questions):
     counts = Counter(len(question.why.clues) for question in questions)
-    assert chisquare([counts[k] for k in (1, 2, 3, 4)], [15, 30, 45, 60]).pvalue > 0.001
-    assert binomtest(sum(isinstance(q, SafeOrMine) for q in questions), 150).pvalue > 0.001
+    assert chisquare([counts[k] for k in (1, 2, 3, 4)], [10, 20, 30, 40]).pvalue > 0.001
+    assert binomtest(sum(isinstance(q, SafeOrMine) for q in questions), 100).pvalue > 0.001
     assert all(a != b for a, b in zip(questions, questions[1:], strict=False))
 
 

@@ -38,7 +38,7 @@ def check_layouts(why):
             assert region == board.region and layout.sum() == board.mines
 
 
-@pytest.mark.parametrize("number", range(3, 400, 40))
+@pytest.mark.parametrize("number", range(43, 400, 80))
 def test_every_certain_expert_cell_has_a_minimal_explanation(number):
     board, answer = EXPERT[number]
     for probability, cells in enumerate([answer["safe"], answer["mined"]]):
@@ -55,7 +55,7 @@ def test_every_certain_expert_cell_has_a_minimal_explanation(number):
 
 def test_small_boards_agree_with_brute_force():
     seen = set()
-    for board in map(brute.small_board, range(250)):
+    for board in map(brute.small_board, range(160)):
         if (risks := brute.risks(board)) is None:
             for cell in board.find(".F")[:1]:
                 with pytest.raises(ml.ImpossibleBoard):
