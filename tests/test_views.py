@@ -133,3 +133,9 @@ def test_a_view_of_the_wrong_thing_is_refused():
     for view in (ml.views.draw, ml.views.board, ml.views.statuses, ml.views.plan, ml.views.stages):
         with pytest.raises(ml.UsageError, match="str"):
             view("1.")
+
+
+def test_a_crowd_of_guesses_does_not_hide_an_overview():
+    outcome = ml.play(ml.Game.endless(seed=1, lives=None), "safest", max_score=30_000)
+    assert len(outcome.guesses) > 100 and not outcome.draw().legends
+    assert outcome.draw(region=(*outcome.guesses[0], 200, 1)).legends

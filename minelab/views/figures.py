@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from minelab.storage.recording import Recording
     from minelab.strategies.guessing import Pick
 
+_MOST_GUESSES_IN_AN_OVERVIEW = 100  # more would hide the map
+
 
 def board(board: Board, *, region: Area = None, title: str | None = None) -> Figure:
     """What the player sees."""
@@ -145,9 +147,12 @@ def outcome(outcome: "Outcome", *, region: Area = None) -> Figure:
     ending = outcome.state.capitalize()
     if outcome.board.endless:
         ending = f"Score {outcome.score:,}; lives lost: {outcome.lives_lost}"
-    sheet = Sheet(framed(outcome.board, region), [f"{ending}; guesses: {len(outcome.guesses)}"])
+    sheet = Sheet(framed(outcome.board, region), [f"{ending}; guesses: {len(outcome.guesses):,}"])
     layers.cells(sheet.panels[0], outcome.board)
-    layers.guesses(sheet.panels[0], {cell: str(number) for number, cell in enumerate(outcome.guesses, 1)})
+    panel = sheet.panels[0]
+    numbers = {cell: str(n) for n, cell in enumerate(outcome.guesses, 1) if panel.region.holds(cell)}
+    if not panel.scale.overview or len(numbers) <= _MOST_GUESSES_IN_AN_OVERVIEW:
+        layers.guesses(panel, numbers)
     return sheet.finish()
 
 
