@@ -30,6 +30,9 @@ def still(scene: Scene, overlay: Overlay) -> Figure:
         coated = as_cells(columns + region.x, rows + region.y)
         layers.cells(panel, scene.board, without=[*coated, *(mark[:2] for mark in written)])
         panel.paint(overlay.coat, [stamp.look for stamp in STAMPS])
+        for number in np.unique(overlay.coat)[::-1]:  # of the shades with one name, the key is the lightest
+            if STAMPS[number].text:
+                panel.legend[STAMPS[number].look.name] = STAMPS[number].look
         for (x, y), number in zip(coated, overlay.coat[rows, columns].tolist(), strict=True):
             if STAMPS[number].text:
                 written.append(Mark(x, y, number, STAMPS[number].text))

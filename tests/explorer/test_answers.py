@@ -1,0 +1,254 @@
+"""What the explorer works out and sends, without a browser."""
+
+import gc
+import threading
+import weakref
+import zlib
+
+import numpy as np
+import pytest
+from jupyter_lab import until
+
+import minelab as ml
+from minelab.cells import HIDDEN, MINE, Region
+from minelab.explorer import analyst, stamps
+from minelab.explorer.background import Worker
+from minelab.explorer.chances import chances_in
+from minelab.explorer.overlay import LAYERS
+from minelab.storage.status import STATUSES
+
+SMALL = ml.Board.from_text("# mines: 3\n1...\n1...\n12..\n01..")
+
+
+class Page:
+    """Stands where the browser does, and keeps its own copy of the cells."""
+
+    def __init__(self, *source, **options):
+        self.explorer = ml.explore(*source, **options)
+        self.explorer.send = self.receive
+        self.cells, self.messages, self.coat, self.scene = {}, [], None, None
+
+    def receive(self, message, buffers):
+        self.messages.append(message)
+        if "tiles" in message:
+            self.scene, data = message["scene"], np.frombuffer(zlib.decompress(buffers[0]), np.uint8)
+            self.cells = {} if message["isWhole"] else self.cells
+            split = 4096 * len(message["tiles"])
+            self.changed = int((data[:split] != 255).sum())
+            for (left, top), tile in zip(message["tiles"], data[:split].reshape(-1, 64, 64), strict=True):
+                self.cells |= {(left + x, top + y): tile[y, x] for y, x in np.argwhere(tile != 255).tolist()}
+            self.coat = data[split:].reshape(message["region"][:1:-1]) if message["hasCoat"] else None
+
+    def ask(self, kind, **request):
+        def settled():
+            self.explorer._hear(None, {"kind": kind, "asker": "page", **request}, [])
+            reply = next(message for message in reversed(self.messages) if message.get("asker"))
+            return not reply.get("isPending") and reply
+
+        return until(settled)
+
+    def show(self, position=None, layers=(), view=(0, 0, 30, 16), follows=False):
+        request = {"position": position, "layers": layers, "view": view, "follows": follows}
+        return self.ask("frame", scene=self.scene, isLost=self.scene is None, **request)
+
+    def agrees_with(self, board):
+        shown = {cell: code for cell, code in self.cells.items() if code != HIDDEN}
+        return shown == {cell: board.code(cell) for cell in board.find("012345678F*+")}
+
+
+@pytest.fixture(scope="module")
+def endless():
+    return ml.data.recording("endless-31")
+
+
+def test_scrubbing_either_way_sends_exactly_the_cells_that_differ(endless):
+    page, boards = Page(endless), [*(step.board for step in endless), endless.final]
+    earlier = ml.Board.blank(Region(0, 0, 0, 0), density=0.31)
+    for position in (50, 51, 51, len(endless), 3, 0, 70):
+        page.show(position)
+        board = boards[position]
+        assert page.explorer.board == board and page.agrees_with(board)
+        assert page.changed == sum(board.code(c) != earlier.code(c) for c in endless.final.region.cells())
+        earlier = board
+
+
+def test_the_view_follows_the_action_only_when_asked(endless):
+    page, far = Page(endless), (900, 900, 40, 30)
+    assert page.show(60, view=far)["view"] == far
+    frame = page.show(61, view=far, follows=True)
+    assert frame["hasMoved"] and any(frame["view"].holds(a.cell) for a in endless[61].plan.actions)
+
+
+def test_every_kind_of_source(endless, tmp_path):
+    game = ml.Game(9, 9, 10, seed=1)
+    ml.Session(game, record=tmp_path / "game.jsonl", strategy="safest").run()
+    replay = ml.Replay.from_moves(np.eye(3, dtype=bool), [("open", (2, 0)), ("flag", (1, 1))])
+    for source, last in [
+        (SMALL, SMALL),
+        (SMALL.to_text(), SMALL),
+        (game, game.board),
+        (tmp_path / "game.jsonl", game.board),
+        (endless[:5], endless[4].after),
+        (endless[7], endless[7].after),
+        (replay, replay.final),
+    ]:
+        page = Page(source)
+        assert "error" not in page.show(0, LAYERS) and "error" not in page.show(-1, LAYERS)
+        assert page.explorer.board == last and page.agrees_with(last)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"source": 3},
+        {"source": []},
+        {"source": [SMALL]},
+        {"source": "missing.jsonl"},
+        {"position": 1},
+        {"layers": ["odds"]},
+        {"layers": 3},
+        {"region": (50, 50, 2, 2)},
+        {"height": "tall"},
+    ],
+)
+def test_bad_arguments_are_refused(arguments):
+    with pytest.raises(ml.MinelabError):
+        ml.explore(**arguments)
+
+
+def test_the_odds_of_a_part_are_those_of_the_whole(endless):
+    # One component runs the length of this board, so its far end decides the near one.
+    ribbon = ml.Board.from_text("1" * 199 + "0\n" + "+" * 200, density=0.3)
+    parts = [(ribbon, Region(0, -1, 5, 3))]
+    parts += [(step.board, Region(*step.plan.actions[0].cell, 1, 1).grown(5)) for step in endless[::9]]
+    for board, region in parts:
+        expected = np.where(board.window(region) == MINE, np.nan, ml.probabilities(board).window(region))
+        found = chances_in(board, region)
+        np.testing.assert_allclose(found.risks, expected, rtol=1e-9)
+        assert not found.estimated.any()
+
+
+def test_the_layers_show_what_the_step_holds(endless):
+    step = next(step for step in endless if step.result.csp and step.result.csp.safe)
+    page, view = Page(step), step.board.region
+    frame = page.show(0, ["statuses", "stages", "regions"], view)
+    for cell in view.cells():
+        stamp = page.coat[cell[1] - frame["region"].y, cell[0] - frame["region"].x]
+        assert STATUSES[stamps.STATUS.index(stamp)] == step.status(cell)
+    assert {mark[:2] for mark in frame["marks"] if mark.stamp == stamps.SAFE_BY_CSP} == step.result.csp.safe
+    assert frame["outlines"] == step.to_visualize
+    marks = page.show(0, ["plan"], view)["marks"]
+    assert [mark[:2] for mark in marks] == [action.cell for action in step.plan.actions]
+    assert not page.show(0, LAYERS, (900, 900, 20, 20))["marks"]
+    assert "Zoom in" in page.show(0, LAYERS, (-(10**9), -(10**9), 2 * 10**9, 2 * 10**9))["note"]
+
+
+def test_nearby_cells_share_a_letter_only_within_a_zone():
+    board = ml.data.positions("expert")[5]
+    page, odds = Page(board), ml.probabilities(board)
+    page.show(layers=["zones"])
+    near = {cell: set(Region(*cell, 1, 1).grown(1).cells()) for cell in board.find(".F")}
+    clues = {cell: near[cell] & set(board.find("012345678")) for cell in near if 0 < odds[cell] < 1}
+    frontier = [cell for cell in clues if clues[cell]]
+    assert len(frontier) == np.count_nonzero(page.coat) > 0
+    for a in frontier:
+        for b in filter(Region(*a, 1, 1).grown(2).holds, frontier):
+            assert (page.coat[a[::-1]] == page.coat[b[::-1]]) == (clues[a] == clues[b])
+
+
+def test_a_hard_position_gets_estimates_that_say_so():
+    names = [record.get("id") or record.get("name") for record in ml.data.answers("hard")]
+    page = Page(ml.data.positions("hard")[names.index("hard-lattice2-40x40-450")])
+    assert "estimate" in page.show(layers=["probabilities"], view=(0, 0, 40, 40))["note"]
+    assert np.isin(page.coat, stamps.ROUGH_TENTHS).any() and not np.isin(page.coat, stamps.PERCENTS).any()
+
+
+def test_a_slow_explanation_holds_nothing_up(monkeypatch):
+    may_end = threading.Event()
+    monkeypatch.setattr(analyst, "explain", lambda *asked: may_end.wait() and ml.explain(*asked))
+    page = Page(SMALL)
+    page.explorer._hear(None, {"kind": "explain", "cell": (1, 0)}, [])
+    assert page.messages[-1]["isPending"] and "error" not in page.show()
+    page.messages.clear()
+    may_end.set()
+    until(lambda: {"kind": "ready"} in page.messages)
+    assert page.ask("explain", cell=(1, 0))["text"] == str(ml.explain(SMALL, (1, 0)))
+
+
+def test_a_worker_skips_the_jobs_that_went_stale():
+    began, may_end, done = threading.Event(), threading.Event(), []
+    worker = Worker(lambda: None)
+    assert worker.answer("slow", lambda: began.set() or may_end.wait(), 0) is None
+    began.wait()
+    for n in range(5):
+        assert worker.answer(n, lambda n=n: done.append(n) or "answer", 0) is None
+    may_end.set()
+    assert until(lambda: worker.answer(4, None, 0)) == "answer" and done == [4]
+
+
+def test_edits_are_undone_and_bad_ones_change_nothing():
+    page = Page(SMALL)
+    for bad in (
+        {"cell": (9, 9), "symbol": "1"},
+        {"cell": (0, 0), "symbol": "x"},
+        {"amount": -1},
+        {"text": "<"},
+    ):
+        assert "failed" not in page.ask("edit", **bad)["error"] and page.explorer.board == SMALL
+    page.ask("edit", amount=12)
+    assert "total" in page.show()["note"]
+    page.ask("edit", text="# density: 0.2\n12.")
+    assert page.show()["isEndless"] and page.agrees_with(page.explorer.board)
+    page.ask("edit", undo=True)
+    assert page.explorer.board.mines == 12
+    page.ask("edit", undo=True)
+    assert page.explorer.board is SMALL
+
+
+def test_a_session_is_followed_until_the_explorer_closes():
+    session = ml.Session(ml.Game.endless(seed=1, lives=None), strategy="safest")
+    session.run(steps=3)
+    page = Page(session)
+    steps = [session.step() for _ in range(130)]
+    assert page.messages[0]["isWhole"] and page.explorer.board == session.board
+    page.show()
+    assert page.agrees_with(session.board)
+    for position in (0, 64, 129):
+        page.show(position)
+        kept, made = page.explorer.step, steps[position]
+        assert (kept.number, kept.board, kept.after, kept.plan) == (
+            made.number,
+            made.board,
+            made.after,
+            made.plan,
+        )
+    session.step()
+    assert page.explorer.position == 129
+    page.explorer.close()
+    assert not session.listeners
+
+
+def test_following_a_session_keeps_few_of_its_boards_alive():
+    session = ml.Session(ml.Game.endless(seed=1, lives=None), strategy="safest")
+    explorer, tiles = ml.explore(session), []
+    for _ in range(200):
+        step = session.step()
+        changed = step.plan.actions[0].cell
+        tiles += [weakref.ref(tile) for square, tile in step.after.tiles if square.holds(changed)]
+    gc.collect()
+    assert explorer.position == len(tiles) == 200
+    assert sum(tile() is not None for tile in tiles) < 40
+
+
+def test_a_picture_stands_in_for_the_widget(endless):
+    explorer = ml.explore(endless, position=20, layers=LAYERS)
+    bundle, _ = explorer._repr_mimebundle_()
+    assert bundle["image/png"].startswith(b"\x89PNG") and "Step 20" in bundle["text/plain"]
+    legend = {text.get_text() for text in explorer.draw().legends[0].get_texts()}
+    assert {"TO_VISUALIZE", "captured next"} <= legend
+
+
+def test_the_committed_notebook_holds_pictures_and_no_widget():
+    """Without its state, JupyterLab would show an error in place of the picture."""
+    text = (ml.data.folder("notebooks") / "12-explorer.ipynb").read_text("utf-8")
+    assert "image/png" in text and "vnd.jupyter.widget" not in text

@@ -1,0 +1,112 @@
+"""Real JupyterLab, on loopback with its token on, in a Chromium that can reach nothing else."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import nbformat
+import psutil
+from browsers import unavailable
+from playwright.sync_api import expect, sync_playwright
+
+import minelab as ml
+from minelab.live.chromium import launch
+
+PATIENCE = 180  # seconds; a first run compiles the kernels
+
+
+def until(condition, pause=time.sleep):
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        pause(0.03)
+    return value
+
+
+@contextmanager
+def server(folder):
+    """Its address, token included. It keeps its settings in the folder."""
+    homes = ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
+    environment = os.environ | {name: str(folder / f".{name}") for name in homes}
+    settings = folder / ".JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/notebook-extension"
+    settings.mkdir(parents=True, exist_ok=True)
+    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+    command = [sys.executable, "-m", "minelab", "lab", str(folder), "--no-browser", "--port", "18888"]
+    log = folder / "server.log"
+    with log.open("w") as output:
+        process = psutil.Popen(command, env=environment, stdout=output, stderr=subprocess.STDOUT)
+
+    def details():
+        assert process.poll() is None, log.read_text()
+        for path in (folder / ".JUPYTER_RUNTIME_DIR").glob("jpserver-*.json"):
+            with suppress(ValueError):
+                return json.loads(path.read_text())
+
+    try:
+        yield "http://127.0.0.1:{port}/lab/tree/test.ipynb?token={token}".format(**until(details))
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            for member in [*process.children(recursive=True), process]:
+                with suppress(psutil.NoSuchProcess):
+                    member.kill()
+        process.wait()
+
+
+@contextmanager
+def notebook(folder):
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    cells = [nbformat.v4.new_code_cell() for _ in range(2)]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "test.ipynb")
+    with sync_playwright() as playwright:
+        try:
+            browser = launch(playwright, headless=True, offline=True, window=(1400, 1100))
+        except ml.NoBrowser as error:
+            unavailable(str(error))
+        with server(folder) as address:
+            page = browser.new_page(viewport={"width": 1400, "height": 1100})
+            try:
+                yield Notebook(page, address, folder)
+            finally:
+                browser.close()
+
+
+class Notebook:
+    """Its first cell is for a widget, and its second for asking Python about it."""
+
+    def __init__(self, page, address, folder):
+        self.page, self.folder, self.errors, self.runs = page, folder, [], 0
+        self.received = []  # the size of each message from the kernel to a widget
+        page.set_default_timeout(PATIENCE * 1000)
+        expect.set_options(timeout=PATIENCE * 1000)
+        page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        page.on("websocket", lambda socket: socket.on("framereceived", self._count))
+        page.goto(address)
+        self.cells = page.locator(".jp-Notebook .jp-CodeCell")
+        page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+        page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def _count(self, payload):
+        if b'"comm_msg"' in (payload if isinstance(payload, bytes) else payload.encode()):
+            self.received.append(len(payload))
+
+    def until(self, condition):
+        return until(condition, lambda seconds: self.page.wait_for_timeout(1000 * seconds))
+
+    def start(self, index, code):
+        editor = self.cells.nth(index).locator(".cm-content")
+        editor.click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(code)
+        self.page.keyboard.press("ControlOrMeta+Enter")
+        self.runs += 1
+
+    def run(self, index, code):
+        self.start(index, code)
+        expect(self.cells.nth(index).locator(".jp-InputPrompt")).to_have_text(f"[{self.runs}]:")
+        return self.cells.nth(index).locator(".jp-OutputArea-output")
+
+    def value(self, expression):
+        return self.run(1, f"print({expression})").inner_text().strip()
