@@ -77,7 +77,7 @@ class Notebook:
     """Its first cell is for a widget, and its second for asking Python about it."""
 
     def __init__(self, page, address, folder):
-        self.page, self.folder, self.errors, self.runs = page, folder, [], 0
+        self.page, self.folder, self.errors = page, folder, []
         self.received = []  # the size of each message from the kernel to a widget
         page.set_default_timeout(PATIENCE * 1000)
         expect.set_options(timeout=PATIENCE * 1000)
@@ -86,26 +86,37 @@ class Notebook:
         page.goto(address)
         self.cells = page.locator(".jp-Notebook .jp-CodeCell")
         page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+        page.locator("#jp-main-statusbar").get_by_text("| Idle").wait_for()
         page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def _count(self, payload):
-        if b'"comm_msg"' in (payload if isinstance(payload, bytes) else payload.encode()):
+        if b'"comm_id"' in (payload if isinstance(payload, bytes) else payload.encode()):
             self.received.append(len(payload))
 
     def until(self, condition):
         return until(condition, lambda seconds: self.page.wait_for_timeout(1000 * seconds))
 
+    def _prompt(self, index):
+        return self.cells.nth(index).locator(".jp-InputPrompt").inner_text().strip("[ ]:\n")
+
     def start(self, index, code):
-        editor = self.cells.nth(index).locator(".cm-content")
-        editor.click()
-        self.page.keyboard.press("ControlOrMeta+a")
-        self.page.keyboard.insert_text(code)
-        self.page.keyboard.press("ControlOrMeta+Enter")
-        self.runs += 1
+        """While JupyterLab starts up it may take the focus away or lack a kernel, and then nothing runs."""
+        editor, earlier = self.cells.nth(index).locator(".cm-content"), self._prompt(index)
+
+        def began():
+            editor.fill(code)
+            editor.click()
+            editor.press("ControlOrMeta+Enter")
+            self.page.evaluate("new Promise(requestAnimationFrame)")
+            return self._prompt(index) not in ("", earlier)
+
+        self.until(lambda: self._prompt(index) not in ("", earlier) or began())
 
     def run(self, index, code):
         self.start(index, code)
-        expect(self.cells.nth(index).locator(".jp-InputPrompt")).to_have_text(f"[{self.runs}]:")
+        self.until(lambda: self._prompt(index) != "*")
+        if not self._prompt(index):
+            return self.run(index, code)
         return self.cells.nth(index).locator(".jp-OutputArea-output")
 
     def value(self, expression):
