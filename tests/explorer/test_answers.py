@@ -250,5 +250,5 @@ def test_a_picture_stands_in_for_the_widget(endless):
 
 def test_the_committed_notebook_holds_pictures_and_no_widget():
     """Without its state, JupyterLab would show an error in place of the picture."""
-    text = (ml.data.folder("notebooks") / "12-explorer.ipynb").read_text("utf-8")
+    text = (ml.data.folder("notebooks") / "11-explorer.ipynb").read_text("utf-8")
     assert "image/png" in text and "vnd.jupyter.widget" not in text
