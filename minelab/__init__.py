@@ -14,6 +14,7 @@ _NAMES = {
     "decide.stages": "solve",
     "errors": "AlreadyExists FormatError GuessIgnored HostError ImpossibleBoard MinelabError NoBrowser "
     "StrategyFailed TooHard UsageError",
+    "explanations.explanation": "Explanation explain",
     "explorer.widget": "Explorer explore",
     "fast_play": "play",
     "formats": "Replay export load load_game load_replay load_replays save",
@@ -28,17 +29,16 @@ _NAMES = {
     "reviews.result": "Review",
     "session": "Session",
     "solver.deduction": "deduce",
-    "solver.explanation": "Explanation explain",
     "solver.found": "Found",
     "solver.odds": "Odds probabilities",
-    "step": "Step",
     "storage.recording": "Recording load_recording",
     "storage.status": "Focus Status",
+    "storage.step": "Step",
     "storage.storage": "Storage",
     "strategies.best": "Best",
     "strategies.guessing": "Pick guess",
 }
-_MODULES = ("data", "views")
+_MODULES = ("data", "drills", "views")
 _HOME = {name: module for module, names in _NAMES.items() for name in names.split()}
 
 __all__ = sorted([*_HOME, *_MODULES])

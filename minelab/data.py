@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def folder(name: str) -> Path:
-    """Where "data" or "notebooks" is: inside an installed package, or beside the package in a checkout."""
+    """Where "data", "docs" or "notebooks" is: inside an installed package, or beside it in a checkout."""
     package = Path(__file__).resolve().parent
     bundled = package / "bundled"
     return (bundled if bundled.is_dir() else package.parent) / name

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -19,12 +18,13 @@ from minelab.decide.result import SolverResult
 from minelab.decide.stages import DEFAULT_BYPASS_AT, Options, run_stages
 from minelab.errors import Disturbed, GuessIgnored, ImpossibleBoard, UsageError
 from minelab.host import Host, LiveHost
+from minelab.notebook import in_notebook
 from minelab.outcome import Outcome
 from minelab.planner import ActionPlannerController
 from minelab.solver.exact import settle
-from minelab.step import Step
 from minelab.storage.recording import Recorder
 from minelab.storage.status import Snapshot
+from minelab.storage.step import Step
 from minelab.storage.storage import Storage
 from minelab.strategies.base import Strategy
 from minelab.strategies.guessing import DEFAULT_STRATEGY, chooser_for
@@ -103,7 +103,7 @@ class Session:
         In a notebook, `show` draws the game as it goes. By default a Browser's is drawn, and a Game's is not.
         """
         view = None
-        if (isinstance(self.host, LiveHost) if show is None else show) and _in_notebook():
+        if (isinstance(self.host, LiveHost) if show is None else show) and in_notebook():
             from minelab.views.live import LiveView
 
             view = LiveView()
@@ -230,11 +230,6 @@ class Session:
 
     def __repr__(self) -> str:
         return f"<Session after {self._steps:,} steps: {self.state}, score {self.storage.score:,}>"
-
-
-def _in_notebook() -> bool:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return hasattr(shell, "kernel")
 
 
 def cells_to_visualize(plan: PathfinderPlan, board: Board) -> frozenset[Cell]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,8 +12,8 @@ from minelab import checks
 from minelab.bench.layout_file import Size, read_layouts
 from minelab.errors import UsageError
 from minelab.game.game import MAX_SEED, Game, check_endless
+from minelab.levels import LEVELS, size_numbers, walled_shape
 
-LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (30, 16, 99)}
 USUAL_LIVES = 3
 
 
@@ -100,7 +99,7 @@ def arena_for(board: Any, seed: int, **options: Any) -> Arena:
         density, lives = check_endless(options.get("density", 0.31), options.get("lives", USUAL_LIVES))
         max_score = checks.whole(options.get("max_score", 100_000), "max_score", least=1, most=2**53)
         return Endless(density, lives, max_score, seed)
-    if shape := LEVELS.get(name) or _numbers(board, 3):
+    if shape := walled_shape(board):
         _allow(options, "walled games", "first_click")
         width, height, mines = shape
         arena = Walled(width, height, mines, options.get("first_click", "safe"), seed)
@@ -119,18 +118,8 @@ def _allow(options: dict[str, Any], kind: str, *allowed: str) -> None:
         raise UsageError(f"{others[0]} does not apply to {kind}")
 
 
-def _numbers(value: Any, count: int) -> tuple[int, ...] | None:
-    """From text such as "30x16/99", or a tuple."""
-    if isinstance(value, str):
-        found = re.fullmatch("[x/]".join([r"(\d{1,9})"] * count), value.strip().lower())
-        return tuple(map(int, found.groups())) if found else None
-    if isinstance(value, tuple | list) and len(value) == count:
-        return tuple(checks.whole(number, "each part of a size") for number in value)
-    return None
-
-
 def _size(value: Any) -> Size:
-    size = _numbers(value, 2)
+    size = size_numbers(value, 2)
     if size is None or 0 in size:
         raise UsageError(f"size must be a width and a height, such as 20x10, not {value!r}")
     return size[0], size[1]

@@ -8,8 +8,8 @@ import numpy as np
 from minelab.board import Board
 from minelab.cells import MINE, as_arrays
 from minelab.errors import UsageError
-from minelab.step import Step
 from minelab.storage.status import PROVEN_MINE
+from minelab.storage.step import Step
 
 
 def boards_of(source: Any) -> list[Board]:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,10 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from minelab.errors import FormatError
+from minelab.levels import LEVELS
+from minelab.text.decoding import decoded
 
 Size = tuple[int, int]
 WON = "_won"
-_USUAL_SIZES = {21: (9, 9), 64: (16, 16), 120: (30, 16)}  # by the number of hex digits
+_USUAL_SIZES = {
+    -(-width * height // 4): (width, height) for width, height, _ in LEVELS.values()
+}  # by hex digits
 _RESULT = re.compile(r"true|false|[01]([.,]0+)?(e\+?0+)?", re.IGNORECASE)
 
 
@@ -32,7 +35,7 @@ def read_layouts(path: Path, size: Size | None) -> LayoutFile:
     layouts: list[bytes] = []
     outside: dict[str, list[bool]] = {}
     try:
-        for line, row in _rows(data.decode(json.detect_encoding(data), "replace")):
+        for line, row in _rows(decoded(data)):
             size = size or _USUAL_SIZES.get(len(row["layout"]))
             layouts.append(_layout(row["layout"], size, line))
             for column in filter(lambda name: name.endswith(WON), row):

@@ -17,6 +17,7 @@ from minelab.bench.run import Run, folder_path
 from minelab.bench.store import Store, claim_folder
 from minelab.bench.versions import engine_version
 from minelab.errors import UsageError
+from minelab.notebook import in_notebook
 from minelab.strategies.base import Strategy
 
 if TYPE_CHECKING:
@@ -95,5 +96,5 @@ def _check_cluster(client: Any, workers: int | None) -> None:
 def _progress_bar(games: int, done: int, wanted: bool | None) -> tqdm:
     """Plain text in a notebook too, as a widget leaves nothing to see once it is saved."""
     if wanted is None:
-        wanted = "ipykernel" in sys.modules or sys.stderr.isatty()
+        wanted = in_notebook() or sys.stderr.isatty()
     return tqdm(total=games, initial=done, unit=" games", disable=not wanted, mininterval=0.5, smoothing=0.1)

@@ -1,13 +1,11 @@
 """`minelab live`: the solver plays in a browser."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import minelab as ml
-
-_GOAL = 1000
+from minelab.cli.games import ENDLESS_GOAL, Overwrite, Record, check_record, print_outcome
 
 Switches = Annotated[
     list[str] | None, typer.Option(help="A switch of the practice page, such as tiles=dropped; repeat it.")
@@ -28,15 +26,14 @@ def live(
     steps: Annotated[int | None, typer.Option(min=0, help="Stop after this many steps.")] = None,
     max_score: Annotated[
         int | None,
-        typer.Option(min=0, help=f"Stop at this score. Default, if endless and no --steps: {_GOAL}."),
+        typer.Option(min=0, help=f"Stop at this score. Default, if endless and no --steps: {ENDLESS_GOAL}."),
     ] = None,
-    record: Annotated[Path | None, typer.Option(help="Record every step in this file.")] = None,
+    record: Record = None,
     captures: Annotated[bool, typer.Option(help="Keep the captures beside the recording.")] = False,
-    overwrite: Annotated[bool, typer.Option(help="Replace the recording if it exists.")] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Play one game in a browser, and print its last board."""
-    if record and record.exists() and not overwrite:
-        raise ml.AlreadyExists(f"{record} exists: choose another name, or add --overwrite")
+    check_record(record, overwrite)
     if captures and not record:
         raise ml.UsageError("--captures needs --record")
     given = {"seed": seed, "density": density, "mode": mode, "url": url}
@@ -45,11 +42,9 @@ def live(
     with ml.Browser(site, headless=headless, **options) as browser:
         session = ml.Session(browser, record, overwrite, captures=captures)
         if session.board.endless and steps is None and max_score is None:
-            max_score = _GOAL
+            max_score = ENDLESS_GOAL
         outcome = session.run(steps, max_score)
-    ending = "stopped" if outcome.state == "playing" else outcome.state
-    score = f"; score: {outcome.score}; lives lost: {outcome.lives_lost}" if outcome.board.endless else ""
-    print(str(outcome.board).rstrip(), f"{ending}; guesses: {len(outcome.guesses)}{score}", sep="\n")
+    print_outcome(outcome)
 
 
 def parse_switches(texts: list[str] | None) -> dict[str, Any]:

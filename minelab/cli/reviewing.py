@@ -48,7 +48,7 @@ def review(
 
 
 def _print_moves(moves: Any) -> None:
-    from minelab.reviews.result import as_percent
+    from minelab.text.percent import as_percent
 
     if len(moves):
         print(f"\n{'move':>5}  {'action':<18}{'risk':>7}  {'verdict':<14}best")

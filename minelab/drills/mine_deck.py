@@ -13,9 +13,9 @@ from minelab.drills.mine_questions import MineQuestion, SafeOrMine, blanked
 from minelab.drills.question import Question, check_previous
 from minelab.drills.weighted import checked_rng, draw_difficulty
 from minelab.errors import TooHard
+from minelab.explanations.explanation import explain
 from minelab.game.game import Game
 from minelab.solver.deduction import deduce
-from minelab.solver.explanation import explain
 from minelab.strategies.guessing import guess
 
 MOST_CLUES = 8  # longer explanations are too rare to find while somebody waits

@@ -9,11 +9,11 @@ from minelab.cells import MINE, UNREAD, Cell, as_arrays, in_reading_order, neigh
 from minelab.drawable import Drawable
 from minelab.drills.question import Question
 from minelab.errors import UsageError
-from minelab.solver.argument import told
-from minelab.solver.explanation import Explanation
-from minelab.solver.forcing import hidden_neighbours
-from minelab.solver.inference import Inference, Reasoner, leading_to
-from minelab.solver.phrases import counted, joined, listed, named, verdicts
+from minelab.explanations.argument import told
+from minelab.explanations.explanation import Explanation
+from minelab.explanations.forcing import hidden_neighbours
+from minelab.explanations.inference import Inference, Reasoner, leading_to
+from minelab.explanations.phrases import counted, joined, listed, named, verdicts
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,15 +6,16 @@ import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, UNREAD, Cell, Region
 from minelab.errors import ImpossibleBoard, MinelabError
+from minelab.explanations.explanation import Explanation, explain
+from minelab.explanations.phrases import sentence
 from minelab.explorer import overlay as layer
 from minelab.explorer import stamps
 from minelab.explorer.background import Worker
 from minelab.explorer.chances import Chances, chances_in
 from minelab.explorer.overlay import Overlay
 from minelab.explorer.scene import Scene, next_step
-from minelab.solver.explanation import Explanation, explain
-from minelab.step import Step
 from minelab.storage.status import Status
+from minelab.storage.step import Step
 
 PATIENCE = 0.2  # seconds for which the kernel waits for the solver
 _MOST_COATED = 100_000  # cells
@@ -46,7 +47,7 @@ class Analyst:
         try:
             self._add_layers(overlay, scene, wanted, patience)
         except MinelabError as error:
-            overlay.notes.append(sentence(error))
+            overlay.notes.append(sentence(str(error)))
             if isinstance(error, ImpossibleBoard):
                 overlay.mark(error.clues, stamps.CONFLICT)
         if overlay.is_pending:
@@ -121,11 +122,6 @@ class Analyst:
             return "a mine" if risk else "safe"
         chance = "under 0.1%" if risk < 0.001 else "over 99.9%" if risk > 0.999 else f"{risk:.1%}"
         return f"{f'roughly {min(max(risk, 0.01), 0.99):.0%}' if is_estimate else chance} chance of a mine"
-
-
-def sentence(error: Exception) -> str:
-    text = str(error)
-    return f"{text[:1].upper()}{text[1:]}."
 
 
 def _chances(worker: Worker, scene: Scene, region: Region, patience: float) -> Chances | None:

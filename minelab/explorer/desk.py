@@ -9,14 +9,15 @@ from typing import Any
 from minelab import checks
 from minelab.cells import FLAG, HIDDEN, Region
 from minelab.errors import ImpossibleBoard, MinelabError, UsageError
+from minelab.explanations.explanation import Explanation
+from minelab.explanations.phrases import sentence
 from minelab.explorer import stamps
-from minelab.explorer.analyst import PATIENCE, Analyst, sentence
+from minelab.explorer.analyst import PATIENCE, Analyst
 from minelab.explorer.editing import edited
 from minelab.explorer.overlay import LAYERS, Mark
 from minelab.explorer.scene import Scene
 from minelab.explorer.timeline import LiveTimeline, timeline_of
 from minelab.explorer.wire import Feed
-from minelab.solver.explanation import Explanation
 from minelab.views.framing import Area, framed
 
 Message = dict[str, Any]
@@ -155,7 +156,7 @@ class Desk:
         except MinelabError as error:
             blamed = error.clues if isinstance(error, ImpossibleBoard) else ()
             return reply | {
-                "text": sentence(error),
+                "text": sentence(str(error)),
                 "marks": [Mark(*clue, stamps.CONFLICT) for clue in blamed],
             }
         if found is None:

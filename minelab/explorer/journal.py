@@ -4,9 +4,9 @@ import json
 from bisect import bisect_right
 from typing import NamedTuple
 
-from minelab.step import Step
 from minelab.storage import records
 from minelab.storage.status import Snapshot
+from minelab.storage.step import Step
 
 # A checkpoint lists every tile, so it waits for at least as many bytes of changes as that list takes.
 _LEAST_BYTES_BETWEEN, _BYTES_A_TILE = 50_000, 100

@@ -11,8 +11,8 @@ from minelab.board import Board
 from minelab.cells import FLAG, OFFSETS, Cell, Region, as_cells
 from minelab.explorer import stamps
 from minelab.explorer.chances import Chances
-from minelab.step import Step
 from minelab.storage.status import STATUSES, Snapshot, Status
+from minelab.storage.step import Step
 
 LAYERS = ("statuses", "zones", "probabilities", "stages", "plan", "regions")
 _ZONE_SPAN = 2  # the cells of a zone lie around one clue

@@ -10,8 +10,8 @@ from minelab.cells import Region, as_arrays
 from minelab.decide.stages import solve
 from minelab.planner import ActionPlannerController
 from minelab.session import cells_to_visualize
-from minelab.step import Step
 from minelab.storage.status import CAPTURED, PROVEN_MINE, Snapshot
+from minelab.storage.step import Step
 from minelab.tiles import Tiles
 
 _serials = count()

@@ -14,7 +14,7 @@ from minelab.formats.loading import load_any
 from minelab.game.game import Game
 from minelab.outcome import Outcome
 from minelab.session import Session
-from minelab.step import Step
+from minelab.storage.step import Step
 
 
 class Timeline:

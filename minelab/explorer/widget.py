@@ -13,12 +13,12 @@ from minelab import checks
 from minelab.board import Board
 from minelab.cells import Region
 from minelab.errors import MinelabError
+from minelab.explanations.explanation import Explanation
+from minelab.explanations.phrases import sentence
 from minelab.explorer import stamps
-from minelab.explorer.analyst import sentence
 from minelab.explorer.desk import Desk, Message
 from minelab.explorer.still import still
-from minelab.solver.explanation import Explanation
-from minelab.step import Step
+from minelab.storage.step import Step
 from minelab.views.framing import Area, framed
 from minelab.views.picture import png
 
@@ -157,7 +157,7 @@ class Explorer(anywidget.AnyWidget):
             try:
                 reply = self._desk.answer(request)
             except MinelabError as error:
-                reply = {"error": sentence(error)}
+                reply = {"error": sentence(str(error))}
             except Exception as error:  # noqa: BLE001 - logged, and shown on the page
                 _log.exception("the explorer failed")
                 reply = {"error": f"The explorer failed: {error!r}"}

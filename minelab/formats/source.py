@@ -1,6 +1,5 @@
 """Source: the bytes or text behind whatever a user passes."""
 
-import json
 import os
 import re
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from minelab.errors import FormatError
+from minelab.text.decoding import decoded
 from minelab.text.plain import printable
 from minelab.text.reader import MAX_CHARACTERS
 
@@ -38,7 +38,7 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        return self.data.decode(json.detect_encoding(self.data), "replace")
+        return decoded(self.data)
 
     @property
     def is_text(self) -> bool:

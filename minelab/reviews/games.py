@@ -15,7 +15,7 @@ from minelab.formats.loading import load_any
 from minelab.formats.replays.replay import Replay
 from minelab.formats.replays.steps import ReplaySteps
 from minelab.formats.replays.table import Move
-from minelab.step import Step
+from minelab.storage.step import Step
 
 
 class Turn(NamedTuple):

@@ -11,6 +11,7 @@ from minelab.board import Board
 from minelab.errors import UsageError
 from minelab.formats.replays.table import Move
 from minelab.reviews.games import Played
+from minelab.text.percent import as_percent
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -80,12 +81,3 @@ class Review(pd.DataFrame):
     def _repr_html_(self) -> str | None:
         table = super()._repr_html_()  # type: ignore[misc]
         return table and f"<pre>{escape(self.summary)}</pre>\n{table}"
-
-
-def as_percent(chance: float) -> str:
-    """Never 0% or 100% for what is not certain."""
-    if math.isnan(chance):
-        return "unknown"
-    if chance in (0, 1):
-        return f"{chance:.0%}"
-    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"

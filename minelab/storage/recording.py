@@ -10,10 +10,11 @@ from typing import overload
 from minelab.board import Board
 from minelab.drawable import Drawable
 from minelab.errors import AlreadyExists, FormatError, UsageError
-from minelab.step import Step
 from minelab.storage import records
 from minelab.storage.records import FORMAT, VERSION, Record
 from minelab.storage.status import Snapshot
+from minelab.storage.step import Step
+from minelab.text.decoding import decoded
 
 _OPENING = f'{{"format":"{FORMAT}"'
 _CHECKPOINT_EVERY = 32
@@ -130,7 +131,7 @@ def load_recording(path: str | os.PathLike[str]) -> Recording:
         data = Path(path).expanduser().read_bytes()
     except OSError as error:
         raise FormatError(f"cannot read {path}: {error.strerror}") from None
-    texts = data.decode(json.detect_encoding(data), "replace").split("\n")
+    texts = decoded(data).split("\n")
     lines = [(number, text) for number, text in enumerate(texts, 1) if text.strip()]
     is_ours = not lines or _OPENING.startswith(lines[0][1][: len(_OPENING)])
     if texts[-1].strip() and (is_ours or len(lines) > 1):

@@ -12,8 +12,8 @@ from minelab.board import Board, Standing
 from minelab.cells import SYMBOLS, Cell, Region, as_arrays, as_cells, in_reading_order
 from minelab.decide.result import SolverResult
 from minelab.solver.found import Found
-from minelab.step import Step
 from minelab.storage.status import Snapshot
+from minelab.storage.step import Step
 
 FORMAT, VERSION = "minelab-recording", 1
 _NOTES = "-cm"  # never captured, captured, proven mine

@@ -16,7 +16,7 @@ from minelab.views.panel import Panel
 from minelab.views.sheet import Sheet
 
 if TYPE_CHECKING:
-    from minelab.solver.explanation import Explanation
+    from minelab.explanations.explanation import Explanation
 
 _MARGIN = 3
 _CLUE = Look("#fbf08a", shapes.FRAME, "#7d7414", "clue used")

@@ -12,7 +12,7 @@ from minelab.cells import Cell, Region
 from minelab.decide.result import SolverResult
 from minelab.errors import UsageError
 from minelab.solver.found import Found
-from minelab.step import Step
+from minelab.storage.step import Step
 from minelab.views import layers, palette
 from minelab.views.framing import Area, framed
 from minelab.views.panel import Panel

@@ -6,8 +6,8 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from minelab.cells import Region
-from minelab.step import Step
 from minelab.storage.status import Status
+from minelab.storage.step import Step
 from minelab.views import layers, palette, shapes
 from minelab.views.palette import Look
 from minelab.views.picture import png

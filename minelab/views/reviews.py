@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from minelab.cells import FLAG, as_cells, neighbours
 from minelab.errors import TooHard, UsageError
+from minelab.text.percent import as_percent
 from minelab.views import layers, palette, shapes
 from minelab.views.framing import Area, framed
 from minelab.views.palette import FAINT_INK, INK, PAPER, Look
@@ -48,7 +49,6 @@ def review(review: "Review", *, move: int | None = None, region: Area = None) ->
         return _move(review, move, region)
     if region is not None:
         raise UsageError("region is for the picture of one move: pass move too")
-    from minelab.reviews.result import as_percent
 
     figure = Picture(figsize=(7.6, 3.2), dpi=DPI, facecolor=PAPER, layout="constrained")
     axes = figure.add_subplot()
@@ -77,7 +77,6 @@ def review(review: "Review", *, move: int | None = None, region: Area = None) ->
 
 
 def _move(review: "Review", number: int, region: Area) -> Figure:
-    from minelab.reviews.result import as_percent
     from minelab.solver.odds import probabilities
 
     board, move = review.before(number)

@@ -15,7 +15,7 @@ from minelab.text.plain import printable
 
 if TYPE_CHECKING:
     from minelab.formats.replays.steps import ReplaySteps
-    from minelab.step import Step
+    from minelab.storage.step import Step
 
 
 class Replay(Drawable):

@@ -14,8 +14,8 @@ from minelab.drawable import Drawable
 from minelab.formats.replays.table import Move
 from minelab.planner import ActionPlannerController
 from minelab.solver.odds import probabilities
-from minelab.step import Step
 from minelab.storage.status import CAPTURED, NEVER_CAPTURED, PROVEN_MINE, Snapshot
+from minelab.storage.step import Step
 from minelab.tiles import Tiles
 
 if TYPE_CHECKING:

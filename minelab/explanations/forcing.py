@@ -7,8 +7,8 @@ from typing import NamedTuple
 from minelab.board import Board
 from minelab.cells import FLAG, HIDDEN, MINE, UNREAD, Cell, Codes, Region, neighbours
 from minelab.errors import TooHard
+from minelab.explanations.fewest import cheapest_conflict
 from minelab.solver.conflict import Trials, widening_trials
-from minelab.solver.fewest import cheapest_conflict
 
 _MOST_CANDIDATES = 200
 _MOST_IMPROVED = 64  # among longer explanations the search would only spend its budget

@@ -7,8 +7,8 @@ from itertools import combinations
 import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, Cell
-from minelab.solver.inference import Inference, Reasoner
-from minelab.solver.phrases import counted, named
+from minelab.explanations.inference import Inference, Reasoner
+from minelab.explanations.phrases import counted, named
 
 _MOST_STATES = 100_000
 

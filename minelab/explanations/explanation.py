@@ -10,15 +10,15 @@ from minelab.board import Board
 from minelab.cells import FLAG, HIDDEN, MINE, Cell, Region, as_cells, neighbours
 from minelab.drawable import Drawable
 from minelab.errors import TooHard, UsageError
-from minelab.solver.argument import argue, told
+from minelab.explanations.argument import argue, told
+from minelab.explanations.forcing import Forcing, forcing_clues
+from minelab.explanations.inference import Inference
+from minelab.explanations.phrases import counted, verdicts
+from minelab.explanations.witnesses import two_layouts
 from minelab.solver.conflict import naming_conflicts
 from minelab.solver.exact import check_possible, count_exactly
-from minelab.solver.forcing import Forcing, forcing_clues
-from minelab.solver.inference import Inference
 from minelab.solver.knowledge import Knowledge, check_solvable
-from minelab.solver.phrases import counted, verdicts
 from minelab.solver.tracking import tracking
-from minelab.solver.witnesses import two_layouts
 
 
 @dataclass(frozen=True, repr=False, eq=False)

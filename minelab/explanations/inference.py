@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from minelab.board import Board
 from minelab.cells import MINE, Cell, in_reading_order, neighbours
-from minelab.solver.forcing import hidden_neighbours
-from minelab.solver.phrases import counted, named, sentence, verdicts
+from minelab.explanations.forcing import hidden_neighbours
+from minelab.explanations.phrases import counted, named, sentence, verdicts
 
 
 @dataclass(frozen=True, repr=False)

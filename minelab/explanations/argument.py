@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from minelab.board import Board
 from minelab.cells import Cell
-from minelab.solver.forcing import Forcing
-from minelab.solver.inference import Inference, Reasoner, leading_to
-from minelab.solver.phrases import named, sentence, verdicts
-from minelab.solver.total_steps import from_the_total, refuted_by_the_total
+from minelab.explanations.forcing import Forcing
+from minelab.explanations.inference import Inference, Reasoner, leading_to
+from minelab.explanations.phrases import named, sentence, verdicts
+from minelab.explanations.total_steps import from_the_total, refuted_by_the_total
 
 _MOST_LINES = 7
 _FIRST_SHOWN, _LAST_SHOWN = 2, 2

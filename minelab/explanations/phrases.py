@@ -37,4 +37,4 @@ def verdicts(mines: Collection[Cell], safe: Collection[Cell]) -> str:
 
 
 def sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
+    return f"{text[:1].upper()}{text[1:]}."

@@ -1,0 +1,24 @@
+"""Walled games by name: the three levels, and sizes such as 50x50/500."""
+
+import re
+from typing import Any
+
+from minelab import checks
+
+LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (30, 16, 99)}
+
+
+def walled_shape(value: Any) -> tuple[int, ...] | None:
+    """The width, height and mines of a level or a size; None for anything else."""
+    level = LEVELS.get(value.strip().lower()) if isinstance(value, str) else None
+    return level or size_numbers(value, 3)
+
+
+def size_numbers(value: Any, count: int) -> tuple[int, ...] | None:
+    """From text such as "30x16/99", or a tuple."""
+    if isinstance(value, str):
+        found = re.fullmatch("[x/]".join([r"(\d{1,9})"] * count), value.strip().lower())
+        return tuple(map(int, found.groups())) if found else None
+    if isinstance(value, tuple | list) and len(value) == count:
+        return tuple(checks.whole(number, "each part of a size") for number in value)
+    return None
