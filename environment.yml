@@ -5,7 +5,6 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - anywidget>=0.9.13
   - cloudpickle>=3
   - distributed>=2024.8
   - ipywidgets>=8
@@ -21,14 +20,10 @@ dependencies:
   - scipy>=1.11
   - tqdm>=4.66
   - typer>=0.12
-  - mypy
-  - nbclient
-  - pytest
-  - pytest-xdist
-  - ruff
   - pip
   - pip:
       - python-sat>=1.8.dev17 # imports as pysat; the package named pysat is another project
+      - anywidget>=0.9.13
       - ms-toollib>=1.5.20
       - playwright>=1.49
-      - --editable .
+      - --editable .[dev]

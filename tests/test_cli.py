@@ -1,11 +1,4 @@
-import os
 import re
-import socket
-import subprocess
-import sys
-import time
-from contextlib import closing
-from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -84,30 +77,3 @@ def test_an_error_is_one_line(run, arguments, cause):
     status, out, err = run(*arguments.split())
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert cause in err
-
-
-def status_of(port, path):
-    for _ in range(300):  # the address is printed just before the server listens
-        with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
-            try:
-                connection.request("GET", path)
-                return connection.getresponse().status
-            except ConnectionRefusedError:
-                time.sleep(0.1)
-
-
-def test_lab_serves_the_notebooks_on_loopback_behind_a_token(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [sys.executable, "-m", "minelab", "lab", "--no-browser", "--port", str(port)]
-    own_folders = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"], str(tmp_path))
-    environment = os.environ | own_folders | {"JUPYTER_TOKEN": ""}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as server:
-        try:
-            addresses = (re.search(r"//127\.0\.0\.1:(\d+)/lab\?token=(\w+)", line) for line in server.stderr)
-            port, token = next(filter(None, addresses)).groups()
-            path = "/api/contents/01-tour.ipynb"
-            statuses = [status_of(int(port), path), status_of(int(port), f"{path}?token={token}")]
-        finally:
-            server.kill()
-    assert statuses == [403, 200]

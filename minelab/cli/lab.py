@@ -1,14 +1,14 @@
 """`minelab lab`: JupyterLab on the notebooks."""
 
-import shutil
+import secrets
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-import minelab as ml
+from minelab.cli.working_folder import working_folder
 
-_OWN_COPY = Path("minelab-notebooks")
+_NEWS = "@jupyterlab/apputils-extension:announcements"
 
 
 def lab(
@@ -21,26 +21,26 @@ def lab(
     """Start JupyterLab on the notebooks, on loopback."""
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance(
+    # The root is above the notebooks, so that their links to the docs open.
+    root = (folder or working_folder()).resolve()
+    server = LabApp.initialize_server(
         argv=[
             "--ip=127.0.0.1",
             "--allow-root",
             f"--port={port}",
-            f"--ServerApp.root_dir={(folder or _notebooks()).resolve()}",
+            f"--ServerApp.root_dir={root}",
+            f"--FileContentsManager.preferred_dir={root if folder else root / 'notebooks'}",
+            f"--IdentityProvider.token={secrets.token_hex(24)}",  # even if Jupyter's configuration has none
             "--LabApp.news_url=None",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             *([] if browser else ["--no-browser"]),
         ]
     )
+    server.identity_provider.token_generated = True  # or the printed address would leave it out
+    server.web_app.settings["page_config_hook"] = _without_news
+    server.start()
 
 
-def _notebooks() -> Path:
-    """A checkout's are edited in place. An installed package's are copied, to outlive an upgrade."""
-    notebooks = ml.data.folder("notebooks")
-    if notebooks.parent.name != "bundled":
-        return notebooks
-    if not _OWN_COPY.exists():
-        _OWN_COPY.mkdir()
-        for notebook in notebooks.glob("*.ipynb"):
-            shutil.copyfile(notebook, _OWN_COPY / notebook.name)
-    return _OWN_COPY
+def _without_news(_handler: Any, page: dict[str, Any]) -> dict[str, Any]:
+    """The page offers news even when the server has none."""
+    return page | {"disabledExtensions": [*page.get("disabledExtensions", ()), _NEWS]}

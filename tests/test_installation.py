@@ -1,0 +1,133 @@
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import tomllib
+import zipfile
+from contextlib import closing
+from http.client import HTTPConnection
+from pathlib import Path
+
+import pytest
+from hatchling.builders.wheel import WheelBuilder
+
+import minelab as ml
+from minelab.cli.working_folder import working_folder
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """Unpacked, as an installer leaves it."""
+    folder = tmp_path_factory.mktemp("wheel")
+    (built,) = WheelBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"])
+    with zipfile.ZipFile(built) as archive:
+        archive.extractall(folder / "site")
+    return folder / "site"
+
+
+@pytest.fixture
+def bundled(wheel, tmp_path, monkeypatch):
+    """Makes minelab an installed one, run from an empty folder."""
+    folder = shutil.copytree(wheel / "minelab/bundled", tmp_path / "bundled")
+    monkeypatch.setattr(ml.data, "__file__", str(tmp_path / "data.py"))
+    (tmp_path / "empty").mkdir()
+    monkeypatch.chdir(tmp_path / "empty")
+    return folder
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "notebooks/*.ipynb",
+        "docs/*.md",
+        "data/*/*.jsonl",
+        "minelab/**/*.py",
+        "minelab/live/page/*.*",
+        "minelab/live/site/*.js",
+        "minelab/explorer/page/*.*",
+        "minelab/strategies/fitted/*.json",
+    ],
+)
+def test_the_wheel_holds(wheel, pattern):
+    def files(folder):
+        return {path.relative_to(folder) for path in folder.glob(pattern)}
+
+    assert (
+        files(wheel if pattern.startswith("minelab/") else wheel / "minelab/bundled") == files(ROOT) != set()
+    )
+
+
+def test_the_conda_environment_asks_for_the_packages_of_pyproject():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    text = (ROOT / "environment.yml").read_text("utf-8").replace("matplotlib-base", "matplotlib")
+    asked = re.findall(r"^ +- (\S+>=\S+)", text, re.MULTILINE)
+    assert sorted(asked) == sorted([f"python{project['requires-python']}", *project["dependencies"]])
+
+
+def test_an_installed_minelab_copies_its_notebooks_with_what_they_link_to(bundled):
+    for path in bundled.glob("notebooks/*.ipynb"):
+        path.chmod(0o444)
+    folder = working_folder()
+    assert folder == Path.cwd() / "minelab-notebooks"
+    copies = sorted(folder.glob("notebooks/*"))
+    assert [path.name for path in copies] == sorted(path.name for path in ROOT.glob("notebooks/*.ipynb"))
+    assert all(path.stat().st_mode & 0o200 for path in copies)
+    links = {link for path in copies for link in re.findall(r"\]\(([\w./-]+)[#)]", path.read_text("utf-8"))}
+    assert "../docs/live.md" in links
+    assert [link for link in links if not (folder / "notebooks" / link).exists()] == []
+
+
+def test_an_upgrade_adds_its_new_notebooks_and_keeps_edits(bundled):
+    notebooks = working_folder() / "notebooks"
+    (notebooks / "01-tour.ipynb").write_text("edited")
+    (bundled / "notebooks/01-tour.ipynb").write_text("rewritten")
+    (bundled / "notebooks/99-new.ipynb").write_text("new")
+    working_folder()
+    assert [(notebooks / name).read_text() for name in ("01-tour.ipynb", "99-new.ipynb")] == ["edited", "new"]
+
+
+def test_inside_the_working_folder_no_second_one_is_made(bundled, monkeypatch):
+    folder = working_folder()
+    monkeypatch.chdir(folder / "notebooks")
+    assert working_folder() == folder
+
+
+def get(port, path):
+    for _ in range(300):  # the address is printed just before the server listens
+        with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+            try:
+                connection.request("GET", path)
+                response = connection.getresponse()
+                return response.status, response.read().decode()
+            except ConnectionRefusedError:
+                time.sleep(0.1)
+
+
+def test_lab_serves_the_notebooks_on_loopback_behind_a_token_and_without_news(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "minelab", "lab", "--no-browser", "--port", str(port)]
+    (tmp_path / "jupyter_server_config.json").write_text('{"IdentityProvider": {"token": ""}}')
+    own_folders = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"], str(tmp_path))
+    environment = os.environ | own_folders | {"JUPYTER_TOKEN": ""}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as server:
+        try:
+            addresses = (
+                re.search(r"//127\.0\.0\.1:(\d+)/lab(?:\?token=(\w+))?", line) for line in server.stderr
+            )
+            port, token = next(filter(None, addresses)).groups()
+            path = "/api/contents/notebooks/01-tour.ipynb"
+            statuses = [get(int(port), path)[0], get(int(port), f"{path}?token={token}")[0]]
+            page = get(int(port), f"/lab?token={token}")[1]
+        finally:
+            server.kill()
+    assert statuses == [403, 200]
+    settings = json.loads(re.search(r'id="jupyter-config-data".*?>(.*?)</script>', page, re.DOTALL)[1])
+    assert "@jupyterlab/apputils-extension:announcements" in settings["disabledExtensions"]
+    assert settings["preferredPath"].strip("/") == "notebooks"
