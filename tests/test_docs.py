@@ -1,0 +1,135 @@
+"""Every example in the manual runs, and every link in it leads somewhere."""
+
+import io
+import json
+import re
+import shlex
+import sys
+from functools import cache, partial
+from pathlib import Path
+
+import pytest
+import typer
+from browsers import open_browser
+
+import minelab as ml
+from minelab.cli import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.md"))]
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+# Added to an example to make it quick; the last of a repeated option wins.
+SHRINK = {
+    "solve": "",
+    "play": "--max-score 100",
+    "compare": "",
+    "review": "",
+    "drill": "",
+    "live": "--headless --steps 2",
+    "bench run": "--games 2",
+    "bench show": "",
+    "bench live": "--score 50",
+}  # other commands serve, fit or measure for minutes, and are only parsed
+
+
+@cache
+def need_a_browser():
+    open_browser().close()  # skips where there is none
+
+
+def each(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.relative_to(ROOT).as_posix())
+
+
+def python_in(page):
+    """Its blocks as one program, on the lines that they have in the page."""
+    text, program = page.read_text("utf-8"), ""
+    for block in FENCED.finditer(text):
+        if block[1] == "python":
+            program += "\n" * (text.count("\n", 0, block.start(2)) - program.count("\n")) + block[2]
+    return program
+
+
+def commands_in(page):
+    code = "".join(body for _, body in FENCED.findall(page.read_text("utf-8")))
+    lines = re.findall(r"^(?:\.venv/bin/)?minelab (.*)", code, re.MULTILINE)
+    return [shlex.split(line, comments=True) for line in lines]
+
+
+def prose_in(page):
+    text = page.read_text("utf-8")
+    if page.suffix == ".ipynb":
+        cells = json.loads(text)["cells"]
+        text = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
+    return FENCED.sub("", text)
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", prose_in(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def parsed(words):
+    """A command's full name and its arguments. A wrong command or option raises."""
+    if words[0] == "bench" and words[1] not in typer.main.get_command(app).commands["bench"].commands:
+        words = ["bench", "run", *words[1:]]
+    command, depth = typer.main.get_command(app), 0
+    while hasattr(command, "commands"):
+        command, depth = command.commands[words[depth]], depth + 1
+    return " ".join(words[:depth]), command.make_context("minelab", words[depth:]).params
+
+
+@pytest.fixture
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))  # a strategy's file adds its folder
+
+
+@pytest.fixture
+def readers_files(empty_folder):
+    """What the commands suppose that their reader has."""
+    board = ml.data.positions("expert")[0]
+    Path("position.txt").write_text(board.to_text())
+    Path("rows.csv").write_text("\n".join(map(",".join, board.to_text().splitlines()[-16:])))
+    Path("mine.py").write_text("import minelab as ml\n\nmy_strategy = lambda b: ml.guess(b, 'safest').cell\n")
+    moves = [("open", (0, 0)), ("flag", (3, 0)), ("chord", (2, 0))]
+    replay = ml.Replay.from_moves([[0, 0, 0, 1], [0, 0, 0, 0], [0, 0, 0, 1]], moves)
+    Path("my-replays").mkdir()
+    for name in ("game.avf", "game.rmv", "my-replays/game.evf"):  # the content tells the format
+        Path(name).write_bytes(ml.export(replay, "evf"))
+
+
+@each([page for page in PAGES if python_in(page)])
+def test_the_python_runs_top_to_bottom(page, empty_folder, monkeypatch):
+    program = python_in(page)
+    assert not re.search(r"Browser\(.*1000mines", program), "an example may not visit the site"
+    if "ml.Browser(" in program:
+        need_a_browser()
+        monkeypatch.setattr(ml, "Browser", partial(ml.Browser, headless=True))
+    exec(compile(program, str(page), "exec"), {"__name__": "__main__"})
+
+
+@each([page for page in PAGES if commands_in(page)])
+def test_the_commands_run_in_order(page, readers_files, monkeypatch, capsys):
+    for words in commands_in(page):
+        name, given = parsed(words)
+        if name not in SHRINK or given.get("site", "practice") != "practice" or given.get("url"):
+            continue
+        if name.endswith("live"):
+            need_a_browser()
+        short = ["--max-score", "100"] if "endless" in words else []
+        monkeypatch.setattr(sys, "stdin", io.StringIO("q\n"))
+        status = app([*words, *SHRINK[name].split(), *short], standalone_mode=False)
+        assert not status and capsys.readouterr().out, words
+
+
+@each([*PAGES, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("notebooks/*.ipynb"))])
+def test_the_links_resolve(page):
+    def resolves(link):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        return target.exists() and (not anchor or anchor in anchors_in(target))
+
+    links = re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose_in(page))
+    assert [link for link in links if not resolves(link)] == []
