@@ -5,7 +5,6 @@ import minelab as ml
 from minelab.solver import exact, sat
 from minelab.solver.constraints import active_clues
 from minelab.solver.knowledge import Knowledge
-from minelab.solver.odds import Odds
 
 BOARDS = [(board, brute.risks(board)) for board in map(brute.small_board, range(1200))]
 POSSIBLE = [(board, risks) for board, risks in BOARDS if risks is not None]
@@ -34,8 +33,7 @@ def test_counting_along_a_tree():
         knowledge = Knowledge.of(board)
         knowledge.reduce()
         exact._count_hard(knowledge, active_clues(knowledge.known))
-        odds = Odds(board, knowledge, knowledge.interior_risk)
-        assert {cell: odds[cell] for cell in risks} == pytest.approx(risks, abs=1e-12), board
+        assert {cell: knowledge.risk(cell) for cell in risks} == pytest.approx(risks, abs=1e-12), board
 
 
 @pytest.mark.parametrize("method", ["sat", "count"])
