@@ -12,6 +12,7 @@ from minelab.errors import UsageError
 from minelab.tiles import Tiles, check_dense
 
 FIRST_CLICK_RULES = ("safe", "opening", "any")
+POINTS_A_LIFE = 1000
 _MOST_CELLS_PRINTED = 12_000
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy import ndimage
 
 from minelab.board import Board, Standing
-from minelab.cells import HIDDEN, Cell, Region
+from minelab.cells import HIDDEN, MINE, Cell, Region
 from minelab.fast_play import play_with
 from minelab.fitting import FIRST_SEED
 from minelab.fitting.training import train
@@ -14,7 +15,6 @@ from minelab.solver.knowledge import Knowledge
 from minelab.strategies.best import Best, BestChooser
 from minelab.strategies.endless.features import FEATURES
 from minelab.strategies.endless.player import Policy
-from minelab.strategies.endless.ranking import appraise
 from minelab.strategies.network import Network
 
 _POINTS_A_GAME = 30_000
@@ -31,7 +31,7 @@ def plain_policy() -> Policy:
         weights, none = np.array([slopes.get(name, 0.0) for name in FEATURES]), np.zeros(0)
         return Network(-limits, limits, weights, np.zeros((len(FEATURES), 0)), none, none, np.log(points))
 
-    return Policy(linear(250, untouched_8=1.1, blast=0.22), linear(50), (1.0,), (0.95,))
+    return Policy(linear(250, untouched_8=1.1, blast=0.22), linear(25, frees=1.0), (1.0,), (0.9,))
 
 
 class _Sampler(BestChooser):
@@ -48,7 +48,7 @@ class _Sampler(BestChooser):
         player, known, score = self.endless_player(knowledge), knowledge.known, standing.score or 0
 
         def index_of(cell: Cell) -> float:
-            return appraise(known, player.judge, player.window, knowledge.plane.index(cell), 0)[2]
+            return player.appraise(knowledge, cell)[2]
 
         if self.rows:
             self.rows[-1][_MINE:] = knowledge.code(self._last_cell) > 8, score - self._last_score
@@ -58,7 +58,9 @@ class _Sampler(BestChooser):
         elif chance < _EXPLORING:
             near = Region(*self._last_cell, 1, 1).grown(12)
             codes, risks = (knowledge.plane.window(layer, near, 0) for layer in (known.cells, known.risk))
-            places = self._rng.permutation(np.argwhere((codes == HIDDEN) & (risks > 0)))[
+            likely = (codes == MINE) | ((codes == HIDDEN) & (risks > 0.6))
+            beside = ndimage.binary_dilation(likely, np.ones((3, 3)))
+            places = self._rng.permutation(np.argwhere((codes == HIDDEN) & ((risks > 0) | beside)))[
                 : self._rng.integers(1, 12)
             ]
             cell = max([(near.x + x, near.y + y) for y, x in places.tolist()], key=index_of, default=cell)

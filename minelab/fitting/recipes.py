@@ -17,8 +17,8 @@ from minelab.strategies.network import VERSION
 from minelab.strategies.walled import look_ahead
 
 WALLED_GAMES = 400_000
-ENDLESS_GAMES = (1000, 1500)  # played by the plain policy, then by the first fit
-RATE_TRIALS, CAUTION_TRIALS = (1500, 1500), (8000, 8000)
+ENDLESS_ROUNDS = ((600, 320), (1600, 800))  # games to fit the networks, then pairs of games to tune them
+CAUTION_PAIRS = 4000
 _BATCHES = 40
 
 
@@ -33,6 +33,23 @@ class Workshop:
         return [
             row for batch in tqdm(list(self._batches(games)), stage) for row in self._kept(stage, batch, work)
         ]
+
+    def climb(
+        self,
+        stage: str,
+        games: int,
+        slopes: Callable[[np.ndarray, range], list[Any]],
+        numbers: np.ndarray,
+        step: float,
+    ) -> tuple[np.ndarray, float]:
+        """Follow the slopes uphill. Returns the mean numbers and result of the second half of the way."""
+        way = []
+        for batch in tqdm(list(self._batches(games)), stage):
+            rows = np.array(self._kept(stage, batch, partial(slopes, numbers)))
+            numbers = numbers + step * rows[:, :-1].sum(axis=0)
+            way.append(np.append(numbers, rows[:, -1].mean()))
+        mean = np.mean(way[len(way) // 2 :], axis=0)
+        return mean[:-1], float(mean[-1])
 
     def _batches(self, games: int) -> Iterator[range]:
         size = max(round(games * self._scale / _BATCHES), 1)
@@ -66,25 +83,24 @@ def fit_walled(folder: Path, scale: float = 1.0) -> str:
 def fit_endless(folder: Path, scale: float = 1.0) -> str:
     """Writes the three endless-*.json files, and says what they are expected to earn."""
     workshop, policy, samples = Workshop(folder, scale), endless.plain_policy(), []
-    for games in ENDLESS_GAMES:
+    numbers = np.zeros(tuning.RATE_NUMBERS)
+    for games, pairs in ENDLESS_ROUNDS:
         samples += workshop.play("points", games, partial(endless.sample, policy))
-        policy = Policy(*endless.fit(np.array(samples, np.float32)), (1.0,), (1.1,))
-
-    def tune(
-        stage: str, rounds: tuple[int, ...], move: tuning.Move, size: int, measure: tuning.Measure
-    ) -> float:
-        nonlocal policy
-        for games in rounds:
-            results = workshop.play(stage, games, partial(tuning.trials, policy, move, size, measure))
-            numbers, expected = tuning.summit(np.array(results))
-            policy = move(policy, numbers)
-        return expected
-
-    rate = tune("rate", RATE_TRIALS, tuning.move_rate, 5, tuning.rate)
-    policy = policy._replace(blast_shares=(1.0, 0.8, 0.3), far_margins=policy.far_margins * 3)
-    survival = tune("caution", CAUTION_TRIALS, tuning.move_caution, 4, tuning.survival)
+        policy = Policy(*endless.fit(np.array(samples, np.float32)), (1.0,), (1.12,))
+        numbers, rate = workshop.climb(
+            "rate", pairs, partial(tuning.slopes, tuning.rate, policy), numbers, 0.002
+        )
+        policy = tuning.move_rate(policy, numbers)
+    policy = policy._replace(blast_shares=(1.0, 0.85, 0.35), far_margins=policy.far_margins * 3)
+    slopes = partial(tuning.slopes, tuning.survival, policy)
+    numbers, survival = workshop.climb(
+        "caution", CAUTION_PAIRS, slopes, np.zeros(tuning.CAUTION_NUMBERS), 0.0015
+    )
+    policy = tuning.move_caution(policy, numbers)
     policy.blast.save(folder / "endless-blast.json", features.FEATURES)
     policy.safe.save(folder / "endless-safe.json", features.FEATURES)
     caution = {"version": VERSION, "blast_shares": policy.blast_shares, "far_margins": policy.far_margins}
     (folder / "endless-caution.json").write_text(json.dumps(caution) + "\n", "utf-8")
-    return f"Expected: {rate:.0f} points a life, and a survival score of {survival:.3f}."
+    return (
+        f"While being tuned, it expected {rate:.0f} points a life, and to survive {survival:.1f}% of games."
+    )

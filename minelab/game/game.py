@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from minelab import checks
 from minelab.actions import PathfinderPlan
 from minelab.addressing import LEFT, READY, TILE, TOP
-from minelab.board import FIRST_CLICK_RULES, Board, Standing
+from minelab.board import FIRST_CLICK_RULES, POINTS_A_LIFE, Board, Standing
 from minelab.cells import FLAG, HIDDEN, QUESTION, Cell, Region
 from minelab.errors import UsageError
 from minelab.game.layouts import lay_tiles, lay_walled
@@ -20,7 +20,6 @@ from minelab.tiles import check_dense
 
 MAX_SEED = 2**53 - 1  # JavaScript holds these exactly
 DENSITIES = (0.12, 0.38)  # below, a flood may never end; above, a blast
-POINTS_A_LIFE = 1000
 _CLEAR_REACH = {"any": -1, "safe": 0, "opening": 1}
 _NEXT_MARK = {HIDDEN: FLAG, FLAG: QUESTION, QUESTION: HIDDEN}
 _MOST_CELLS_COPIED = 10_000  # a larger board shares tiles with the one before

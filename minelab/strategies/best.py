@@ -70,7 +70,7 @@ class BestChooser:
     def choose(self, knowledge: Knowledge, standing: Standing, board: Callable[[], Board]) -> Cell:
         plane = knowledge.plane
         if not isinstance(plane, WalledPlane):
-            cell, self.reason = self.endless_player(knowledge).choose(knowledge, standing.lives)
+            cell, self.reason = self.endless_player(knowledge).choose(knowledge, standing)
             return cell
         if standing.first_click != "any" and is_untouched(knowledge):
             self.reason = "it is the best first click"
@@ -83,7 +83,7 @@ class BestChooser:
 
     def candidates(self, knowledge: Knowledge, standing: Standing, chosen: Cell) -> Columns:
         if not knowledge.has_total:
-            return self.endless_player(knowledge).candidates(knowledge, standing.lives, chosen)
+            return self.endless_player(knowledge).candidates(knowledge, standing, chosen)
         protected = standing.first_click != "any" and is_untouched(knowledge)
         analysis = None if protected else self._analyse(knowledge, thorough=True)
         if analysis is None:
@@ -97,10 +97,7 @@ class BestChooser:
         return columns
 
     def keep_to_frontier(self) -> bool:
-        if self._endless is None or not self._endless.far_clicks:
-            return False
-        self._endless.far_clicks = False
-        return True
+        return self._endless is not None and self._endless.keep_to_frontier()
 
     def _analyse(self, knowledge: Knowledge, thorough: bool = False) -> Analysis | None:
         return analyse(*position_key(knowledge), self._settings, thorough)

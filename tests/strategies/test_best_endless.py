@@ -6,7 +6,6 @@ from minelab.solver import exact, tracking
 from minelab.solver.knowledge import Knowledge
 from minelab.strategies.best import BestChooser
 from minelab.strategies.endless.player import fitted_policy
-from minelab.strategies.endless.ranking import appraise
 
 
 def afresh(strategy):
@@ -34,9 +33,8 @@ def test_it_picks_the_highest_index_and_the_kernel_follows_the_networks():
     cell = chooser.choose(knowledge, board.standing, lambda: board)
     player, known, indices = chooser.endless_player(knowledge), knowledge.known, {}
     for index in np.flatnonzero((known.cells == 9) & (known.risk > 0)).tolist():
-        blast, safe, indices[knowledge.plane.cell(index)] = appraise(
-            known, player.judge, player.window, index, 0
-        )
+        other = knowledge.plane.cell(index)
+        blast, safe, indices[other] = player.appraise(knowledge, other)
         row = np.clip(player.judge.row, *player.judge.limits)
         assert (blast, safe) == pytest.approx(np.exp([policy.blast(row), policy.safe(row)]), rel=1e-3)
     assert indices[cell] == pytest.approx(max(indices.values()))

@@ -1,70 +1,33 @@
 """Describes a frontier cell by the 17x17 square around it: above all, how far its blast would reach."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from minelab.addressing import BLOCK, TILE, shifted
 from minelab.cells import HIDDEN, MINE
 from minelab.compiled import i64, inline, routine
-from minelab.solver.known import Known
+from minelab.strategies.endless.outcomes import foresee
+from minelab.strategies.endless.window import SIDE, STEPS, Window, distance
 
 FEATURES = (
     "density", "risk", "log_risk", "untouched_1", "untouched_2", "untouched_4", "untouched_8",
     "beside_mines", "beside_undecided", "beside_clues", "beside_risk", "all_clear", "all_mined", "variance",
     "subset_clears", "mine_frees", "safe_forces", "least_room",
     "blast", "blast_known", "blast_untouched", "blast_depth", "blast_frontier", "blast_escapes", "group_rim",
+    "open_ground", "progress", "frees", "finds_mines", "likeliest",
 )  # fmt: skip
 
-SIDE = 3 * BLOCK  # a block with the eight around it
-_STEPS = (-SIDE - 1, -SIDE, -SIDE + 1, -1, 1, SIDE - 1, SIDE, SIDE + 1)
 _BLAST_RADIUS = 5
+_LIKELY = 0.613  # no simple fraction, which rounding could put on either side
 _FAINT = 0.08  # a blast is not followed through cells that it is less likely to reach
 
 
-class Window(NamedTuple):
-    """A dense copy of SIDE x SIDE cells, and room to work."""
-
-    codes: np.ndarray
-    risk: np.ndarray  # 1 on mines, 0 on open cells, the density on untouched ones
-    untouched: np.ndarray  # running sums over rectangles, one row and column larger
-    reach: np.ndarray  # all zeros between calls
-    queue: np.ndarray
-    given_mine: np.ndarray  # what a mine in the cell described does to each risk; all ones between calls
-
-
-def new_window() -> Window:
-    size, sums = SIDE * SIDE, np.zeros((SIDE + 1, SIDE + 1), np.int32)
-    return Window(
-        np.zeros(size, np.uint8),
-        np.zeros(size),
-        sums,
-        np.zeros(size),
-        np.zeros(size, np.int64),
-        np.ones(size),
-    )
-
-
-@routine
-def load_window(known: Known, corner: int, density: float, window: Window) -> None:
-    """Copy the surroundings of the block whose top-left cell is `corner`."""
-    for j in range(3):
-        starts = (
-            shifted(known.tiles, corner, i64(-BLOCK), (j - 1) * BLOCK),
-            shifted(known.tiles, corner, i64(0), (j - 1) * BLOCK),
-            shifted(known.tiles, corner, i64(BLOCK), (j - 1) * BLOCK),
-        )
-        for row in range(BLOCK):
-            y, in_row = j * BLOCK + row, 0
-            for i in range(3):
-                for column in range(BLOCK):
-                    x, cell = i * BLOCK + column, np.uint64(starts[i] + row * TILE + column)
-                    code, risk, at = known.cells[cell], known.risk[cell], np.uint64(y * SIDE + x)
-                    window.codes[at] = code
-                    window.risk[at] = (risk if risk else density) if code == HIDDEN else 1.0 * (code == MINE)
-                    in_row += (code == HIDDEN) & (risk == 0)
-                    window.untouched[y + 1, x + 1] = window.untouched[y, x + 1] + in_row
+@inline
+def is_beside_likely_mine(window: Window, at: int) -> bool:
+    likely = False
+    for step in STEPS:
+        likely |= window.risk[at + step] > _LIKELY
+    return likely
 
 
 @inline
@@ -75,11 +38,6 @@ def _untouched(window: Window, at: int, radius: int) -> float:
     return (sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]) / (
         2 * radius + 1
     ) ** 2
-
-
-@inline
-def _distance(a: int, b: int) -> int:
-    return max(abs(a // SIDE - b // SIDE), abs(a % SIDE - b % SIDE))
 
 
 @inline
@@ -106,10 +64,10 @@ def _follow_blast(window: Window, at: int) -> tuple[float, float, float, float, 
                 frontier += lit - chance
         if chance < _FAINT:
             continue
-        if _distance(cell, at) > _BLAST_RADIUS:
+        if distance(cell, at) > _BLAST_RADIUS:
             escapes += chance
             continue
-        for step in _STEPS:
+        for step in STEPS:
             other = np.uint64(cell + step)
             if window.risk[other] > 0 and reach[other] >= 0:
                 if not reach[other]:
@@ -121,14 +79,14 @@ def _follow_blast(window: Window, at: int) -> tuple[float, float, float, float, 
 
 
 @routine
-def describe(window: Window, at: int, density: float, row: np.ndarray) -> None:
+def describe(window: Window, at: int, density: float, open_ground: float, row: np.ndarray) -> None:
     """Write the FEATURES of a cell of the window's middle block."""
     codes, risks = window.codes, window.risk
     mines = undecided = clues = frees = forces = 0
     total = variance = subset = 0.0
     clear = mined = 1.0
     least_room = 8
-    for step in _STEPS:
+    for step in STEPS:
         risk = risks[at + step]
         mines += codes[at + step] == MINE
         if codes[at + step] == HIDDEN:
@@ -140,11 +98,11 @@ def describe(window: Window, at: int, density: float, row: np.ndarray) -> None:
             if codes[clue] > 8 or not codes[clue]:
                 continue
             need, room, shared, shared_clear = i64(codes[clue]), 0, 0, 1.0
-            for step in _STEPS:
+            for step in STEPS:
                 need -= codes[clue + step] == MINE
                 if codes[clue + step] == HIDDEN:
                     room += 1
-                    if _distance(clue + step, at) == 1:
+                    if distance(clue + step, at) == 1:
                         shared, shared_clear = shared + 1, shared_clear * (1 - risks[clue + step])
             beside = max(abs(dx), abs(dy)) == 1
             if 0 < shared < undecided and shared == room - beside:
@@ -154,13 +112,14 @@ def describe(window: Window, at: int, density: float, row: np.ndarray) -> None:
                 clues, least_room = clues + 1, min(least_room, room)
                 frees, forces = max(frees, (room - 1) * (need == 1)), max(forces, need * (need == room - 1))
                 factor = (need - 1) / (need - risks[at])
-                for step in _STEPS:
+                for step in STEPS:
                     if codes[clue + step] == HIDDEN:
                         window.given_mine[clue + step] = min(window.given_mine[clue + step], factor)
     mass, known, untouched, depth, frontier, escapes, rim = _follow_blast(window, at)
     for dy in range(-2, 3):
         for dx in range(-2, 3):
             window.given_mine[at + dy * SIDE + dx] = 1.0
+    progress, freed, found, likeliest = foresee(window, at)
     one = i64(1)
     values = (
         density, risks[at], math.log(max(risks[at], 0.01)), _untouched(window, at, one),
@@ -169,6 +128,7 @@ def describe(window: Window, at: int, density: float, row: np.ndarray) -> None:
         subset, math.sqrt(frees), math.sqrt(forces), 1.0 * least_room,
         math.log(mass), math.log1p(known), math.log1p(untouched), math.sqrt(depth), math.log1p(frontier),
         math.sqrt(escapes), rim,
+        open_ground, progress, freed, found, likeliest,
     )  # fmt: skip
     for i in range(len(values)):
         row[i] = values[i]
