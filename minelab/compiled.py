@@ -89,7 +89,9 @@ class _CompileNotice(event.Listener):
     def on_start(self, happening: event.Event) -> None:
         if not self.said and happening.data["dispatcher"].py_func.__module__.startswith("minelab."):
             self.said = True
-            _log.warning("minelab is compiling its kernels. This happens once, and takes up to a minute.")
+            _log.warning(
+                "minelab is compiling kernels, which can take up to a minute. Each is compiled only once."
+            )
 
     def on_end(self, happening: event.Event) -> None:
         pass

@@ -10,7 +10,7 @@ from minelab.solver.known import DONE, IMPOSSIBLE, UNDECIDED, UNFINISHED, Known,
 from minelab.solver.reduction import reduce
 from minelab.solver.risks import count_changed, count_whole
 
-_ROUNDS_A_CALL = 2000
+_ROUNDS_A_CALL = 100  # then back to Python, which sees Ctrl-C
 
 
 @routine

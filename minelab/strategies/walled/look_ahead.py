@@ -20,7 +20,6 @@ FEATURES = (
     "new_mines", "next_risk", "second_risk", "next_gain", "risk_anyway", "near_risk", "entropy", "likeliest",
     "variance_removed", "coin_flips",
 )  # fmt: skip
-OF_THE_BOARD = FEATURES.index("risk")
 PROGRESS, LIKELIEST = FEATURES.index("progress"), FEATURES.index("likeliest")
 _ZERO, _ENTROPY = FEATURES.index("zero"), FEATURES.index("entropy")
 _COUNT = len(FEATURES)
