@@ -56,7 +56,11 @@ def bundled(wheel, tmp_path, monkeypatch):
 )
 def test_the_wheel_holds(wheel, pattern):
     def files(folder):
-        return {path.relative_to(folder) for path in folder.glob(pattern)}
+        return {
+            path.relative_to(folder)
+            for path in folder.glob(pattern)
+            if folder / "minelab/bundled" not in path.parents
+        }
 
     assert (
         files(wheel if pattern.startswith("minelab/") else wheel / "minelab/bundled") == files(ROOT) != set()
