@@ -79,5 +79,5 @@ class Review(pd.DataFrame):
         return {move: self.draw(move=move) for move in self.needless.index}
 
     def _repr_html_(self) -> str | None:
-        table = super()._repr_html_()  # type: ignore[misc]
+        table = super()._repr_html_()
         return table and f"<pre>{escape(self.summary)}</pre>\n{table}"
