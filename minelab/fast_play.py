@@ -4,7 +4,7 @@ import numpy as np
 
 from minelab import checks
 from minelab.cells import MINE, Cell
-from minelab.errors import UsageError
+from minelab.errors import TooHard, UsageError
 from minelab.fast_loop import advance
 from minelab.game.game import Game
 from minelab.game.world import spread
@@ -15,6 +15,7 @@ from minelab.solver.known import DONE, TOO_HARD
 from minelab.strategies.base import Chooser, Strategy
 from minelab.strategies.guessing import DEFAULT_STRATEGY, chooser_for
 
+MOST_CELLS_HELD = 80_000_000  # open or near an open one
 _NO_LIMIT = 2**62
 
 
@@ -35,6 +36,11 @@ def play_with(game: Game, chooser: Chooser, max_score: int | None = None) -> Out
     guesses: list[Cell] = []
     try:
         while game.state == "playing" and game.score < limit:
+            if game.plane.size > MOST_CELLS_HELD:
+                raise TooHard(
+                    f"at {game.score:,} points the game has outgrown the {MOST_CELLS_HELD:,} cells that play keeps "
+                    "in memory; a good player may never lose, so give a smaller max_score"
+                )
             knowledge.fit()
             status, blocked, interior_risk = advance(game.world, knowledge.known, learnt, odds, limit)
             game.finish_spreading(blocked)

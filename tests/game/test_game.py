@@ -139,5 +139,13 @@ def test_bad_games_are_refused(make):
         make()
 
 
+def test_a_game_that_never_ends_stops_before_memory_does(monkeypatch):
+    monkeypatch.setattr("minelab.fast_play.MOST_CELLS_HELD", 200_000)
+    game = ml.Game.endless(0.15, seed=1)
+    with pytest.raises(ml.TooHard, match="max_score"):
+        ml.play(game)
+    assert game.state == "playing" and not game.board.find("+")
+
+
 def test_a_flood_of_a_million_cells():
     assert ml.play(ml.Game(1000, 1000, 0)).won
