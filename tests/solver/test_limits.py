@@ -90,5 +90,8 @@ def test_the_call_after_ctrl_c_works(call):
         assert child.stdout.readline() == "ready\n"
         time.sleep(1)
         child.send_signal(signal.SIGINT)
-        assert child.communicate(timeout=120)[0] == "5 0.0\n"
+        try:
+            assert child.communicate(timeout=120)[0] == "5 0.0\n"
+        finally:
+            child.kill()
     assert child.returncode == 0

@@ -215,7 +215,7 @@ def _search(
     if _list_moves(root, planes, sets, memo, tally) >= 0:
         for cell in range(len(wins)):  # all are dead, so one layout can be won, by any cell that is ever safe
             for n in range(len(planes)):
-                wins[cell] = max(wins[cell], shows[cell, n] != _MINED)
+                wins[cell] = max(wins[cell], i64(shows[cell, n] != _MINED))
         return True
     depth, trying = 0, False
     while meter[SPENT] <= meter[LIMIT]:
