@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import re
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -121,3 +122,21 @@ def interruptibly(function: Callable[..., Any], *arguments: Any, limit: int) -> 
         return answer.result()
     finally:
         meter[LIMIT] = 0
+
+
+def sheltered(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a kernel that returns a tuple of arrays, holding Ctrl-C back until it has returned.
+
+    Numba runs Python code to hand such a tuple over, and does not survive an exception there.
+    """
+    handler = signal.getsignal(signal.SIGINT)
+    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+        return function(*arguments)
+    held: list[Any] = []
+    try:
+        signal.signal(signal.SIGINT, lambda *caught: held.append(caught))
+        return function(*arguments)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if held:
+            handler(*held[0])

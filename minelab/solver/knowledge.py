@@ -8,6 +8,7 @@ import numpy as np
 from minelab.addressing import ALL_BLOCKS, TILE_CELLS
 from minelab.board import Board
 from minelab.cells import FLAG, HIDDEN, MINE, Cell, as_cells, neighbours
+from minelab.compiled import sheltered
 from minelab.errors import ImpossibleBoard, UsageError
 from minelab.plane import EndlessPlane, Plane, WalledPlane, grown, grown_stack
 from minelab.solver.known import (
@@ -44,14 +45,18 @@ class Knowledge:
 
     @classmethod
     def blank(cls, plane: Plane, mines: int | None, density: float | None) -> "Knowledge":
-        return cls(plane, new_known(plane.blank(), plane.tiles, plane.stride, mines or 0), density)
+        return cls(plane, sheltered(new_known, plane.blank(), plane.tiles, plane.stride, mines or 0), density)
 
     @classmethod
     def of(cls, board: Board, trust_flags: bool = False) -> "Knowledge":
         check_solvable(board)
         flags_become = MINE if trust_flags else HIDDEN
         if board.mines is not None:
-            return cls(WalledPlane(board.region), load_walled(board.codes, board.mines, flags_become), None)
+            return cls(
+                WalledPlane(board.region),
+                sheltered(load_walled, board.codes, board.mines, flags_become),
+                None,
+            )
         knowledge = cls.blank(EndlessPlane(), None, board.density)
         for part, codes in board.pieces():
             codes = np.where(codes == FLAG, np.uint8(flags_become), codes)

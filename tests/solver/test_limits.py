@@ -95,3 +95,24 @@ def test_the_call_after_ctrl_c_works(call):
         finally:
             child.kill()
     assert child.returncode == 0
+
+
+STARTLED = """
+import os, signal, threading
+import minelab as ml
+
+board = ml.Game(700, 700, 1).board
+ml.deduce(board, "reduction")
+for attempt in range(30):
+    try:
+        threading.Timer(0.05 + attempt / 3000, os.kill, (os.getpid(), signal.SIGINT)).start()
+        while True:
+            ml.deduce(board, "reduction")
+    except KeyboardInterrupt:
+        pass
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_ctrl_c_while_a_kernel_hands_arrays_over():
+    assert subprocess.run([sys.executable, "-c", STARTLED], timeout=120).returncode == 0
