@@ -2,18 +2,16 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import overload
 
 from minelab.board import Board
-from minelab.drawable import Drawable
 from minelab.errors import AlreadyExists, FormatError, UsageError
 from minelab.storage import records
 from minelab.storage.records import FORMAT, VERSION, Record
 from minelab.storage.status import Snapshot
-from minelab.storage.step import Step
+from minelab.storage.step import Step, Steps
 from minelab.text.decoding import decoded
 
 _OPENING = f'{{"format":"{FORMAT}"'
@@ -56,7 +54,7 @@ class Recorder:
                 file.truncate(self._written[0])  # half a line would spoil all that follow
 
 
-class Recording(Sequence[Step], Drawable):
+class Recording(Steps):
     """The steps of a recorded game. Each is rebuilt when asked for, from a checkpoint just before it."""
 
     def __init__(self, lines: list[tuple[int, str]]) -> None:
@@ -79,16 +77,7 @@ class Recording(Sequence[Step], Drawable):
     def __len__(self) -> int:
         return len(self._lines)
 
-    @overload
-    def __getitem__(self, index: int) -> Step: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Step]: ...
-    def __getitem__(self, index: int | slice) -> Step | list[Step]:
-        if isinstance(index, slice):
-            return [self[number] for number in range(len(self))[index]]
-        if not -len(self) <= index < len(self):
-            raise IndexError(f"this recording has {len(self)} steps")
-        number = range(len(self))[index]
+    def _step(self, number: int) -> Step:
         checkpoint, since = divmod(number, _CHECKPOINT_EVERY)
         return self._read(number, self._advance(self._checkpoints[checkpoint], number - since, number))[0]
 

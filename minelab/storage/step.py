@@ -1,6 +1,9 @@
 """One turn of the loop, live or from a recording."""
 
+from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import overload
 
 from minelab.actions import PathfinderPlan
 from minelab.board import Board
@@ -35,3 +38,21 @@ class Step(Drawable):
 
     def __repr__(self) -> str:
         return f"<Step {self.number}: {self.problem or self.plan.summary}; {self.state}>"
+
+
+class Steps(Sequence[Step], Drawable):
+    """A game's steps, each built when it is asked for."""
+
+    @abstractmethod
+    def _step(self, number: int) -> Step: ...
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | list[Step]:
+        if isinstance(index, slice):
+            return [self._step(number) for number in range(len(self))[index]]
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"this game has {len(self)} steps")
+        return self._step(range(len(self))[index])

@@ -139,17 +139,14 @@ class Storage:
     def _check(
         self, xs: np.ndarray, ys: np.ndarray, codes: np.ndarray, before: np.ndarray, opened: np.ndarray
     ) -> None:
-        indices = self.knowledge.plane.claim_all(xs, ys)
-        self.knowledge.fit()
-        proved = self.knowledge.known.cells[indices]
         was_covered = (before == HIDDEN) | (before == FLAG)
         wrong = ~was_covered & ~((before == UNREAD) & (codes <= 8))
-        wrong |= opened & (proved != HIDDEN) & ((proved == MINE) != (codes == MINE))
+        wrong |= opened & self.knowledge.contradicts(xs, ys, codes)
         if wrong.any():
             i = int(wrong.argmax())
-            proof = "proved to be a mine" if proved[i] == MINE else "proved safe"
-            was = proof if was_covered[i] else f"read as {SYMBOLS[before[i]]!r}"
             cell = int(xs[i]), int(ys[i])
+            proof = "proved to be a mine" if self.knowledge.code(cell) == MINE else "proved safe"
+            was = proof if was_covered[i] else f"read as {SYMBOLS[before[i]]!r}"
             raise Misreading(f"cell {cell} reads as {SYMBOLS[codes[i]]!r}, but was {was}", cell)
 
 

@@ -1,7 +1,6 @@
 """A replay's moves as the Steps of a session: what the solver saw, beside what the player did."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,19 +9,18 @@ from minelab.board import Board
 from minelab.cells import as_arrays, as_cells
 from minelab.decide.result import SolverResult
 from minelab.decide.stages import solve
-from minelab.drawable import Drawable
 from minelab.formats.replays.table import Move
 from minelab.planner import ActionPlannerController
 from minelab.solver.odds import probabilities
 from minelab.storage.status import CAPTURED, NEVER_CAPTURED, PROVEN_MINE, Snapshot
-from minelab.storage.step import Step
+from minelab.storage.step import Step, Steps
 from minelab.tiles import Tiles
 
 if TYPE_CHECKING:
     from minelab.formats.replays.replay import Replay
 
 
-class ReplaySteps(Sequence[Step], Drawable):
+class ReplaySteps(Steps):
     """A step for each move. The solver runs when one is asked for."""
 
     def __init__(self, replay: "Replay") -> None:
@@ -35,16 +33,8 @@ class ReplaySteps(Sequence[Step], Drawable):
     def __len__(self) -> int:
         return len(self.replay.moves)
 
-    @overload
-    def __getitem__(self, index: int) -> Step: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Step]: ...
-    def __getitem__(self, index: int | slice) -> Step | list[Step]:
-        if isinstance(index, slice):
-            return [self[number] for number in range(len(self))[index]]
-        if not -len(self) <= index < len(self):
-            raise IndexError(f"this replay has {len(self)} steps")
-        number, replay, planner = range(len(self))[index], self.replay, ActionPlannerController()
+    def _step(self, number: int) -> Step:
+        replay, planner = self.replay, ActionPlannerController()
         board, after = replay.board(number), replay.board(number + 1)
         result = solve(board, allow_guess=False, enable_cleanup=False, bypass_at=None)
         captured = Tiles.from_array(NEVER_CAPTURED, np.full_like(board.codes, CAPTURED), board.region)
