@@ -9,11 +9,12 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import cache
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 
 _ROOT = Path(__file__).parent.parent
@@ -63,9 +64,33 @@ def _compile(function: Callable[..., Any], **options: Any) -> Any:
     function.__qualname__ += "_" + _fingerprint(function.__module__)
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return _njit(cache=True, **options)(function)
+        compiled = _njit(cache=True, **options)(function)
     except RuntimeError:  # neither the package nor the user's cache folder can be written
-        return _njit(**options)(function)
+        compiled = _njit(**options)(function)
+    result = function.__annotations__["return"]
+    if isinstance(compiled, CPUDispatcher) and (np.ndarray in get_args(result) or hasattr(result, "_fields")):
+        compiled.__class__ = _Sheltered
+    return compiled
+
+
+class _Sheltered(CPUDispatcher):
+    """Holds Ctrl-C back until a kernel has returned its tuple of arrays to Python.
+
+    Numba runs Python code to hand such a tuple over, and does not survive an exception there.
+    """
+
+    def __call__(self, *arguments: Any) -> Any:
+        handler = signal.getsignal(signal.SIGINT)
+        if not callable(handler) or threading.current_thread() is not threading.main_thread():
+            return super().__call__(*arguments)
+        held: list[Any] = []
+        try:
+            signal.signal(signal.SIGINT, lambda *caught: held.append(caught))
+            return super().__call__(*arguments)
+        finally:
+            signal.signal(signal.SIGINT, handler)
+            if held:
+                handler(*held[0])
 
 
 @cache
@@ -122,21 +147,3 @@ def interruptibly(function: Callable[..., Any], *arguments: Any, limit: int) -> 
         return answer.result()
     finally:
         meter[LIMIT] = 0
-
-
-def sheltered(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Call a kernel that returns a tuple of arrays, holding Ctrl-C back until it has returned.
-
-    Numba runs Python code to hand such a tuple over, and does not survive an exception there.
-    """
-    handler = signal.getsignal(signal.SIGINT)
-    if not callable(handler) or threading.current_thread() is not threading.main_thread():
-        return function(*arguments)
-    held: list[Any] = []
-    try:
-        signal.signal(signal.SIGINT, lambda *caught: held.append(caught))
-        return function(*arguments)
-    finally:
-        signal.signal(signal.SIGINT, handler)
-        if held:
-            handler(*held[0])

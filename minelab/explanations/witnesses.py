@@ -6,7 +6,6 @@ import numpy as np
 
 from minelab.board import Board
 from minelab.cells import HIDDEN, MINE, Cell, Region, as_cells
-from minelab.compiled import sheltered
 from minelab.solver import sat
 from minelab.solver.constraints import active_clues, gather
 from minelab.solver.encoding import Component, Problem
@@ -77,7 +76,7 @@ def _parts(knowledge: Knowledge, region: Region) -> list[tuple[Component, Zones]
     else:
         near = np.array([knowledge.plane.index(cell) for cell in region.grown(1).cells()], np.int32)
         seeds = near[knowledge.known.marks[near] & ACTIVE > 0]
-    clues, zones = sheltered(gather, knowledge.known, seeds)
+    clues, zones = gather(knowledge.known, seeds)
     members = [as_cells(*knowledge.plane.coordinates(zone["cells"][: zone["extent"]])) for zone in zones]
     return [
         (part.component, members[part.first_zone : part.first_zone + len(part.component.extents)])

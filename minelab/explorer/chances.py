@@ -7,7 +7,6 @@ from scipy import ndimage
 
 from minelab.board import Board
 from minelab.cells import HIDDEN, MAX_CELLS, MINE, UNREAD, Cell, Region
-from minelab.compiled import sheltered
 from minelab.plane import WalledPlane
 from minelab.solver.conflict import naming_conflicts
 from minelab.solver.exact import count_components, count_with_total
@@ -67,7 +66,7 @@ def _endless(board: Board, region: Region) -> Chances:
         rim = _rim(codes.shape, 1)
         codes[rim & (codes <= 8)] = UNREAD  # such a clue counts cells beyond the crop
         codes.flags.writeable = False  # as a Board's are, so that one compiled kernel serves both
-        knowledge = Knowledge(WalledPlane(crop), sheltered(load_walled, codes, 0, HIDDEN), board.density)
+        knowledge = Knowledge(WalledPlane(crop), load_walled(codes, 0, HIDDEN), board.density)
         count_components(knowledge)
         found = _read(knowledge, crop, codes)
         frontier = _undecided(found) & found.beside_a_clue

@@ -18,7 +18,6 @@ from minelab.cells import (
     as_cells,
     in_reading_order,
 )
-from minelab.compiled import sheltered
 from minelab.errors import ImpossibleBoard, TooHard
 from minelab.plane import WalledPlane
 from minelab.solver import sat
@@ -61,7 +60,7 @@ class Trials:
         codes = self._blank.copy()
         codes.flat[clues] = self._codes.flat[clues]
         codes.flags.writeable = False  # as a Board's are, so that one compiled kernel serves both
-        known = sheltered(load_walled, codes, self._total or 0, HIDDEN)
+        known = load_walled(codes, self._total or 0, HIDDEN)
         return Knowledge(WalledPlane(self._region), known, 0.5 if self._total is None else None)
 
     def conflict(self, clues: Sequence[int]) -> bool:

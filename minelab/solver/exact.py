@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from minelab.compiled import interruptibly, sheltered
+from minelab.compiled import interruptibly
 from minelab.errors import TooHard
 from minelab.solver import sat
 from minelab.solver.constraints import active_clues, gather
@@ -93,12 +93,12 @@ def refresh_risks(knowledge: Knowledge) -> None:
 
 
 def _count_hard(knowledge: Knowledge, seeds: np.ndarray) -> None:
-    clues, zones = sheltered(gather, knowledge.known, seeds)
+    clues, zones = gather(knowledge.known, seeds)
     if len(zones) > _MANY_ZONES and _count(knowledge, clues, zones, _SWEEP):
         return
     # Certain cells cut components apart, and SAT finds them far sooner than counting does.
     sat.solve_components(knowledge, seeds, skip_hard=True)
-    clues, zones = sheltered(gather, knowledge.known, seeds)
+    clues, zones = gather(knowledge.known, seeds)
     plan = plan_tree(clues, zones)
     if plan is None or not _count(knowledge, clues, zones, plan):
         raise TooHard(

@@ -8,7 +8,6 @@ import numpy as np
 from minelab.addressing import ALL_BLOCKS, TILE_CELLS
 from minelab.board import Board
 from minelab.cells import FLAG, HIDDEN, MINE, Cell, as_cells, neighbours
-from minelab.compiled import sheltered
 from minelab.errors import ImpossibleBoard, UsageError
 from minelab.plane import EndlessPlane, Plane, WalledPlane, grown, grown_stack
 from minelab.solver.known import (
@@ -45,7 +44,7 @@ class Knowledge:
 
     @classmethod
     def blank(cls, plane: Plane, mines: int | None, density: float | None) -> "Knowledge":
-        return cls(plane, sheltered(new_known, plane.blank(), plane.tiles, plane.stride, mines or 0), density)
+        return cls(plane, new_known(plane.blank(), plane.tiles, plane.stride, mines or 0), density)
 
     @classmethod
     def of(cls, board: Board, trust_flags: bool = False) -> "Knowledge":
@@ -54,7 +53,7 @@ class Knowledge:
         if board.mines is not None:
             return cls(
                 WalledPlane(board.region),
-                sheltered(load_walled, board.codes, board.mines, flags_become),
+                load_walled(board.codes, board.mines, flags_become),
                 None,
             )
         knowledge = cls.blank(EndlessPlane(), None, board.density)

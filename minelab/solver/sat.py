@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minelab.compiled import sheltered
 from minelab.errors import TooHard
 from minelab.solver.constraints import active_clues, gather
 from minelab.solver.encoding import Component, Model, Problem
@@ -35,7 +34,7 @@ def solve_changed(knowledge: Knowledge, skip_hard: bool = False) -> None:
 
 
 def solve_components(knowledge: Knowledge, seeds: np.ndarray, skip_hard: bool) -> None:
-    clues, zones = sheltered(gather, knowledge.known, seeds)
+    clues, zones = gather(knowledge.known, seeds)
     for part in split(clues, zones):
         try:
             _decide(knowledge, zones, part, _solve(knowledge, part)[1])
@@ -48,7 +47,7 @@ def solve_components(knowledge: Knowledge, seeds: np.ndarray, skip_hard: bool) -
 def solve_whole(knowledge: Knowledge) -> None:
     """Decide all that follows on a walled board, total included."""
     knowledge.reduce()
-    clues, zones = sheltered(gather, knowledge.known, active_clues(knowledge.known))
+    clues, zones = gather(knowledge.known, active_clues(knowledge.known))
     _, mines, interior, _ = total_prior(knowledge.known, zones)
     parts = list(split(clues, zones))
     answers = [_solve(knowledge, part) for part in parts]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minelab.compiled import sheltered
 from minelab.solver.known import Known, new_known
 from minelab.strategies.lowest_risk import TIE
 from minelab.strategies.network import fitted
@@ -41,10 +40,8 @@ class Position:
     """A walled position, counted afresh, so that nothing depends on how it was reached."""
 
     def __init__(self, cells: bytes, stride: int, mines: int) -> None:
-        self.known: Known = sheltered(
-            new_known, np.frombuffer(cells, np.uint8).copy(), _NO_TILES, stride, mines
-        )
-        self.trial: Known = sheltered(new_known, self.known.cells.copy(), _NO_TILES, stride, mines)
+        self.known: Known = new_known(np.frombuffer(cells, np.uint8).copy(), _NO_TILES, stride, mines)
+        self.trial: Known = new_known(self.known.cells.copy(), _NO_TILES, stride, mines)
         self.meter = np.zeros(2, np.int64)
         self.log_layouts: float = survey(self.known, self.meter)
 
@@ -52,9 +49,7 @@ class Position:
         return exposure(self.known, self.trial, self.log_layouts, self.meter)
 
     def describe(self, shares: np.ndarray, among: np.ndarray = _ANY) -> tuple[np.ndarray, np.ndarray]:
-        return sheltered(
-            describe, self.known, self.trial, self.log_layouts, shares, among, CANDIDATES, self.meter
-        )
+        return describe(self.known, self.trial, self.log_layouts, shares, among, CANDIDATES, self.meter)
 
 
 def analyse(

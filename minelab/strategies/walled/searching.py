@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minelab.cells import HIDDEN
-from minelab.compiled import interruptibly, sheltered
+from minelab.compiled import interruptibly
 from minelab.solver.constraints import active_clues, gather
 from minelab.solver.known import MINES_LEFT, UNDECIDED, Known
 from minelab.strategies.walled.endgame import MOST_CELLS, list_layouts, search
@@ -72,7 +72,7 @@ def _all_layouts(known: Known, log_layouts: float, work: int) -> tuple[np.ndarra
 
 def _in_clue_order(known: Known, cells: np.ndarray) -> np.ndarray:
     """Cells of one clue together and the interior last, so that listing layouts meets few dead ends."""
-    zones = sheltered(gather, known, active_clues(known))[1]
+    zones = gather(known, active_clues(known))[1]
     frontier = zones["cells"][np.arange(8) < zones["extent"][:, None]].tolist()
     wanted = dict.fromkeys(cells.tolist())
     return np.array([*dict.fromkeys(cell for cell in frontier if cell in wanted) | wanted])
