@@ -46,8 +46,19 @@ def position(tiles: np.ndarray, stride: int, cell: int) -> tuple[int, int]:
 
 
 @inline
+def block_of(cell: int) -> int:
+    """Which block of its tile a cell lies in, in reading order."""
+    return cell >> 6 & 12 | cell >> 3 & 3
+
+
+@inline
+def block_corner(tile: int, block: int) -> int:
+    return tile * TILE_CELLS + (block >> 2) * BLOCK * TILE + (block & 3) * BLOCK
+
+
+@inline
 def touch(touched: np.ndarray, cell: int) -> None:
-    touched[cell >> (2 * TILE_BITS)] |= 1 << (cell >> 6 & 12 | cell >> 3 & 3)
+    touched[cell >> (2 * TILE_BITS)] |= 1 << block_of(cell)
 
 
 # A stack is an int32 array whose first element is its length.

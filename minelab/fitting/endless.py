@@ -1,96 +1,88 @@
-"""Fits the points that follow a guess on an endless board, up to the next guess."""
-
-from collections.abc import Callable
+"""Fits the endless networks by Q-learning: each round's games are valued by the networks of the round before."""
 
 import numpy as np
-from scipy import ndimage
 
-from minelab.board import Board, Standing
-from minelab.cells import HIDDEN, MINE, Cell, Region
-from minelab.fast_play import play_with
-from minelab.fitting import FIRST_SEED
-from minelab.fitting.training import train
-from minelab.game.game import Game
-from minelab.solver.knowledge import Knowledge
-from minelab.strategies.best import Best, BestChooser
-from minelab.strategies.endless.features import FEATURES
-from minelab.strategies.endless.player import Policy
+from minelab.fitting.endless_samples import MINE_GUESS, NOT_PLAYED, SAFE_GUESS, utility
+from minelab.fitting.training import Slope, train
+from minelab.strategies.endless.judge import COMMON, FEATURES, MOODS, Policy
 from minelab.strategies.network import Network
 
-_POINTS_A_GAME = 30_000
+ROUNDS_KEPT = 4
+
+_UNITS = {"glance": 12, "survey": 28, "mine": 62, "safe": 94}
+_BLAST, _SAFE = np.log([1000, 580]), np.log([80, 70])  # typical points in each mood
+_TYPICAL = {"glance": np.r_[_BLAST, _SAFE], "survey": np.r_[_BLAST, _SAFE], "mine": _BLAST, "safe": _SAFE}
 _MOST_POINTS = 8000  # at low densities one guess can open the board without end
-_GOING_FAR, _EXPLORING = 0.05, 0.3
-_MINE, _POINTS = -2, -1  # a sample is a row of FEATURES, then these
+_USUAL_PRICE = 1500  # a density where a life is worth more is noisier, so its guesses weigh less
+_OVERRATING = 0.85  # the sieves are fitted to this expectile of the close look
+_ROWS_SEEN, _ROWS_TO_COPY = 3_000_000, 200_000
+_ROWS_OF_DOUBT = 25_000  # weights decay by this, over the number of rows
 
 
 def plain_policy() -> Policy:
-    """Where fitting starts: a blast pays more in untouched ground and beside known mines."""
+    """Where fitting starts: a blast pays more in untouched ground and beside mines."""
 
-    def linear(points: float, **slopes: float) -> Network:
-        limits = np.full(len(FEATURES), 99.0)
-        weights, none = np.array([slopes.get(name, 0.0) for name in FEATURES]), np.zeros(0)
-        return Network(-limits, limits, weights, np.zeros((len(FEATURES), 0)), none, none, np.log(points))
+    def linear(name: str) -> Network:
+        width, typical = len(FEATURES[name]), _TYPICAL[name]
+        limits, weights, blast = (
+            np.full(width, 99.0),
+            np.zeros((width, len(typical))),
+            typical >= _BLAST.min(),
+        )
+        weights[COMMON.index("untouched_8")], weights[COMMON.index("mined_2")] = 1.3 * blast, blast
+        hidden, output = np.zeros((width, 0)), np.zeros((0, len(typical)))
+        return Network(-limits, limits, weights, hidden, np.zeros(0), output, typical - 1.6 * blast)
 
-    return Policy(linear(250, untouched_8=1.1, blast=0.22), linear(25, frees=1.0), (1.0,), (0.9,))
-
-
-class _Sampler(BestChooser):
-    """Plays by a policy, but often tries another cell, and notes what followed."""
-
-    def __init__(self, policy: Policy, seed: int) -> None:
-        super().__init__(Best(), policy)
-        self.rows: list[np.ndarray] = []
-        self._rng = np.random.default_rng(seed)
-        self._last_cell, self._last_score = (0, 0), 0
-
-    def choose(self, knowledge: Knowledge, standing: Standing, board: Callable[[], Board]) -> Cell:
-        cell = super().choose(knowledge, standing, board)
-        player, known, score = self.endless_player(knowledge), knowledge.known, standing.score or 0
-
-        def index_of(cell: Cell) -> float:
-            return player.appraise(knowledge, cell)[2]
-
-        if self.rows:
-            self.rows[-1][_MINE:] = knowledge.code(self._last_cell) > 8, score - self._last_score
-        chance = self._rng.random()
-        if chance < _GOING_FAR:
-            cell = player.next_far_cell(knowledge)
-        elif chance < _EXPLORING:
-            near = Region(*self._last_cell, 1, 1).grown(12)
-            codes, risks = (knowledge.plane.window(layer, near, 0) for layer in (known.cells, known.risk))
-            likely = (codes == MINE) | ((codes == HIDDEN) & (risks > 0.6))
-            beside = ndimage.binary_dilation(likely, np.ones((3, 3)))
-            places = self._rng.permutation(np.argwhere((codes == HIDDEN) & ((risks > 0) | beside)))[
-                : self._rng.integers(1, 12)
-            ]
-            cell = max([(near.x + x, near.y + y) for y, x in places.tolist()], key=index_of, default=cell)
-        index_of(cell)  # which leaves its features in the judge's row
-        self.rows.append(np.append(player.judge.row, [0, 0]))
-        self._last_cell, self._last_score = cell, score
-        return cell
+    return Policy(*map(linear, Policy._fields))
 
 
-def sample(policy: Policy, games: range) -> list[np.ndarray]:
-    """Two games in three have the density 0.31."""
-    rows = []
-    for number in games:
-        density = 0.31 if number % 3 else np.random.default_rng(number).uniform(0.26, 0.38)
-        sampler = _Sampler(policy, number)
-        play_with(Game.endless(density, FIRST_SEED + number, None), sampler, _POINTS_A_GAME)
-        rows += sampler.rows[:-1]
-    return rows
+def improve(policy: Policy, rounds: list[np.ndarray]) -> Policy:
+    def of_kind(kind: int) -> np.ndarray:
+        return np.concatenate([samples[samples["kind"] == kind] for samples in rounds])
+
+    browsed, played = of_kind(NOT_PLAYED)[-_ROWS_TO_COPY:], rounds[-1][rounds[-1]["kind"] != NOT_PLAYED]
+    judged = np.concatenate([browsed, played[-len(browsed) :]])
+    return Policy(
+        _fit_sieve("glance", judged, policy.glance),
+        _fit_sieve("survey", judged, policy.survey),
+        _fit_worth("mine", of_kind(MINE_GUESS), policy.mine),
+        _fit_worth("safe", of_kind(SAFE_GUESS), policy.safe),
+    )
 
 
-def fit(samples: np.ndarray, units: int = 15) -> tuple[Network, Network]:
-    """The networks for a blast and for a safe guess: the logarithm of the mean of the points."""
+def worth(samples: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """What guesses of one kind were worth in each mood, less what their luck explains."""
+    earned = utility(np.clip(samples["points"][:, None] + samples["left"], -1000, _MOST_POINTS))
+    luck = samples["luck"].astype(float)
+    slopes = np.linalg.lstsq(luck.T @ (weights * luck), luck.T @ (weights * earned), rcond=None)[0]
+    return earned - luck @ slopes
 
-    def fit_one(rows: np.ndarray) -> Network:
-        points = np.minimum(rows[:, [_POINTS]], _MOST_POINTS)
-        features, real = rows[:, None, :_MINE], np.ones((len(rows), 1), bool)
 
-        def slope(batch: np.ndarray, outputs: np.ndarray) -> np.ndarray:
-            return (np.exp(outputs) - points[batch]) / np.sqrt(np.exp(outputs) + 30)
+def _fit_worth(name: str, samples: np.ndarray, start: Network) -> Network:
+    weights = np.minimum(_USUAL_PRICE / samples["price"][:, None], 1) ** 2
+    wanted = worth(samples, weights).astype(np.float32)[:, None]
+    weights = weights[:, None] * np.array([1, 2], np.float32)  # the cautious mood's worth is less noisy
+    return _fit(name, samples, lambda rows, outputs: (np.exp(outputs) - wanted[rows]) * weights[rows], start)
 
-        return train(features, real, slope, units, 30, 0.01, 0.3, 0.3, np.log(points.mean()))
 
-    return fit_one(samples[samples[:, _MINE] == 1]), fit_one(samples[samples[:, _MINE] == 0])
+def _fit_sieve(name: str, samples: np.ndarray, start: Network) -> Network:
+    wanted, risks = (
+        samples["expected"].reshape(-1, 1, 2 * MOODS),
+        samples["features"][:, COMMON.index("risk")],
+    )
+    weights = np.repeat(np.column_stack([risks, 1 - risks]), MOODS, axis=1)[:, None]
+    weights /= np.maximum(wanted[:, :, :1] / _USUAL_PRICE, 1)
+
+    def slope(rows: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+        excess = np.exp(outputs) - wanted[rows]
+        return excess * np.where(excess > 0, 1 - _OVERRATING, _OVERRATING) * weights[rows]
+
+    return _fit(name, samples, slope, start)
+
+
+def _fit(name: str, samples: np.ndarray, slope: Slope, start: Network) -> Network:
+    features = np.ascontiguousarray(samples["features"][:, None, : len(FEATURES[name])])
+    real, epochs = np.ones((len(samples), 1), bool), min(max(_ROWS_SEEN // len(samples), 8), 30)
+    decay = min(_ROWS_OF_DOUBT / len(samples), 0.3)
+    warm = start if len(start.bias) else None
+    return train(features, real, slope, _UNITS[name], epochs, 0.005, decay, 0.3, _TYPICAL[name], start=warm)

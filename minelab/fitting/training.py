@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from minelab.strategies.network import Network
 
@@ -19,21 +20,34 @@ def train(
     rate: float,
     decay: float,
     scale: float,
-    typical: float = 0.0,
+    typical: float | np.ndarray = 0.0,
     seed: int = 0,
+    start: Network | None = None,
 ) -> Network:
     """AdamW on features [group, member, feature], of which `real` marks the members that exist.
 
-    The outputs are expected to lie within about `scale` of `typical`.
+    The outputs have the shape of `typical`, and are expected to lie within about `scale` of it.
     """
     rng = np.random.default_rng(seed)
-    some = features[:200_000][real[:200_000]]
+    every, heads = len(features) // 200_000 + 1, np.shape(typical)
+    some = features[::every][real[::every]]
     low, high = np.quantile(some, [0.0002, 0.9998], axis=0).astype(np.float32)
     mean, spread = some.mean(axis=0), some.std(axis=0) + 1e-6
     width, batch = features.shape[-1], 512
-    shapes = [(width,), (width, units), (units,), (units,), (1,)]
-    weights = [np.zeros(shape, np.float32) for shape in shapes]
-    weights[1] += rng.normal(0, width**-0.5, shapes[1])
+    usual = np.ravel(typical).astype(np.float32)
+    shapes = [(width, len(usual)), (width, units), (units,), (units, len(usual)), (len(usual),)]
+    values: list[ArrayLike] = [0, rng.normal(0, width**-0.5, shapes[1]), 0, 0, 0]
+    if start:
+        values = [
+            (start.linear.T * spread).T / scale,
+            start.hidden * spread[:, None],
+            start.bias + mean @ start.hidden,
+            start.output / scale,
+            (start.offset + mean @ start.linear - typical) / scale,
+        ]
+    weights: list[np.ndarray] = [
+        np.resize(value, shape).astype(np.float32) for value, shape in zip(values, shapes, strict=True)
+    ]
     first, second = ([np.zeros(shape, np.float32) for shape in shapes] for _ in range(2))
     steps, step = epochs * (len(features) // batch), 0
     for _ in range(epochs):
@@ -41,10 +55,17 @@ def train(
             linear, hidden, bias, output, offset = weights
             inputs = ((np.clip(features[rows], low, high) - mean) / spread).reshape(-1, width)
             active = np.maximum(inputs @ hidden + bias, 0)
-            outputs = typical + scale * (offset + inputs @ linear + active @ output)
-            slopes = (slope(rows, outputs.reshape(batch, -1)) * real[rows]).ravel().astype(np.float32)
-            back = (active > 0) * output * slopes[:, None]
-            gradients = [slopes @ inputs, inputs.T @ back, back.sum(axis=0), slopes @ active, slopes.sum()]
+            outputs = usual + scale * (offset + inputs @ linear + active @ output)
+            slopes = slope(rows, outputs.reshape(batch, -1, *heads)).reshape(outputs.shape).astype(np.float32)
+            slopes *= real[rows].reshape(-1, 1)
+            back = slopes @ output.T * (active > 0)
+            gradients = [
+                inputs.T @ slopes,
+                inputs.T @ back,
+                back.sum(axis=0),
+                active.T @ slopes,
+                slopes.sum(axis=0),
+            ]
             step += 1
             size = rate * min(step / 50, 1 - step / steps)
             for i, gradient in enumerate(gradients):
@@ -55,6 +76,7 @@ def train(
                 )
     linear, hidden, bias, output, offset = (array.astype(np.float64) for array in weights)
     hidden = hidden / spread[:, None]
-    linear = scale * linear / spread
-    offset = np.array(typical + scale * offset[0] - mean @ linear)
-    return Network(low, high, linear, hidden, bias - mean @ hidden, scale * output, offset)
+    linear = scale * linear / spread[:, None]
+    offset = (usual + scale * offset - mean @ linear).reshape(heads)
+    linear, output = linear.reshape(width, *heads), scale * output.reshape(units, *heads)
+    return Network(low, high, linear, hidden, bias - mean @ hidden, output, offset)

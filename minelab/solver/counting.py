@@ -11,6 +11,7 @@ from minelab.solver.known import DONE, IMPOSSIBLE, TOO_HARD, UNFINISHED
 from minelab.solver.sweep import plan_sweep
 from minelab.solver.weights import (
     LARGEST_PLAIN,
+    SCALE_BITS,
     finish_with_interior,
     pass_down,
     pass_up,
@@ -39,7 +40,8 @@ def count(
 ) -> tuple[int, float, float]:
     """Write each zone's risk, following the plan, or a sweep if that is empty.
 
-    Returns a status and, given a total, the interior's risk and the logarithm of the number of layouts.
+    Returns a status, the interior's risk, and the logarithm of the number of layouts. Without a total there is
+    no interior, and a layout counts `odds` times for each of its mines.
     """
     leaves = len(zones)
     if len(plan) < leaves - 1:
@@ -77,7 +79,7 @@ def count(
             return TOO_HARD, 0.0, 0.0
         up, scales = np.zeros(weights, np.float64), np.zeros(weights * wide, np.int32)
         up[0] = 1.0  # with no zones, there is one way to fill them
-        weigh_leaves(clues, zones, tables, prior.odds, up, scales)
+        power = weigh_leaves(clues, zones, tables, prior.odds, up, scales)
         pass_up(states, edges, up, scales, meter)
         total = 0.0
         for at in range(top.at, top.at + top.high - top.low + 1):
@@ -95,6 +97,8 @@ def count(
             return IMPOSSIBLE, 0.0, log_layouts
     else:
         down[top.at] = 1.0
+        doublings = SCALE_BITS * scales[top.at] if wide else 0
+        log_layouts = math.log(total) + doublings * math.log(2) + power * math.log(prior.odds)
     pass_down(states, edges, up, scales, down, down_scales, meter)
     if meter[SPENT] > meter[LIMIT]:
         return TOO_HARD, 0.0, 0.0

@@ -11,8 +11,8 @@ import numpy as np
 
 from minelab.compiled import LIMIT, SPENT, inline, routine
 
-_SCALE_BITS = 256
-_BIG = 2.0**_SCALE_BITS
+SCALE_BITS = 256
+_BIG = 2.0**SCALE_BITS
 LARGEST_PLAIN = 2.0**890
 _LEAST_RISK, _MOST_RISK = 1e-300, 1 - 2.0**-53
 _WAYS = np.array([[math.comb(n, k) for k in range(9)] for n in range(9)], np.float64)
@@ -56,11 +56,16 @@ def _fewest(zone: np.record, clues: np.ndarray) -> int:
 @routine
 def weigh_leaves(
     clues: np.ndarray, zones: np.ndarray, tables: np.ndarray, odds: float, up: np.ndarray, scales: np.ndarray
-) -> None:
-    """A leaf state weighs its arrangements, times `odds` for each mine, scaled so that none is under 1."""
+) -> int:
+    """A leaf state weighs its arrangements, times `odds` for each mine, scaled so that none is under 1.
+
+    Returns the power of `odds` that the scaling took out of every layout's weight.
+    """
+    power = 0
     for z in range(len(zones)):
         zone, table = zones[z], tables[z]
         fewest = _fewest(zone, clues)
+        power += fewest if odds > 1 else fewest + table.end - 1 - table.first
         for s in range(table.first, table.end):
             weight, scale = _WAYS[zone.extent, fewest + s - table.first], 0
             for _ in range(0 if odds == 1 else s - table.first if odds > 1 else table.end - 1 - s):
@@ -70,6 +75,7 @@ def weigh_leaves(
             up[s] = weight
             if len(scales):
                 scales[s] = scale
+    return power
 
 
 @routine
@@ -148,15 +154,15 @@ def finish_with_interior(
             at, rest = root.at + used - root.low, mines - used
             if up[at] > 0:
                 count, count_power = math.frexp(up[at])
-                term_power = power + count_power + (_SCALE_BITS * scales[at] if len(scales) else 0)
+                term_power = power + count_power + (SCALE_BITS * scales[at] if len(scales) else 0)
                 top = max(top, term_power)
                 if sharing:
                     term = math.ldexp(count * ways, max(term_power - top, -2000))
                     total, mined = total + term, mined + term * rest
                     some_mined, some_safe = some_mined or rest > 0, some_safe or rest < interior
                     if len(scales):
-                        down[at] = math.ldexp(2 * ways, (power - top) % _SCALE_BITS)
-                        down_scales[at] = (power - top) // _SCALE_BITS
+                        down[at] = math.ldexp(2 * ways, (power - top) % SCALE_BITS)
+                        down_scales[at] = (power - top) // SCALE_BITS
                     else:
                         down[at] = math.ldexp(ways, max(power - top, -1000))
             ways, more = math.frexp(ways * rest / (interior - rest + 1))
@@ -193,7 +199,7 @@ def share_out(
             if down[s] > 0:
                 term, mines = up[s] * down[s], fewest + s - table.first
                 if len(scales):
-                    term = math.ldexp(term, max(_SCALE_BITS * (scales[s] + down_scales[s] - top), -2000))
+                    term = math.ldexp(term, max(SCALE_BITS * (scales[s] + down_scales[s] - top), -2000))
                 total, mined = total + term, mined + term * mines
                 some_mined, some_safe = some_mined or mines > 0, some_safe or mines < zone.extent
         uncertain = some_mined and some_safe

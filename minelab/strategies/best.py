@@ -12,7 +12,8 @@ from minelab.plane import WalledPlane
 from minelab.solver.knowledge import Knowledge
 from minelab.solver.known import MINES_LEFT
 from minelab.strategies.base import Columns, is_untouched, risk_of, safest_candidates
-from minelab.strategies.endless.player import EndlessPlayer, Policy, fitted_policy
+from minelab.strategies.endless.judge import Policy
+from minelab.strategies.endless.player import EndlessPlayer, fitted_policy
 from minelab.strategies.safest import Safest
 from minelab.strategies.walled.analysis import Analysis, Settings, analyse
 from minelab.strategies.walled.searching import Budget

@@ -1,4 +1,4 @@
-"""A small fitted function of features: a linear part and one hidden layer."""
+"""A small fitted function of features: a linear part and one hidden layer, with one output or several."""
 
 import json
 from dataclasses import asdict, dataclass

@@ -1,11 +1,16 @@
+import json
+
 import numpy as np
 import pytest
 
 import minelab as ml
+from minelab.board import Standing
 from minelab.solver import exact, tracking
 from minelab.solver.knowledge import Knowledge
 from minelab.strategies.best import BestChooser
+from minelab.strategies.endless.judge import BOLD, CAUTIOUS, FEATURES
 from minelab.strategies.endless.player import fitted_policy
+from minelab.strategies.network import FOLDER
 
 
 def afresh(strategy):
@@ -26,18 +31,54 @@ def test_what_is_kept_between_guesses_changes_none(strategy):
         assert fast == fresh == followed
 
 
-def test_it_picks_the_highest_index_and_the_kernel_follows_the_networks():
+@pytest.mark.parametrize("mood, lives", [(BOLD, None), (CAUTIOUS, 2)])
+def test_it_picks_the_highest_index_and_the_kernel_follows_the_networks(mood, lives):
     board = ml.play(ml.Game.endless(seed=3, lives=None), "safest", 3000).board
     knowledge, chooser, policy = Knowledge.of(board), BestChooser(ml.Best(far_clicks=False)), fitted_policy()
     exact.refresh_risks(knowledge)
-    cell = chooser.choose(knowledge, board.standing, lambda: board)
+    cell = chooser.choose(knowledge, Standing(lives=lives), lambda: board)
     player, known, indices = chooser.endless_player(knowledge), knowledge.known, {}
     for index in np.flatnonzero((known.cells == 9) & (known.risk > 0)).tolist():
         other = knowledge.plane.cell(index)
-        blast, safe, indices[other] = player.appraise(knowledge, other)
-        row = np.clip(player.judge.row, *player.judge.limits)
-        assert (blast, safe) == pytest.approx(np.exp([policy.blast(row), policy.safe(row)]), rel=1e-3)
+        indices[other] = player.appraise(knowledge, other, lenience=1.0).indices[mood]
+        judge, risk = player.appraise(knowledge, other), knowledge.risk(other)
+        chances = judge.safe_rows[:, FEATURES["safe"].index("chance")]
+        mine, safe = np.exp(policy.mine(judge.mine_row)), chances @ np.exp(policy.safe(judge.safe_rows))
+        np.testing.assert_allclose(judge.points, [mine, safe], rtol=1e-3)
+        np.testing.assert_allclose(
+            judge.indices, mine + judge.discounts * safe * (1 - risk) / risk, rtol=1e-3
+        )
     assert indices[cell] == pytest.approx(max(indices.values()))
+
+
+def test_the_shipped_networks_were_fitted_to_these_features():
+    for name, features in FEATURES.items():
+        assert json.loads((FOLDER / f"endless-{name}.json").read_text())["features"] == list(features)
+
+
+@pytest.mark.parametrize("lives", [None, 3])
+def test_candidates_are_in_order_and_their_columns_give_the_score(lives):
+    tables = []
+
+    def spy(board):
+        tables.append((pick := ml.guess(board)).candidates)
+        assert tuple(tables[-1].loc[0, ["x", "y"]]) == pick.cell
+        return pick.cell
+
+    ml.play(ml.Game.endless(seed=3, lives=lives), spy, 6000)
+    assert len(tables) > 10
+    for table in tables:
+        assert len(table) > 1 and (np.diff(table.score) < 1e-3).all()
+        index = table.points_if_mine + table.points_if_safe * (1 - table.risk) / table.risk
+        np.testing.assert_allclose(table.score, index, rtol=1e-5)
+
+
+def test_caution_applies_only_with_few_lives():
+    def guesses(strategy, lives):
+        return ml.play(ml.Game.endless(seed=3, lives=lives), strategy, 8000).guesses[:25]
+
+    bold = guesses("best", None)
+    assert guesses("best", 50) == guesses(ml.Best(caution=False), 8) == bold != guesses("best", 8)
 
 
 def test_far_clicks_can_be_switched_off():
@@ -55,12 +96,18 @@ def test_far_clicks_can_be_switched_off():
     assert far_guesses(ml.Best()) > 0 == far_guesses(ml.Best(far_clicks=False))
 
 
-def test_it_earns_more_for_a_life_than_safest():
-    def rate(strategy):
-        outcomes = [ml.play(ml.Game.endless(seed=seed, lives=None), strategy, 50_000) for seed in range(6)]
-        return sum(o.score for o in outcomes) / sum(o.lives_lost for o in outcomes)
+def rate(strategy, density=0.31):
+    outcomes = [ml.play(ml.Game.endless(density, seed, None), strategy, 50_000) for seed in range(6)]
+    return sum(o.score for o in outcomes) / sum(o.lives_lost for o in outcomes)
 
-    assert rate("best") > 1050 > 1000 > rate("safest")
+
+def test_it_earns_more_for_a_life_than_safest():
+    assert rate("best") > 1100 > 1000 > rate("safest")
+
+
+@pytest.mark.parametrize("density", [0.29, 0.34, 0.38])
+def test_it_does_so_at_other_densities_too(density):
+    assert rate("best", density) > 1.1 * rate("safest", density)
 
 
 def test_old_odds_stay_right_when_the_game_moves_on():

@@ -1,109 +1,57 @@
-"""Keeps every block's best guess, and scores again only around what changed.
+"""Keeps every block's best guess, and scores again only around what changed."""
 
-A guess's *index* is the points that it earns for each life that it costs: those of its blast, and those of the
-(1 - risk) / risk safe guesses like it that come with each blast. Caution counts the blast's points for less.
-"""
-
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from minelab.addressing import BLOCK, TILE, TILE_CELLS, position, shifted, touch
+from minelab.addressing import BLOCK, TILE, TILE_CELLS, block_corner, block_of, position, shifted, touch
 from minelab.cells import HIDDEN
-from minelab.compiled import i64, inline, lowest_bit, routine
+from minelab.compiled import i64, inline, kernel, lowest_bit, routine
 from minelab.solver.known import Known
-from minelab.strategies.endless.features import describe, is_beside_likely_mine
-from minelab.strategies.endless.window import Window, load_window, place
+from minelab.strategies.endless.judge import MOODS, Judge, judge_closely, sift
+from minelab.strategies.endless.window import Window, load_window, place, untouched
 from minelab.strategies.lowest_risk import TIE
 
 BLOCKS = (TILE // BLOCK) ** 2
 _LEVELS = 20  # of crowding; so few that a small change seldom makes far blocks stale
-_LEAST_RISK = 1e-3  # keeps indices small enough for ties to mean something
-
-
-class Judge(NamedTuple):
-    """Two networks side by side, for the points after a blast and after a safe guess, and room to work."""
-
-    limits: np.ndarray  # [low or high, feature]
-    weights: np.ndarray  # [feature or bias, unit]; the first two units are the linear parts
-    outputs: np.ndarray  # [network, unit]
-    blast_shares: np.ndarray  # what a blast's points count for, at each level of caution
-    density: float
-    beyond_frontier: bool
-    row: np.ndarray
-    units: np.ndarray
+_CELLS_A_CALL = 1000
 
 
 class Ranking(NamedTuple):
-    by_block: np.ndarray  # [tile, block, caution]: the highest index, or 0
-    by_tile: np.ndarray  # [tile, caution]
+    by_block: np.ndarray  # [tile, block, mood]: the highest index, or 0
+    best_cell: np.ndarray  # [tile, block, mood]: which has it
+    by_tile: np.ndarray  # [tile, mood]
     decided: np.ndarray  # [tile, block]: its cells that are not undecided
     crowding: np.ndarray  # [tile, block]: their share of the 5x5 blocks around, in coarse steps
     stale: np.ndarray  # by tile: the blocks to score again
 
 
-@routine
-def expected_points(judge: Judge, window: Window, cell: int, crowding: int) -> tuple[float, float]:
-    """If the cell is a mine, and if it is safe. The window is that of its block."""
-    row, units, weights = judge.row, judge.units, judge.weights
-    describe(window, place(cell), judge.density, 1 - crowding / _LEVELS, row)
-    count = np.uint64(len(units))
-    for unit in range(count):
-        units[unit] = weights[len(row), unit]
-    for i in range(np.uint64(len(row))):
-        value = np.float32(min(max(row[i], judge.limits[0, i]), judge.limits[1, i]))
-        for unit in range(count):
-            units[unit] += value * weights[i, unit]
-    blast, safe = np.float64(units[0]), np.float64(units[1])
-    for unit in range(np.uint64(2), count):
-        active = max(units[unit], np.float32(0))
-        blast, safe = blast + active * judge.outputs[0, unit], safe + active * judge.outputs[1, unit]
-    return math.exp(blast), math.exp(safe)
+def new_ranking(tiles: int) -> Ranking:
+    best = (
+        np.zeros((tiles, BLOCKS, MOODS)),
+        np.zeros((tiles, BLOCKS, MOODS), np.int32),
+        np.zeros((tiles, MOODS)),
+    )
+    counts = np.zeros((2, tiles, BLOCKS), np.uint8)
+    return Ranking(*best, counts[0], counts[1], np.zeros(tiles, np.uint16))
 
 
 @inline
-def index_of(blast: float, safe: float, risk: float, blast_share: float) -> float:
-    return blast_share * blast + safe * (1 - risk) / max(risk, _LEAST_RISK)
+def _is_better(known: Known, index: float, cell: int, best_index: float, best: int) -> bool:
+    """Of equals, the nearer the start."""
+    if abs(index - best_index) > TIE:
+        return index > best_index
+    x, y = position(known.tiles, known.stride, cell)
+    best_x, best_y = position(known.tiles, known.stride, best)
+    return (float(x) ** 2 + float(y) ** 2, y, x) < (float(best_x) ** 2 + float(best_y) ** 2, best_y, best_x)
 
 
 @inline
-def _block(cell: int) -> int:
-    return cell // (TILE * BLOCK) % 4 * 4 + cell // BLOCK % 4
-
-
-@inline
-def _corner(tile: int, block: int) -> int:
-    return tile * TILE_CELLS + block // 4 * BLOCK * TILE + block % 4 * BLOCK
-
-
-@inline
-def _is_candidate(known: Known, judge: Judge, window: Window, cell: int) -> bool:
-    """On the frontier, or just behind a likely mine, where a blast reaches further into untouched ground."""
+def _is_candidate(known: Known, window: Window, cell: int, beyond_frontier: bool) -> bool:
+    """On the frontier, or just behind it, where a blast reaches further into untouched ground."""
     if known.cells[cell] != HIDDEN:
         return False
-    return known.risk[cell] > 0 or (judge.beyond_frontier and is_beside_likely_mine(window, place(cell)))
-
-
-@routine
-def _score_block(
-    known: Known, judge: Judge, window: Window, corner: int, crowding: int, best: np.ndarray
-) -> None:
-    undecided = False
-    for caution in range(len(best)):
-        best[caution] = 0.0
-    for i in range(BLOCK * BLOCK):
-        undecided |= known.cells[corner + i // BLOCK * TILE + i % BLOCK] == HIDDEN
-    if not undecided:
-        return
-    load_window(known, corner, judge.density, window)
-    for i in range(BLOCK * BLOCK):
-        cell = corner + i // BLOCK * TILE + i % BLOCK
-        if _is_candidate(known, judge, window, cell):
-            blast, safe = expected_points(judge, window, cell, crowding)
-            for caution in range(len(best)):
-                index = index_of(blast, safe, window.risk[place(cell)], judge.blast_shares[caution])
-                best[caution] = max(best[caution], index)
+    return known.risk[cell] > 0 or (beyond_frontier and untouched(window, place(cell), i64(1)) < 0.99)
 
 
 @routine
@@ -111,91 +59,104 @@ def _crowding(known: Known, ranking: Ranking, cell: int) -> int:
     decided = 0
     for i in range(25):
         other = shifted(known.tiles, cell, (i % 5 - 2) * BLOCK, (i // 5 - 2) * BLOCK)
-        decided += ranking.decided[other // TILE_CELLS, _block(other)]
+        decided += ranking.decided[other // TILE_CELLS, block_of(other)]
     return (decided * _LEVELS + 25 * BLOCK * BLOCK // 2) // (25 * BLOCK * BLOCK)
+
+
+@kernel
+def judge_block(
+    known: Known, judge: Judge, window: Window, ranking: Ranking, within: int, beyond_frontier: bool
+) -> np.ndarray:
+    """A row for each candidate in a cell's block: its cell, and its index in each mood."""
+    tile, block = within // TILE_CELLS, block_of(within)
+    corner, count, decided = block_corner(tile, block), 0, 0
+    for i in range(9):
+        other = shifted(known.tiles, corner, (i % 3 - 1) * BLOCK, (i // 3 - 1) * BLOCK)
+        decided += ranking.decided[other // TILE_CELLS, block_of(other)]
+    rows = np.empty((BLOCK * BLOCK, 1 + MOODS))
+    if decided and ranking.decided[tile, block] < BLOCK * BLOCK:
+        load_window(known, corner, judge.density, window)
+        for i in range(BLOCK * BLOCK):
+            cell = corner + i // BLOCK * TILE + i % BLOCK
+            if _is_candidate(known, window, cell, beyond_frontier):
+                if sift(judge, window, cell, 1 - ranking.crowding[tile, block] / _LEVELS):
+                    judge_closely(known, judge, window, cell)
+                rows[count, 0] = cell
+                for mood in range(MOODS):
+                    rows[count, 1 + mood] = judge.indices[mood]
+                count += 1
+    return rows[:count]
+
+
+@routine
+def _keep_best(known: Known, ranking: Ranking, tile: int, block: int, rows: np.ndarray) -> None:
+    for mood in range(MOODS):
+        highest, best = 0.0, 0
+        for i in range(len(rows)):
+            if _is_better(known, rows[i, 1 + mood], i64(rows[i, 0]), highest, best):
+                highest, best = rows[i, 1 + mood], i64(rows[i, 0])
+        ranking.by_block[tile, block, mood], ranking.best_cell[tile, block, mood] = highest, best
+        for other in range(BLOCKS):
+            highest = max(highest, ranking.by_block[tile, other, mood])
+        ranking.by_tile[tile, mood] = highest
 
 
 @routine
 def _note_change(known: Known, ranking: Ranking, tile: int, block: int) -> None:
-    corner, decided = _corner(tile, block), 0
+    corner, decided = block_corner(tile, block), 0
     for i in range(BLOCK * BLOCK):
         decided += known.cells[corner + i // BLOCK * TILE + i % BLOCK] != HIDDEN
     changed, ranking.decided[tile, block] = decided != ranking.decided[tile, block], decided
     for i in range(25):
         dx, dy = i % 5 - 2, i // 5 - 2
         other = shifted(known.tiles, corner, dx * BLOCK, dy * BLOCK)
-        held = ranking.crowding[other // TILE_CELLS, _block(other)]
+        held = ranking.crowding[other // TILE_CELLS, block_of(other)]
         crowding = _crowding(known, ranking, other) if changed else i64(held)
         if crowding != held or max(abs(dx), abs(dy)) < 2:
-            ranking.crowding[other // TILE_CELLS, _block(other)] = crowding
+            ranking.crowding[other // TILE_CELLS, block_of(other)] = crowding
             touch(ranking.stale, other)
 
 
-@routine
-def refresh(known: Known, judge: Judge, window: Window, ranking: Ranking) -> None:
+@kernel
+def refresh(known: Known, judge: Judge, window: Window, ranking: Ranking, beyond_frontier: bool) -> bool:
+    """Score the stale blocks again. False if some are left, so that Python can see Ctrl-C."""
     for tile in range(1, len(known.tiles)):
         touched = i64(known.touched[tile])
         known.touched[tile] = 0
         while touched:
             _note_change(known, ranking, tile, lowest_bit(touched))
             touched &= touched - 1
+    judged = 0
     for tile in range(1, len(known.tiles)):
-        stale = i64(ranking.stale[tile])
-        if not stale:
-            continue
-        ranking.stale[tile] = 0
-        while stale:
-            block = lowest_bit(stale)
-            stale &= stale - 1
-            _score_block(
-                known,
-                judge,
-                window,
-                _corner(tile, block),
-                i64(ranking.crowding[tile, block]),
-                ranking.by_block[tile, block],
-            )
-        for caution in range(ranking.by_tile.shape[1]):
-            best = 0.0
-            for block in range(BLOCKS):
-                best = max(best, ranking.by_block[tile, block, caution])
-            ranking.by_tile[tile, caution] = best
+        while ranking.stale[tile]:
+            if judged > _CELLS_A_CALL:
+                return False
+            block = lowest_bit(i64(ranking.stale[tile]))
+            ranking.stale[tile] &= ranking.stale[tile] - 1
+            rows = judge_block(known, judge, window, ranking, block_corner(tile, block), beyond_frontier)
+            _keep_best(known, ranking, tile, block, rows)
+            judged += len(rows)
+    return True
 
 
 @routine
-def best_nearby(
-    known: Known, judge: Judge, window: Window, ranking: Ranking, caution: int
-) -> tuple[int, float]:
-    """The candidate with the highest index, of equals the nearest the start, or -1; and that index."""
-    refresh(known, judge, window, ranking)
-    highest = 0.0
+def best_nearby(known: Known, ranking: Ranking, mood: int) -> tuple[int, float]:
+    """The candidate with the highest index, and that index: 0 if there is none."""
+    enough = 0.0
     for tile in range(1, len(known.tiles)):
-        highest = max(highest, ranking.by_tile[tile, caution])
-    best, nearest, enough = -1, (np.inf, 0, 0), highest - TIE
-    for tile in range(1, len(known.tiles) if highest else 0):
-        for block in range(BLOCKS if ranking.by_tile[tile, caution] >= enough else 0):
-            if ranking.by_block[tile, block, caution] < enough:
-                continue
-            load_window(known, _corner(tile, block), judge.density, window)
-            for i in range(BLOCK * BLOCK):
-                cell = _corner(tile, block) + i // BLOCK * TILE + i % BLOCK
-                if _is_candidate(known, judge, window, cell):
-                    blast, safe = expected_points(judge, window, cell, i64(ranking.crowding[tile, block]))
-                    x, y = position(known.tiles, known.stride, cell)
-                    where = (float(x) ** 2 + float(y) ** 2, y, x)
-                    if (
-                        index_of(blast, safe, window.risk[place(cell)], judge.blast_shares[caution]) >= enough
-                        and where < nearest
-                    ):
-                        best, nearest = cell, where
+        enough = max(enough, ranking.by_tile[tile, mood] - TIE)
+    best, highest = 0, 0.0
+    for tile in range(1, len(known.tiles) if enough else 0):
+        for block in range(BLOCKS if ranking.by_tile[tile, mood] >= enough else 0):
+            index, cell = ranking.by_block[tile, block, mood], i64(ranking.best_cell[tile, block, mood])
+            if _is_better(known, index, cell, highest, best):
+                best, highest = cell, index
     return best, highest
 
 
-@routine
-def appraise(
-    known: Known, judge: Judge, window: Window, ranking: Ranking, cell: int, caution: int
-) -> tuple[float, float, float]:
-    """An undecided cell's expected points if it is a mine and if it is safe, and its index. Cell 0 is a far one."""
-    load_window(known, cell - cell // TILE % BLOCK * TILE - cell % BLOCK, judge.density, window)
-    blast, safe = expected_points(judge, window, cell, _crowding(known, ranking, cell))
-    return blast, safe, index_of(blast, safe, window.risk[place(cell)], judge.blast_shares[caution])
+@kernel
+def appraise(known: Known, judge: Judge, window: Window, ranking: Ranking, cell: int) -> None:
+    """Judge one undecided cell, and leave the result in `judge`."""
+    load_window(known, block_corner(cell // TILE_CELLS, block_of(cell)), judge.density, window)
+    if sift(judge, window, cell, 1 - _crowding(known, ranking, cell) / _LEVELS):
+        judge_closely(known, judge, window, cell)

@@ -11,28 +11,27 @@ from minelab.solver.known import Known
 
 SIDE = 3 * BLOCK
 STEPS = (-SIDE - 1, -SIDE, -SIDE + 1, -1, 1, SIDE - 1, SIDE, SIDE + 1)
+LOW_RISK = 0.25
+
+# One running sum holds four, each in its own bits. Risks are summed in whole steps, so that no rounding is left.
+_UNDECIDED, _MINES, _LOW_RISKS = 10, 20, 40
+_STEPS_OF_RISK = 1000.37  # no simple fraction falls on the edge of a step
 
 
 class Window(NamedTuple):
     codes: np.ndarray
     risk: np.ndarray  # 1 on mines, 0 on open cells, the density on untouched ones
-    untouched: np.ndarray  # running sums over rectangles, one row and column larger
+    sums: np.ndarray  # running sums over rectangles, one row and column larger
     # Room to work:
     reach: np.ndarray  # all zeros between calls
     queue: np.ndarray
     given_mine: np.ndarray  # what a mine in the cell described does to each risk; all ones between calls
-    clues: np.ndarray
-    outcomes: np.ndarray
-    weights: np.ndarray
 
 
 def new_window() -> Window:
     size = SIDE * SIDE
-    copy = np.zeros(size, np.uint8), np.zeros(size), np.zeros((SIDE + 1, SIDE + 1), np.int32)
-    for_blasts = np.zeros(size), np.zeros(size, np.int64), np.ones(size)
-    return Window(
-        *copy, *for_blasts, np.zeros((24, 3), np.int64), np.zeros((9, 4), np.int64), np.zeros(256 + 9)
-    )
+    copy = np.zeros(size, np.uint8), np.zeros(size), np.zeros((SIDE + 1, SIDE + 1), np.int64)
+    return Window(*copy, np.zeros(size), np.zeros(size, np.int64), np.ones(size))
 
 
 @inline
@@ -46,9 +45,33 @@ def distance(a: int, b: int) -> int:
     return max(abs(a // SIDE - b // SIDE), abs(a % SIDE - b % SIDE))
 
 
+@inline
+def square(window: Window, at: int, radius: int) -> tuple[float, float, float, float]:
+    """Of a square, as far as the window holds it: the shares that are untouched (undecided, and beside no clue),
+    undecided and mined, and the sum of what its undecided cells' risks lack to LOW_RISK.
+    """
+    y, x, sums = at // SIDE, at % SIDE, window.sums
+    top, left = np.uint64(max(y - radius, 0)), np.uint64(max(x - radius, 0))
+    bottom, right = np.uint64(min(y + radius + 1, SIDE)), np.uint64(min(x + radius + 1, SIDE))
+    total = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+    share = 1 / i64((bottom - top) * (right - left))
+    return (
+        share * (total & 1023),
+        share * (total >> _UNDECIDED & 1023),
+        share * (total >> _MINES & 0xFFFFF) * (1 / _STEPS_OF_RISK),
+        (total >> _LOW_RISKS) * (1 / _STEPS_OF_RISK),
+    )
+
+
+@inline
+def untouched(window: Window, at: int, radius: int) -> float:
+    return square(window, at, radius)[0]
+
+
 @routine
 def load_window(known: Known, corner: int, density: float, window: Window) -> None:
     """Copy the surroundings of the block whose top-left cell is `corner`."""
+    fresh = 1 | 1 << _UNDECIDED | i64(density * _STEPS_OF_RISK) << _MINES
     for j in range(3):
         starts = (
             shifted(known.tiles, corner, i64(-BLOCK), (j - 1) * BLOCK),
@@ -56,12 +79,21 @@ def load_window(known: Known, corner: int, density: float, window: Window) -> No
             shifted(known.tiles, corner, i64(BLOCK), (j - 1) * BLOCK),
         )
         for row in range(BLOCK):
-            y, in_row = j * BLOCK + row, 0
+            y, in_row = np.uint64(j * BLOCK + row), 0
             for i in range(3):
                 for column in range(BLOCK):
-                    x, cell = i * BLOCK + column, np.uint64(starts[i] + row * TILE + column)
-                    code, risk, at = known.cells[cell], known.risk[cell], np.uint64(y * SIDE + x)
+                    x, cell = np.uint64(i * BLOCK + column), np.uint64(starts[i] + row * TILE + column)
+                    code, risk, at = known.cells[cell], known.risk[cell], y * np.uint64(SIDE) + x
                     window.codes[at] = code
-                    window.risk[at] = (risk if risk else density) if code == HIDDEN else 1.0 * (code == MINE)
-                    in_row += (code == HIDDEN) & (risk == 0)
-                    window.untouched[y + 1, x + 1] = window.untouched[y, x + 1] + in_row
+                    if code != HIDDEN:
+                        window.risk[at] = code == MINE
+                        in_row += (code == MINE) * i64(_STEPS_OF_RISK) << _MINES
+                    elif risk:
+                        window.risk[at] = risk
+                        in_row += 1 << _UNDECIDED | i64(risk * _STEPS_OF_RISK) << _MINES
+                        in_row += i64(max(LOW_RISK - risk, 0.0) * _STEPS_OF_RISK) << _LOW_RISKS
+                    else:
+                        window.risk[at] = density
+                        in_row += fresh
+                    x += np.uint64(1)
+                    window.sums[y + np.uint64(1), x] = window.sums[y, x] + in_row

@@ -1,0 +1,147 @@
+"""Plays endless games, and notes what each guess was worth: its points, and what it left for later guesses."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+
+from minelab.board import Board, Standing
+from minelab.cells import HIDDEN, Cell, Region, neighbours
+from minelab.fast_play import play_with
+from minelab.fitting import FIRST_SEED
+from minelab.fitting.luck import SURPRISES, blast_sizes, sum_surprises
+from minelab.fitting.promise import promise
+from minelab.game.game import Game
+from minelab.game.layouts import endless_mine
+from minelab.plane import grown
+from minelab.solver.knowledge import Knowledge
+from minelab.strategies.best import Best, BestChooser
+from minelab.strategies.endless.judge import BOLD, COMMON, FEATURES, MOODS, Judge, Policy
+from minelab.strategies.endless.look_ahead import CHANCE, NUMBER
+from minelab.strategies.endless.player import AVERSIONS, EndlessPlayer, is_far
+
+DENSITY = 0.31
+MINE_GUESS, SAFE_GUESS, NOT_PLAYED = range(3)
+SAMPLE = np.dtype(
+    [
+        ("kind", "u1"),
+        ("features", "f4", max(map(len, FEATURES.values()))),  # those of its kind's network
+        ("expected", "f4", (2, MOODS)),  # the judge's points
+        ("price", "f4"),  # of a life
+        ("points", "f4"),  # up to the next guess
+        ("left", "f4", MOODS),  # the promise that it added to the board, with its own not deducted
+        ("luck", "f4", MOODS + SURPRISES),  # of its blast in each mood, and of the logic that followed
+    ]
+)
+
+_POINTS_A_GAME = 30_000
+_EXPLORING, _WANDERING, _BROWSING = 0.25, 0.02, 0.2  # shares of the guesses
+_LENIENCE, _TEMPERATURE = 0.9, 0.012  # of exploring, as shares of a life's price
+_BLAST_REACH, _TRIALS, _POINTS_A_CELL = 40, 24, 4.4
+
+
+def utility(points: np.ndarray) -> np.ndarray:
+    """What points are worth in each mood, which is the last axis."""
+    aversions = np.maximum(AVERSIONS, 1e-12)
+    return -np.expm1(-aversions * points) / aversions
+
+
+class _Enough(Exception):
+    """Ends a game between guesses. A limit on the score would cut off the largest blasts most often."""
+
+
+class _Sampler(BestChooser):
+    """Plays by a policy in one mood, but often tries another cell. Only its notes look at the mines."""
+
+    def __init__(self, policy: Policy, game: Game, mood: int) -> None:
+        super().__init__(Best(), policy)
+        self.samples: list[np.ndarray] = []
+        self._game, self._rng = game, np.random.default_rng(game.seed)
+        self._standing = Standing(lives=None if mood == BOLD else 1)
+        self._met = np.zeros(0, bool)
+        self._last_cell: Cell = (0, 0)
+        self._last_opened = 1
+        self._last: np.ndarray | None = None
+
+    def choose(self, knowledge: Knowledge, standing: Standing, board: Callable[[], Board]) -> Cell:
+        best = super().choose(knowledge, self._standing, board)
+        player, game, density = self.endless_player(knowledge), self._game, knowledge.interior_risk
+        prices, discounts = player.far
+        promised = [promise(knowledge.known, player.ranking, m, prices[m], density) for m in range(MOODS)]
+        if len(self._met) < game.plane.size:
+            self._met = grown(self._met, game.plane.size)
+        surprises = np.zeros(SURPRISES)
+        sum_surprises(game.world, self._met, self._last_opened, density, surprises)
+        if (last := self._last) is not None:
+            last["points"] += game.score
+            last["left"] += promised / discounts
+            last["luck"][MOODS:] = surprises
+            self.samples.append(last)
+        if game.score > _POINTS_A_GAME:
+            raise _Enough
+
+        cell = self._last_cell = self._stray(player, knowledge, best)
+        judge = player.appraise(knowledge, cell)
+        own = knowledge.risk(cell) * np.maximum(judge.indices - prices, 0)
+        self._last, self._last_opened = self._note_guess(knowledge, judge, cell), game.world.opened[0] + 1
+        self._last["price"], self._last["points"] = prices[BOLD], -game.score
+        self._last["left"] = (own - promised) / discounts
+        return cell
+
+    def _stray(self, player: EndlessPlayer, knowledge: Knowledge, best: Cell) -> Cell:
+        """The best cell, or another near it. In place of a far click, one near the last guess."""
+        chance, rng, plane = self._rng.random(), self._rng, knowledge.plane
+        if chance > 1 - _WANDERING:
+            return player.next_far_cell(knowledge)
+        if chance > _EXPLORING:
+            return best
+        x, y = self._last_cell if is_far(knowledge, best) else best
+        near = plane.index((x + int(rng.integers(-2, 3)), y + int(rng.integers(-2, 3))))
+        rows = player.judge_block(knowledge, near, _LENIENCE)
+        if not len(rows):
+            return best
+        cells, mood = rows[:, 0].astype(int), player.mood(self._standing)
+        any_cell = plane.cell(int(rng.choice(cells)))
+        if chance < _BROWSING:
+            judge = player.appraise(knowledge, any_cell)
+            self.samples.append(_note(NOT_PLAYED, judge, judge.mine_row))
+        if chance < _WANDERING:
+            return any_cell
+        risks = np.where(knowledge.known.risk[cells], knowledge.known.risk[cells], knowledge.interior_risk)
+        shares = rows[:, 1 + mood] / player.far.indices[mood]
+        merits = np.minimum(risks * (shares - 1), 2 * _TEMPERATURE) + rng.gumbel(0, _TEMPERATURE, len(cells))
+        merits[(shares < _LENIENCE) | (cells == plane.index(best))] = -np.inf
+        return plane.cell(int(cells[merits.argmax()])) if merits.max() > -np.inf else best
+
+    def _note_guess(self, knowledge: Knowledge, judge: Judge, cell: Cell) -> np.ndarray:
+        seed, density, plane, known = self._game.seed, judge.density, knowledge.plane, knowledge.known
+        if not endless_mine(seed, density, *cell):
+            number = sum(endless_mine(seed, density, *other) for other in neighbours(cell))
+            outcomes = judge.safe_rows[:, len(COMMON) :]
+            shown = (outcomes[:, NUMBER] == number) & (outcomes[:, CHANCE] > 0)
+            return _note(SAFE_GUESS, judge, judge.safe_rows[shown.argmax()])
+        square, note = Region(*cell, 1, 1).grown(_BLAST_REACH), _note(MINE_GUESS, judge, judge.mine_row)
+        codes, risks = plane.window(known.cells, square, HIDDEN), plane.window(known.risk, square, 0)
+        sizes = blast_sizes(codes, risks, square.x, square.y, seed, density, _TRIALS)
+        worth = utility(_POINTS_A_CELL * sizes[:, None])
+        note["luck"][:MOODS] = worth[0] - worth[1:].mean(axis=0)
+        return note
+
+
+def _note(kind: int, judge: Judge, row: np.ndarray) -> np.ndarray:
+    note = np.zeros((), SAMPLE)
+    note["kind"], note["features"][: len(row)], note["expected"] = kind, row, judge.points
+    return note
+
+
+def sample(policy: Policy, games: range) -> list[np.ndarray]:
+    """Four games in five have the usual density. The moods take turns."""
+    samples = []
+    for number in games:
+        density = DENSITY if number % 5 else np.random.default_rng(number).uniform(0.26, 0.38)
+        game = Game.endless(density, FIRST_SEED + number, None)
+        sampler = _Sampler(policy, game, number % MOODS)
+        with suppress(_Enough):
+            play_with(game, sampler, 2 * _POINTS_A_GAME)
+        samples.append(np.fromiter(sampler.samples, SAMPLE))
+    return samples

@@ -1,0 +1,73 @@
+"""Measures a guess's luck by numbers whose mean is zero. Taking them out of its points leaves far less noise."""
+
+import numpy as np
+
+from minelab.addressing import around
+from minelab.cells import HIDDEN, MINE
+from minelab.compiled import i64, kernel, routine
+from minelab.game.layouts import endless_mine
+from minelab.game.world import World
+
+SURPRISES = 12
+_OTHER_SEEDS = 2**40
+
+
+@routine
+def _draw_around(world: World, met: np.ndarray, cell: int) -> tuple[int, int]:
+    """Meet the neighbours of a cell. Returns how many are new, and how many of those are mines."""
+    new = mines = 0
+    for other in around(world.tiles, world.stride, cell):
+        if not met[other]:
+            met[other], new, mines = True, new + 1, mines + world.mined[other]
+    return new, mines
+
+
+@routine
+def sum_surprises(world: World, met: np.ndarray, first: int, density: float, sums: np.ndarray) -> None:
+    """How much emptier and more uneven than usual the ground was that the logic after a guess came upon.
+
+    The guess is number `first` of the cells opened. `met` marks the cells beside those that were opened earlier.
+    """
+    met[world.opened[first]] = True
+    for i in range(first, world.opened[0] + 1):
+        if i == first or world.mined[world.opened[i]]:
+            _draw_around(world, met, i64(world.opened[i]))
+    for i in range(first, world.opened[0] + 1):
+        new, mines = _draw_around(world, met, i64(world.opened[i]))
+        if new:
+            surprise, kind = mines - new * density, 3 * (min(new, 4) - 1)
+            sums[kind] += surprise
+            sums[kind + 1] += surprise**2 - new * density * (1 - density)
+            sums[kind + 2] += surprise / (1 + (i - first) / 10)
+
+
+@kernel
+def blast_sizes(
+    codes: np.ndarray, risks: np.ndarray, left: int, top: int, seed: int, density: float, trials: int
+) -> np.ndarray:
+    """The safe cells that a mine in the middle of a square opens within it.
+
+    The first trial is the truth. The others lay the untouched cells afresh, so they are just as likely.
+    """
+    side = len(codes)
+    sizes, reached = np.zeros(trials), np.zeros((side, side), np.int64)
+    mines = np.empty((side * side, 2), np.int64)
+    for trial in range(trials):
+        mines[0, 0] = mines[0, 1] = side // 2
+        reached[side // 2, side // 2], waiting = trial + 1, 1
+        while waiting:
+            waiting -= 1
+            x, y = mines[waiting, 0], mines[waiting, 1]
+            for row in range(max(y - 1, 0), min(y + 2, side)):
+                for column in range(max(x - 1, 0), min(x + 2, side)):
+                    code = codes[row, column]
+                    if reached[row, column] > trial or (code != HIDDEN and code != MINE):
+                        continue
+                    reached[row, column] = trial + 1
+                    laid_by = seed if risks[row, column] else seed + trial * _OTHER_SEEDS
+                    if code == MINE or endless_mine(laid_by, density, left + column, top + row):
+                        mines[waiting, 0], mines[waiting, 1] = column, row
+                        waiting += 1
+                    else:
+                        sizes[trial] += 1
+    return sizes

@@ -1,0 +1,27 @@
+"""What a position on an endless board holds in store."""
+
+from minelab.addressing import position
+from minelab.compiled import i64, kernel
+from minelab.solver.known import Known
+from minelab.strategies.endless.ranking import BLOCKS, Ranking
+
+_SAME_SITE = 4  # guesses this near each other are taken for two ways to the same points
+
+
+@kernel
+def promise(known: Known, ranking: Ranking, mood: int, price: float, density: float) -> float:
+    """What the guesses on offer should earn beyond the price of the lives that they cost: the best of each site."""
+    offers = []
+    for tile in range(1, len(known.tiles)):
+        for block in range(BLOCKS if ranking.by_tile[tile, mood] > price else 0):
+            index, cell = ranking.by_block[tile, block, mood], i64(ranking.best_cell[tile, block, mood])
+            if index > price:
+                x, y = position(known.tiles, known.stride, cell)
+                offers.append((index, known.risk[cell] or density, x, y))
+    total = 0.0
+    for i, (index, risk, x, y) in enumerate(offers):
+        best = True
+        for j, (other_index, _, other_x, other_y) in enumerate(offers):
+            best &= max(abs(x - other_x), abs(y - other_y)) > _SAME_SITE or (index, i) >= (other_index, j)
+        total += best * risk * (index - price)
+    return total

@@ -1,0 +1,141 @@
+"""What a guess is worth. Two quick networks sift the cells, and two more judge those that are left.
+
+A guess's *index* is the points that it earns for each life that it costs: those of its blast, and those of the
+(1 - risk) / risk safe guesses like it that come with each blast. There is one for each *mood*, bold and cautious.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from minelab.compiled import i64, kernel, routine
+from minelab.solver.known import Known
+from minelab.strategies.endless.look_ahead import CHANCE, IF_MINE, IF_SAFE, if_mine, if_safe
+from minelab.strategies.endless.surroundings import GLANCE, SURVEY, glance, survey
+from minelab.strategies.endless.window import Window, place
+from minelab.strategies.network import Network
+
+BOLD, CAUTIOUS, MOODS = range(3)
+
+
+class Policy(NamedTuple):
+    """Outputs are logarithms of points, in each mood. A sieve gives those for a mine, then those for a safe cell."""
+
+    glance: Network
+    survey: Network
+    mine: Network
+    safe: Network  # given the number that the cell shows
+
+
+COMMON = GLANCE + SURVEY
+FEATURES = {"glance": GLANCE, "survey": COMMON, "mine": COMMON + IF_MINE, "safe": COMMON + IF_SAFE}
+
+_GLANCE, _SURVEY, _MINE, _SAFE = range(4)
+_GLANCED, _SURVEYED = len(GLANCE), len(COMMON)
+_LEAST_RISK = 1e-3  # keeps indices small enough for ties to mean something
+
+
+class Judge(NamedTuple):
+    shapes: np.ndarray  # [network]: its numbers of features, outputs and units
+    limits: np.ndarray  # [network, feature, low or high]
+    weights: np.ndarray  # [network, feature or bias, unit]; the first units are the outputs' linear parts
+    outputs: np.ndarray  # [network, output, unit]
+    units: np.ndarray
+    density: float
+    discounts: np.ndarray  # [mood]: what the points of a safe guess count for
+    floors: np.ndarray  # [mood]: a cell passes a sieve if an index reaches its floor
+    # What it last judged:
+    mine_row: np.ndarray
+    safe_rows: np.ndarray  # one for each number that the cell could show; the others have no chance
+    points: np.ndarray  # [mine or safe, mood]
+    indices: np.ndarray  # [mood]
+
+
+def new_judge(policy: Policy, density: float) -> Judge:
+    """With no discounts and no floors."""
+    shapes = np.array([(*net.linear.shape, len(net.offset) + len(net.bias)) for net in policy])
+    features, heads, units = shapes.max(axis=0)
+    limits = np.zeros((len(policy), features, 2))
+    weights = np.zeros((len(policy), features + 1, units), np.float32)
+    outputs = np.zeros((len(policy), heads, units), np.float32)
+    for i, (net, (width, heads, count)) in enumerate(zip(policy, shapes, strict=True)):
+        limits[i, :width] = np.column_stack([net.low, net.high])
+        weights[i, :width, :count] = np.hstack([net.linear, net.hidden])
+        weights[i, width, :count] = np.hstack([net.offset, net.bias])
+        outputs[i, :heads, heads:count] = net.output.T
+    networks = shapes, limits, weights, outputs, np.zeros(units, np.float32)
+    rows = np.zeros(len(FEATURES["mine"])), np.zeros((9, len(FEATURES["safe"])))
+    return Judge(
+        *networks, density, np.ones(MOODS), np.zeros(MOODS), *rows, np.zeros((2, MOODS)), np.zeros(MOODS)
+    )
+
+
+@routine
+def _run(judge: Judge, net: int, row: np.ndarray) -> None:
+    """Leave a network's points in the first units."""
+    units, weights, limits = judge.units, judge.weights[net], judge.limits[net]
+    features, heads = np.uint64(judge.shapes[net, 0]), np.uint64(judge.shapes[net, 1])
+    count = np.uint64(judge.shapes[net, 2])
+    for unit in range(count):
+        units[unit] = weights[features, unit]
+    for i in range(features):
+        value = np.float32(min(max(row[i], limits[i, 0]), limits[i, 1]))
+        for unit in range(count):
+            units[unit] += value * weights[i, unit]
+    for head in range(heads):
+        output, total = judge.outputs[net, head], units[head]
+        for unit in range(heads, count):
+            total += max(units[unit], np.float32(0)) * output[unit]
+        units[head] = math.exp(total)
+
+
+@routine
+def _reaches_floor(judge: Judge, risk: float) -> bool:
+    """Turn the points into indices."""
+    reached, safe_guesses = False, (1 - risk) / max(risk, _LEAST_RISK)
+    for mood in range(MOODS):
+        judge.indices[mood] = (
+            judge.points[0, mood] + judge.discounts[mood] * judge.points[1, mood] * safe_guesses
+        )
+        reached |= judge.indices[mood] >= judge.floors[mood]
+    return reached
+
+
+@routine
+def _passes(judge: Judge, sieve: int, risk: float) -> bool:
+    _run(judge, sieve, judge.mine_row)
+    for mood in range(MOODS):
+        judge.points[0, mood], judge.points[1, mood] = judge.units[mood], judge.units[MOODS + mood]
+    return _reaches_floor(judge, risk)
+
+
+@routine
+def sift(judge: Judge, window: Window, cell: int, open_ground: float) -> bool:
+    """Whether a cell passes both sieves, which are fitted to overrate it. The window is that of its block."""
+    at = place(cell)
+    glance(window, at, judge.density, open_ground, judge.mine_row)
+    if not _passes(judge, i64(_GLANCE), window.risk[at]):
+        return False
+    survey(window, at, judge.mine_row[_GLANCED:])
+    return _passes(judge, i64(_SURVEY), window.risk[at])
+
+
+@kernel
+def judge_closely(known: Known, judge: Judge, window: Window, cell: int) -> None:
+    """The cell has just been sifted."""
+    if_mine(known, window, cell, judge.density, judge.mine_row[_SURVEYED:])
+    _run(judge, i64(_MINE), judge.mine_row)
+    for mood in range(MOODS):
+        judge.points[0, mood], judge.points[1, mood] = judge.units[mood], 0.0
+    rows = judge.safe_rows
+    numbers = if_safe(known, window, cell, judge.density, rows[:, _SURVEYED:])
+    for n in range(numbers, len(rows)):
+        rows[n, _SURVEYED + CHANCE] = 0.0
+    for n in range(numbers):
+        for i in range(_SURVEYED):
+            rows[n, i] = judge.mine_row[i]
+        _run(judge, i64(_SAFE), rows[n])
+        for mood in range(MOODS):
+            judge.points[1, mood] += rows[n, _SURVEYED + CHANCE] * judge.units[mood]
+    _reaches_floor(judge, window.risk[place(cell)])

@@ -1,0 +1,126 @@
+"""Counts again as if a cell showed each of its numbers, and as if it were a mine."""
+
+import math
+
+import numpy as np
+
+from minelab.addressing import around, position
+from minelab.cells import HIDDEN, MINE
+from minelab.compiled import LIMIT, i64, kernel, routine
+from minelab.solver.constraints import gather
+from minelab.solver.counting import Prior, count
+from minelab.solver.known import ACTIVE, DONE, IMPOSSIBLE, Known
+from minelab.strategies.endless.blast import BLAST, follow_blast
+from minelab.strategies.endless.outcome import OUT_OF_SIGHT, OUTCOME, describe_outcome
+from minelab.strategies.endless.window import SIDE, Window, place
+
+IF_SAFE = ("chance", "number", "mines_to_place", *OUTCOME)
+IF_MINE = (
+    "root_freed",
+    "root_found",
+    *(f"{way}_{name}" for way in ("blast", "exclusive_blast") for name in BLAST),
+)
+CHANCE, NUMBER, _TO_PLACE, _OUTCOME = range(4)
+
+_MOST_WORK = 400_000  # for the counts of one cell
+
+
+@kernel
+def _suppose(known: Known, cell: int, code: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The clues and zones that would be linked to a cell if it held this code, and their places in its window.
+
+    If the code is a number, the cell is the first clue. `known` is left as it was.
+    """
+    seeds, marks = np.empty(9, np.int32), known.marks[cell]
+    seeds[0] = cell
+    for i, other in enumerate(around(known.tiles, known.stride, cell)):
+        seeds[i + 1] = other
+    known.cells[cell], known.marks[cell] = code, ACTIVE * (code != MINE)
+    clues, zones = gather(known, seeds)
+    known.cells[cell], known.marks[cell] = HIDDEN, marks
+    places, (left, top) = np.empty((len(zones), 8), np.int64), position(known.tiles, known.stride, cell)
+    left, top = left - place(cell) % SIDE, top - place(cell) // SIDE
+    for z in range(len(zones)):
+        for i in range(zones[z].extent):
+            x, y = position(known.tiles, known.stride, i64(zones[z].cells[i]))
+            x, y = x - left, y - top
+            places[z, i] = y * SIDE + x if 0 < min(x, y) and max(x, y) < SIDE - 1 else OUT_OF_SIGHT
+    return clues, zones, places
+
+
+@kernel
+def _count(clues: np.ndarray, zones: np.ndarray, density: float, meter: np.ndarray) -> tuple[int, float]:
+    meter[LIMIT] = _MOST_WORK
+    prior = Prior(False, 0, 0, density / (1 - density))
+    status, _, log_layouts = count(clues, zones, np.empty((0, 2), np.int32), prior, meter)
+    return status, log_layouts
+
+
+@routine
+def _put(window: Window, zones: np.ndarray, places: np.ndarray) -> None:
+    for z in range(len(zones)):
+        for i in range(zones[z].extent):
+            if places[z, i] != OUT_OF_SIGHT:
+                window.risk[places[z, i]] = zones[z].risk
+
+
+@kernel
+def if_safe(known: Known, window: Window, cell: int, density: float, rows: np.ndarray) -> int:
+    """Write a row of IF_SAFE features for each number that an undecided cell could show, and return how many.
+
+    The window is that of its block. Where counting is too hard there is one row, in which nothing is learnt.
+    """
+    clues, zones, places = _suppose(known, cell, i64(0))
+    at, meter, before = place(cell), np.zeros(2, np.int64), np.empty(len(zones))
+    for z in range(len(zones)):
+        before[z] = known.risk[zones[z].cells[0]] or density
+    mines, own, numbers, status = -i64(clues[0].need), window.risk[at], 0, i64(DONE)
+    window.risk[at], highest = 0.0, -math.inf
+    for need in range(clues[0].room + 1):
+        clues[0].need = need
+        status, log_layouts = _count(clues, zones, density, meter)
+        if status == DONE:
+            _put(window, zones, places)
+            describe_outcome(window, at, zones, places, before, rows[numbers, _OUTCOME:])
+            rows[numbers, CHANCE], rows[numbers, NUMBER], rows[numbers, _TO_PLACE] = (
+                log_layouts,
+                mines + need,
+                need,
+            )
+            numbers, highest = numbers + 1, max(highest, log_layouts)
+        elif status != IMPOSSIBLE:
+            numbers = 0
+            break
+    for z in range(len(zones)):
+        zones[z].risk = before[z]
+    _put(window, zones, places)
+    if not numbers:
+        describe_outcome(window, at, zones, places, before, rows[0, _OUTCOME:])
+        rows[0, CHANCE], rows[0, NUMBER], rows[0, _TO_PLACE] = 0.0, mines + 2, 2
+        numbers, highest = 1, 0.0
+    window.risk[at], total = own, 0.0
+    for n in range(numbers):
+        rows[n, CHANCE] = math.exp(rows[n, CHANCE] - highest)
+        total += rows[n, CHANCE]
+    for n in range(numbers):
+        rows[n, CHANCE] /= total
+    return numbers
+
+
+@kernel
+def if_mine(known: Known, window: Window, cell: int, density: float, row: np.ndarray) -> None:
+    """Write the IF_MINE features of an undecided cell. The window is that of its block."""
+    clues, zones, places = _suppose(known, cell, i64(MINE))
+    freed = found = 0
+    if _count(clues, zones, density, np.zeros(2, np.int64))[0] == DONE:
+        for z in range(len(zones)):
+            risk, extent = zones[z].risk, zones[z].extent
+            freed, found = freed + extent * (risk == 0), found + extent * (risk == 1)
+            for i in range(extent):
+                if places[z, i] != OUT_OF_SIGHT:
+                    window.given_mine[places[z, i]] = risk / window.risk[places[z, i]]
+    row[0], row[1] = math.sqrt(freed), math.sqrt(found)
+    for exclusive in range(2):
+        follow_blast(window, place(cell), exclusive > 0, row[2 + exclusive * len(BLAST) :])
+    for at in range(SIDE * SIDE):
+        window.given_mine[at] = 1.0

@@ -1,0 +1,80 @@
+"""What can be told of a cell from the risks around it, without counting anything again."""
+
+import math
+
+import numpy as np
+
+from minelab.cells import HIDDEN, MINE
+from minelab.compiled import i64, routine
+from minelab.strategies.endless.blast import BLAST, follow_blast
+from minelab.strategies.endless.window import SIDE, STEPS, Window, distance, square
+
+GLANCE = (
+    "density", "risk", "log_risk", "open_ground", "beside_mines", "all_clear", "variance",
+    "untouched_1", "undecided_1", "mined_1", "untouched_2", "undecided_2", "mined_2", "low_risks_2",
+    "untouched_4", "undecided_4", "mined_4", "low_risks_4", "untouched_8", "low_risks_8",
+    "untouched_14", "alone",
+)  # fmt: skip
+_CLUES = ("beside_clues", "subset_clears", "mine_frees", "safe_forces", "least_room")
+SURVEY = (*_CLUES, *(f"rough_blast_{name}" for name in BLAST))
+
+
+@routine
+def glance(window: Window, at: int, density: float, open_ground: float, row: np.ndarray) -> None:
+    """Write the GLANCE features of a cell of the window's middle block."""
+    mines, variance, clear, own = 0.0, 0.0, 1.0, window.risk[at]
+    for step in STEPS:
+        risk = window.risk[np.uint64(at + step)]
+        mines, variance = mines + (risk == 1), variance + risk * (1 - risk)
+        clear *= 1 - risk * (risk < 1)
+    far = square(window, at, i64(8))
+    values = (
+        (density, own, math.log(max(own, 0.01)), open_ground, mines, clear * (variance > 0), variance)
+        + square(window, at, i64(1))[:3]
+        + square(window, at, i64(2))
+        + square(window, at, i64(4))
+        + (far[0], far[3], square(window, at, i64(14))[0], 1.0 * (far[0] > 0.999))
+    )
+    for i in range(len(values)):
+        row[i] = values[i]
+
+
+@routine
+def survey(window: Window, at: int, row: np.ndarray) -> None:
+    """Write the SURVEY features: what single clues would prove, and a blast as they alone shape it."""
+    codes, risks = window.codes, window.risk
+    undecided = clues = frees = forces = 0
+    subset, clear, least_room = 0.0, 1.0, 8
+    for step in STEPS:
+        if codes[at + step] == HIDDEN:
+            undecided, clear = undecided + 1, clear * (1 - risks[at + step])
+    for dy in range(-2, 3):
+        for dx in range(-2, 3):
+            clue = at + dy * SIDE + dx
+            if codes[clue] > 8 or not codes[clue]:
+                continue
+            need, room, shared, shared_clear = i64(codes[clue]), 0, 0, 1.0
+            for step in STEPS:
+                need -= codes[clue + step] == MINE
+                if codes[clue + step] == HIDDEN:
+                    room += 1
+                    if distance(clue + step, at) == 1:
+                        shared, shared_clear = shared + 1, shared_clear * (1 - risks[clue + step])
+            beside = max(abs(dx), abs(dy)) == 1
+            if 0 < shared < undecided and shared == room - beside:
+                # The cell's number will say how many mines lie outside this clue's cells.
+                subset = max(subset, clear / shared_clear)
+            if beside:
+                clues, least_room = clues + 1, min(least_room, room)
+                frees, forces = max(frees, (room - 1) * (need == 1)), max(forces, need * (need == room - 1))
+                factor = (need - 1) / (need - risks[at])
+                for step in STEPS:
+                    if codes[clue + step] == HIDDEN:
+                        window.given_mine[clue + step] = min(window.given_mine[clue + step], factor)
+    values = 1.0 * clues, subset, math.sqrt(frees), math.sqrt(forces), 1.0 * least_room
+    for i in range(len(values)):
+        row[i] = values[i]
+    follow_blast(window, at, False, row[len(values) :])
+    for dy in range(-2, 3):
+        for dx in range(-2, 3):
+            window.given_mine[at + dy * SIDE + dx] = 1.0
