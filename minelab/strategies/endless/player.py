@@ -36,7 +36,7 @@ class FarClick(NamedTuple):
     """It is always on offer, so its index is the price of a life."""
 
     indices: np.ndarray  # by mood
-    discounts: np.ndarray  # by mood: what a point counts for beside one won with a life fewer in hand
+    discounts: np.ndarray  # by mood: what a safe guess's points count for, beside a blast's, which cost a life
 
 
 def far_click(policy: Policy, density: float) -> FarClick:
@@ -44,7 +44,7 @@ def far_click(policy: Policy, density: float) -> FarClick:
     appraise(nothing_open, judge, new_window(), new_ranking(1), 0)
     mine, safe = judge.points
     safe = safe * (1 - density) / density
-    indices = (mine + safe) / (1 + AVERSIONS * safe)
+    indices = (mine + safe) / (1 + AVERSIONS * safe)  # solves index = mine + discount * safe
     return FarClick(indices, np.maximum(1 - AVERSIONS * indices, 0.01))
 
 
@@ -70,9 +70,8 @@ class EndlessPlayer:
             pass
         cell, index = best_nearby(known, self.ranking, mood)
         if self._far_clicks and index < self.far.indices[mood]:
-            return self.next_far_cell(
-                knowledge
-            ), "untouched ground pays more for a life than the frontier does"
+            reason = "untouched ground pays more for a life than the frontier does"
+            return self.next_far_cell(knowledge), reason
         if not index:
             return nearest_interior(knowledge), "there is no frontier"
         return knowledge.plane.cell(cell), "it earns the most points for each life that it costs"
@@ -120,11 +119,8 @@ class EndlessPlayer:
         return changed
 
     def mood(self, standing: Standing) -> int:
-        return (
-            CAUTIOUS
-            if self._cautious and standing.lives is not None and standing.lives <= FEW_LIVES
-            else BOLD
-        )
+        few_lives = standing.lives is not None and standing.lives <= FEW_LIVES
+        return CAUTIOUS if self._cautious and few_lives else BOLD
 
     def next_far_cell(self, knowledge: Knowledge) -> Cell:
         """Ground never becomes untouched again, so the search goes on from where it last stopped."""
