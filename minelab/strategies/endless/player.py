@@ -36,7 +36,9 @@ class FarClick(NamedTuple):
     """It is always on offer, so its index is the price of a life."""
 
     indices: np.ndarray  # by mood
-    discounts: np.ndarray  # by mood: what a safe guess's points count for, beside a blast's, which cost a life
+    discounts: (
+        np.ndarray
+    )  # by mood: what a safe guess's points count for, beside a blast's, which cost a life
 
 
 def far_click(policy: Policy, density: float) -> FarClick:
