@@ -34,12 +34,8 @@ OFFSETS = ((-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1))
 def neighbours(cell: Cell) -> list[Cell]:
     """The eight cells around, walls ignored."""
     x, y = cell
-    left, right, up, down = (
-        x - 1,
-        x + 1,
-        y - 1,
-        y + 1,
-    )  # in the order of OFFSETS, and thrice as fast as a loop
+    left, right, up, down = x - 1, x + 1, y - 1, y + 1
+    # In the order of OFFSETS, and thrice as fast as a loop.
     return [(left, up), (x, up), (right, up), (left, y), (right, y), (left, down), (x, down), (right, down)]
 
 
@@ -121,8 +117,9 @@ class Region(NamedTuple):
         return Region(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
 
     def overlap(self, other: "Region") -> "Region":
-        left, top = max(self.x, other.x), max(self.y, other.y)
-        return Region.between(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
+        (x, y, width, height), (other_x, other_y, other_width, other_height) = self, other
+        right, bottom = min(x + width, other_x + other_width), min(y + height, other_y + other_height)
+        return Region.between(max(x, other_x), max(y, other_y), right, bottom)
 
     def union(self, other: "Region") -> "Region":
         if not (self.area and other.area):
@@ -146,6 +143,9 @@ class Region(NamedTuple):
 def copy_overlap(
     source: np.ndarray, source_region: Region, target: np.ndarray, target_region: Region
 ) -> None:
-    shared = source_region.overlap(target_region)
-    if shared.area:
-        target[shared.within(target_region)] = source[shared.within(source_region)]
+    (x, y, width, height), (to_x, to_y, to_width, to_height) = source_region, target_region
+    left, top = max(x, to_x), max(y, to_y)
+    right, bottom = min(x + width, to_x + to_width), min(y + height, to_y + to_height)
+    if left < right and top < bottom:
+        part = source[top - y : bottom - y, left - x : right - x]
+        target[top - to_y : bottom - to_y, left - to_x : right - to_x] = part

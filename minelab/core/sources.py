@@ -7,7 +7,17 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
 # The packages from which kernels take code and constants, each only from those before it.
-KERNEL_PACKAGES = ("kernels", "game", "solver", "strategies", "playing", "arrays", "fitting")
+KERNEL_PACKAGES = (
+    "kernels",
+    "game",
+    "solver",
+    "strategies",
+    "decide",
+    "storage",
+    "playing",
+    "arrays",
+    "fitting",
+)
 # All that decides how a seeded game goes.
 ENGINE = (
     "cells.py",

@@ -2,8 +2,13 @@
 
 from collections.abc import Collection
 
-from minelab.cells import Cell, in_reading_order, neighbours
+import numpy as np
+
+from minelab.cells import HIDDEN, Cell, in_reading_order, neighbours
 from minelab.core.actions import SolverAction, SolverActionType
+from minelab.kernels.addressing import around
+from minelab.kernels.jit import kernel
+from minelab.solver.state.arrays import ACTIVE, Known, demand
 from minelab.solver.state.knowledge import Knowledge
 
 EVERYWHERE = "everywhere"
@@ -16,8 +21,10 @@ def cleanup_clicks(
     """A single click on ACTIVE clues beside the newly decided cells: on the promising ones, or on all."""
     knowledge.reduce()
     decided = {*safe, *mines}
-    clues = {other for cell in decided for other in neighbours(cell)}
-    clues = set(filter(knowledge.is_active, clues)) if everywhere else clues & _promising(knowledge, safe)
+    if everywhere:
+        clues = set(filter(knowledge.is_active, {other for cell in decided for other in neighbours(cell)}))
+    else:
+        clues = {clue for clue in _promising(knowledge, safe) if not decided.isdisjoint(neighbours(clue))}
     return [SolverAction(clue, SolverActionType.CLICK, 1.0, "cleanup") for clue in in_reading_order(clues)]
 
 
@@ -25,11 +32,28 @@ def _promising(knowledge: Knowledge, safe: Collection[Cell]) -> set[Cell]:
     """A double click on a safe cell flags its undecided neighbours if they are all mines. A clue that touches them
     all, and needs just that many, then opens its other cells. Clicks on other clues almost never do anything.
     """
-    clues: set[Cell] = set()
-    hidden = knowledge.undecided_among({other for cell in safe for other in neighbours(cell)})
-    for undecided in {frozenset(hidden.intersection(neighbours(cell))) for cell in safe}:
-        if 0 < len(undecided) <= _MOST_SHARED:
-            beside_all = set.intersection(*(set(neighbours(other)) for other in undecided))
-            active = filter(knowledge.is_active, beside_all - hidden)
-            clues.update(clue for clue in active if knowledge.need(clue) == len(undecided))
-    return clues
+    if not safe:
+        return set()
+    indices = np.fromiter(map(knowledge.plane.index, safe), np.int64, len(safe))
+    return set(map(knowledge.plane.cell, _clues_met_by_flags(knowledge.known, indices).tolist()))
+
+
+@kernel
+def _clues_met_by_flags(known: Known, safe: np.ndarray) -> np.ndarray:
+    clues, count, undecided = np.empty(8 * len(safe), np.int64), 0, np.empty(8, np.int64)
+    for cell in safe:
+        flags = 0
+        for other in around(known.tiles, known.stride, cell):
+            undecided[flags] = other
+            flags += known.cells[other] == HIDDEN
+        if not 0 < flags <= _MOST_SHARED:
+            continue
+        for clue in around(known.tiles, known.stride, undecided[0]):
+            if known.marks[clue] & ACTIVE and demand(known, clue)[0] == flags:
+                shared = 0
+                for other in around(known.tiles, known.stride, clue):
+                    for i in range(flags):
+                        shared += other == undecided[i]
+                clues[count] = clue
+                count += shared == flags
+    return clues[:count]

@@ -51,6 +51,7 @@ class Mind:
     ) -> None:
         """With `alone_on`, for that one board: a component that is too hard then raises."""
         self._player, self._seed, self._trust_flags = player, seed, trust_flags
+        self._stage_names = tuple(player.stage_names)
         self.guesser = Guesser(player, seed)
         self.stages: BuiltInStages | OwnStages = (
             OwnStages(player, alone_on.find("F") if alone_on and trust_flags else ())
@@ -95,7 +96,7 @@ class Mind:
             [*actions, guess] if guess else actions,
             cleanup_clicks(knowledge, safe, mines, cleanup == EVERYWHERE) if cleanup else [],
             found,
-            tuple(self._player.stage_names[len(found) :]),
+            self._stage_names[len(found) :],
             guess_seconds,
             components,
             self.stages.wrong_claims(step, board, found),

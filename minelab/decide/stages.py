@@ -26,10 +26,11 @@ class BuiltInStages:
 
     def __init__(self, player: Player, in_a_game: bool, trust_flags: bool) -> None:
         self._player, self._trust_flags = player, trust_flags
+        self._stages = list(zip(player.stage_names, map(str, player.solver), strict=True))
         self._complete = settle if in_a_game else prove  # a game goes on past a component that is too hard
 
     def run(self, knowledge: Knowledge, board: Board, safe: Collection[Cell]) -> Iterator[Found]:
-        for name, stage in zip(self._player.stage_names, map(str, self._player.solver), strict=True):
+        for name, stage in self._stages:
             started = perf_counter()
             with naming_conflicts(board, self._trust_flags):
                 (self._complete if stage in COMPLETE_METHODS else prove)(knowledge, stage)

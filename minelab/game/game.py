@@ -15,7 +15,18 @@ from minelab.core.host import Sight
 from minelab.core.interrupts import held
 from minelab.core.tiles import check_dense
 from minelab.errors import UsageError
-from minelab.game.rules import SAFE_OPENED, SCORE, World, chord, is_cleared, open_cell, spread
+from minelab.game.rules import (
+    CLICK,
+    MOVE_KINDS,
+    PLANT,
+    REVEAL,
+    SAFE_OPENED,
+    SCORE,
+    World,
+    is_cleared,
+    make_moves,
+    spread,
+)
 from minelab.game.seeding import CLEAR_REACH, lay_tiles, lay_walled
 from minelab.kernels.addressing import LEFT, READY, TILE, TOP
 from minelab.kernels.plane import EndlessPlane, Plane, WalledPlane, grown, grown_stack
@@ -23,6 +34,7 @@ from minelab.kernels.plane import EndlessPlane, Plane, WalledPlane, grown, grown
 MAX_SEED = 2**53 - 1  # JavaScript holds these exactly
 DENSITIES = (0.12, 0.38)  # below, a flood may never end; above, a blast
 _NEXT_MARK = {HIDDEN: FLAG, FLAG: QUESTION, QUESTION: HIDDEN}
+_ROOM_FOR_A_CHORD = (0,) * 8
 _MOST_CELLS_COPIED = 10_000  # a larger board shares tiles with the one before
 
 
@@ -171,18 +183,7 @@ class Game:
     @held
     def open(self, cell: Cell) -> None:
         """A left click: it opens a hidden cell, chords on a number, and does nothing on a flag."""
-        index = self._claim(cell)
-        shown = self.world.shown.item(index)
-        if shown in (HIDDEN, QUESTION):
-            self.reveal(cell)
-        elif shown <= 8 and self.state == "playing":
-            targets = np.empty(8, np.int64)
-            count = chord(self.world, index, targets)
-            for target in targets[: abs(count)].tolist():
-                if count > 0:
-                    self.reveal(self.plane.cell(target))
-                else:
-                    self._mark(target, FLAG)
+        self._make([self._move(cell, CLICK)])
 
     @held
     def flag(self, cell: Cell) -> None:
@@ -193,14 +194,24 @@ class Game:
     @held
     def reveal(self, cell: Cell) -> None:
         """Open a covered cell, whatever its mark."""
-        index = self._claim(cell)
-        if self.state != "playing" or self.world.shown.item(index) not in _NEXT_MARK:
-            return
-        self._lay(cell)
-        self.finish_spreading(open_cell(self.world, index))
-        if self.world.mined[index]:
-            self.lives_lost += 1
-            self._dead = not self._blank.endless or self.lives == 0
+        self._make([self._move(cell, REVEAL)])
+
+    def _move(self, cell: Cell, kind: int) -> int:
+        return MOVE_KINDS * self._claim(cell) + kind
+
+    def _make(self, moves: list[int]) -> None:
+        stack = np.array([len(moves), *reversed(moves), *_ROOM_FOR_A_CHORD])
+        mines = self._blank.mines
+        safe_cells = -1 if mines is None else self._blank.region.area - mines
+        while stack[0] and self.state == "playing":
+            blocked, was_hit = make_moves(self.world, stack, safe_cells, self._laid > 0)
+            if blocked >= 0 and not self._laid:
+                self._lay(self.plane.cell(blocked))
+            else:
+                self.finish_spreading(blocked)
+            if was_hit:
+                self.lives_lost += 1
+                self._dead = not self._blank.endless or self.lives == 0
 
     def finish_spreading(self, blocked: int) -> None:
         """Make room wherever a flood or a blast has come to a tile that is not ready."""
@@ -218,7 +229,9 @@ class Game:
     def _mark(self, index: int, mark: int) -> None:
         if self.world.shown.item(index) in _NEXT_MARK and self.state == "playing":
             self.world.shown[index] = mark
-            self._marked.append(index)
+            flagged = self.world.flagged  # emptied, since it has no room for a cell that is flagged twice
+            self._marked += [index, *flagged[1 : flagged[0] + 1].tolist()]
+            flagged[0] = 0
 
     def _claim(self, cell: Cell) -> int:
         cell = checks.cell(cell)
@@ -252,12 +265,13 @@ class Game:
 
     @held
     def act(self, plan: PathfinderPlan) -> None:
+        moves = []
         for action in plan.actions:
             if action.type == "flag":
-                self._mark(self._claim(action.cell), FLAG)
+                moves.append(self._move(action.cell, PLANT))
             else:
-                for _ in range(action.clicks):
-                    self.open(action.cell)
+                moves += [self._move(action.cell, CLICK)] * action.clicks
+        self._make(moves)
 
     @held
     def clear(self, cells: Sequence[Cell]) -> None:

@@ -8,9 +8,10 @@ from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNREAD
 from minelab.kernels.addressing import READY, TILE_CELLS, around, push
 from minelab.kernels.jit import i64, inline, routine
 
-SCORE, SAFE_OPENED, SPREAD = range(
-    3
-)  # elements of `tally`; SPREAD counts the cells of `opened` that are done
+# Elements of `tally`. SPREAD counts the cells of `opened` that are done.
+SCORE, SAFE_OPENED, SPREAD = range(3)
+# A left click; opening a cell whatever its mark; and flagging one whatever its mark.
+CLICK, REVEAL, PLANT, MOVE_KINDS = range(4)
 
 
 class World(NamedTuple):
@@ -19,7 +20,7 @@ class World(NamedTuple):
     tiles: np.ndarray
     stride: int
     opened: np.ndarray  # a stack of every cell opened, in order
-    flagged: np.ndarray  # a stack of the cells that the fast path flagged, since it was last emptied
+    flagged: np.ndarray  # a stack of the cells that kernels flagged, since it was last emptied
     tally: np.ndarray
 
 
@@ -70,17 +71,43 @@ def open_cell(world: World, cell: int) -> int:
     return spread(world)
 
 
-@routine
-def chord(world: World, cell: int, targets: np.ndarray) -> int:
-    """What a click on a number does to the unflagged cells around it, which are written to `targets`.
-
-    Returns their count if they are to be opened, minus their count if they are to be flagged, or else 0.
-    """
-    need, count = i64(world.shown[cell]), 0
-    for other in around(world.tiles, world.stride, cell):
+@inline
+def _chord(world: World, cell: int, moves: np.ndarray) -> None:
+    """A click on a number opens its unflagged neighbours if its flags meet it, and flags them if it needs them all."""
+    beside = around(world.tiles, world.stride, cell)
+    need, room = i64(world.shown[cell]), 0
+    for other in beside:
         shown = world.shown[other]
         need -= (shown == FLAG) | (shown == MINE)
-        if (shown == HIDDEN) | (shown == QUESTION):
-            targets[count] = other
-            count += 1
-    return count if need == 0 else -count if need == count else 0
+        room += (shown == HIDDEN) | (shown == QUESTION)
+    if need == 0 or need == room:
+        for i in range(7, -1, -1):
+            if (world.shown[beside[i]] == HIDDEN) | (world.shown[beside[i]] == QUESTION):
+                push(moves, MOVE_KINDS * beside[i] + (PLANT if need else REVEAL))
+
+
+@routine
+def make_moves(world: World, moves: np.ndarray, safe_cells: int, has_mines: bool) -> tuple[int, bool]:
+    """Work off a stack of moves, each MOVE_KINDS * cell + kind, which has room for the eight more of a chord.
+
+    It ends early once `safe_cells` are open, on a mine, and at a cell whose mines have yet to be laid.
+    Returns that cell or -1, and whether a mine was hit.
+    """
+    while moves[0] and world.tally[SAFE_OPENED] != safe_cells:
+        cell, kind = divmod(i64(moves[moves[0]]), MOVE_KINDS)
+        shown = world.shown[cell]
+        is_unflagged = (shown == HIDDEN) | (shown == QUESTION)
+        opens = (kind != PLANT and is_unflagged) or (kind == REVEAL and shown == FLAG)
+        if (opens and not has_mines) or (len(world.tiles) and not world.tiles[cell // TILE_CELLS, READY]):
+            return cell, False
+        moves[0] -= 1
+        if opens:
+            blocked = open_cell(world, cell)
+            if blocked >= 0 or world.mined[cell]:
+                return blocked, world.mined[cell] != 0
+        elif is_unflagged:
+            world.shown[cell] = FLAG
+            push(world.flagged, cell)
+        elif kind == CLICK and shown <= 8:
+            _chord(world, cell, moves)
+    return -1, False

@@ -41,7 +41,7 @@ class WalledPlane:
         return self.index(cell)
 
     def claim_all(self, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
-        return (ys - self.walls.y + 1) * self.stride + xs - self.walls.x + 1
+        return ys * self.stride + xs + ((1 - self.walls.y) * self.stride + 1 - self.walls.x)
 
     def cell(self, index: int) -> Cell:
         y, x = divmod(index, self.stride)

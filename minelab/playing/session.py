@@ -230,7 +230,7 @@ class Session:
 
     def _clear_the_way(self, turn: _Turn) -> bool:
         """Clicks chord, and a chord beside a wrong flag opens a mine: so unproven marks are cleared first."""
-        marked = turn.seen.to_visualize.intersection(self._watcher.look(turn.regions))
+        marked = turn.seen.to_visualize.intersection(self._watcher.look_for_marks(turn.regions))
         if self.storage.snapshot.just_visualized or self.state != "playing":
             return False
         self.storage.note_step(turn.seen.proven_safe, frozenset(), turn.seen.to_visualize)

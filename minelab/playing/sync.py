@@ -8,7 +8,7 @@ import numpy as np
 
 from minelab.cells import FLAG, QUESTION, Cell, Region, as_cells
 from minelab.core.board import Standing
-from minelab.core.host import Host, LiveHost, Sight
+from minelab.core.host import Host, LiveHost, Patch, Sight
 from minelab.decide.planner import ActionPlannerController
 from minelab.errors import HostError, MinelabError, Misreading
 from minelab.playing.screenshots import Album
@@ -40,21 +40,29 @@ class Watcher:
             self.look(None)
         return False
 
-    def look(self, regions: Sequence[Region] | None) -> list[Cell]:
-        """Capture the regions (None: everything), and outward until the edge is quiet. Returns the marked cells."""
+    def look(self, regions: Sequence[Region] | None) -> list[Patch]:
+        """Capture the regions (None: everything), and outward until the edge is quiet."""
         for attempt, pause in enumerate(_PAUSES):
             self.pause(pause)
             try:
                 with self.storage.on_trial():
-                    sight, marked = self._look_outward(regions if attempt < _TRIES_NEARBY else None)
+                    sight, patches = self._look_outward(regions if attempt < _TRIES_NEARBY else None)
             except Misreading as error:
                 problem = error
             else:
                 self.sight = sight
-                return marked
+                return patches
         if self._shows_another_game():
             self.stop("the page was restarted, and this game is gone: a new Session plays the new one")
         self.stop(str(problem), problem.cell)
+
+    def look_for_marks(self, regions: Sequence[Region]) -> list[Cell]:
+        """Look, and return the cells that show a flag or a question mark."""
+        marked = []
+        for region, codes in self.look(regions):
+            rows, columns = np.nonzero((codes == FLAG) | (codes == QUESTION))
+            marked += as_cells(columns + region.x, rows + region.y)
+        return marked
 
     def pause(self, seconds: float) -> None:
         """Give a page time to finish drawing."""
@@ -86,17 +94,15 @@ class Watcher:
             return False  # with no score to vouch for the reading, only a blank board is proof
         return any(new.code(cell) != old.code(cell) for cell in old.find(_OPEN))
 
-    def _look_outward(self, regions: Sequence[Region] | None) -> tuple[Sight, list[Cell]]:
-        marked: list[Cell] = []
+    def _look_outward(self, regions: Sequence[Region] | None) -> tuple[Sight, list[Patch]]:
+        patches: list[Patch] = []
         margin = 1
         while True:
             sight = self._host.look(regions)
             self.storage.update(
                 sight.patches, Standing(self.storage.board.first_click, sight.score, sight.lives)
             )
-            for region, codes in sight.patches:
-                rows, columns = np.nonzero((codes == FLAG) | (codes == QUESTION))
-                marked += as_cells(columns + region.x, rows + region.y)
+            patches += sight.patches
             waiting = self.storage.snapshot.to_visualize
             if not waiting:
                 break
@@ -108,4 +114,4 @@ class Watcher:
             raise Misreading(
                 f"the digits read add up to {self.storage.score}, but the score is {sight.score}"
             )
-        return sight, marked
+        return sight, patches

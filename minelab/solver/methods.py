@@ -23,7 +23,6 @@ from minelab.solver.state.arrays import (
     DONE,
     ESTIMATED,
     TOO_HARD,
-    mark_processed,
     wake_all,
 )
 from minelab.solver.state.components import active_clues, gather
@@ -56,14 +55,14 @@ def prove(knowledge: Knowledge, method: str) -> None:
 def settle(knowledge: Knowledge, method: str) -> None:
     """The CSP in a game: it decides every certain cell, but leaves a component that is too hard undecided."""
     if method == "count" and count_components(knowledge):
-        mark_processed(knowledge.known)
+        knowledge.note_csp_done()
     else:
         backbone.solve_changed(knowledge, skip_hard=True)
     if knowledge.total_may_decide() and not (method == "count" and count_quickly(knowledge)):
         with suppress(TooHard):
             _ask_sat(knowledge)
     knowledge.reduce()
-    mark_processed(knowledge.known)
+    knowledge.note_csp_done()
 
 
 def weigh(knowledge: Knowledge, carefully: bool = True) -> bool:

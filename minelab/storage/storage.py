@@ -2,31 +2,30 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
 import numpy as np
 
 from minelab.cells import (
-    FLAG,
     HIDDEN,
     MINE,
-    QUESTION,
     SYMBOLS,
-    UNREAD,
     UNSEEN,
     Cell,
-    Region,
     as_arrays,
     as_cells,
+    copy_overlap,
     is_clue,
     neighbours,
 )
 from minelab.core.board import Board, Standing
 from minelab.core.host import Patch
+from minelab.core.tiles import Tiles
 from minelab.errors import Misreading
 from minelab.solver.state.knowledge import Knowledge
-from minelab.storage.status import CAPTURED, NEVER_CAPTURED, PROVEN_MINE, Focus, Snapshot, Status
+from minelab.storage.news import News, news_in
+from minelab.storage.status import CAPTURED, PROVEN_MINE, Focus, Snapshot, Status
 
+_Batch = tuple[np.ndarray, np.ndarray, np.ndarray]  # xs, ys and codes
 _NO_CHANGE = (np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.uint8))
 
 
@@ -40,7 +39,7 @@ class Storage:
         self.snapshot = Snapshot(blank)
         self.knowledge = Knowledge.of(blank)
         self.score = 0  # the sum of the open digits
-        self._held_back: list[tuple[np.ndarray, ...]] | None = None  # from the solver, during a trial
+        self._held_back: list[_Batch] | None = None  # from the solver, during a trial
 
     @property
     def board(self) -> Board:
@@ -74,7 +73,9 @@ class Storage:
 
     def note_step(self, safe: frozenset[Cell], mines: frozenset[Cell], to_visualize: Iterable[Cell]) -> None:
         """The solver has seen everything and proved these, and clicks are about to change `to_visualize`."""
-        notes = self.snapshot.notes.changed(*as_arrays(mines), np.full(len(mines), PROVEN_MINE, np.uint8))
+        notes = self.snapshot.notes
+        if mines:
+            notes = notes.changed(*as_arrays(mines), np.full(len(mines), PROVEN_MINE, np.uint8))
         self.snapshot = Snapshot(self.board, notes, safe, frozenset(to_visualize))
 
     def update(self, patches: Sequence[Patch], standing: Standing | None = None) -> None:
@@ -83,46 +84,32 @@ class Storage:
         Raises Misreading, and changes nothing, if they contradict what is known.
         """
         old = self.snapshot
-        patches = [self._on_board(*patch) for patch in patches]
-        if all(self._shows_already(*patch) for patch in patches):
-            board = old.board.changed(*_NO_CHANGE, standing)
-            self.snapshot = replace(
-                old, board=board, to_visualize=frozenset(_unread(patches, old.to_visualize))
-            )
-            return
-        changes, captured = [np.empty((4, 0), np.int64)], [np.empty((2, 0), np.int64)]
-        for region, seen in patches:
-            before, was_read = old.board.window(region), seen != UNSEEN
-            codes = np.where(seen == QUESTION, HIDDEN, seen)
-            rows, columns = np.nonzero(was_read & (codes != before))
-            changes.append(
-                np.array([columns + region.x, rows + region.y, codes[rows, columns], before[rows, columns]])
-            )
-            rows, columns = np.nonzero(was_read & (old.notes.window(region) == NEVER_CAPTURED))
-            captured.append(np.array([columns + region.x, rows + region.y]))
-        merged = np.concatenate(changes, axis=1)
-        xs, ys, codes, before = merged[:, np.unique((merged[0] << 32) + merged[1], return_index=True)[1]]
-        codes = codes.astype(np.uint8)
-        opened = (codes != HIDDEN) & (codes != FLAG)
-        self._check(xs, ys, codes, before, opened)
-
-        new_xs, new_ys = np.concatenate(captured, axis=1)
-        notes = old.notes.changed(new_xs, new_ys, np.full(len(new_xs), CAPTURED, np.uint8))
-        board = old.board.changed(xs, ys, codes, standing)
-        just_opened = frozenset(as_cells(xs[opened], ys[opened]))
-        waiting = set(_unread(patches, old.to_visualize))
-        for cell in _at_edges(patches, xs[opened], ys[opened], board):
-            spreads = board.code(cell) in (0, MINE)
-            for other in filter(board.holds, _unread(patches, neighbours(cell))):
-                if notes[other] == NEVER_CAPTURED or (spreads and board.code(other) in (HIDDEN, FLAG)):
-                    waiting.add(other)
+        board, notes, points = old.board.changed(*_NO_CHANGE, standing), old.notes, 0
+        waiting, batches = list(old.to_visualize), []
+        for patch in patches:
+            news = _news_in(patch, board, notes)
+            xs, ys, codes = news.changed
+            if len(xs):
+                codes = codes.astype(np.uint8)
+                opened = xs[: news.opened], ys[: news.opened], codes[: news.opened]
+                self._check(news, opened, board)
+                board, points = board.changed(xs, ys, codes), points + news.points
+                waiting += as_cells(*news.beyond)
+                batches.append(opened)
+            if news.captured.size:
+                notes = notes.changed(*news.captured, np.full(news.captured.shape[1], CAPTURED, np.uint8))
+        just_opened = frozenset(cell for xs, ys, _ in batches for cell in as_cells(xs, ys))
         if self._held_back is None:
-            self.knowledge.learn(xs[opened], ys[opened], codes[opened])
+            self._teach(batches)
         else:
-            self._held_back.append((xs[opened], ys[opened], codes[opened]))
-        self.score += int(codes[codes <= 8].sum())
+            self._held_back += batches
+        self.score += points
         self.snapshot = Snapshot(
-            board, notes, old.proven_safe - just_opened, frozenset(waiting), old.just_visualized | just_opened
+            board,
+            notes,
+            old.proven_safe - just_opened,
+            frozenset(_unread(patches, waiting)),
+            old.just_visualized | just_opened,
         )
 
     @contextmanager
@@ -137,34 +124,36 @@ class Storage:
             raise
         finally:
             self._held_back = None
-        for batch in batches:
-            self.knowledge.learn(*batch)
+        self._teach(batches)
 
     def reconsider(self) -> None:
         """Forget what the solver proved and was not acted on, and wake every clue: for a step cut short."""
         self.knowledge = Knowledge.of(self.snapshot.with_proven_flags_as_mines())
         self.score = sum(int(codes[codes <= 8].sum()) for _, codes in self.board.pieces())
 
-    def _shows_already(self, region: Region, codes: np.ndarray) -> bool:
-        is_captured = NEVER_CAPTURED not in self.snapshot.notes.window(region).tobytes()
-        return is_captured and np.array_equal(codes, self.board.window(region))
+    def _teach(self, batches: list[_Batch]) -> None:
+        for batch in batches:
+            self.knowledge.learn(*batch)
 
-    def _on_board(self, region: Region, codes: np.ndarray) -> Patch:
-        part = region if self.board.endless else region.overlap(self.board.region)
-        return part, codes[part.within(region)]
+    def _check(self, news: News, opened: _Batch, board: Board) -> None:
+        wrong = news.rewritten
+        if wrong < 0:
+            contradicts = self.knowledge.contradicts(*opened)
+            if not np.count_nonzero(contradicts):
+                return
+            wrong = int(contradicts.argmax())
+        x, y, code = news.changed[:, wrong].tolist()
+        proof = "proved to be a mine" if self.knowledge.code((x, y)) == MINE else "proved safe"
+        was = proof if news.rewritten < 0 else f"read as {board[x, y]!r}"
+        raise Misreading(f"cell {x, y} reads as {SYMBOLS[code]!r}, but was {was}", (x, y))
 
-    def _check(
-        self, xs: np.ndarray, ys: np.ndarray, codes: np.ndarray, before: np.ndarray, opened: np.ndarray
-    ) -> None:
-        was_covered = (before == HIDDEN) | (before == FLAG)
-        wrong = ~was_covered & ~((before == UNREAD) & (codes <= 8))
-        wrong |= opened & self.knowledge.contradicts(xs, ys, codes)
-        if wrong.any():
-            i = int(wrong.argmax())
-            cell = int(xs[i]), int(ys[i])
-            proof = "proved to be a mine" if self.knowledge.code(cell) == MINE else "proved safe"
-            was = proof if was_covered[i] else f"read as {SYMBOLS[before[i]]!r}"
-            raise Misreading(f"cell {cell} reads as {SYMBOLS[codes[i]]!r}, but was {was}", cell)
+
+def _news_in(patch: Patch, board: Board, notes: Tiles) -> News:
+    region, codes = patch
+    outer = region.grown(1) if board.endless else region.grown(1).overlap(board.region)
+    seen = np.full((outer.height, outer.width), UNSEEN, np.uint8)
+    copy_overlap(codes, region, seen, outer)
+    return news_in(seen, board.tiles.window(outer), notes.window(outer), outer.x, outer.y)
 
 
 def _unread(patches: Sequence[Patch], cells: Iterable[Cell]) -> Iterable[Cell]:
@@ -176,18 +165,3 @@ def _unread(patches: Sequence[Patch], cells: Iterable[Cell]) -> Iterable[Cell]:
             or codes.item(y - top, x - left) == UNSEEN
         ]
     return cells
-
-
-def _at_edges(patches: Sequence[Patch], xs: np.ndarray, ys: np.ndarray, board: Board) -> list[Cell]:
-    """The cells that may have a neighbour which was not read."""
-    surrounded = np.zeros(len(xs), bool)
-    for region, codes in patches:
-        if codes.size and codes.max() != UNSEEN:
-            inner = region.grown(-1)
-            left, top, right, bottom = inner.x, inner.y, inner.right, inner.bottom
-            if not board.endless:  # there is nothing to read beyond a wall
-                walls = board.region
-                left, right = left - (region.x == walls.x), right + (region.right == walls.right)
-                top, bottom = top - (region.y == walls.y), bottom + (region.bottom == walls.bottom)
-            surrounded |= (xs >= left) & (xs < right) & (ys >= top) & (ys < bottom)
-    return as_cells(xs[~surrounded], ys[~surrounded])

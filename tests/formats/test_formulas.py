@@ -25,7 +25,7 @@ def cells_in(text):
 
 
 def certain_cells(text):
-    """By CaDiCaL, where minelab itself asks Glucose."""
+    """By CaDiCaL, where minelab itself asks MiniSat."""
     cells = cells_in(text)
     with Cadical153(bootstrap_with=CNF(from_string=text).clauses) as solver:
         unseen, certain = {*cells, *(-v for v in cells)}, set()

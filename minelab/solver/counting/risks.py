@@ -47,6 +47,13 @@ def total_prior(known: Known, zones: np.ndarray) -> Prior:
     return Prior(True, known.tally[MINES_LEFT], interior, 1.0)
 
 
+@kernel
+def gather_whole(known: Known) -> tuple[np.ndarray, np.ndarray, Prior]:
+    """Every clue and zone of a walled board on which nothing waits to be reduced."""
+    clues, zones = gather(known, active_clues(known))
+    return clues, zones, total_prior(known, zones)
+
+
 @routine
 def apply_risks(known: Known, zones: np.ndarray) -> None:
     for z in range(len(zones)):
@@ -136,8 +143,7 @@ def count_whole(known: Known) -> tuple[int, float]:
     """Reduce, and count a walled board with its total. Returns a status and the interior's risk."""
     if reduce(known) == IMPOSSIBLE:
         return IMPOSSIBLE, 0.0
-    clues, zones = gather(known, active_clues(known))
-    prior = total_prior(known, zones)
+    clues, zones, prior = gather_whole(known)
     status, interior_risk, _ = count_quickly(clues, zones, prior, np.zeros(2, np.int64))
     if status == DONE:
         apply_risks(known, zones)

@@ -9,10 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from minelab.errors import TooHard
-from minelab.solver.counting.risks import apply_risks, decide_interior, total_prior
+from minelab.solver.counting.risks import apply_risks, decide_interior, gather_whole
 from minelab.solver.sat.encoding import Component, Problem
-from minelab.solver.state.arrays import mark_processed
-from minelab.solver.state.components import active_clues, gather
+from minelab.solver.state.components import gather
 from minelab.solver.state.knowledge import Knowledge
 
 CONFLICTS = 200_000  # for one component
@@ -30,8 +29,9 @@ def solve_changed(knowledge: Knowledge, skip_hard: bool = False) -> None:
     """Decide all that follows from the clues of the components that wait, without the total."""
     knowledge.reduce()
     waiting = knowledge.known.to_process
-    solve_components(knowledge, waiting[1 : waiting[0] + 1], skip_hard)
-    mark_processed(knowledge.known)
+    if waiting[0]:
+        solve_components(knowledge, waiting[1 : waiting[0] + 1], skip_hard)
+        knowledge.note_csp_done()
 
 
 def solve_components(knowledge: Knowledge, seeds: np.ndarray, skip_hard: bool) -> None:
@@ -49,8 +49,7 @@ def solve_components(knowledge: Knowledge, seeds: np.ndarray, skip_hard: bool) -
 def solve_whole(knowledge: Knowledge) -> None:
     """Decide all that follows on a walled board, total included."""
     knowledge.reduce()
-    clues, zones = gather(knowledge.known, active_clues(knowledge.known))
-    _, mines, interior, _ = total_prior(knowledge.known, zones)
+    clues, zones, (_, mines, interior, _) = gather_whole(knowledge.known)
     parts = list(split(clues, zones))
     answers = [_solve(knowledge, part) for part in parts]
     seen, certain = [answer[0] for answer in answers], [answer[1] for answer in answers]
@@ -70,7 +69,7 @@ def solve_whole(knowledge: Knowledge) -> None:
             decide_interior(knowledge.known, zones, float(rests > 1))
     _decide(knowledge, zones, zip(parts, certain, strict=True))
     knowledge.reduce()
-    mark_processed(knowledge.known)
+    knowledge.note_csp_done()
 
 
 def forget_answers() -> None:

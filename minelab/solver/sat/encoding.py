@@ -9,7 +9,7 @@ from itertools import accumulate
 from operator import itemgetter
 from typing import NamedTuple, Self
 
-from pysat.solvers import Glucose4
+from pysat.solvers import Minisat22
 
 from minelab.core.interrupts import held, safe_point
 from minelab.errors import TooHard
@@ -36,7 +36,7 @@ class Problem:
         self._zones = list(map(range, starts, starts[1:]))
         self._cells = self._last_variable = starts[-1] - 1
         with held:
-            self._solver = Glucose4()
+            self._solver = Minisat22()
         add = self._solver.add_clause
         literals_of = list(map(_literals, starts, component.extents))
         for literals in literals_of:
@@ -67,21 +67,15 @@ class Problem:
         zone_of |= {-zone[-1]: z for z, zone in enumerate(self._zones)}
         unshown, mined = set(zone_of), set(range(1, self._cells + 1))
         counts: set[int] = set()
-        certain = {}
-        assumed: list[int] = []
-        while unshown:
-            if (literals := self._solve(assumed)) is not None:
-                counts.add(len(mined.intersection(literals)))
-                unshown.difference_update(literals)
-                self._solver.set_phases(unshown)
-            elif not counts:
+        while (literals := self._solve()) is not None:
+            counts.add(len(mined.intersection(literals)))
+            unshown.difference_update(literals)
+            if not unshown:
                 break
-            else:
-                certain[zone_of[assumed[0]]] = assumed[0] < 0
-                unshown.remove(assumed[0])
-                self._solver.add_clause([-assumed[0]])
-            assumed = [next(iter(unshown), 0)]
-        return counts, dict(sorted(certain.items()))
+            # The next model must show something new, so one refutation proves all that is left impossible.
+            self._solver.add_clause(unshown)
+            self._solver.set_phases(unshown)
+        return counts, dict(sorted((zone_of[literal], literal < 0) for literal in unshown if counts))
 
     def suppose(self, zone: int, is_mine: bool) -> None:
         """That some cell of the zone is a mine, or that some cell of it is safe."""
@@ -91,7 +85,7 @@ class Problem:
     def solution(self, like: Sequence[bool]) -> list[bool] | None:
         """Whether each cell is mined, zone by zone and a zone's mines first. It keeps to `like` where that is easy."""
         self._solver.set_phases([v if mined else -v for v, mined in enumerate(like, 1)])
-        literals = self._solve([])
+        literals = self._solve()
         return None if literals is None else [literal > 0 for literal in literals]
 
     def mine_counts(self, known: Iterable[int]) -> set[int]:
@@ -100,7 +94,7 @@ class Problem:
         fixed, more_than = self._sum()
         for mines in counts:
             self._forbid(mines - fixed, more_than)
-        while len(counts) <= len(more_than) and (literals := self._solve([])) is not None:
+        while len(counts) <= len(more_than) and (literals := self._solve()) is not None:
             counts.add(mines := sum(v > 0 for v in literals))
             self._forbid(mines - fixed, more_than)
         return counts
@@ -146,12 +140,12 @@ class Problem:
                     self._solver.add_clause([-total[i + j], *a[i : i + 1], *b[j : j + 1]])
         return total
 
-    def _solve(self, assumed: list[int]) -> list[int] | None:
+    def _solve(self) -> list[int] | None:
         while self._conflicts_left > 0:
             safe_point()
             self._solver.conf_budget(_SLICE)
             # Without expect_interrupt, PySAT takes over SIGINT and jumps out of the solver, corrupting it.
-            answer = self._solver.solve_limited(assumed, expect_interrupt=True)
+            answer = self._solver.solve_limited(expect_interrupt=True)
             if answer is None:
                 self._conflicts_left -= _SLICE
             elif answer:

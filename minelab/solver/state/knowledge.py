@@ -1,7 +1,6 @@
 """What has been seen and proved of one board, with the clues that still wait for each stage."""
 
 import math
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import compress, filterfalse
 from typing import Any, NamedTuple
@@ -198,7 +197,8 @@ class Knowledge:
         known.to_process[0] += len(taken_off)
 
     def note_csp_done(self) -> None:
-        mark_processed(self.known)
+        if self.known.to_process[0]:
+            mark_processed(self.known)
 
     def touch_all(self) -> None:
         """Have a strategy that keeps scores look at every part of the board again."""
@@ -260,16 +260,9 @@ class Knowledge:
     def code(self, cell: Cell) -> int:
         return self.known.cells.item(self.plane.index(cell))
 
-    def undecided_among(self, cells: Iterable[Cell]) -> set[Cell]:
-        code, index = self.known.cells.item, self.plane.index
-        return {cell for cell in cells if code(index(cell)) == HIDDEN}
-
-    def need(self, clue: Cell) -> int:
-        """The mines that a clue still lacks."""
-        return self.code(clue) - [*map(self.code, neighbours(clue))].count(MINE)
-
     def reduce(self) -> None:
-        self.check(reduce(self.known))
+        if self.known.to_reduce[0]:
+            self.check(reduce(self.known))
 
     def check(self, status: int) -> int:
         """Pass a kernel's status on, or raise with the clue where it met a contradiction."""

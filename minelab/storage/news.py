@@ -1,0 +1,75 @@
+"""What a captured patch adds to what storage holds."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNREAD, UNSEEN
+from minelab.kernels.jit import inline, kernel
+from minelab.storage.status import NEVER_CAPTURED
+
+
+class News(NamedTuple):
+    """Each array has a column for a cell, with its x and y first."""
+
+    changed: np.ndarray  # then its code; the cells that opened come first
+    opened: int
+    points: int  # the sum of their digits
+    rewritten: int  # a column whose cell was open already and read otherwise, or -1
+    captured: np.ndarray  # for the first time
+    beyond: np.ndarray  # not read, and yet it may have changed; one may be listed twice
+
+
+@inline
+def _is_covered(code: int) -> bool:
+    return (code == HIDDEN) | (code == FLAG)
+
+
+@inline
+def _put(cells: np.ndarray, column: int, x: int, y: int) -> int:
+    cells[0, column], cells[1, column] = x, y
+    return column + 1
+
+
+@kernel
+def news_in(seen: np.ndarray, held: np.ndarray, notes: np.ndarray, left: int, top: int) -> News:
+    """The arrays cover the same cells, from (left, top): the patch, in a rim of UNSEEN where there is no wall."""
+    height, width = seen.shape
+    changes = firsts = opened = 0
+    for y in range(height):
+        for x in range(width):
+            if seen[y, x] != UNSEEN:
+                code = HIDDEN if seen[y, x] == QUESTION else seen[y, x]
+                changes += code != held[y, x]
+                opened += code != held[y, x] and not _is_covered(code)
+                firsts += notes[y, x] == NEVER_CAPTURED
+    changed, captured = np.empty((3, changes), np.int64), np.empty((2, firsts), np.int64)
+    beyond = np.empty((2, 8 * opened), np.int64)
+    next_opened, next_marked, firsts, unread, points, rewritten = 0, opened, 0, 0, 0, -1
+    for y in range(height):
+        for x in range(width):
+            if seen[y, x] == UNSEEN:
+                continue
+            if notes[y, x] == NEVER_CAPTURED:
+                firsts = _put(captured, firsts, left + x, top + y)
+            code, before = HIDDEN if seen[y, x] == QUESTION else np.int64(seen[y, x]), np.int64(held[y, x])
+            if code == before:
+                continue
+            column = next_marked if _is_covered(code) else next_opened
+            changed[2, column] = code
+            if rewritten < 0 and not _is_covered(before) and not (before == UNREAD and code <= 8):
+                rewritten = column
+            if _is_covered(code):
+                next_marked = _put(changed, column, left + x, top + y)
+                continue
+            next_opened = _put(changed, column, left + x, top + y)
+            points += code if code <= 8 else 0
+            spreads = (code == 0) | (code == MINE)
+            for j in range(max(y - 1, 0), min(y + 2, height)):
+                for i in range(max(x - 1, 0), min(x + 2, width)):
+                    may_differ = notes[j, i] == NEVER_CAPTURED or (
+                        spreads and _is_covered(np.int64(held[j, i]))
+                    )
+                    if seen[j, i] == UNSEEN and may_differ:
+                        unread = _put(beyond, unread, left + i, top + j)
+    return News(changed, opened, points, rewritten, captured, beyond[:, :unread])
