@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from functools import cached_property, partial
+from heapq import heappop, heappush
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -32,18 +33,20 @@ from minelab.strategies.names import chooser_for, guess
 _COLUMNS = {"step": int, "seconds": float, "action": str, "x": int, "y": int, "cells": int, "risk": float}
 _COLUMNS |= {"safe_existed": bool, "verdict": str, "hit": bool}
 _BEST_COLUMNS = {"best_x": int, "best_y": int, "best_risk": float, "best_reason": str}
+# The total ties all clues together. With more, it is counted only for a move that the clues alone do not prove safe.
+_MOST_CLUES_WITH_TOTAL = 400
 
 
 class Situation:
     """What could be known of one board."""
 
-    def __init__(self, board: Board, safe: Set[Cell], strategy: Strategy) -> None:
+    def __init__(self, board: Board, safe: Set[Cell], first_safe: Cell | None, strategy: Strategy) -> None:
         """Most moves open only cells of `safe`, and then the board as a whole is never looked at."""
         self._board, self._safe = board, safe
         # A strategy is asked only when nothing is safe.
         self.best = (
-            safe_pick(board, strategy, safe, partial(chooser_for, strategy))
-            if safe
+            safe_pick(board, strategy, [first_safe], partial(chooser_for, strategy))
+            if first_safe
             else guess(board, strategy)
         )
         self.safe_existed = self.best.risk == 0
@@ -95,13 +98,18 @@ def review(game: Any, strategy: Strategy = "best") -> Any:
 def _situations(boards: Iterable[Board], strategy: Strategy) -> Iterator[Situation]:
     """Each holds until the next is asked for."""
     tracked: Tracked | None = None
+    by_row: list[tuple[int, int]] = []  # a heap of the safe cells as (y, x), and of some that are open by now
     for board in boards:
         if not (tracked and tracked.follow(board)):
-            tracked = Tracked(board)
+            tracked, by_row = Tracked(board), []
         with naming_conflicts(board):
-            settle(tracked.knowledge, "count")
-        tracked.collect_found()
-        yield Situation(board, tracked.safe, strategy)
+            tracked.knowledge.reduce()
+            settle(tracked.knowledge, "count", tracked.knowledge.active_clues <= _MOST_CLUES_WITH_TOTAL)
+        for x, y in tracked.collect_found():
+            heappush(by_row, (y, x))
+        while by_row and by_row[0][::-1] not in tracked.safe:
+            heappop(by_row)
+        yield Situation(board, tracked.safe, by_row[0][::-1] if by_row else None, strategy)
 
 
 def _review_of_one(game: Any, strategy: Strategy) -> Review:

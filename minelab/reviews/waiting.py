@@ -6,15 +6,16 @@ from itertools import islice
 
 import numpy as np
 
-from minelab.cells import MINE, Cell, as_arrays, as_cells, neighbours
+from minelab.cells import MINE, UNREAD, Cell, as_arrays, as_cells, beside, is_clue, neighbours
 from minelab.core.board import Board
 from minelab.errors import ImpossibleBoard
-from minelab.solver.methods import count_quickly
+from minelab.solver.methods import prove
 from minelab.solver.odds import Odds, probabilities
 from minelab.solver.state.knowledge import Knowledge
 
 MOST_CELLS = 64  # of a sealed group
 MOST_POSITIONS = 300  # that safe play is followed to
+_MOST_CELLS_COUNTED = 300_000  # in all those positions, so that a move costs no more on a larger board
 _ROUNDING = 1e-12
 
 
@@ -22,7 +23,7 @@ def is_unavoidable(odds: Odds, targets: Sequence[Cell]) -> bool:
     """True only if opening the safe cells first is proved to do nothing for this move. May raise TooHard."""
     if odds.board.endless:  # there, safe play may lead anywhere
         return False
-    position = _Position(odds)
+    position = _Position(odds.board, odds.array)
     cells = position.undecided(targets)
     return (
         position.is_half_of_a_pair(cells) or position.is_sealed(cells) or position.outlasts_safe_play(cells)
@@ -32,8 +33,8 @@ def is_unavoidable(odds: Odds, targets: Sequence[Cell]) -> bool:
 class _Position:
     """A walled board. How its cells bear on each other is read from the risks given that one is a mine."""
 
-    def __init__(self, odds: Odds) -> None:
-        self._board, self._risks = odds.board, odds.array
+    def __init__(self, board: Board, risks: np.ndarray) -> None:
+        self._board, self._risks = board, risks
         self._given: dict[Cell, np.ndarray] = {}
 
     def is_half_of_a_pair(self, cells: set[Cell]) -> bool:
@@ -66,9 +67,10 @@ class _Position:
     def outlasts_safe_play(self, cells: set[Cell]) -> bool:
         """Whether the cells keep their risks whatever the safe cells show, and those that they prove safe."""
         futures = self._futures()
+        most = min(MOST_POSITIONS, _MOST_CELLS_COUNTED // self._risks.size)
         unchanged = all(
             abs(self._at(risks, cell) - self._at(self._risks, cell)) <= _ROUNDING
-            for risks in islice(futures, MOST_POSITIONS)
+            for risks in islice(futures, most)
             for cell in cells
         )
         return unchanged and next(futures, None) is None
@@ -81,28 +83,28 @@ class _Position:
         waiting = [self]
         while waiting:
             for board in waiting.pop()._openings():
-                with suppress(ImpossibleBoard):
-                    count_quickly(
-                        Knowledge.of(board)
-                    )  # which, unlike `probabilities`, looks for no clues to blame
-                    waiting.append(_Position(probabilities(board)))
+                with suppress(ImpossibleBoard):  # `probabilities` would look for the clues to blame
+                    prove(knowledge := Knowledge.of(board), "count")
+                    is_open = is_clue(board.codes) | (board.codes == UNREAD)
+                    waiting.append(
+                        _Position(board, np.where(is_open, np.nan, knowledge.risks_in(board.region)))
+                    )
                     yield waiting[-1]._risks
 
     def _openings(self) -> list[Board]:
         """The board with each number that one safe cell might show; none if no safe cell has anything to tell."""
-        for safe in self._cells(self._risks == 0):
-            around = self._around([safe])
-            if undecided := self.undecided(around):
-                mines = sum(self._at(self._risks, cell) == 1 for cell in around)
-                return [self._with(safe, mines + more) for more in range(len(undecided) + 1)]
-        return []
+        tellers = self._cells((self._risks == 0) & beside((self._risks > 0) & (self._risks < 1)), most=1)
+        around = self._around(tellers)
+        mines, room = sum(self._at(self._risks, cell) == 1 for cell in around), len(self.undecided(around))
+        return [self._with(safe, mines + more) for safe in tellers for more in range(room + 1)]
 
     def _add_dependents(self, group: set[Cell]) -> bool:
         """Add the cells whose risks depend on the group's. False if that makes it too large."""
         done: set[Cell] = set()
         while group != done and len(group) <= MOST_CELLS:
             done.add(cell := min(group - done))
-            group.update(self._cells(abs(self._given_mine(cell) - self._risks) > _ROUNDING))
+            dependents = abs(self._given_mine(cell) - self._risks) > _ROUNDING
+            group.update(self._cells(dependents, MOST_CELLS + 1))
         return len(group) <= MOST_CELLS
 
     def _varies(self, cells: Collection[Cell]) -> bool:
@@ -127,6 +129,6 @@ class _Position:
         x, y = self._board.origin
         return float(risks[cell[1] - y, cell[0] - x])
 
-    def _cells(self, where: np.ndarray) -> list[Cell]:
+    def _cells(self, where: np.ndarray, most: int | None = None) -> list[Cell]:
         (x, y), (rows, columns) = self._board.origin, np.nonzero(where)
-        return as_cells(columns + x, rows + y)
+        return as_cells(columns[:most] + x, rows[:most] + y)

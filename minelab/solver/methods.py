@@ -52,13 +52,13 @@ def prove(knowledge: Knowledge, method: str) -> None:
         _count_carefully(knowledge)
 
 
-def settle(knowledge: Knowledge, method: str) -> None:
+def settle(knowledge: Knowledge, method: str, with_total: bool = True) -> None:
     """The CSP in a game: it decides every certain cell, but leaves a component that is too hard undecided."""
     if method == "count" and count_components(knowledge):
         knowledge.note_csp_done()
     else:
         backbone.solve_changed(knowledge, skip_hard=True)
-    if knowledge.total_may_decide() and not (method == "count" and count_quickly(knowledge)):
+    if with_total and knowledge.total_may_decide() and not (method == "count" and count_quickly(knowledge)):
         with suppress(TooHard):
             _ask_sat(knowledge)
     knowledge.reduce()

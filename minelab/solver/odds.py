@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from minelab.cells import HIDDEN, MINE, UNREAD, Cell, Region, copy_overlap
-from minelab.core import checks
 from minelab.core.board import Board
 from minelab.core.interrupts import stoppable
 from minelab.display import Drawable, as_percent
@@ -14,7 +13,7 @@ from minelab.solver.counting.risks import quick_risks
 from minelab.solver.layout_count import log_layouts
 from minelab.solver.methods import prove
 from minelab.solver.state.arrays import DONE
-from minelab.solver.state.knowledge import Knowledge, check_has_odds, check_solvable
+from minelab.solver.state.knowledge import Knowledge, with_prior
 from minelab.solver.tracking import Tracked, tracking
 
 _MOST_CELLS_PRINTED = 2500
@@ -124,12 +123,9 @@ def probabilities(
     >>> ml.probabilities(ml.Board.from_text("1.\\n..", mines=1))[1, 1]
     0.333...
     """
-    if mines is not None or density is not None:
-        check_solvable(board)
-        if mines is None and not board.endless:
-            return _within_walls(board.with_total(), trust_flags, checks.fraction(density, "density"))
-        board = board.with_total(mines, density)
-    check_has_odds(board)
+    board, density = with_prior(board, mines, density)
+    if density:
+        return _within_walls(board, trust_flags, density)
     if board.mines is not None:
         risks = np.empty(board.codes.shape)
         status, interior = quick_risks(board.codes, board.mines, MINE if trust_flags else HIDDEN, risks)

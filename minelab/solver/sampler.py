@@ -16,7 +16,7 @@ from minelab.solver.counting.sampling import fill_interior, fill_zones, find_pat
 from minelab.solver.layout_count import with_any_plan
 from minelab.solver.methods import mine_odds, prove
 from minelab.solver.state.components import active_clues, gather
-from minelab.solver.state.knowledge import Knowledge, check_solvable
+from minelab.solver.state.knowledge import Knowledge, with_prior
 
 MOST_CELLS_DRAWN = 2_000_000_000  # in one answer, at a byte each
 _BYTES_A_CALL = 1 << 19  # of dice and layouts, which then stay in the processor's cache
@@ -41,7 +41,7 @@ def sample(
     >>> layouts.shape, int(layouts[:, :, 2].sum())
     ((1000, 2, 3), 1000)
     """
-    check_solvable(board)
+    board, density = with_prior(board, mines, density)
     count, rng = checks.whole(count, "count"), np.random.default_rng(check_seed(seed))
     region = board.region if region is None else _checked(region)
     check_dense(region)
@@ -50,18 +50,9 @@ def sample(
             f"{count:,} layouts of {region.width}x{region.height} are over the limit of {MOST_CELLS_DRAWN:,} "
             f"cells: draw at most {MOST_CELLS_DRAWN // max(region.area, 1):,} at a time, with a new seed each time"
         )
-    if mines is not None or (density is not None and board.endless):
-        board = board.with_total(mines, density)
-    elif density is not None:
-        board, density = board.with_total(), checks.fraction(density, "density")
-    elif board.lacks_total:
-        raise UsageError(
-            "layouts depend on the number of mines, which this board lacks: pass mines= (its total) or density= "
-            "(each cell's chance; at 0.5 all layouts are equally likely)"
-        )
     with stoppable:
         knowledge = Knowledge.of(board, trust_flags)
-        if board.lacks_total:
+        if density:
             knowledge.density = density
         with naming_conflicts(board, trust_flags):
             prove(knowledge, "count")

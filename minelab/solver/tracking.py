@@ -24,10 +24,12 @@ class Tracked:
         self.mines: set[Cell] = set()
         self.chooser: tuple[Any, Any] = (None, None)  # the last strategy asked, and what it keeps
 
-    def collect_found(self) -> None:
+    def collect_found(self) -> frozenset[Cell]:
+        """Returns the safe cells that are new."""
         safe, mines = self.knowledge.take_found()
         self.safe |= safe
         self.mines |= mines
+        return safe
 
     def follow(self, board: Board) -> bool:
         """Move on, if the board only adds to what is known."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNREAD, UNSEEN
-from minelab.kernels.jit import inline, kernel
+from minelab.kernels.jit import i64, inline, kernel
 from minelab.storage.status import NEVER_CAPTURED
 
 
@@ -26,6 +26,11 @@ def _is_covered(code: int) -> bool:
 
 
 @inline
+def _on_board(seen: int) -> int:
+    return HIDDEN if seen == QUESTION else seen
+
+
+@inline
 def _put(cells: np.ndarray, column: int, x: int, y: int) -> int:
     cells[0, column], cells[1, column] = x, y
     return column + 1
@@ -39,7 +44,7 @@ def news_in(seen: np.ndarray, held: np.ndarray, notes: np.ndarray, left: int, to
     for y in range(height):
         for x in range(width):
             if seen[y, x] != UNSEEN:
-                code = HIDDEN if seen[y, x] == QUESTION else seen[y, x]
+                code = _on_board(i64(seen[y, x]))
                 changes += code != held[y, x]
                 opened += code != held[y, x] and not _is_covered(code)
                 firsts += notes[y, x] == NEVER_CAPTURED
@@ -52,7 +57,7 @@ def news_in(seen: np.ndarray, held: np.ndarray, notes: np.ndarray, left: int, to
                 continue
             if notes[y, x] == NEVER_CAPTURED:
                 firsts = _put(captured, firsts, left + x, top + y)
-            code, before = HIDDEN if seen[y, x] == QUESTION else np.int64(seen[y, x]), np.int64(held[y, x])
+            code, before = _on_board(i64(seen[y, x])), i64(held[y, x])
             if code == before:
                 continue
             column = next_marked if _is_covered(code) else next_opened
@@ -67,9 +72,7 @@ def news_in(seen: np.ndarray, held: np.ndarray, notes: np.ndarray, left: int, to
             spreads = (code == 0) | (code == MINE)
             for j in range(max(y - 1, 0), min(y + 2, height)):
                 for i in range(max(x - 1, 0), min(x + 2, width)):
-                    may_differ = notes[j, i] == NEVER_CAPTURED or (
-                        spreads and _is_covered(np.int64(held[j, i]))
-                    )
+                    may_differ = notes[j, i] == NEVER_CAPTURED or (spreads and _is_covered(i64(held[j, i])))
                     if seen[j, i] == UNSEEN and may_differ:
                         unread = _put(beyond, unread, left + i, top + j)
     return News(changed, opened, points, rewritten, captured, beyond[:, :unread])

@@ -97,7 +97,8 @@ class Storage:
                 waiting += as_cells(*news.beyond)
                 batches.append(opened)
             if news.captured.size:
-                notes = notes.changed(*news.captured, np.full(news.captured.shape[1], CAPTURED, np.uint8))
+                xs, ys = news.captured
+                notes = notes.changed(xs, ys, np.full(len(xs), CAPTURED, np.uint8))
         just_opened = frozenset(cell for xs, ys, _ in batches for cell in as_cells(xs, ys))
         if self._held_back is None:
             self._teach(batches)

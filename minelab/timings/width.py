@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from time import perf_counter
@@ -11,11 +12,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from PIL.Image import Image
 
 import minelab as ml
-from minelab.cells import Cell
+from minelab.cells import Cell, as_cells
 from minelab.core import checks
 from minelab.core.board import Board
+from minelab.fitting.skins.scene import screenshot
 from minelab.game.game import Game
 from minelab.solver.sat.backbone import forget_answers
 from minelab.storage.recording import Recording
@@ -92,14 +95,28 @@ def _timings(cases: list[_Case]) -> Iterator[tuple[str, float, float]]:
         "explore": _show_explorer,
     }
     yield from ((name, _mean(call, cases[:_FEW]), counting) for name, call in slow.items())
+    pictures = [screenshot(case.codes, case.seed, pitch=16)[0] for case in cases[:_FEW]]
+    yield "read_capture", _mean(_read, pictures), counting
 
     for strategy in ("best", "safest"):
         playing = _mean(partial(_play, strategy), cases)
         yield f"play, {strategy}", playing, playing
         yield f"Session, {strategy}", _mean(partial(_step_through, strategy), cases), playing
+    yield (
+        "play, a stage in Python",
+        _mean(partial(_play, ml.Player([_reduction], "safest")), cases[:_FEW]),
+        playing,
+    )
+    yield (
+        "win_chance, 100 games",
+        _mean(lambda case: ml.win_chance(case.board(), games=100), cases[:_FEW]),
+        400 * playing,
+    )
+    yield from _moves(cases, playing)
     yield "load_recording", _mean(lambda case: ml.load_recording(case.path), cases), playing
     yield "review", _mean(lambda case: ml.review(case.recording, "safest"), cases), playing
     yield from _tournaments(cases[0].shape, _GAMES_IN_A_TOURNAMENT * len(cases))
+    yield from _studies(cases[0].shape, _GAMES_IN_A_TOURNAMENT * len(cases), playing)
 
     position = cases[0].path.with_suffix(".txt")
     position.write_text(cases[0].text, "utf-8")
@@ -120,12 +137,62 @@ def _show_explorer(case: _Case) -> None:
     explorer.close()
 
 
+def _read(picture: Image) -> None:
+    with suppress(ml.FormatError):  # a refusal takes as long
+        ml.read_capture(picture)
+
+
+def _moves(cases: list[_Case], playing: float) -> Iterator[tuple[str, float, float]]:
+    """A game by hand, that opens each safe cell; and the same as a replay."""
+    layouts = [_layout(case) for case in cases]
+
+    def by_hand(look: bool, layout: np.ndarray) -> None:
+        game = Game.from_layout(layout)
+        for cell in _safe_cells(layout):
+            game.open(cell)
+            _ = look and game.board
+
+    yield "game.open, a game", _mean(partial(by_hand, False), layouts), playing
+    yield "game.open and .board, a game", _mean(partial(by_hand, True), layouts), playing
+    yield "export, layout", _mean(lambda layout: ml.export(Game.from_layout(layout), "mbf"), layouts), playing
+    replays = [ml.Replay.from_moves(each, [("open", cell) for cell in _safe_cells(each)]) for each in layouts]
+    yield "export, replay", _mean(partial(ml.export, format="evf"), replays), playing
+    yield "load_replay", _mean(ml.load_replay, [ml.export(replay, "evf") for replay in replays]), playing
+
+
+def _layout(case: _Case) -> np.ndarray:
+    game = case.game()
+    game.open((0, 0))
+    return game.layout()
+
+
+def _safe_cells(layout: np.ndarray) -> list[Cell]:
+    return as_cells(*np.nonzero(~layout.T))
+
+
+def _studies(shape: tuple[int, int, int], games: int, playing: float) -> Iterator[tuple[str, float, float]]:
+    """For each game, with their start."""
+    sweep = partial(ml.sweep, "safest", games=games, workers=1, progress=False)
+    yield "sweep, a game", _mean(sweep, [[shape]]) / games, playing
+    started = perf_counter()
+    made = ml.arrays.dataset(shape, positions=20 * games, workers=1, progress=False)
+    yield "dataset, a game", (perf_counter() - started) / len(np.unique(made.game)), playing
+    by_noise = ml.Player(solver=["reduction"], strategy=ml.Batched(np.negative))
+    batched = partial(ml.benchmark, by_noise, games=games, workers=1, progress=False)
+    yield "benchmark, Batched", _mean(batched, [shape]) / games, playing
+
+
 def _play(strategy: Any, case: _Case) -> None:
     ml.play(case.game(), strategy)
 
 
 def _step_through(strategy: str, case: _Case) -> None:
     ml.Session(case.game(), strategy=strategy).run()
+
+
+def _reduction(board: Board) -> tuple[frozenset[Cell], frozenset[Cell]]:
+    found = ml.deduce(board, "reduction")
+    return found.safe, found.mines
 
 
 def _tournaments(shape: tuple[int, int, int], games: int) -> Iterator[tuple[str, float, float]]:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations, count, product
 
 from minelab.formats.formulas.formula import Formula, Sum, formula_format
@@ -14,12 +15,12 @@ def write(formula: Formula) -> str:
     fresh = count(cells + 1)
     lines = [_line(clause) for clue in formula.clues for clause in _by_subsets(clue)]
     if formula.total:
-        lines += map(_line, _by_adders(formula.total, fresh))
+        lines += _by_adders(formula.total, fresh)
     header = [f"p cnf {next(fresh) - 1} {len(lines)}", f"c p show {_line(range(1, cells + 1))}"]
     return "\n".join(["c t pmc", *formula.comments("c"), *header, *lines, ""])
 
 
-def _line(clause: Clause) -> str:
+def _line(clause: Sequence[int | str]) -> str:
     return " ".join([*map(str, clause), "0"])
 
 
@@ -33,11 +34,11 @@ def _by_subsets(wanted: Sum) -> Iterator[Clause]:
     yield from combinations(variables, len(variables) - mines + 1)
 
 
-def _by_adders(wanted: Sum, fresh: Iterator[int]) -> Iterator[Clause]:
+def _by_adders(wanted: Sum, fresh: Iterator[int]) -> Iterator[str]:
     """In binary, for about 14 clauses a cell. Every new variable is a function of the cells, so counts are kept."""
     variables, mines = wanted
     if not 0 < mines < len(variables):
-        yield from _by_subsets(wanted)
+        yield from map(_line, _by_subsets(wanted))
         return
     bits = deque(variables)  # all of one weight
     while bits:
@@ -46,9 +47,18 @@ def _by_adders(wanted: Sum, fresh: Iterator[int]) -> Iterator[Clause]:
             terms = [bits.popleft() for _ in range(min(3, len(bits)))]
             bits.append(next(fresh))
             carries.append(next(fresh))
-            yield from _adder(terms, bits[-1], carries[-1])
-        yield [bits[0] if mines % 2 else -bits[0]]
+            yield from (
+                _adder_template(len(terms)).format(*map(str, (*terms, bits[-1], carries[-1]))).split("\n")
+            )
+        yield _line([bits[0] if mines % 2 else -bits[0]])
         bits, mines = carries, mines // 2
+
+
+@cache
+def _adder_template(terms: int) -> str:
+    """Its lines, with a field for each term, then for the odd bit and the carry."""
+    clauses = _adder(list(range(1, terms + 1)), terms + 1, terms + 2)
+    return "\n".join(_line([f"{'-' * (v < 0)}{{{abs(v) - 1}}}" for v in clause]) for clause in clauses)
 
 
 def _adder(terms: list[int], odd: int, carry: int) -> Iterator[Clause]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, Cell, Codes, Region, as_cells, beside, neighbours
+from minelab.core import checks
 from minelab.core.board import Board
 from minelab.errors import ImpossibleBoard, UsageError
 from minelab.kernels.addressing import ALL_BLOCKS, TILE_CELLS
@@ -47,8 +48,19 @@ def check_has_odds(board: Board) -> None:
     if board.lacks_total:
         raise UsageError(
             "chances depend on the number of mines, which this board lacks: pass mines= (its total) or density= "
-            "(each cell's chance) to probabilities, or load it with mines="
+            "(each cell's chance) to probabilities or sample, or load it with mines="
         )
+
+
+def with_prior(board: Board, mines: int | None, density: float | None) -> tuple[Board, float | None]:
+    """The board under a caller's `mines=` and `density=`. Walls stay, and a density within them is given apart."""
+    if mines is not None or density is not None:
+        check_solvable(board)
+        if mines is None and not board.endless:
+            return board.with_total(), checks.fraction(density, "density")
+        board = board.with_total(mines, density)
+    check_has_odds(board)
+    return board, None
 
 
 class PositionKey(NamedTuple):
@@ -122,6 +134,11 @@ class Knowledge:
     @property
     def mines_left(self) -> int:
         return self.known.tally.item(MINES_LEFT)
+
+    @property
+    def active_clues(self) -> int:
+        """How many clues have an undecided neighbour, as of the last reduction."""
+        return self.known.tally.item(ACTIVE_CLUES)
 
     @property
     def is_untouched(self) -> bool:
