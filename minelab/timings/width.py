@@ -29,6 +29,7 @@ from minelab.strategies.walled.analysis import forget_analyses
 _SIZES = {"small": ((30, 16, 99), 40), "large": ((100, 100, 1600), 3)}
 _COPIES = 20  # of the positions, in the batch that stands for the counting kernels
 _GAMES_IN_A_TOURNAMENT = 25  # for each of those used elsewhere
+_PLAY_OUTS = 100
 _FEW = 3  # inputs, for what takes tenths of a second
 
 
@@ -48,6 +49,11 @@ class _Case(NamedTuple):
 
     def game(self) -> Game:
         return Game(*self.shape, self.seed, "opening")
+
+
+class _Won(NamedTuple):
+    layout: np.ndarray
+    clicks: list[Cell]
 
 
 def measure_width(seed: int = 0) -> pd.DataFrame:
@@ -102,16 +108,10 @@ def _timings(cases: list[_Case]) -> Iterator[tuple[str, float, float]]:
         playing = _mean(partial(_play, strategy), cases)
         yield f"play, {strategy}", playing, playing
         yield f"Session, {strategy}", _mean(partial(_step_through, strategy), cases), playing
-    yield (
-        "play, a stage in Python",
-        _mean(partial(_play, ml.Player([_reduction], "safest")), cases[:_FEW]),
-        playing,
-    )
-    yield (
-        "win_chance, 100 games",
-        _mean(lambda case: ml.win_chance(case.board(), games=100), cases[:_FEW]),
-        400 * playing,
-    )
+    own_stage = ml.Player([_reduction], "safest")
+    yield "play, a stage in Python", _mean(partial(_play, own_stage), cases[:_FEW]), playing
+    chances = _mean(lambda case: ml.win_chance(case.board(), games=_PLAY_OUTS), cases[:_FEW])
+    yield "win_chance, a game", chances / _PLAY_OUTS, playing
     yield from _moves(cases, playing)
     yield "load_recording", _mean(lambda case: ml.load_recording(case.path), cases), playing
     yield "review", _mean(lambda case: ml.review(case.recording, "safest"), cases), playing
@@ -143,31 +143,31 @@ def _read(picture: Image) -> None:
 
 
 def _moves(cases: list[_Case], playing: float) -> Iterator[tuple[str, float, float]]:
-    """A game by hand, that opens each safe cell; and the same as a replay."""
-    layouts = [_layout(case) for case in cases]
+    """Games won by hand, and the same as replays."""
+    games = [_won_by_hand(case) for case in cases]
 
-    def by_hand(look: bool, layout: np.ndarray) -> None:
-        game = Game.from_layout(layout)
-        for cell in _safe_cells(layout):
+    def click(look: bool, won: _Won) -> None:
+        game = Game.from_layout(won.layout)
+        for cell in won.clicks:
             game.open(cell)
             _ = look and game.board
 
-    yield "game.open, a game", _mean(partial(by_hand, False), layouts), playing
-    yield "game.open and .board, a game", _mean(partial(by_hand, True), layouts), playing
-    yield "export, layout", _mean(lambda layout: ml.export(Game.from_layout(layout), "mbf"), layouts), playing
-    replays = [ml.Replay.from_moves(each, [("open", cell) for cell in _safe_cells(each)]) for each in layouts]
+    yield "game.open, a game", _mean(partial(click, False), games), playing
+    yield "game.open and .board, a game", _mean(partial(click, True), games), playing
+    yield "export, layout", _mean(lambda won: ml.export(Game.from_layout(won.layout), "mbf"), games), playing
+    replays = [ml.Replay.from_moves(layout, [("open", cell) for cell in clicks]) for layout, clicks in games]
     yield "export, replay", _mean(partial(ml.export, format="evf"), replays), playing
     yield "load_replay", _mean(ml.load_replay, [ml.export(replay, "evf") for replay in replays]), playing
 
 
-def _layout(case: _Case) -> np.ndarray:
-    game = case.game()
-    game.open((0, 0))
-    return game.layout()
-
-
-def _safe_cells(layout: np.ndarray) -> list[Cell]:
-    return as_cells(*np.nonzero(~layout.T))
+def _won_by_hand(case: _Case) -> _Won:
+    game, clicks = case.game(), [(0, 0)]
+    game.open(clicks[0])
+    for cell in as_cells(*np.nonzero(~game.layout().T)):
+        if game.board[cell] == ".":
+            game.open(cell)
+            clicks.append(cell)
+    return _Won(game.layout(), clicks)
 
 
 def _studies(shape: tuple[int, int, int], games: int, playing: float) -> Iterator[tuple[str, float, float]]:

@@ -116,6 +116,16 @@ def test_the_vector_environment_is_a_sync_one_and_overwrites_nothing(mode, optio
     assert data_equivalence(kept, wanted, exact=True)
 
 
+def test_the_vector_environment_names_its_games():
+    envs = gymnasium.make_vec("minelab.arrays:Minesweeper-v0", num_envs=3, board="beginner")
+    envs.reset()
+    cells, *_ = envs.step(np.zeros(3, int))
+    for seen, seed in zip(cells, envs.unwrapped.game_seeds.tolist(), strict=True):
+        game = ml.Game(9, 9, 10, seed)
+        game.open((0, 0))
+        assert (seen == game.board.codes).all()
+
+
 def test_it_works_under_the_standard_vector_wrappers():
     envs = gymnasium.make_vec(NAME, 4, board="3x3/1", rewards={"waste": 0})
     envs = wrappers.FlattenObservation(wrappers.RecordEpisodeStatistics(envs))
