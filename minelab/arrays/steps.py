@@ -14,10 +14,10 @@ from minelab.game.rules import SCORE, World, open_cell
 from minelab.kernels.addressing import pop, position
 from minelab.kernels.jit import i64, inline, kernel
 from minelab.playing.fast import play_with
-from minelab.playing.fast_kernel import COMPLETE, advance
 from minelab.solver.counting.risks import count_whole, write_risks
 from minelab.solver.state.arrays import DONE, UNDECIDED, UNFINISHED, Known, learn, load_walled
 from minelab.solver.state.reduction import reduce
+from minelab.strategies.advancing import COMPLETE, advance
 from minelab.strategies.names import guess
 from minelab.strategies.safest import safest_walled
 

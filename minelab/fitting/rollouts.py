@@ -7,8 +7,8 @@ import numpy as np
 from minelab.cells import HIDDEN
 from minelab.game.rules import SPREAD, World, begin_opening
 from minelab.kernels.jit import LIMIT, i64, inline, kernel, subkernel, subroutine
-from minelab.playing.fast_kernel import COMPLETE, advance
 from minelab.solver.state.arrays import DONE, MINES_LEFT, UNDECIDED, Known
+from minelab.strategies.advancing import COMPLETE, advance
 from minelab.strategies.safest import safest_walled
 from minelab.strategies.walled.endgame import MOST_CELLS, list_layouts, search
 from minelab.strategies.walled.trial import copy_known, survey

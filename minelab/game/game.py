@@ -25,6 +25,7 @@ from minelab.game.rules import (
     World,
     is_cleared,
     make_moves,
+    new_world,
     spread,
 )
 from minelab.game.seeding import CLEAR_REACH, lay_tiles, lay_walled
@@ -103,10 +104,7 @@ class Game:
         self.first_click = blank.first_click
         self.lives_lost = 0
         self.plane = plane
-        opened, flagged = (np.empty(plane.size + 1, np.int32) for _ in range(2))
-        opened[0] = flagged[0] = 0
-        mined, tally = np.zeros(plane.size, np.uint8), np.zeros(3, np.int64)
-        self.world = World(mined, plane.blank(), plane.tiles, plane.stride, opened, flagged, tally)
+        self.world = new_world(plane.blank(), plane.tiles, plane.stride)
         self._blank = self._board = blank
         self._first_lives = lives
         self._dead = False

@@ -24,6 +24,13 @@ class World(NamedTuple):
     tally: np.ndarray
 
 
+def new_world(shown: np.ndarray, tiles: np.ndarray, stride: int) -> World:
+    """With no mines yet."""
+    opened, flagged = (np.empty(len(shown) + 1, np.int32) for _ in range(2))
+    opened[0] = flagged[0] = 0
+    return World(np.zeros(len(shown), np.uint8), shown, tiles, stride, opened, flagged, np.zeros(3, np.int64))
+
+
 def is_cleared(safe_opened: Any, cells: int, mines: Any) -> Any:
     """Whether a walled game is won. Of one, or of each in an array."""
     return safe_opened == cells - mines

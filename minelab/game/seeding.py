@@ -26,6 +26,12 @@ def _draw(seed: int, x: int, y: int) -> int:
 
 
 @inline
+def die(seed: int, x: int, y: int) -> float:
+    """A number drawn evenly from [0, 1)."""
+    return _draw(seed, x, y) / 2.0**32
+
+
+@inline
 def is_endless_mine(seed: int, density: float, x: int, y: int) -> bool:
     """The block of x and y from -3 to 1 is clear, so that the nine cells within it are zeros."""
     return not (-3 <= x <= 1 and -3 <= y <= 1) and _draw(seed, x, y) < density * 2.0**32

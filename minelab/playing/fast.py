@@ -14,11 +14,11 @@ from minelab.decide.player import Player, as_player
 from minelab.errors import TooHard, UsageError
 from minelab.game.game import Game
 from minelab.game.rules import spread
-from minelab.playing.fast_kernel import COMPLETE, NOTHING, REDUCTION, SUBSET, advance, flag_found
 from minelab.playing.session import Session
 from minelab.solver.methods import mine_odds, settle, weigh
 from minelab.solver.state.arrays import DONE, TOO_HARD
 from minelab.solver.state.knowledge import Knowledge
+from minelab.strategies.advancing import COMPLETE, NOTHING, REDUCTION, SUBSET, advance, flag_found
 from minelab.strategies.base import Chooser, Strategy
 from minelab.strategies.names import DEFAULT_STRATEGY
 

@@ -12,11 +12,11 @@ from minelab.game.rules import SAFE_OPENED, SCORE, is_cleared
 from minelab.game.seeding import CLEAR_REACH
 from minelab.kernels.plane import WalledPlane
 from minelab.playing.fast import NO_LIMIT, nothing_is_safe
-from minelab.playing.fast_kernel import NOTHING, advance, flag_found
 from minelab.playing.many_kernel import Worlds, advance_each, enter, known_of, open_each
 from minelab.solver.methods import mine_odds
 from minelab.solver.state.arrays import DONE, TOO_HARD, UNFINISHED
 from minelab.solver.state.knowledge import Knowledge
+from minelab.strategies.advancing import NOTHING, advance, flag_found
 
 _CELLS_SOLVED_A_CALL = 30_000  # then back to Python, which sees Ctrl-C
 _ODDS = mine_odds(None)

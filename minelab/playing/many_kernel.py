@@ -8,8 +8,8 @@ from minelab.cells import FLAG, HIDDEN, MINE
 from minelab.game.rules import SPREAD, World, open_cell
 from minelab.game.seeding import lay_walled
 from minelab.kernels.jit import i64, kernel
-from minelab.playing.fast_kernel import advance
 from minelab.solver.state.arrays import DONE, Known, new_known
+from minelab.strategies.advancing import advance
 
 
 class Worlds(NamedTuple):

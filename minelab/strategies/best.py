@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
+from numbers import Real
 
 import numpy as np
 
 from minelab.cells import Cell, Region
 from minelab.core import checks
 from minelab.core.board import Board, Standing
+from minelab.errors import UsageError
 from minelab.kernels.plane import WalledPlane
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.base import Chooser, Columns, UsersFunction, risk_of, safest_candidates
@@ -19,6 +21,7 @@ from minelab.strategies.walled.analysis import Analysis, Settings, analyse
 from minelab.strategies.walled.search_limits import Budget
 
 _MOST_LAYOUTS = 1_000_000
+_MOST_EFFORT = 3600
 
 
 @dataclass(frozen=True)
@@ -35,10 +38,15 @@ class Best:
     look_ahead: bool = True
     far_clicks: bool = True  # on an endless board, may click where nothing is open
     caution: bool = True  # on an endless board, play more safely when few lives are left
+    effort: float = 0  # on a walled board, the work for play-outs at each guess; 1 takes about a second
 
     def __post_init__(self) -> None:
         checks.whole(self.endgame, "endgame", most=_MOST_LAYOUTS)
         checks.whole(self.narrow, "narrow", most=_MOST_LAYOUTS)
+        if isinstance(self.effort, bool) or not (
+            isinstance(self.effort, Real) and 0 <= self.effort <= _MOST_EFFORT
+        ):
+            raise UsageError(f"effort must be a number from 0 to {_MOST_EFFORT:,}, not {self.effort!r}")
 
     @property
     def name(self) -> str:
@@ -68,7 +76,7 @@ class BestChooser:
         self.name = best.name
         self.reason = ""
         budget = Budget(best.endgame, 5 * best.endgame * max(best.endgame, 2000), best.narrow)
-        self._settings = Settings(budget, best.fifty_fifties, best.look_ahead)
+        self._settings = Settings(budget, best.fifty_fifties, best.look_ahead, best.effort)
         self._safest = Safest()
         self._best, self._policy = best, policy
         self._endless: EndlessPlayer | None = None

@@ -1,10 +1,10 @@
 """A small fitted function of features: a linear part and one hidden layer, with one output or several."""
 
 import json
-from dataclasses import asdict, dataclass
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,8 +28,7 @@ def feature_names(row: np.dtype) -> tuple[str, ...]:
     return tuple(names)
 
 
-@dataclass(frozen=True)
-class Network:
+class Network(NamedTuple):
     low: np.ndarray  # features are clipped to the range that was fitted
     high: np.ndarray
     linear: np.ndarray
@@ -47,7 +46,7 @@ class Network:
     def save(self, path: Path, features: tuple[str, ...]) -> None:
         rounded = np.vectorize(lambda value: float(f"{value:.6g}"))
         stored = {"version": VERSION, "features": features}
-        stored |= {name: rounded(array).tolist() for name, array in asdict(self).items()}
+        stored |= {name: rounded(array).tolist() for name, array in self._asdict().items()}
         lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in stored.items())
         write_whole(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
@@ -60,7 +59,7 @@ class Network:
                 raise FormatError(
                     f"{path.name} was fitted to {theirs} where the code computes {ours}: fit it again"
                 )
-        return cls(**{field: np.array(stored[field]) for field in cls.__dataclass_fields__})
+        return cls(**{field: np.array(stored[field]) for field in cls._fields})
 
 
 @cache

@@ -20,7 +20,6 @@ from minelab.kernels.cache import cache_folder
 from minelab.kernels.jit import KERNELS
 from minelab.kernels.progress import progress
 from minelab.playing.fast import play
-from minelab.playing.fast_kernel import flag_found
 from minelab.playing.lockstep import warm_up_lockstep
 from minelab.playing.session import Session
 from minelab.solver.constraints import constraints
@@ -30,6 +29,8 @@ from minelab.solver.odds import probabilities
 from minelab.solver.sampler import sample
 from minelab.solver.state.arrays import wake_all
 from minelab.solver.state.knowledge import Knowledge
+from minelab.strategies.advancing import flag_found
+from minelab.strategies.best import Best
 from minelab.strategies.endless.player import far_click, fitted_policy
 from minelab.strategies.names import guess
 from minelab.strategies.walled.fifty_fifties import forced_chain
@@ -69,6 +70,10 @@ def _best_walled() -> None:
         play(Game(30, 16, 99, seed))
 
 
+def _play_outs() -> None:
+    play(Game(30, 16, 99, 0), Best(effort=0.001))
+
+
 def _best_endless() -> None:
     far_click(fitted_policy(), 0.31)
     board = play(Game.endless(seed=1, lives=None), "best", 3000).board
@@ -89,7 +94,7 @@ def _fits() -> None:
 
 
 # All need the kernels that count. The strategies begin with those that do not, while `_solver` compiles them.
-_USES = (_solver, _best_endless, _best_walled, _games, _labels, _fits)
+_USES = (_solver, _best_endless, _best_walled, _games, _play_outs, _labels, _fits)
 
 
 @stoppable

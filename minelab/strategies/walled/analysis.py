@@ -10,11 +10,13 @@ from minelab.solver.state.knowledge import Knowledge, PositionKey
 from minelab.strategies.network import fitted
 from minelab.strategies.safest import TIE
 from minelab.strategies.walled import search_limits
-from minelab.strategies.walled.features import FEATURES, LIKELIEST, PROGRESS, describe
+from minelab.strategies.walled.features import FEATURES, PROGRESS, describe, log_scores
 from minelab.strategies.walled.fifty_fifties import FORCED, exposure, forced_chain
+from minelab.strategies.walled.race import race
 from minelab.strategies.walled.trial import survey
 
 CANDIDATES = 14
+PLAYED_OUT = "it wins most often in play-outs"
 _ANY = np.empty(0, np.int64)
 _MOST_CELLS_CACHED = 1000
 
@@ -23,6 +25,7 @@ class Settings(NamedTuple):
     budget: search_limits.Budget
     fifty_fifties: bool
     look_ahead: bool
+    effort: float
 
 
 class Analysis(NamedTuple):
@@ -39,7 +42,7 @@ class Position:
     """A walled position, counted afresh, so that nothing depends on how it was reached."""
 
     def __init__(self, key: PositionKey) -> None:
-        self.knowledge = Knowledge.from_key(key)
+        self.key, self.knowledge = key, Knowledge.from_key(key)
         self.known, self.trial = self.knowledge.known, Knowledge.from_key(key).known
         self.meter = np.zeros(2, np.int64)
         self.log_layouts: float = survey(self.known, self.meter)
@@ -74,11 +77,11 @@ def _analyse(key: PositionKey, settings: Settings, thorough: bool) -> Analysis |
         )
     if settings.fifty_fifties and len(chain := forced_chain(position.known)):
         # Its two halves are equally risky, but need not teach as much.
-        weighed = _look_ahead(position, shares, chain) if settings.look_ahead else None
+        weighed = _look_ahead(position, shares, chain, settings.effort) if settings.look_ahead else None
         return (weighed or Analysis("", chain[:1]))._replace(
             reason="it is part of a 50/50 that nothing can resolve"
         )
-    return _look_ahead(position, shares, _ANY) if settings.look_ahead else None
+    return _look_ahead(position, shares, _ANY, settings.effort) if settings.look_ahead else None
 
 
 # Openings, and all positions of a tiny board, come again and again.
@@ -86,14 +89,17 @@ _cached = lru_cache(maxsize=4096)(_analyse)
 forget_analyses = _cached.cache_clear
 
 
-def _look_ahead(position: Position, shares: np.ndarray, among: np.ndarray) -> Analysis | None:
+def _look_ahead(position: Position, shares: np.ndarray, among: np.ndarray, effort: float) -> Analysis | None:
     cells, features = position.describe(shares, among)
     if not len(cells):
         return None
-    scores = (1 - position.knowledge.risks_at(cells)) * np.exp(fitted("walled", FEATURES)(features))
-    scores[features[:, LIKELIEST] > 1 - TIE] *= 0.5  # a dead cell teaches nothing but that it is safe
-    scores /= scores.max()
+    scores = log_scores(fitted("walled", FEATURES), features)
+    scores = np.exp(scores - scores.max())
     order = np.argsort(-np.where(scores > 1 - TIE, 1.0, scores), kind="stable")
-    return Analysis(
-        "it scores best in the look-ahead", cells[order], features[order, PROGRESS], score=scores[order]
-    )
+    cells, progress, scores = cells[order], features[order, PROGRESS], scores[order]
+    if effort:
+        contest = race(position.key, position.known, cells, scores, effort)
+        if not np.isnan(contest.chances).all():
+            order = contest.order
+            return Analysis(PLAYED_OUT, cells[order], progress[order], contest.chances[order], scores[order])
+    return Analysis("it scores best in the look-ahead", cells, progress, score=scores)

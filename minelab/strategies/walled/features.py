@@ -8,7 +8,8 @@ from minelab.cells import HIDDEN, MINE, WALL
 from minelab.kernels.addressing import around
 from minelab.kernels.jit import SPENT, i64, inline, kernel, subroutine
 from minelab.solver.state.arrays import ACTIVE_CLUES, MINES_LEFT, UNDECIDED, Known, learn
-from minelab.strategies.network import feature_names, feature_row
+from minelab.strategies.network import Network, feature_names, feature_row
+from minelab.strategies.safest import TIE
 from minelab.strategies.walled.fifty_fifties import AVOIDED, INSIDE
 from minelab.strategies.walled.trial import copy_known, survey
 
@@ -22,7 +23,7 @@ _ROW = feature_row(
     "variance_removed", "coin_flips",
 )  # fmt: skip
 FEATURES = feature_names(_ROW)
-PROGRESS, LIKELIEST = FEATURES.index("progress"), FEATURES.index("likeliest")
+PROGRESS, _LIKELIEST, _RISK = map(FEATURES.index, ("progress", "likeliest", "risk"))
 _COUNT = len(FEATURES)
 _NEGLIGIBLE = 0.003  # numbers that together are less likely are not tried
 _MOST_WORK = 200_000_000
@@ -217,3 +218,23 @@ def describe(
             features[c, i] /= 1 - left
         row.likeliest = likeliest
     return chosen, features
+
+
+@kernel
+def log_scores(network: Network, features: np.ndarray) -> np.ndarray:
+    """Each candidate's chance to win, by a network with one output, but for a factor that they all share."""
+    scores, units = np.empty(len(features), np.float64), np.empty(len(network.bias), np.float64)
+    for c, row in enumerate(features):
+        # A dead cell teaches nothing but that it is safe.
+        score = math.log((1 - row[_RISK]) * (0.5 if row[_LIKELIEST] > 1 - TIE else 1.0))
+        for unit in range(len(units)):
+            units[unit] = network.bias[unit]
+        for i in range(len(row)):
+            value = min(max(row[i], network.low[i]), network.high[i])
+            score += value * network.linear[i]
+            for unit in range(len(units)):
+                units[unit] += value * network.hidden[i, unit]
+        for unit in range(len(units)):
+            score += max(units[unit], 0.0) * network.output[unit]
+        scores[c] = score
+    return scores

@@ -1,4 +1,4 @@
-"""The compiled part of `play`: from one guess to the next."""
+"""A simulated game from one guess to the next: the compiled part of `play`, and of a play-out."""
 
 import numpy as np
 
