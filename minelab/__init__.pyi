@@ -2,6 +2,8 @@ from . import arrays as arrays
 from . import data as data
 from . import drills as drills
 from . import views as views
+from .advice import Advice as Advice
+from .advice import advise as advise
 from .bench.comparison import Comparison as Comparison
 from .bench.comparison import bypass_savings as bypass_savings
 from .bench.comparison import compare as compare

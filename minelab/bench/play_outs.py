@@ -1,10 +1,13 @@
 """Has `best` finish a position after each of several moves, on the same layouts for all."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from functools import partial
+from threading import Event
 
 import numpy as np
 
+from minelab.bench.filling import progress_bar
 from minelab.bench.statistics import Sums
 from minelab.cells import HIDDEN, UNREAD, Cell
 from minelab.core.board import Board
@@ -16,17 +19,28 @@ from minelab.solver.state.knowledge import Knowledge
 
 _CELLS_A_BATCH = 100_000
 
+Progress = bool | Callable[[int, int], object] | None
+
 
 def play_out(
-    board: Board, knowledge: Knowledge, moves: Sequence[Cell], first_click: str, games: int, seed: int
+    board: Board,
+    knowledge: Knowledge,
+    moves: Sequence[Cell],
+    first_click: str,
+    games: int,
+    seed: int,
+    progress: Progress,
+    cancel: Event | None,
 ) -> Sums:
     """Sums of ("safe", move) and ("won", move) over the games. `first_click` protects the move, unless "any"."""
     sums = Sums([(figure, move) for move in moves for figure in ("safe", "won")])
     rng, (left, top) = np.random.default_rng(seed), board.origin
     deal = _first_clicks(board, first_click, rng) if first_click != "any" else _resumed(board, knowledge, rng)
-    for _, new_game in zip(range(games), deal, strict=False):
+    for _, new_game in zip(_counting(games, progress), deal, strict=False):
         figures: dict[Hashable, np.ndarray] = {}
         for x, y in moves:
+            if cancel and cancel.is_set():
+                raise CancelledError
             game = new_game()
             game.reveal((x - left, y - top))
             is_safe = game.state != "lost"
@@ -34,6 +48,15 @@ def play_out(
             figures["won", (x, y)] = np.array([is_safe and play(game).won])
         sums.add(figures)
     return sums
+
+
+def _counting(games: int, progress: Progress) -> Iterator[None]:
+    with progress_bar(games, 0, False if callable(progress) else progress) as bar:
+        for done in range(1, games + 1):
+            yield
+            bar.update()
+            if callable(progress):
+                progress(done, games)
 
 
 def _first_clicks(board: Board, rule: str, rng: np.random.Generator) -> Iterator[Callable[[], Game]]:

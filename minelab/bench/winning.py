@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import isnan, nan
+from threading import Event
 
 import numpy as np
 import pandas as pd
 
 from minelab.bench.endgames import search_moves
-from minelab.bench.play_outs import play_out
+from minelab.bench.play_outs import Progress, play_out
 from minelab.bench.statistics import Estimate, Sums, share
 from minelab.cells import FLAG, HIDDEN, MINE, UNREAD, Cell, as_cells, beside
 from minelab.core import checks
@@ -86,10 +87,14 @@ def win_chance(
     *,
     games: int = 1000,
     cells: Iterable[Cell] | None = None,
+    progress: Progress = None,
+    cancel: Event | None = None,
 ) -> WinChance:
     """The chance to win a walled position: exact if its endgame can be searched, else from games that `best` plays.
 
     Each candidate move is played on the same `games` layouts. `cells` are moves to weigh beside the first.
+    `progress` shows or hides the bar, or is a function that is told the games done and their total.
+    Once `cancel` is set, from any thread, the call raises `concurrent.futures.CancelledError`.
 
     >>> ml.win_chance(ml.Board.from_text("...\\n...\\n...", mines=2), cells=[(1, 1)])
     66.7% to win with perfect play (exact)
@@ -112,7 +117,7 @@ def win_chance(
     proved = knowledge.codes_in(board.region)
     telling = (proved == UNREAD) & beside(proved == HIDDEN)
     safe = _cells(board, telling | (proved == UNREAD) & (board.codes != UNREAD))
-    searched = search_moves(knowledge, _cells(board, telling), rule) if knowledge.undecided else {}
+    searched = search_moves(knowledge, _cells(board, telling), rule, cancel) if knowledge.undecided else {}
     if searched is None:
         moves = _moves(safe or _favourites(board, knowledge, rule), asked)
     else:
@@ -123,7 +128,7 @@ def win_chance(
         # Whichever safe cell comes first, `best` opens them all before it guesses.
         alike = {move: moves[0] if move in safe else move for move in moves}
         played = list(dict.fromkeys(alike.values()))
-        sums = play_out(board, knowledge, played, rule, games, seed)
+        sums = play_out(board, knowledge, played, rule, games, seed, progress, cancel)
         worth = {move: _estimated(sums, move, moves[0], risks) for move in played}
         worths = [worth[alike[move]] for move in moves]
         return WinChance(*worths[0][0], False, _table(risks, worths), games, seed)

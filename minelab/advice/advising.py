@@ -1,0 +1,113 @@
+"""`advise`: the quick answer."""
+
+from dataclasses import replace
+from math import isnan
+
+import numpy as np
+
+from minelab.advice import reasons
+from minelab.advice.candidate import Candidate
+from minelab.advice.dead_ends import Surroundings
+from minelab.advice.result import ASSUMED_DENSITY, Advice
+from minelab.advice.seen import Position, Seen
+from minelab.cells import as_cells, in_reading_order
+from minelab.core.interrupts import stoppable
+from minelab.solver.conflict import naming_conflicts
+from minelab.solver.methods import settle, weigh
+from minelab.solver.state.knowledge import Knowledge
+from minelab.strategies.best import Best
+
+MOST_CANDIDATES = 6
+
+
+@stoppable
+def advise(position: Position) -> Advice:
+    """What is certain in a position, the best move and its reason, and the 50/50s, dead cells and wrong flags.
+
+    It takes a `Board` of any kind, a `Game`, an `Outcome` or a `Capture`, and raises `ImpossibleBoard` if no
+    layout fits. Flags are opinions, and count as hidden cells. No cell that a capture lacks or doubts is advised.
+
+    >>> advice = ml.advise(ml.Board.from_text("...\\n121", mines=2))
+    >>> advice.move.cell, advice.reason
+    ((1, 0), 'It is certainly safe.')
+    """
+    seen = Seen.of(position)
+    board = seen.board
+    if seen.is_lost:
+        return Advice(seen, "lost")
+    if board.lacks_total:
+        knowledge = Knowledge.within(board.region, board.codes, None, ASSUMED_DENSITY)
+    else:
+        knowledge = Knowledge.of(board)
+    with naming_conflicts(board):
+        settle(knowledge, "count")
+        is_exact = weigh(knowledge) and (knowledge.has_total or not knowledge.has_estimates)
+    safe, mines = knowledge.take_found()
+    shown = frozenset(filter(seen.shows, safe))
+    advice = Advice(seen, "safe", shown, frozenset(filter(seen.shows, mines)), safe - shown, is_exact)
+
+    reason = ""
+    if shown:
+        candidates = [Candidate(in_reading_order(shown)[0], 0.0)]
+    elif not knowledge.has_undecided:
+        return replace(advice, state="won" if seen.is_whole else "unseen")
+    else:
+        candidates, reason = _guesses(seen, knowledge, by_best=not (board.lacks_total or safe))
+    if not candidates:
+        return replace(advice, state="unseen")
+    if reason == reasons.FIRST_CLICK:
+        words = reasons.first_click(board.first_click)
+        return replace(advice, state="untouched", candidates=(candidates[0],), reason=words)
+
+    around = Surroundings(board, knowledge, candidates[-1 if reason == reasons.FAR else 0].cell)
+    dead = frozenset(filter(seen.shows, around.dead_cells()))
+    groups = tuple(group for group in around.fifty_fifties() if all(map(seen.shows, group)))
+    advice = replace(advice, candidates=tuple(candidates), fifty_fifties=groups, dead=dead)
+    if shown:
+        return replace(advice, reason=reasons.SAFE)
+    if reason:
+        return replace(advice, state="guess", reason=reasons.in_words(reason, candidates, dead))
+    return replace(
+        advice, state="guess", reason=reasons.LOWEST_RISK if seen.is_whole else reasons.LOWEST_RISK_SEEN
+    )
+
+
+def _guesses(seen: Seen, knowledge: Knowledge, by_best: bool) -> tuple[list[Candidate], str]:
+    """The move first, and the reason that `best` gives; none if its choice is of no use, and the safest is taken."""
+    weighed, reason = _of_best(seen, knowledge) if by_best else ([], "")
+    safest = _safest(seen, knowledge)
+    if not weighed or not seen.shows(weighed[0].cell):
+        return safest, ""
+    known = {each.cell: each for each in [*safest, *weighed] if seen.shows(each.cell)}
+    order = [each.cell for each in [*weighed[: MOST_CANDIDATES - 1], *safest] if each.cell in known]
+    return [known[cell] for cell in dict.fromkeys(order)][:MOST_CANDIDATES], reason
+
+
+def _of_best(seen: Seen, knowledge: Knowledge) -> tuple[list[Candidate], str]:
+    chooser, standing = Best().chooser(), seen.board.standing
+    cell = chooser.choose(knowledge, standing, lambda: seen.board)
+    reason = chooser.reason
+    if reason == reasons.FIRST_CLICK:
+        return [Candidate(cell, 0.0)], reason
+    if knowledge.has_total and reason != reasons.LOOK_AHEAD:  # ranking an endgame's other moves is slow
+        return [Candidate(cell, knowledge.risk(cell))], reason
+    columns = chooser.candidates(knowledge, standing, cell)
+    progress = columns.get("progress", np.full(len(columns["x"]), np.nan)).tolist()
+    rows = zip(as_cells(columns["x"], columns["y"]), columns["risk"].tolist(), progress, strict=True)
+    return [
+        Candidate(cell, risk, None if isnan(more) else min(more, 1.0)) for cell, risk, more in rows
+    ], reason
+
+
+def _safest(seen: Seen, knowledge: Knowledge) -> list[Candidate]:
+    """Of equally safe cells, those beside a clue come first."""
+    indices = knowledge.frontier_indices()
+    if not seen.board.endless:
+        indices = np.concatenate([indices, np.setdiff1d(knowledge.undecided_indices(), indices, True)])
+    found: list[Candidate] = []
+    for index in indices[knowledge.risks_at(indices).round(9).argsort(kind="stable")]:
+        if seen.shows(cell := knowledge.plane.cell(int(index))):
+            found.append(Candidate(cell, knowledge.risk(cell)))
+        if len(found) == MOST_CANDIDATES:
+            break
+    return found

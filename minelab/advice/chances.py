@@ -1,0 +1,51 @@
+"""The slow step: the chance to win after each candidate."""
+
+from collections.abc import Sequence
+from math import isnan
+from threading import Event
+from typing import NamedTuple
+
+from minelab.advice.candidate import Candidate
+from minelab.bench.play_outs import Progress
+from minelab.bench.winning import WinChance, win_chance
+from minelab.core.board import Board
+
+_LEAST_GAIN = 0.001
+# Several candidates have a try at beating the move, so one must clear its 95% margin with room to spare.
+_MARGINS = 1.35
+
+
+class Weighed(NamedTuple):
+    chance: WinChance
+    candidates: tuple[Candidate, ...]
+    better: Candidate | None
+
+
+def weighed(
+    board: Board,
+    candidates: Sequence[Candidate],
+    games: int,
+    seed: int,
+    progress: Progress,
+    cancel: Event | None,
+) -> Weighed:
+    cells = [candidate.cell for candidate in candidates]
+    chance = win_chance(board, seed, games=games, cells=cells, progress=progress, cancel=cancel)
+    table = chance.candidates.to_dict("records")
+    rows = {(row["x"], row["y"]): row for row in table if not isnan(row["win"])}
+    known = {candidate.cell: candidate for candidate in candidates}
+    for cell, row in rows.items():
+        if cell in known or (chance.exact and board[cell] != "+"):
+            plain = known.get(cell, Candidate(cell, row["risk"]))
+            known[cell] = plain._replace(win=row["win"], low=row["low"], high=row["high"])
+    move, *others = known.values()
+
+    def is_better(other: Candidate) -> bool:
+        if other.win is None or move.win is None or other.win < move.win + _LEAST_GAIN:
+            return False
+        row = rows[other.cell]
+        return chance.exact or row["gain"] > _MARGINS * (row["gain"] - row["gain_low"])
+
+    better = max(filter(is_better, others), key=lambda other: other.win or 0.0, default=None)
+    kept = [other for other in others if other.cell in cells or other is better]
+    return Weighed(chance, (move, *kept), better)

@@ -1,0 +1,129 @@
+"""Where a position has nothing to teach: forced 50/50s, and dead cells."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from minelab.cells import (
+    HIDDEN,
+    MINE,
+    UNREAD,
+    Cell,
+    Region,
+    as_cells,
+    beside,
+    count_around,
+    in_reading_order,
+    is_clue,
+)
+from minelab.core.board import Board
+from minelab.errors import ImpossibleBoard
+from minelab.solver.methods import count_quickly
+from minelab.solver.sampler import Sampler
+from minelab.solver.state.knowledge import Knowledge
+from minelab.strategies.safest import TIE
+from minelab.strategies.walled.analysis import Position
+from minelab.strategies.walled.fifty_fifties import FORCED, INSIDE, forced_chain
+
+MOST_CELLS = 10_000  # of a board that is searched whole
+REACH = 30  # on a larger or an endless one, how far from the move
+_WITNESSES = 48  # layouts, which show most cells to be alive
+
+
+class Surroundings:
+    """The board with all that is proved of it, or the part around a cell, within a line of hidden cells.
+
+    A part has no total and fewer clues. More layouts fit it, so what holds in all of them holds on the board.
+    """
+
+    def __init__(self, board: Board, knowledge: Knowledge, centre: Cell) -> None:
+        self._walls = self._inside = board.region
+        self._mines = board.mines
+        if board.endless or board.region.area > MOST_CELLS:
+            self._inside = Region(*centre, 1, 1).grown(REACH)
+            self._walls, self._mines = self._inside.grown(1), None
+            if not board.endless:
+                self._inside, self._walls = (
+                    part.overlap(board.region) for part in (self._inside, self._walls)
+                )
+        self._codes = np.full((self._walls.height, self._walls.width), HIDDEN, np.uint8)
+        self._codes[self._inside.within(self._walls)] = knowledge.codes_in(self._inside)
+
+    def fifty_fifties(self) -> list[tuple[Cell, ...]]:
+        """Groups whose mines lie in one of two ways, which no cell outside the group can ever tell apart."""
+        knowledge = self._supposing({})
+        if not count_quickly(knowledge):
+            return []
+        groups = list(self._pairs_and_squares(knowledge)) if knowledge.has_total else []
+        while len(chain := forced_chain(knowledge.known)):
+            xs, ys = knowledge.plane.coordinates(chain)
+            groups.append(tuple(in_reading_order(as_cells(xs, ys))))
+            knowledge.learn(xs, ys, np.full(len(chain), UNREAD, np.uint8))  # out of the next search's way
+        return sorted({group for group in groups if all(map(self._inside.holds, group))})
+
+    def dead_cells(self) -> list[Cell]:
+        """The undecided cells that can show only one number."""
+        knowledge = self._supposing({})
+        if not count_quickly(knowledge):
+            return []
+        undecided = self._codes == HIDDEN
+        fewest, around = count_around(self._codes == MINE), count_around(undecided)
+        frontier = undecided & beside(is_clue(self._codes))
+        is_remote = ~frontier & ~beside(frontier)
+        verdicts: dict[Cell | int, bool] = {}
+        dead = []
+        for row, column in np.argwhere(undecided & ~self._seen_to_vary(knowledge)).tolist():
+            cell, least, more = (
+                (column + self._walls.x, row + self._walls.y),
+                fewest[row, column],
+                around[row, column],
+            )
+            if not self._inside.holds(cell):
+                continue
+            # Far from the clues, cells differ only in how many undecided neighbours they have.
+            kind = int(more) if is_remote[row, column] else cell
+            if kind not in verdicts:
+                possible = (n for n in range(least, least + more + 1) if self._may_hold({cell: n}))
+                verdicts[kind] = not more or len(list(islice(possible, 2))) == 1
+            dead += [cell] * verdicts[kind]
+        return dead
+
+    def _pairs_and_squares(self, knowledge: Knowledge) -> Iterator[tuple[Cell, ...]]:
+        """Unlike a chain's, their cells may be linked by the total alone."""
+        shares, undecided = Position(knowledge.key).exposure(), knowledge.undecided_indices()
+        even = undecided[abs(knowledge.risks_at(undecided) - 0.5) < TIE]
+        paired, inside = (
+            set(as_cells(*knowledge.plane.coordinates(even[shares[even, column] > 0.5 - TIE])))
+            for column in (FORCED, INSIDE)
+        )
+        for x, y in inside:
+            cell, right, down, far = square = tuple(Region(x, y, 2, 2).cells())
+            for twin in (right, down):
+                if paired >= {cell, twin} and self._are_opposite(cell, twin):
+                    yield cell, twin
+            if inside >= set(square) and all(map(self._are_opposite, (cell, cell, far), (right, down, down))):
+                yield square
+
+    def _are_opposite(self, one: Cell, other: Cell) -> bool:
+        """Of two cells with even chances: whether exactly one is a mine."""
+        return not self._may_hold({one: MINE, other: MINE})
+
+    def _seen_to_vary(self, knowledge: Knowledge) -> np.ndarray:
+        layouts = Sampler(knowledge, self._walls, self._walls).draw(_WITNESSES, np.random.default_rng(0))
+        numbers = np.array([count_around(layout) for layout in layouts])
+        return np.where(layouts, 9, numbers).min(axis=0) < np.where(layouts, 0, numbers).max(axis=0)
+
+    def _may_hold(self, codes: dict[Cell, int]) -> bool:
+        """False only if that is proved."""
+        try:
+            count_quickly(self._supposing(codes))
+        except ImpossibleBoard:
+            return False
+        return True
+
+    def _supposing(self, codes: dict[Cell, int]) -> Knowledge:
+        changed = self._codes.copy()
+        for (x, y), code in codes.items():
+            changed[y - self._walls.y, x - self._walls.x] = code
+        return Knowledge.within(self._walls, changed, self._mines)

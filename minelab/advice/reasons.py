@@ -1,0 +1,66 @@
+"""The reasons that `best` gives, as one would tell them to a player."""
+
+from collections.abc import Collection, Sequence
+
+from minelab.advice.candidate import Candidate
+from minelab.cells import Cell
+from minelab.display import as_percent
+from minelab.strategies.safest import TIE
+
+SAFE = "It is certainly safe."
+LOWEST_RISK = "No cell has a lower risk."
+LOWEST_RISK_SEEN = "No cell that can be seen has a lower risk."
+LOOK_AHEAD = "it scores best in the look-ahead"
+CHAIN = "it is part of a 50/50 that nothing can resolve"
+PAIR = "its only risk is a 50/50 that nothing can resolve"
+FIRST_CLICK = "it is the best first click"
+FAR = "untouched ground pays more for a life than the frontier does"
+_SOONER = "so the risk must be taken some time, and now its number may help elsewhere."
+
+IN_WORDS = {
+    CHAIN: f"It is part of a 50/50 that no number can ever settle, {_SOONER}",
+    PAIR: f"If it is a mine, it is half of a 50/50 that no number can ever settle, {_SOONER}",
+    "it wins the most layouts of the endgame": (
+        "Every way to play the rest of the game was tried, and no other move wins more often."
+    ),
+    "it is likeliest to clear a sealed region": (
+        "It lies in a closed-off area of which the rest of the board can tell nothing. That needs a guess "
+        "some time, and no other there is likelier to clear it."
+    ),
+    "it wins the most layouts in a narrow search of the endgame": (
+        "Each move was played to the end on every way that the mines can lie, with only the safest guesses "
+        "after it, and none won more often."
+    ),
+    "it has the lowest risk": LOWEST_RISK,
+    "it earns the most points for each life that it costs": "It earns the most points for each life that it costs.",
+    FAR: ("Untouched ground, far from any number, earns more points for each life than any cell beside one."),
+    "there is no frontier": "No number has a hidden cell beside it, so one cell is as good as the next.",
+}
+
+
+def first_click(rule: str) -> str:
+    if rule == "opening":
+        return "The first click always opens an area, which is worth most a little way in from a corner."
+    return "The first click is never a mine, and a corner is the likeliest to open an area."
+
+
+def in_words(reason: str, candidates: Sequence[Candidate], dead: Collection[Cell]) -> str:
+    """The move is the first candidate, and a safest cell of the board is among them."""
+    move = candidates[0]
+    if reason == PAIR and abs(move.risk - 0.5) < TIE:
+        reason = CHAIN
+    if reason != LOOK_AHEAD:
+        return IN_WORDS[reason]
+    assert move.progress is not None
+    progress = as_percent(move.progress, 0)
+    safest = min(candidates, key=lambda candidate: round(candidate.risk, 9))
+    if safest is move:
+        follows = f" If it is safe, its number proves another cell safe {progress} of the time."
+        return LOWEST_RISK + follows * (move.progress > 0)
+    safer = f"{safest.cell} has a lower risk, {as_percent(safest.risk)}, but"
+    if safest.cell in dead:
+        return f"{safer} it can show only one number, so it would tell you nothing new."
+    if safest.progress is not None and round(move.progress, 2) > round(safest.progress, 2):
+        theirs = as_percent(safest.progress, 0)
+        return f"{safer} this one is likelier to prove another cell safe: {progress} against {theirs}."
+    return f"{safer} the numbers that this one may show leave a better position for the next move."

@@ -1,0 +1,46 @@
+"""A position as far as it can be seen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from minelab.cells import HIDDEN, Cell, Region
+from minelab.core.board import Board
+from minelab.core.outcome import Outcome
+from minelab.game.game import Game
+from minelab.solver.state.knowledge import check_solvable
+from minelab.vision.capture import Capture
+
+Position = Board | Game | Outcome | Capture
+
+
+@dataclass(frozen=True)
+class Seen:
+    """On `board`, the cells in `doubts` and those outside `frame` are hidden, though they may be anything.
+
+    That loses clues and adds none, so whatever is proved of the other cells holds on the true board too.
+    """
+
+    board: Board
+    frame: Region | None = None  # None: nothing is cut off
+    doubts: frozenset[Cell] = frozenset()
+    is_lost: bool = False
+
+    @classmethod
+    def of(cls, position: Position) -> "Seen":
+        if isinstance(position, Capture):
+            return cls(position.board, position.region if position.cut else None, position.doubts)
+        if isinstance(position, Game | Outcome):
+            return cls(position.board, is_lost=position.state == "lost")
+        if isinstance(position, Board) and position.is_part:
+            padded = np.pad(position.codes, 1, constant_values=HIDDEN)
+            return cls(Board(padded, origin=position.region.grown(1)[:2]), position.region)
+        check_solvable(position)
+        return cls(position)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.frame is None and not self.doubts
+
+    def shows(self, cell: Cell) -> bool:
+        return cell not in self.doubts and (self.frame is None or self.frame.holds(cell))
