@@ -1,25 +1,30 @@
 """Has `best` finish a position after each of several moves, on the same layouts for all."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from functools import partial
-from threading import Event
+from itertools import islice
+from queue import SimpleQueue
+from threading import Event, Lock, Thread
 
 import numpy as np
 
 from minelab.bench.filling import progress_bar
 from minelab.bench.statistics import Sums
-from minelab.cells import HIDDEN, UNREAD, Cell
+from minelab.cells import HIDDEN, Cell
 from minelab.core.board import Board
+from minelab.core.interrupts import held, wait_for
 from minelab.game.game import MAX_SEED, Game
-from minelab.game.rules import spread
 from minelab.playing.fast import play
 from minelab.solver.sampler import Sampler
 from minelab.solver.state.knowledge import Knowledge
 
 _CELLS_A_BATCH = 100_000
+_MOST_THREADS = 3  # a third of a game's time is spent under Python's lock
 
 Progress = bool | Callable[[int, int], object] | None
+NewGame = Callable[[], Game]
 
 
 def play_out(
@@ -33,39 +38,59 @@ def play_out(
     cancel: Event | None,
 ) -> Sums:
     """Sums of ("safe", move) and ("won", move) over the games. `first_click` protects the move, unless "any"."""
-    sums = Sums([(figure, move) for move in moves for figure in ("safe", "won")])
-    rng, (left, top) = np.random.default_rng(seed), board.origin
+    keys = [(figure, move) for move in moves for figure in ("safe", "won")]
+    sums, rng, (left, top) = Sums(keys), np.random.default_rng(seed), board.origin
     deal = _first_clicks(board, first_click, rng) if first_click != "any" else _resumed(board, knowledge, rng)
-    for _, new_game in zip(_counting(games, progress), deal, strict=False):
-        figures: dict[Hashable, np.ndarray] = {}
+    dealt, dealing, over = islice(deal, games), Lock(), Event()
+    results: SimpleQueue[list[bool] | BaseException] = SimpleQueue()
+
+    def play_one() -> bool:
+        with dealing:
+            new_game = None if over.is_set() else next(dealt, None)
+        if new_game is None:
+            return False
+        figures = []
         for x, y in moves:
-            if cancel and cancel.is_set():
+            if over.is_set() or (cancel and cancel.is_set()):
                 raise CancelledError
             game = new_game()
             game.reveal((x - left, y - top))
-            is_safe = game.state != "lost"
-            figures["safe", (x, y)] = np.array([is_safe])
-            figures["won", (x, y)] = np.array([is_safe and play(game).won])
-        sums.add(figures)
+            figures += [is_safe := game.state != "lost", is_safe and play(game).won]
+        results.put(figures)
+        return True
+
+    def work() -> None:
+        try:
+            while play_one():
+                pass
+        except Exception as error:  # noqa: BLE001 - raised again on the caller's thread
+            results.put(error)
+
+    play_one()  # on this thread, which can say that kernels are being compiled
+    try:
+        with held:
+            for _ in range(min(_MOST_THREADS, os.cpu_count() or 1)):
+                Thread(target=work, name="minelab kernel", daemon=True).start()
+        with progress_bar(games, 0, False if callable(progress) else progress) as bar:
+            while sums.games < games:
+                if isinstance(result := wait_for(results), BaseException):
+                    raise result
+                sums.add(dict(zip(keys, np.array(result)[:, None], strict=True)))  # whole, so in any order
+                bar.update()
+                if callable(progress):
+                    progress(sums.games, games)
+    finally:
+        over.set()
     return sums
 
 
-def _counting(games: int, progress: Progress) -> Iterator[None]:
-    with progress_bar(games, 0, False if callable(progress) else progress) as bar:
-        for done in range(1, games + 1):
-            yield
-            bar.update()
-            if callable(progress):
-                progress(done, games)
-
-
-def _first_clicks(board: Board, rule: str, rng: np.random.Generator) -> Iterator[Callable[[], Game]]:
+def _first_clicks(board: Board, rule: str, rng: np.random.Generator) -> Iterator[NewGame]:
     """The layout depends on the click, but one seed gives nearly the same one wherever that is."""
     while True:
         yield partial(Game, board.width, board.height, board.mines or 0, int(rng.integers(MAX_SEED)), rule)
 
 
-def _resumed(board: Board, knowledge: Knowledge, rng: np.random.Generator) -> Iterator[Callable[[], Game]]:
+def _resumed(board: Board, knowledge: Knowledge, rng: np.random.Generator) -> Iterator[NewGame]:
     sampler = Sampler(knowledge, board.region, board.region)
     rows, columns = np.nonzero(knowledge.codes_in(board.region) != HIDDEN)
     while True:
@@ -74,10 +99,6 @@ def _resumed(board: Board, knowledge: Knowledge, rng: np.random.Generator) -> It
 
 
 def _game_at(layout: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> Game:
-    """A game in which these cells are being opened. The mines among them are shown, and cost no life."""
     game = Game.from_layout(layout)
-    world, cells = game.world, game.plane.claim_all(xs, ys)
-    world.shown[cells] = UNREAD
-    world.opened[0], world.opened[1 : len(cells) + 1] = len(cells), cells
-    game.finish_spreading(spread(world))
+    game.uncover(xs, ys)
     return game

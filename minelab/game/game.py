@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minelab.cells import FLAG, HIDDEN, QUESTION, Cell, Region
+from minelab.cells import FLAG, HIDDEN, QUESTION, UNREAD, Cell, Region
 from minelab.core import checks
 from minelab.core.actions import PathfinderPlan
 from minelab.core.board import FIRST_CLICK_RULES, POINTS_A_LIFE, Board, Standing
@@ -208,6 +208,14 @@ class Game:
             with held:
                 self._claim(self.plane.cell(blocked))
             blocked = spread(self.world)
+
+    @held
+    def uncover(self, xs: np.ndarray, ys: np.ndarray) -> None:
+        """Set up a position on a game fresh from a layout: these cells open, and mines among them cost no life."""
+        world, cells = self.world, self.plane.claim_all(xs, ys)
+        world.shown[cells] = UNREAD
+        world.opened[0], world.opened[1 : len(cells) + 1] = len(cells), cells
+        self.finish_spreading(spread(world))
 
     def _lay(self, first_click: Cell) -> None:
         if not self._laid:

@@ -155,3 +155,12 @@ def test_flags_count_only_when_trusted():
 def test_refusals(board, options, error, message):
     with pytest.raises(error, match=message):
         ml.win_chance(board, **options)
+
+
+def test_threads_change_no_result_and_a_bar_counts_the_games(monkeypatch, capsys):
+    board = ml.Game(9, 9, 10).board
+    shared = ml.win_chance(board, seed=1, games=30, progress=True)
+    assert "30/30" in capsys.readouterr().err
+    monkeypatch.setattr("minelab.bench.play_outs._MOST_THREADS", 1)
+    assert ml.win_chance(board, seed=1, games=30).candidates.equals(shared.candidates)
+    assert not capsys.readouterr().err
