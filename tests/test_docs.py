@@ -21,6 +21,7 @@ FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 # Added to an example to make it quick; the last of a repeated option wins.
 SHRINK = {
+    "analyse": "--games 5",
     "solve": "",
     "play": "--max-score 100",
     "compare": "",

@@ -21,7 +21,7 @@ MOST_CANDIDATES = 6
 
 
 @stoppable
-def advise(position: Position) -> Advice:
+def advise(position: Position | Seen) -> Advice:
     """What is certain in a position, the best move and its reason, and the 50/50s, dead cells and wrong flags.
 
     It takes a `Board` of any kind, a `Game`, an `Outcome` or a `Capture`, and raises `ImpossibleBoard` if no
@@ -52,7 +52,8 @@ def advise(position: Position) -> Advice:
     elif not knowledge.has_undecided:
         return replace(advice, state="won" if seen.is_whole else "unseen")
     else:
-        candidates, reason = _guesses(seen, knowledge, by_best=not (board.lacks_total or safe))
+        by_best = board.is_protected or not (board.lacks_total or safe)
+        candidates, reason = _guesses(seen, knowledge, by_best)
     if not candidates:
         return replace(advice, state="unseen")
     if reason == reasons.FIRST_CLICK:

@@ -41,7 +41,7 @@ IN_WORDS = {
 def first_click(rule: str) -> str:
     if rule == "opening":
         return "The first click always opens an area, which is worth most a little way in from a corner."
-    return "The first click is never a mine, and a corner is the likeliest to open an area."
+    return "The first click is safe by the usual rules, and a corner is the likeliest to open an area."
 
 
 def in_words(reason: str, candidates: Sequence[Candidate], dead: Collection[Cell]) -> str:

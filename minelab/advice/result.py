@@ -9,7 +9,7 @@ from minelab.advice.candidate import Candidate
 from minelab.advice.seen import Seen
 from minelab.cells import FLAG, HIDDEN, Cell, in_reading_order, neighbours
 from minelab.core.board import Board
-from minelab.display import as_percent
+from minelab.display import Drawable, as_percent
 
 if TYPE_CHECKING:
     from minelab.bench.play_outs import Progress
@@ -22,7 +22,7 @@ State = Literal["safe", "guess", "untouched", "won", "lost", "unseen"]
 
 
 @dataclass(frozen=True, repr=False)
-class Advice:
+class Advice(Drawable):
     """What `advise` found. `headline`, `reason`, `outlook`, `remarks` and `caveats` say it in words.
 
     `state` is "safe" if a cell is, "guess", "untouched" before a protected first click, "won", "lost", or
@@ -32,6 +32,8 @@ class Advice:
     >>> advice.state, advice.fifty_fifties, advice.with_chances().move.win
     ('guess', (((1, 0), (1, 1)),), 0.5)
     """
+
+    _view = "advice:advice"
 
     seen: Seen  # the board, with the `doubts` and the `frame` of its picture
     state: State
@@ -131,14 +133,14 @@ class Advice:
 
     @property
     def remarks(self) -> list[str]:
-        """A line on the wrong flags, one on each forced 50/50, and one on the other dead cells."""
+        """A line on the wrong flags, one on each forced 50/50, and before a guess one on the other dead cells."""
         lines = []
         if wrong := self.wrong_flags:
             lines.append(
                 f"{_counted(wrong, 'flag is', 'flags are')} wrong, with no mine beneath: {listed(wrong)}."
             )
         lines += [f"A 50/50 that no number can ever settle: {listed(group)}." for group in self.fifty_fifties]
-        if dead := self.dead.difference(*self.fifty_fifties):
+        if self.state == "guess" and (dead := self.dead.difference(*self.fifty_fifties)):
             cells = _counted(dead, "cell is", "cells are")
             lines.append(
                 f"{cells} dead (only one number is possible, so it tells nothing new): {listed(dead)}."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from minelab.cells import HIDDEN, Cell, Region
-from minelab.core.board import Board
+from minelab.core.board import Board, Standing
 from minelab.core.outcome import Outcome
 from minelab.game.game import Game
 from minelab.solver.state.knowledge import check_solvable
@@ -25,11 +25,18 @@ class Seen:
     frame: Region | None = None  # None: nothing is cut off
     doubts: frozenset[Cell] = frozenset()
     is_lost: bool = False
+    capture: Capture | None = None
 
     @classmethod
-    def of(cls, position: Position) -> "Seen":
+    def of(cls, position: "Position | Seen") -> "Seen":
+        if isinstance(position, Seen):
+            return position
         if isinstance(position, Capture):
-            return cls(position.board, position.region if position.cut else None, position.doubts)
+            board = position.board
+            if not (position.cut or position.doubts or board.endless):
+                # A picture does not say so, but nearly every program protects the first click.
+                board = Board(board.codes, board.mines, origin=board.origin, standing=Standing("safe"))
+            return cls(board, position.region if position.cut else None, position.doubts, capture=position)
         if isinstance(position, Game | Outcome):
             return cls(position.board, is_lost=position.state == "lost")
         if isinstance(position, Board) and position.is_part:
@@ -37,6 +44,10 @@ class Seen:
             return cls(Board(padded, origin=position.region.grown(1)[:2]), position.region)
         check_solvable(position)
         return cls(position)
+
+    @property
+    def region(self) -> Region:
+        return self.frame or self.board.region
 
     @property
     def is_whole(self) -> bool:

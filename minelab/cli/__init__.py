@@ -6,6 +6,7 @@ import sys
 import typer
 
 from minelab.cli import (
+    analyse,
     bench,
     compare,
     compile,
@@ -32,6 +33,7 @@ app = typer.Typer(
 for command in (
     lab.lab,
     compile.compile,
+    analyse.analyse,
     solve.solve,
     play.play,
     sweep.sweep,

@@ -35,5 +35,16 @@ def solve(
     result = ml.solve(
         board, player=replace(player, allow_guess=False) if board.lacks_total or not guess else player
     )
-    print(repr(board), result, sep="\n")
+    print(_in_short(result), repr(board), result, sep="\n")
     print(ml.ActionPlannerController(player.planner).plan(result.actions, result.cleanup_actions))
+
+
+def _in_short(result: "ml.SolverResult") -> str:
+    from minelab.advice.result import listed
+    from minelab.display import as_percent
+
+    if result.safe:
+        return f"Open {listed(result.safe)}"
+    if guess := result.guess:
+        return f"Guess {guess.cell}, with a risk of {as_percent(1 - guess.confidence)}"
+    return "No safe cell was found"

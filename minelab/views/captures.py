@@ -16,7 +16,7 @@ from minelab.views.sheet import Sheet
 if TYPE_CHECKING:
     from minelab.vision.capture import Capture
 
-_DOUBT = palette.Look(palette.ORANGE, shapes.lettering("?"), palette.INK, "in doubt")
+DOUBT = palette.Look(palette.ORANGE, shapes.lettering("?"), palette.INK, "in doubt")
 _BEYOND = palette.Look(palette.PAPER, shapes.lettering("~"), palette.FAINT_INK, "beyond the picture")
 _MOST_PIXELS_A_SIDE = 1200
 
@@ -27,12 +27,12 @@ def capture(capture: "Capture", *, doubts: bool = True, region: Area = None) -> 
     shown = framed(board, board.region if region is None else region)
     sheet = Sheet(shown, ["the picture", capture.summary])
     picture, reading = sheet.panels
-    _show_pixels(picture, capture, shown)
+    show_pixels(picture, capture, shown)
     layers.cells(reading, board)
     if board.region != capture.region:
         reading.mark([cell for cell in board.region.cells() if not capture.region.holds(cell)], _BEYOND)
     if doubts:
-        reading.mark(capture.doubts, _DOUBT)
+        reading.mark(capture.doubts, DOUBT)
         for x, y in filter(shown.holds, capture.doubts):
             picture.axes.add_patch(
                 Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, ec=palette.ORANGE, lw=2, zorder=11)
@@ -40,7 +40,7 @@ def capture(capture: "Capture", *, doubts: bool = True, region: Area = None) -> 
     return sheet.finish()
 
 
-def _show_pixels(panel: Panel, capture: "Capture", shown: Region) -> None:
+def show_pixels(panel: Panel, capture: "Capture", shown: Region) -> None:
     part = shown.overlap(capture.region)
     if part.area:
         cells = part._replace(x=part.x - capture.region.x, y=part.y - capture.region.y)

@@ -1,0 +1,36 @@
+"""Opens a position with all that its file says: a picture's doubts and cut sides, and a game's loss."""
+
+from typing import Any
+
+from minelab.advice.seen import Seen
+from minelab.core.board import Board
+from minelab.core.text.header import Total
+from minelab.errors import UsageError
+from minelab.formats.loading import load, load_any
+from minelab.formats.positions import screenshot
+from minelab.formats.registry import identified, naming
+from minelab.storage.recording import Recording
+from minelab.vision.capture import read_capture
+
+
+def read_position(
+    given: str,
+    mines: int | str | None = None,
+    density: float | None = None,
+    format: str | None = None,
+    box: Any = None,
+) -> Seen:
+    """As `load`, of a path, text or link. `box` is the part of a screenshot to read."""
+    total = Total(mines, density)
+    with naming(given):
+        source, known = identified(given, format)
+        if known is screenshot.FORMAT:
+            mines, density = total.numbers
+            capture = read_capture(source.data, density if total.is_given else "auto", mines=mines, box=box)
+            return Seen.of(capture)
+    if box is not None:
+        raise UsageError("a box is a part of a screenshot, which this is not")
+    found = load_any(given, mines, density, format, several=False)
+    last = found[-1] if isinstance(found, Recording) and len(found) else found
+    board = found if isinstance(found, Board) else load(given, mines, density, format)
+    return Seen(board, is_lost=getattr(last, "state", "") == "lost")

@@ -1,0 +1,95 @@
+"""Advice as plain text: what was read, the board with its axes, and the candidates."""
+
+from minelab.advice.result import Advice
+from minelab.advice.seen import Seen
+from minelab.cells import Cell, Region
+from minelab.display import as_percent
+from minelab.explanations.phrases import counted, joined
+
+_MOST_SHOWN = 48  # cells a side
+_SIDES = {"L": "left", "T": "top", "R": "right", "B": "bottom"}
+_LEGEND = {
+    "S": "safe",
+    "G": "best guess",
+    "M": "mine",
+    "X": "wrong flag (safe)",
+    "?": "not read",
+    ".": "hidden",
+    "F": "flag",
+    "*": "mine shown",
+    "+": "open, number missing",
+}
+
+
+def reading(seen: Seen) -> list[str]:
+    """Its size and total, and what a picture left open."""
+    board, capture, region = seen.board, seen.capture, seen.region
+    size = f"{counted(region.width, 'column')} by {counted(region.height, 'row')}"
+    if board.endless:
+        total = f"of an endless board on which {as_percent(board.density or 0, 0)} of cells are mines"
+    else:
+        total = "with no mine total" if board.mines is None else f"with {counted(board.mines, 'mine')} in all"
+    lines = [f"{size}, {total}."]
+    if capture is None:
+        return lines
+    if capture.cut and not board.endless:
+        sides = joined([_SIDES[side] for side in capture.cut])
+        lines.append(f"The board may go on beyond the picture, at the {sides}. If it does not, give --mines.")
+    elif board.lacks_total:
+        usual = f", which is usually {capture.usual_mines} at this size" if capture.usual_mines else ""
+        lines.append(f"The picture does not show the total for sure: give --mines{usual}.")
+    if not board.endless and board.find("*"):
+        lines.append("The picture shows mines, so the game seems to be over. They count as known.")
+    unread = f", but for {counted(len(seen.doubts), 'cell')} marked ?" if seen.doubts else ""
+    return [*lines, f"This is how the picture was read{unread}. Check it against your screen."]
+
+
+def grid(seen: Seen, advice: Advice | None = None, around: Cell | None = None) -> list[str]:
+    """The board, with the answer on its hidden cells, and a legend. Of a large one, the part around the move."""
+    marks = dict.fromkeys(seen.doubts, "?")
+    region = seen.region
+    if advice and advice.move:
+        marks |= {cell: "M" for cell in advice.mines if seen.board[cell] == "."}
+        marks |= dict.fromkeys(advice.safe, "S") | dict.fromkeys(advice.wrong_flags, "X")
+        marks.setdefault(advice.move.cell, "G")
+        around = around or advice.move.cell
+    if seen.board.endless and not seen.frame:
+        region = region.grown(1)  # its numbers count these cells too
+    shown = _part(region, around or region[:2])
+    xs, ys = range(shown.x, shown.right), range(shown.y, shown.bottom)
+    rows = [" ".join(marks.get((x, y)) or seen.board[x, y] for x in xs) for y in ys]
+    margin, digits = (max((len(str(n)) for n in axis), default=1) for axis in (ys, xs))
+    # A column's number is written downwards.
+    header = [" ".join(str(x).rjust(digits)[place] for x in xs) for place in range(digits)]
+    lines = [f"{'x' * (n == digits):>{margin}}   {line}" for n, line in enumerate(header, 1)]
+    lines.append(f"{'y':>{margin}} +" + "--" * shown.width)
+    lines += [f"{y:>{margin}} | {row}" for y, row in zip(ys, rows, strict=True)]
+    used = set("".join(rows))
+    legend = "   ".join(f"{mark} {meaning}" for mark, meaning in _LEGEND.items() if mark in used)
+    note = "A cell is (x, y): its column, then its row." + " Only a part is shown." * (shown != region)
+    return [*(line.rstrip() for line in lines), "", *filter(None, [legend, note])]
+
+
+def _part(region: Region, centre: Cell) -> Region:
+    width, height = min(region.width, _MOST_SHOWN), min(region.height, _MOST_SHOWN)
+    x = min(max(centre[0] - width // 2, region.x), region.right - width)
+    y = min(max(centre[1] - height // 2, region.y), region.bottom - height)
+    return Region(x, y, width, height)
+
+
+def table(advice: Advice) -> list[str]:
+    """The guess and its rivals. A column that holds nothing is left out."""
+    is_exact = bool(advice.chance and advice.chance.exact)
+    rows = [["cell", "risk", "if safe, proves another", "wins", ""]]
+    for each in advice.candidates:
+        wins = "" if each.win is None else as_percent(each.win, int(is_exact))
+        if not (is_exact or each.win is None or each.low is None or each.high is None):
+            wins += f" ({as_percent(each.low, 0, '')} to {as_percent(each.high, 0, '')})"
+        notes = ["the guess"] * (each is advice.move) + ["better"] * (each is advice.better)
+        notes += ["50/50"] * any(each.cell in group for group in advice.fifty_fifties)
+        notes += ["dead"] * (each.cell in advice.dead)
+        progress = "" if each.progress is None else as_percent(each.progress, 0)
+        rows.append([str(each.cell), advice.in_words(each.risk), progress, wins, ", ".join(notes)])
+    columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
+    padded = [[text.ljust(max(map(len, column))) for text in column] for column in columns]
+    return ["   ".join(row).rstrip() for row in zip(*padded, strict=True)] if len(rows) > 2 else []

@@ -1,0 +1,144 @@
+"""`minelab analyse`: the best move in a position, for a player."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import minelab as ml
+from minelab.cli.positions import Density, Format, Mines, total_of
+
+if TYPE_CHECKING:
+    from minelab.cells import Cell
+
+_WIDTH = 100  # of a line of prose
+_GAMES, _CELLS_PLAYED, _FEWEST_GAMES = 1000, 500_000, 50
+# The library's messages name its arguments, and here they are options.
+_OPTIONS = {
+    r"read_capture and ": "",
+    r"box=\((\d+), (\d+), (\d+), (\d+)\)": r"--box \1,\2,\3,\4",
+    r"pass a box": "give a --box",
+    r"pass mines='unknown'": "give --mines unknown",
+    r"pass mines or density as an option": "give --mines or --density",
+    r"leave out mines": "leave out --mines",
+}
+
+
+def analyse(
+    file: Annotated[str, typer.Argument(help="A screenshot, a text file of the board, a link, or a replay.")],
+    mines: Mines = None,
+    why: Annotated[
+        str | None, typer.Option(metavar="X,Y", help="Explain this cell: column, then row, counted from 0.")
+    ] = None,
+    picture: Annotated[Path | None, typer.Option(help="Draw the answer in this .png, .svg or .pdf.")] = None,
+    overwrite: Annotated[bool, typer.Option(help="Replace the picture if it exists.")] = False,
+    games: Annotated[
+        int | None,
+        typer.Option(
+            min=0, help="Games to play for a guess's chance to win; 0 skips it. Default: up to 1,000."
+        ),
+    ] = None,
+    box: Annotated[
+        str | None,
+        typer.Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Read only these pixels of a screenshot."),
+    ] = None,
+    density: Density = None,
+    format: Format = None,
+) -> None:
+    """Say what to open next, and why."""
+    from minelab.advice import report
+    from minelab.advice.reading import read_position
+    from minelab.cli.plots import check_plot, save_plot
+
+    check_plot(picture, "--picture")
+    if picture and picture.exists() and not overwrite:
+        raise ml.AlreadyExists(f"{picture} exists: choose another name, or add --overwrite")
+    cell, pixels = _numbers(why, "--why", "3,4"), _numbers(box, "--box", "0,100,640,480")
+    with _naming_options():
+        seen = read_position(file, total_of(mines), density, format, pixels)
+    _say(*report.reading(seen))
+    try:
+        advice = ml.advise(seen)
+    except ml.ImpossibleBoard as error:
+        _show(*report.grid(seen, around=min(error.clues, default=None)))
+        error.add_note("look for a wrong number above" + ", or a wrong total" * error.uses_total)
+        raise
+    _show(*report.grid(seen, advice, (cell[0], cell[1]) if cell else None))
+    drawn: ml.Advice | ml.Explanation = advice
+    if cell:
+        drawn = _explain(advice, (cell[0], cell[1])) or advice
+    else:
+        _say(advice.headline, advice.reason if advice.state != "safe" else "", bold=True)
+        _say(*advice.remarks, *advice.caveats)
+        drawn = _weigh(advice, games)
+    if picture:
+        save_plot(drawn.draw(), picture, overwrite)
+        _say(f"The picture is in {picture}.")
+
+
+def _explain(advice: "ml.Advice", cell: "Cell") -> "ml.Explanation | None":
+    seen = advice.seen
+    if cell in seen.doubts:
+        raise ml.UsageError(f"{cell} could not be read, so nothing is known of it")
+    if not (seen.shows(cell) and seen.board.holds(cell)):
+        raise ml.UsageError(
+            f"{cell} is not on the board above: give the column, then the row, counted from 0"
+        )
+    why = ml.explain(seen.board, cell)
+    if why.certain or seen.is_whole:
+        _say(*str(why).splitlines(), bold=True)
+        return why
+    _say(f"{cell} cannot be proved safe or a mine from what could be read.", *advice.caveats, bold=True)
+    return None
+
+
+def _weigh(advice: "ml.Advice", games: int | None) -> "ml.Advice":
+    from minelab.advice import report
+
+    if advice.state != "guess":
+        return advice
+    if games is None:
+        games = min(_GAMES, _CELLS_PLAYED // max(advice.board.region.area, 1))
+        games *= games >= _FEWEST_GAMES
+    if games:
+        advice = advice.with_chances(games)
+    _say(advice.outlook)
+    _show(*report.table(advice))
+    return advice
+
+
+def _numbers(text: str | None, option: str, example: str) -> tuple[int, ...] | None:
+    if text is None:
+        return None
+    parts = re.split(r"[,;\s]+", text.strip("()[] "))
+    if len(parts) != example.count(",") + 1 or not all(
+        re.fullmatch(r"-?[0-9]{1,10}", part) for part in parts
+    ):
+        raise ml.UsageError(f"{option} takes numbers such as {example}, not {text!r}")
+    return tuple(map(int, parts))
+
+
+@contextmanager
+def _naming_options() -> Iterator[None]:
+    try:
+        yield
+    except (ml.FormatError, ml.UsageError) as error:
+        for pattern, option in _OPTIONS.items():
+            error.args = (re.sub(pattern, option, str(error)),)
+        raise
+
+
+def _say(*lines: str, bold: bool = False) -> None:
+    """A paragraph. No line breaks within a cell's brackets."""
+    joined = (re.sub(r"(\(-?\d+,) ", "\\1\0", line) for line in lines if line)
+    wrapped = [textwrap.fill(line, _WIDTH, subsequent_indent="  ").replace("\0", " ") for line in joined]
+    _show(*(typer.style(line, bold=True) if bold and not n else line for n, line in enumerate(wrapped)))
+
+
+def _show(*lines: str) -> None:
+    if lines:
+        typer.echo("\n".join([*lines, ""]))

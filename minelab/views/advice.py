@@ -1,0 +1,54 @@
+"""The view of advice."""
+
+from typing import TYPE_CHECKING
+
+from matplotlib.figure import Figure
+
+from minelab.display import as_percent
+from minelab.views import captures, layers, palette, shapes
+from minelab.views.framing import Area, framed
+from minelab.views.palette import INK, Look
+from minelab.views.sheet import Sheet
+
+if TYPE_CHECKING:
+    from minelab.advice.result import Advice
+
+_RIVAL = Look(palette.RISK_FILLS[0], name="other guesses' risk, in %")
+_BETTER = Look(None, shapes.THIN_RING, palette.GREEN, "a better guess")
+_FIFTY_FIFTY = Look(None, shapes.FRAME, "#6d2a58", "forced 50/50")
+_DEAD = Look(None, shapes.CORNER, "#555d68", "dead: tells nothing")
+_WRONG_FLAG = Look(palette.SKY, shapes.FLAG, INK, "wrong flag: safe")
+
+
+def advice(advice: "Advice", *, region: Area = None) -> Figure:
+    """The safe cells and mines, or the guess among its rivals; beside the screenshot, if it came from one."""
+    board, capture, move = advice.board, advice.seen.capture, advice.move
+    if region is None and advice.seen.frame:
+        region = advice.seen.frame
+    shown = framed(board, region, [*advice.safe, *(each.cell for each in advice.candidates)])
+    sheet = Sheet(shown, ["The picture"] * bool(capture) + [_title(advice)])
+    panel = sheet.panels[-1]
+    rivals = {each.cell: as_percent(each.risk, 0, "") for each in advice.candidates[1:]}
+    layers.cells(panel, board)
+    panel.mark(advice.safe - advice.wrong_flags, palette.SAFE)
+    panel.mark(advice.wrong_flags, _WRONG_FLAG)
+    panel.mark((cell for cell in advice.mines if board[cell] == "."), palette.QUIET_MINE)
+    panel.mark(rivals, _RIVAL)
+    panel.write(rivals, INK)
+    if move and not advice.safe:
+        layers.guesses(panel, {move.cell: "!"})
+    panel.mark([advice.better.cell] if advice.better else [], _BETTER)
+    panel.mark((cell for group in advice.fifty_fifties for cell in group), _FIFTY_FIFTY)
+    panel.mark([] if advice.safe else advice.dead.difference(*advice.fifty_fifties), _DEAD)
+    if capture:
+        captures.show_pixels(sheet.panels[0], capture, shown)
+        panel.mark(capture.doubts, captures.DOUBT)
+    return sheet.finish()
+
+
+def _title(advice: "Advice") -> str:
+    if advice.safe:
+        return f"Safe cells: {len(advice.safe):,}"
+    if advice.move and advice.state == "guess":
+        return f"Guess {advice.move.cell}: risk {advice.in_words(advice.move.risk)}"
+    return advice.headline.removesuffix(".")
