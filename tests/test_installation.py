@@ -50,6 +50,7 @@ def bundled(wheel, tmp_path, monkeypatch):
         "minelab/**/*.py",
         "minelab/**/*.pyi",
         "minelab/py.typed",
+        "minelab/drills/*.js",
         "minelab/live/sites/*/*.js",
         "minelab/live/sites/practice/page/*.*",
         "minelab/explorer/page/*.*",

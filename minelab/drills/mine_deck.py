@@ -32,7 +32,6 @@ class MineQuestionGenerator:
     def __init__(self, rng: Random | None = None) -> None:
         self._rng = checked_rng(rng)
         self._stock: defaultdict[Kind, list[MineQuestion]] = defaultdict(list)
-        self._game: Iterator[tuple[Board, list[Cell]]] = iter(())
 
     def next(self, previous: Question | None, max_clues: int) -> MineQuestion:
         """A question other than `previous`, whose explanation has from 1 to `max_clues` clues."""
@@ -41,16 +40,23 @@ class MineQuestionGenerator:
         # Safe cells and mines are asked for equally, so that neither reply pays as a guess.
         stock = self._stock[clues, self._rng.choice(["safe", "mine", "missing", "missing"])]
         for _ in range(_MOST_POSITIONS):
-            if fresh := [i for i, question in enumerate(stock) if question != previous]:
-                return stock.pop(self._rng.choice(fresh))
+            if fresh := [question for question in stock if question != previous]:
+                return self._taken(self._rng.choice(fresh))
             self._restock()
         raise TooHard(f"{_MOST_POSITIONS:,} positions gave no question with {clues} clues; ask again")
 
+    def _taken(self, question: MineQuestion) -> MineQuestion:
+        """The others on its board go too, since each might show another's answer."""
+        for stock in self._stock.values():
+            stock[:] = [other for other in stock if other.why.board is not question.why.board]
+        return question
+
     def _restock(self) -> None:
-        """From the next position, at most one question of each kind."""
-        while (position := next(self._game, None)) is None:
-            self._game = _positions(self._rng.getrandbits(48), marks_mines=self._rng.random() < 0.5)
-        board, certain = position
+        """From one position of a new game, at most one question of each kind."""
+        positions = list(_positions(self._rng.getrandbits(48), marks_mines=self._rng.random() < 0.5))
+        if not positions:  # the first click won
+            return
+        board, certain = self._rng.choice(positions)
         found: dict[Kind, MineQuestion] = {}
         for cell in self._rng.sample(certain, len(certain)):
             why = explain(board, cell)

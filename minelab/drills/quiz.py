@@ -23,7 +23,7 @@ _DECKS: dict[str, tuple[Any, int, int]] = {
 
 @dataclass(frozen=True, repr=False)
 class Feedback:
-    """A `reply` to a `question`, and whether it was `correct`. It prints the solution."""
+    """A `reply` to a `question`, and whether it was `correct`. It prints them, and the solution."""
 
     question: Question
     reply: int | str
@@ -33,7 +33,7 @@ class Feedback:
         return self.reply == self.question.answer
 
     def __repr__(self) -> str:
-        return f"{'Right' if self.correct else 'Wrong'}. {self.question.solution}"
+        return f"{'Right' if self.correct else 'Wrong'}. You answered {self.reply}. {self.question.solution}"
 
     def _repr_png_(self) -> bytes | None:
         return self.question.why._repr_png_() if isinstance(self.question, MineQuestion) else None

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 import ipywidgets as widgets
 
 from minelab.display import Drawable
+from minelab.drills.controls import Controls
 from minelab.drills.mine_questions import MineQuestion
 from minelab.drills.question import Question
 from minelab.errors import MinelabError
@@ -26,10 +27,7 @@ class QuizWidget(widgets.VBox):
         self.quiz = quiz
         self.picture = widgets.Image(format="png", layout={"align_self": "flex-start", "max_width": "100%"})
         self.prompt, self.message = widgets.HTML(), widgets.HTML()
-        self.controls = widgets.HBox()
-        self.field = widgets.Text(placeholder="Type a number, then Enter", continuous_update=False)
-        self.field.observe(self._typed, "value")
-        self._buttons: dict[str, widgets.Button] = {}
+        self.controls = Controls(self._act)
         super().__init__([self.picture, self.prompt, self.controls, self.message])
         self._ask()
 
@@ -38,7 +36,7 @@ class QuizWidget(widgets.VBox):
         self._answered = False
         self._show(question if isinstance(question, MineQuestion) else None)
         self.prompt.value = f"<b>{escape(question.prompt)}</b>"
-        self.controls.children = [self._button(choice) for choice in question.choices] or [self.field]
+        self.controls.show(question.choices)
 
     def _reply(self, reply: str) -> None:
         if self._asked is not self.quiz.question:
@@ -50,7 +48,7 @@ class QuizWidget(widgets.VBox):
         if isinstance(feedback.question, MineQuestion):
             self._answered = True
             self._show(feedback.question.why)
-            self.controls.children = [self._button("next")]
+            self.controls.show(["next"])
         else:
             self._ask()
 
@@ -59,23 +57,11 @@ class QuizWidget(widgets.VBox):
         try:
             if not self._answered:
                 self._reply(action)
-            elif action == "next":  # else the second half of a double click
+            else:
                 self._say(self.quiz.score)
                 self._ask()
         except MinelabError as error:
             self._say(f"Sorry: {error}.")
-
-    def _typed(self, change: dict[str, Any]) -> None:
-        if change["new"]:
-            self._act(change["new"])
-            self.field.value = ""
-
-    def _button(self, label: str) -> widgets.Button:
-        if label not in self._buttons:
-            width = "3em" if label.isdigit() else "7em"
-            self._buttons[label] = widgets.Button(description=label, layout={"width": width})
-            self._buttons[label].on_click(lambda _: self._act(label))
-        return self._buttons[label]
 
     def _say(self, text: str) -> None:
         self.message.value = f'<div style="white-space: pre-wrap; line-height: 1.5">{escape(text)}</div>'

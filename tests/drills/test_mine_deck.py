@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import replace
+from itertools import combinations
 from random import Random
 
 import numpy as np
@@ -33,6 +34,15 @@ def test_the_clue_counts_fit_the_weights_and_the_forms_are_even(questions):
     assert chisquare([counts[k] for k in (1, 2, 3, 4)], [10, 20, 30, 40]).pvalue > 0.001
     assert binomtest(sum(isinstance(q, SafeOrMine) for q in questions), 100).pvalue > 0.001
     assert all(a != b for a, b in zip(questions, questions[1:], strict=False))
+
+
+def test_no_two_questions_come_from_one_game(questions):
+    def agree(one, other):
+        both = (one.codes <= 8) & (other.codes <= 8)
+        return both.sum() >= 14 and (one.codes == other.codes)[both].all()
+
+    boards = [question.why.board for question in questions[:30]]
+    assert not [pair for pair in combinations(boards, 2) if agree(*pair)]
 
 
 def test_a_direct_answer_is_forced(questions):

@@ -21,25 +21,31 @@ def test_the_widget_plays_minesweeper():
     widget, question = quiz.widget(), quiz.question
     asking = bytes(widget.picture.value)
     assert widget._repr_mimebundle_()["image/png"] == asking
-    right = next(button for button in widget.controls.children if button.description == str(question.answer))
-    right.click()
-    right.click()
+    click = {"reply": str(question.answer), "turn": widget.controls.offer["turn"]}
+    widget.controls.receive(click)
+    widget.controls.receive(click)
     assert quiz.score == "1 of 1 right" and "Right." in widget.message.value
     assert bytes(widget.picture.value) != asking
-    widget.controls.children[0].click()
-    assert quiz.question.prompt in widget.prompt.value
+    click = {"reply": "next", "turn": widget.controls.offer["turn"]}
+    widget.controls.receive(click)
+    widget.controls.receive(click)
+    assert quiz.question.prompt in widget.prompt.value and "Sorry" not in widget.message.value
 
 
 def test_the_widget_takes_typed_numbers():
     quiz = Quiz("times", seed=1)
     widget = quiz.widget()
-    widget.field.value = "<b>"
+    widget.controls.receive({"reply": "<b>"})
     assert "whole number" in widget.message.value and not quiz.history
-    widget.field.value = str(quiz.question.answer)
-    assert (quiz.score, widget.field.value) == ("1 of 1 right", "")
+    widget.controls.receive({"reply": str(quiz.question.answer)})
+    assert quiz.score == "1 of 1 right"
     quiz.answer(1)
-    widget.field.value = "1"
+    widget.controls.receive({"reply": "1"})
     assert "elsewhere" in widget.message.value and len(quiz.history) == 2
+
+
+def test_feedback_shows_the_reply():
+    assert str(Quiz("times", hardest=1).answer(" 77 ")).startswith("Wrong. You answered 77. 1 ")
 
 
 def drilled(monkeypatch, capsys, arguments, replies):

@@ -5,6 +5,7 @@ import json
 import pytest
 from jupyter_lab import notebook
 from playwright.sync_api import expect
+from quiz_widget import take_quizzes
 
 import minelab as ml
 from minelab.cells import CODES
@@ -192,4 +193,5 @@ def test_a_person_explores(lab):
     follow_a_session(lab)
     type_every_symbol_with_no_total(lab)
     several_and_a_reload(lab)
+    take_quizzes(lab)
     assert not [error for error in lab.errors if "blob:" in error or "minelab/explorer" in error]
