@@ -46,7 +46,10 @@ def test_a_public_name_has_a_docstring_whose_examples_hold(name, tmp_path, monke
 
 def test_completion_offers_only_public_names():
     ml.Board.from_text("1.", mines=1).draw()  # which loads the modules behind them
-    assert dir(ml.views) == "board draw plan png probabilities save_plan stages statuses to_visualize".split()
+    assert (
+        dir(ml.views)
+        == "board draw plan png probabilities save_plan stages statuses to_visualize trend".split()
+    )
     assert dir(ml) == sorted(ml.__all__)
 
 

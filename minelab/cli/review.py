@@ -6,8 +6,11 @@ from typing import Annotated, Any
 import typer
 
 import minelab as ml
+from minelab.cli.plots import check_plot, save_plot
 
 _RISKY = ("guess", "needless", "too hard")
+_HEADINGS = {"bbbv": "3BV", "bbbv_per_second": "3BV/s", "best_seconds": "best time"}
+_OF_A_GAME = "file player date level state seconds bbbv bbbv_per_second efficiency guesses needless chance"
 
 
 def review(
@@ -17,15 +20,19 @@ def review(
     ] = False,
     csv: Annotated[Path | None, typer.Option(help="Write the whole table to this file.")] = None,
     pictures: Annotated[Path | None, typer.Option(help="Draw each needless risk in this folder.")] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(help="Draw a game's risks, or a folder's trend, in this .png, .svg or .pdf."),
+    ] = None,
     encoding: Annotated[str, typer.Option(help="Of a player's name, such as gbk or latin-1.")] = "utf-8",
     overwrite: Annotated[bool, typer.Option(help="Replace files that exist.")] = False,
 ) -> None:
-    """Print the risks taken in a game, and which were needless."""
+    """Print a game's figures and the risks taken in it, or those of many games and their trend."""
     from minelab.core.files import write_whole
-    from minelab.display import as_percent
     from minelab.formats.replay_folder import is_collection
     from minelab.reviews.folders import row_for_each
 
+    check_plot(plot)
     table: Any
     if is_many := is_collection(file):
         if pictures or every_move:
@@ -33,7 +40,7 @@ def review(
         replays = ml.load_replays(file, encoding)
         table = row_for_each(replays, ml.review)
         if len(table):
-            print(table.assign(chance=table["chance"].map(as_percent)).to_string(index=False))
+            _print_games(table)
         print(replays)
     else:
         table = ml.review(file if encoding == "utf-8" else ml.load_replay(file, encoding=encoding))
@@ -41,10 +48,28 @@ def review(
         _print_moves(table if every_move else table[table["verdict"].isin(_RISKY)])
     if csv:
         write_whole(csv, table.to_csv(index=not is_many).encode(), overwrite)
+    if plot:
+        save_plot(ml.views.trend(table) if is_many else table.draw(), plot, overwrite)
     if pictures:
         pictures.mkdir(parents=True, exist_ok=True)
         for move in table.needless.index:
             write_whole(pictures / f"move-{move:04}.png", ml.views.png(table.draw(move=move)), overwrite)
+
+
+def _print_games(games: Any) -> None:
+    from minelab.display import as_percent
+    from minelab.reviews.trend import by_period, with_levels
+
+    shown = games.assign(level=with_levels(games)["level"], date=games["date"].dt.strftime("%Y-%m-%d"))
+    _print_table(shown[_OF_A_GAME.split()].assign(chance=games["chance"].map(as_percent)))
+    if len(games) > 1:
+        print("\nOver time, with the median 3BV/s and efficiency, and the needless risks a game:")
+        _print_table(by_period(games))
+
+
+def _print_table(table: Any) -> None:
+    table = table.assign(efficiency=table["efficiency"].map("{:.0%}".format, na_action="ignore"))
+    print(table.rename(columns=_HEADINGS).to_string(index=False, na_rep="-", float_format="{:.2f}".format))
 
 
 def _print_moves(moves: Any) -> None:

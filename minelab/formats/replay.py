@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from minelab.core import checks
 from minelab.core.board import FIRST_CLICK_RULES, Board
@@ -17,6 +17,9 @@ from minelab.formats.replays.steps import ReplaySteps
 from minelab.game.layout import bbbv
 from minelab.storage.step import Step
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 _INPUTS_OF_ACTIONS = {
     "open": (Input.LEFT_DOWN, Input.LEFT_UP),
     "chord": (Input.BOTH_DOWN, Input.LEFT_UP, Input.RIGHT_UP),
@@ -26,13 +29,13 @@ _INPUTS_OF_ACTIONS = {
 
 
 class Replay(Drawable):
-    """A person's game, from another program: its `layout`, `moves`, `state`, `seconds` and `steps`."""
+    """A person's game, from another program: its `layout`, `moves`, `state`, `seconds`, `stats` and `steps`."""
 
     _view = "reviews:replay"
 
     def __init__(self, playback: Playback) -> None:
         self.playback = playback
-        game, self.events, self.player, self.format, self.path, self.name = playback
+        game, self.events, _, self.player, self.format, self.path, self.name, self.date = playback
         self.layout = game.mined
         self.layout.flags.writeable = False
         self.moves = tuple(game.moves)
@@ -59,7 +62,7 @@ class Replay(Drawable):
                 mouse.apply(Event(float(number), input, checks.cell(move[1])))
             if len(game.moves) == number:
                 raise UsageError(f"move {number}, {move}, changes nothing")
-        return cls(Playback(game, mouse.events, printable(str(player)).strip()))
+        return cls(Playback(game, mouse.events, mouse.clicks, printable(str(player)).strip()))
 
     @property
     def won(self) -> bool:
@@ -80,6 +83,20 @@ class Replay(Drawable):
     @cached_property
     def bbbv(self) -> int:
         return bbbv(self.layout)
+
+    @property
+    def stats(self) -> "pd.Series":
+        """bbbv, bbbv_per_second, clicks, left, right, chords, efficiency, zini, openings and islands."""
+        import pandas as pd
+
+        return pd.Series(self.figures, dtype=float)
+
+    @cached_property
+    def figures(self) -> dict[str, float]:
+        """The same as `stats`, with whole numbers as such."""
+        from minelab.formats.replays.stats import figures
+
+        return figures(self.playback)
 
     @property
     def final(self) -> Board:

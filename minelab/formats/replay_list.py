@@ -42,6 +42,16 @@ class Replays(list[Replay]):
         return pd.DataFrame(rows, columns=["file", "player", *_COLUMNS])
 
     @property
+    def stats(self) -> "pd.DataFrame":
+        """`table`, with each game's `date` and its `stats`. `ml.views.trend` draws it."""
+        import pandas as pd
+
+        from minelab.formats.replays.stats import NAMES
+
+        figures = pd.DataFrame([replay.figures for replay in self], columns=NAMES).drop(columns="bbbv")
+        return self.table.assign(date=pd.to_datetime([replay.date for replay in self])).join(figures)
+
+    @property
     def steps(self) -> ReplaySteps:
         """Those of the only game, for whatever takes one game's steps."""
         if len(self) != 1 or self.errors:

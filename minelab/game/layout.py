@@ -62,12 +62,22 @@ def not_a_layout(cause: str = "") -> FormatError:
     return FormatError(f"this is a position, not a layout: {cause or 'it does not say where every mine is'}")
 
 
+def zeros_of(mined: np.ndarray) -> np.ndarray:
+    return (count_around(mined) == 0) & ~mined
+
+
+def lone_numbers(mined: np.ndarray) -> np.ndarray:
+    """The numbers that no opening uncovers."""
+    zeros = zeros_of(mined)
+    return ~mined & ~zeros & (count_around(zeros) == 0)
+
+
 def bbbv(mined: np.ndarray, opened: np.ndarray | None = None) -> int:
     """3BV: the openings, plus the numbers that none of them uncovers. With `opened`, the part that is done."""
     from scipy import ndimage
 
     done = ~mined if opened is None else opened & ~mined
-    zeros = (count_around(mined) == 0) & ~mined
+    zeros = zeros_of(mined)
     labels, openings = ndimage.label(zeros, np.ones((3, 3)))
     unfinished = len(np.unique(labels[zeros & ~done]))
-    return int(openings - unfinished + (done & ~zeros & (count_around(zeros) == 0)).sum())
+    return int(openings - unfinished + (done & lone_numbers(mined)).sum())

@@ -25,4 +25,6 @@ def row_for_each(replays: Replays, review: Callable[[Replay], Review]) -> pd.Dat
         ((moves["verdict"] == "guess").sum(), len(moves.needless), moves.chance)
         for moves in map(review, replays)
     ]
-    return replays.table.join(pd.DataFrame(rows, columns=["guesses", "needless", "chance"]))
+    table = replays.table
+    risks = pd.DataFrame(rows, columns=["guesses", "needless", "chance"])
+    return table.join(risks).join(replays.stats.drop(columns=table.columns))

@@ -31,6 +31,7 @@ class Played(NamedTuple):
     state: str
     bbbv: int | None  # None where the layout is not known
     title: str
+    replay: Replay | None = None
 
 
 def played(game: Any) -> Played:
@@ -47,7 +48,7 @@ def played(game: Any) -> Played:
         boards = game.playback.game.boards
         return Played(
             turns, game.board, lambda: enumerate(boards()), game.final, game.state, game.bbbv, game.summary
-        )
+        )._replace(replay=game)
     steps = list(game) if isinstance(game, Iterable) else [game]
     if strangers := [step for step in steps if not isinstance(step, Step)]:
         raise UsageError(f"review takes a replay, a recording or its path, not {type(strangers[0]).__name__}")

@@ -1,6 +1,7 @@
 """Review: a table of moves that also knows its game."""
 
 from html import escape
+from math import isnan
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -15,6 +16,18 @@ from minelab.reviews.risk import survival
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+class Pictures(dict[int, "Figure"]):
+    """Figures by move. A notebook shows them all."""
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        if self:
+            display(*self.values())
+        else:
+            print("No risk was needless.")
 
 
 class Review(pd.DataFrame):
@@ -40,6 +53,11 @@ class Review(pd.DataFrame):
         return self.played.bbbv
 
     @property
+    def stats(self) -> pd.Series | None:
+        """The replay's `stats`. None for a recording, which holds no mouse and no clock."""
+        return None if self.played.replay is None else self.played.replay.stats
+
+    @property
     def needless(self) -> pd.DataFrame:
         """The moves that took a risk which could have been avoided."""
         return self[self["verdict"] == "needless"]
@@ -59,6 +77,7 @@ class Review(pd.DataFrame):
         )
         lines = [
             self.played.title + ("" if self.bbbv is None else f"; 3BV {self.bbbv:,}"),
+            *([_in_words(self.played.replay.figures)] if self.played.replay else []),
             f"{len(self):,} moves ({kinds})",
             f"Chance of hitting no mine: {as_percent(self.chance)}",
         ]
@@ -74,10 +93,18 @@ class Review(pd.DataFrame):
         """The game's risks in order; with `move=`, the board at that move."""
         return view("drawing:draw")(self, **options)
 
-    def pictures(self) -> dict[int, "Figure"]:
+    def pictures(self) -> Pictures:
         """A figure of each needless risk, by move."""
-        return {move: self.draw(move=move) for move in self.needless.index}
+        return Pictures({move: self.draw(move=move) for move in self.needless.index})
 
     def _repr_html_(self) -> str | None:
         table = super()._repr_html_()
         return table and f"<pre>{escape(self.summary)}</pre>\n{table}"
+
+
+def _in_words(figures: dict[str, float]) -> str:
+    rates = [("3BV/s {:.2f}", figures["bbbv_per_second"]), ("efficiency {:.0%}", figures["efficiency"])]
+    parts = [form.format(rate) for form, rate in rates if not isnan(rate)]
+    parts.append("clicks {clicks:,} (left {left:,}, right {right:,}, chords {chords:,})".format(**figures))
+    parts.append("ZiNi {zini:,}; openings {openings:,}; islands {islands:,}".format(**figures))
+    return "; ".join(parts)

@@ -7,3 +7,4 @@ from .figures import stages as stages
 from .figures import statuses as statuses
 from .figures import to_visualize as to_visualize
 from .picture import png as png
+from .trends import trend as trend

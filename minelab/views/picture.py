@@ -3,15 +3,27 @@
 import io
 
 import numpy as np
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from PIL import Image
+
+from minelab.views.fonts import families_for, legible
 
 _COLOURS = 256
 
 
 class Picture(Figure):
     """A Figure that a notebook shows even when pyplot was never imported."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        """Any text may hold a user's name, in any script."""
+        for text in self.findobj(Text):
+            if not (words := text.get_text()).isascii():
+                text.set_text(legible(words))
+                text.set_fontfamily(list(dict.fromkeys([*text.get_fontfamily(), *families_for(words)])))
+        super().draw(renderer)
 
     def _repr_png_(self) -> bytes:
         return png(self)

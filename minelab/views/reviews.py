@@ -1,16 +1,20 @@
 """The views of a replay and of its review."""
 
+import textwrap
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.transforms import Bbox
 
 from minelab.cells import FLAG, as_cells, neighbours
 from minelab.display import as_percent
 from minelab.errors import TooHard, UsageError
 from minelab.views import layers, palette, shapes
+from minelab.views.fonts import legible
 from minelab.views.framing import Area, framed
 from minelab.views.palette import FAINT_INK, INK, PAPER, Look
 from minelab.views.panel import DPI
@@ -29,6 +33,9 @@ _UNFOUND_MINE = Look(None, shapes.MINE, "#555d68", "mine")
 _WRONG_FLAG = Look(palette.ORANGE, shapes.FLAG, INK, "wrong flag")
 _RISKS = {"guess": ("o", palette.BLUE, "guess"), "needless": ("D", palette.VERMILION, "needless risk")}
 _MOST_LABELLED = 12
+_LABEL_PLACES = ((0, 1), (-1, 1), (1, 1), (-1, 0), (1, 0))  # to the right, and up
+_MARKER_PIXELS, _HIT_PIXELS = 4, 9
+_TITLE_WIDTH = 80
 
 
 def replay(replay: "Replay", *, region: Area = None) -> Figure:
@@ -51,10 +58,11 @@ def review(review: "Review", *, move: int | None = None, region: Area = None) ->
     if region is not None:
         raise UsageError("region is for the picture of one move: pass move too")
 
-    figure = Picture(figsize=(7.6, 3.2), dpi=DPI, facecolor=PAPER, layout="constrained")
+    figure = Picture(figsize=(7.6, 3.4), dpi=DPI, facecolor=PAPER, layout="constrained")
     axes = figure.add_subplot()
-    chance = f"chance of hitting no mine: {as_percent(review.chance)}"
-    axes.set_title(f"{review.played.title}; {chance}", loc="left", fontsize=10, color=INK, parse_math=False)
+    title = textwrap.fill(legible(review.played.title), _TITLE_WIDTH)
+    title += f"\nChance of hitting no mine: {as_percent(review.chance)}"
+    axes.set_title(title, loc="left", fontsize=10, color=INK, parse_math=False)
     axes.step(
         review.index, review["survival"], where="post", color=INK, lw=1.4, label="chance of getting so far"
     )
@@ -64,17 +72,43 @@ def review(review: "Review", *, move: int | None = None, region: Area = None) ->
             axes.plot(moves.index, moves["risk"], marker, color=colour, ms=5, label=name)
     if len(hits := review[review["hit"]]):
         axes.plot(hits.index, hits["risk"], "o", mfc="none", mec=INK, ms=12, label="hit a mine")
-    for number, risk in review.needless["risk"].nlargest(_MOST_LABELLED).items():
-        axes.annotate(
-            str(number), (number, risk), (-6, 6), textcoords="offset points", ha="right", fontsize=8
-        )
-    axes.set(xlabel="move", ylim=(0, 1.1))
+    axes.set(xlabel="move", ylim=(0, 1.15))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.tick_params(labelsize=8, colors=FAINT_INK, labelcolor=INK)
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower left", ncols=4, frameon=False, fontsize=8.5)
+    _label(figure, axes, review)
     return figure
+
+
+def _label(figure: Figure, axes: Axes, review: "Review") -> None:
+    """The numbers of the largest needless risks, each in the first place that is clear of markers and labels."""
+    largest = review.needless["risk"].nlargest(_MOST_LABELLED)
+    if largest.empty:
+        return
+    figure.draw_without_rendering()  # which settles the layout
+    risky = review[review["verdict"].isin(_RISKS)]
+    centres = axes.transData.transform(np.column_stack([risky.index, risky["risk"]]))
+    radii = np.where(risky["hit"], _HIT_PIXELS, _MARKER_PIXELS)
+    taken = [Bbox([centre - radius, centre + radius]) for centre, radius in zip(centres, radii, strict=True)]
+    for number, risk in largest.items():
+        gap = 8 if review["hit"][number] else 4
+        for side, up in _LABEL_PLACES:
+            align: dict[str, Any] = {
+                "ha": ("right", "center", "left")[side + 1],
+                "va": ("top", "center", "bottom")[up + 1],
+            }
+            offset = gap * side, gap * up
+            label = axes.annotate(
+                str(number), (number, risk), offset, textcoords="offset points", fontsize=8, **align
+            )
+            label.set(in_layout=False, bbox={"color": PAPER, "pad": 0, "alpha": 0.8})
+            box = label.get_window_extent()
+            if not box.count_overlaps(taken) and all(axes.bbox.contains(*corner) for corner in box.corners()):
+                taken.append(box.padded(2))
+                break
+            label.remove()
 
 
 def _move(review: "Review", number: int, region: Area) -> Figure:

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from minelab.cells import Region
+from minelab.views.fonts import legible, width_of
 from minelab.views.palette import FAINT_INK, INK, PAPER, Look
 from minelab.views.panel import DPI, Panel, Scale
 from minelab.views.picture import Picture
@@ -24,7 +25,7 @@ class Sheet:
         self._scale = Scale.of(region, _ROOM_ALONE if len(titles) == 1 else _ROOM_IN_A_PAIR)
         self._figure = Picture(dpi=DPI, facecolor=PAPER)
         self._figure.set_layout_engine("none")
-        self._titles = titles
+        self._titles = titles = list(map(legible, titles))
         self.panels = [Panel(self._figure.add_axes((0, 0, 1, 1)), self._scale) for _ in titles]
         for panel, title in zip(self.panels, titles, strict=True):
             panel.axes.set_title(title, loc="left", y=1, fontsize=10, color=INK, parse_math=False)
@@ -32,7 +33,7 @@ class Sheet:
     def finish(self) -> Figure:
         scale, region = self._scale, self._scale.region
         left = 16 + 7 * max(len(f"{region.y:,}"), len(f"{region.bottom:,}"))
-        longest_title = _TITLE_CHARACTER * max(map(len, self._titles))
+        longest_title = _TITLE_CHARACTER * max(map(width_of, self._titles))
         slot_width = left + max(scale.width, longest_title) + 8 + 4 * len(f"{region.right:,}")
         slot_height = _ABOVE + scale.height + _BELOW
         across = len(self.panels) if len(self.panels) * slot_width <= _WIDEST_ROW else 1

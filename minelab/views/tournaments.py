@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from minelab.views import palette
+from minelab.views.fonts import legible
 from minelab.views.panel import DPI
 from minelab.views.picture import Picture
 
@@ -99,4 +100,4 @@ def title_axes(axes: Axes, text: str) -> None:
 
 
 def short_name(name: str, width: int = 28) -> str:
-    return textwrap.fill(name, width, max_lines=2, placeholder="…")
+    return textwrap.fill(legible(name), width, max_lines=2, placeholder="…")

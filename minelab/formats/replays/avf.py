@@ -3,6 +3,7 @@
 import re
 import struct
 
+from minelab.formats.replays import dates
 from minelab.formats.replays.cursor import Cursor
 from minelab.formats.replays.events import Event, Input, Tape
 from minelab.formats.replays.reading import replay_format
@@ -16,7 +17,7 @@ _INPUTS = {3: Input.LEFT_DOWN, 5: Input.LEFT_UP, 21: Input.LEFT_UP, 11: Input.SH
 _INPUTS |= {9: Input.RIGHT_DOWN, 17: Input.RIGHT_UP, 145: Input.RIGHT_UP}
 _INPUTS |= {33: Input.MIDDLE_DOWN, 65: Input.MIDDLE_UP, 193: Input.MIDDLE_UP}
 _QUESTION_MARKS_ON = 17
-_SUMMARY = re.compile(rb"(.).\[[0-3]\|[^\]]{0,200}B(\d{1,5})T[^\]]{0,20}\]", re.DOTALL)
+_SUMMARY = re.compile(rb"(.).\[[0-3]\|([^\]]{0,200})B(\d{1,5})T[^\]]{0,20}\]", re.DOTALL)
 _FOOTER = re.compile(rb"\r([^\r]*)\r[^\r]{0,40}Arbiter")
 _FARTHEST_SUMMARY = 140_000  # beyond the longest list of mines
 _LONGEST_GAP = 1000
@@ -46,7 +47,8 @@ def read(data: bytes) -> Tape:
     cursor.until(b"cs=")
     footer = _FOOTER.search(cursor.take(cursor.left)[:2000])
     marks = summary[1][0] == _QUESTION_MARKS_ON
-    return Tape(mined, events, footer[1] if footer else b"", marks, bbbv=int(summary[2]))
+    date = dates.from_text(summary[2].decode("latin-1"))
+    return Tape(mined, events, footer[1] if footer else b"", marks, bbbv=int(summary[3]), date=date)
 
 
 def _skip_gap(cursor: Cursor, width: int) -> None:

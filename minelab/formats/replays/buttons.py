@@ -1,6 +1,7 @@
 """A mouse's three buttons, as they play a game under the usual rules."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from minelab.cells import FLAG, HIDDEN, Cell
 from minelab.formats.replays.classic_game import ClassicGame
@@ -13,6 +14,14 @@ PRESS_OF = {
 }
 
 
+class Clicks(NamedTuple):
+    """Wasted ones too, from the click that first leaves something on the board."""
+
+    left: int = 0
+    right: int = 0
+    chords: int = 0
+
+
 class Buttons:
     """In `events`, each button goes down and up in turn."""
 
@@ -21,6 +30,8 @@ class Buttons:
         self.events: list[Event] = []
         self._held: set[Input] = set()
         self._chorded = False  # since the left button went down
+        self.clicks = Clicks()
+        self._right_was_idle = False  # then, if a chord follows, it was only a part of that
 
     def holds(self, press: Input) -> bool:
         return press in self._held
@@ -41,13 +52,29 @@ class Buttons:
             if game.state != "playing" or self.holds(press) == (input is press):
                 continue
             effect = self._effect(input, cell)
+            self._count(input, cell, effect is None)
             if effect and not ignored:
                 effect(seconds, cell)
+            if game.is_blank:
+                self.clicks = Clicks()
             if input in (Input.LEFT_DOWN, Input.RIGHT_UP):
                 self._chorded = input is Input.RIGHT_UP
             self._held ^= {press}
             place = OFF_THE_BOARD if game.code(cell) is None else cell
             self.events.append(Event(seconds, input, place, ignored and effect is not None))
+
+    def _count(self, input: Input, cell: Cell, is_idle: bool) -> None:
+        left, right, chords = self.clicks
+        both = self.holds(Input.LEFT_DOWN) and self.holds(Input.RIGHT_DOWN)
+        if input is Input.MIDDLE_UP or (both and input in PRESS_OF):
+            chords += self._game.code(cell) is not None
+            if input is not Input.MIDDLE_UP:
+                right, self._right_was_idle = right - self._right_was_idle, False
+        elif input is Input.LEFT_UP:
+            left += not self._chorded
+        elif input is Input.RIGHT_DOWN:
+            right, self._right_was_idle = right + self.can_flag, is_idle and self.can_flag
+        self.clicks = Clicks(left, right, chords)
 
     def _effect(self, input: Input, cell: Cell) -> Callable[[float, Cell], None] | None:
         """The move that this input makes now, if it changes the board."""

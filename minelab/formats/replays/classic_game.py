@@ -34,6 +34,7 @@ class ClassicGame:
         self._walls = Region(0, 0, mined.shape[1], mined.shape[0])
         self._truth = np.where(mined, MINE, count_around(mined))
         self._safe_left = int(np.count_nonzero(~mined))
+        self._not_hidden = 0
         # Every change in order, and how many there had been by each move.
         self._places, self._codes, self._ends = array("q"), array("B"), [0]
 
@@ -54,6 +55,10 @@ class ClassicGame:
 
     def code(self, cell: Cell) -> int | None:
         return self.shown.item(cell[1], cell[0]) if self._walls.holds(cell) else None
+
+    @property
+    def is_blank(self) -> bool:
+        return not self._not_hidden
 
     @property
     def seconds(self) -> float:
@@ -104,6 +109,7 @@ class ClassicGame:
 
     def _show(self, cell: Cell, code: int) -> None:
         x, y = cell
+        self._not_hidden += (code != HIDDEN) - (self.shown.item(y, x) != HIDDEN)
         self.shown[y, x] = code
         self._places.append(y * self._walls.width + x)
         self._codes.append(code)

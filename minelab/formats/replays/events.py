@@ -1,6 +1,7 @@
 """The mouse's events, and the Tape of them that every replay format holds."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -48,7 +49,7 @@ class Event(NamedTuple):
 
 @dataclass(frozen=True)
 class Tape:
-    """The last four fields are what the file says of its game, by which damage is noticed."""
+    """`endings` and the three fields after it are what the file says of its game, by which damage is noticed."""
 
     mined: np.ndarray
     events: list[Event]
@@ -59,6 +60,7 @@ class Tape:
     bbbv: int = 0  # 0: not given
     opened: frozenset[Cell] | None = None  # the safe cells that were open at the end
     may_stop: bool = False  # if the clicks reach none of the endings, the game was given up
+    date: datetime | None = None
 
 
 def first_click_rule(mode: int) -> str:

@@ -1,10 +1,12 @@
 """EVF replays, versions 0 to 4."""
 
 import struct
+from datetime import datetime
 
 import numpy as np
 
 from minelab.errors import FormatError
+from minelab.formats.replays import dates
 from minelab.formats.replays.cursor import Cursor
 from minelab.formats.replays.events import (
     BUTTONS,
@@ -53,7 +55,9 @@ def read(data: bytes) -> Tape:
         raise FormatError(
             f"this game was played in mode {mode}, whose recursive chords minelab does not follow"
         )
-    player = _player_in_version_4(cursor, summary) if version == 4 else _player(cursor, version)
+    player, date = (
+        _who_and_when_in_version_4(cursor, summary) if version == 4 else _who_and_when(cursor, version)
+    )
     mined = from_bits(
         width, height, np.unpackbits(np.frombuffer(cursor.take(-(-width * height // 8)), np.uint8))
     )
@@ -67,20 +71,22 @@ def read(data: bytes) -> Tape:
     # ms_toollib notes no state when a game is given up, and version 4 cannot be cut short unnoticed.
     may_stop = version == 4 and state is None and not summary & WON
     rule = first_click_rule(mode)
-    return Tape(mined, events, player, first_click=rule, endings=endings, may_stop=may_stop, bbbv=bbbv)
+    return Tape(
+        mined, events, player, first_click=rule, endings=endings, may_stop=may_stop, bbbv=bbbv, date=date
+    )
 
 
-def _player(cursor: Cursor, version: int) -> bytes:
+def _who_and_when(cursor: Cursor, version: int) -> tuple[bytes, datetime | None]:
     cursor.take(3)  # the time
-    _, player, *_ = (cursor.until() for _ in range(8 if version >= 2 else 7))
-    return player
+    _, player, _, _, start, *_ = (cursor.until() for _ in range(8 if version >= 2 else 7))
+    return player, dates.from_text(start.decode("latin-1"))
 
 
-def _player_in_version_4(cursor: Cursor, summary: int) -> bytes:
-    cursor.take(4 + 2 + 8 + 8)  # the time, the country, the start and the end
+def _who_and_when_in_version_4(cursor: Cursor, summary: int) -> tuple[bytes, datetime | None]:
+    (start,) = cursor.unpack("6xQ8x")  # after the time and the country, and before the end
     *_, player, _, _ = (cursor.until() for _ in range(6 if summary & _TRANSCODED else 4))
     cursor.take(cursor.number(2))  # the device
-    return player
+    return player, dates.from_stamp(start)
 
 
 def _events(cursor: Cursor, pixels: int) -> list[Event]:

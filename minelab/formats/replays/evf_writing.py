@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from minelab.cells import FLAG
 from minelab.errors import UsageError
 from minelab.formats.replays.buttons import Buttons
 from minelab.formats.replays.classic_game import ClassicGame
+from minelab.formats.replays.dates import EPOCH
 from minelab.formats.replays.events import BUTTONS, OFF_THE_BOARD, Event, Input, first_click_rule
 from minelab.formats.replays.playback import Playback
 from minelab.game.layout import bbbv
@@ -30,7 +32,9 @@ def write(playback: Playback) -> bytes:
     mode = next(mode for mode in range(5) if first_click_rule(mode) == game.first_click)
     data = bytearray([4, WON * (game.state == "won"), _NO_QUESTION_MARKS, height, width])
     data += struct.pack(">HBHH", game.mined.sum(), _PIXELS, mode, bbbv(game.mined))
-    data += struct.pack(">I2s16x", round(1000 * game.seconds), b"XX")
+    milliseconds = round(1000 * game.seconds)
+    start = ((playback.date or EPOCH) - EPOCH) // timedelta(microseconds=1)
+    data += struct.pack(">I2sQQ", milliseconds, b"XX", start, start and start + 1000 * milliseconds)
     data += b"minelab\0" + playback.player.encode() + bytes(5) + np.packbits(game.mined).tobytes() + bytes(2)
     data += _NO_MOVE  # ms_toollib takes no pause as the first event
     now = x = y = 0

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from minelab.cells import FLAG, HIDDEN, Cell
-from minelab.formats.replays.buttons import PRESS_OF, Buttons
+from minelab.formats.replays.buttons import PRESS_OF, Buttons, Clicks
 from minelab.formats.replays.classic_game import ClassicGame
 from minelab.formats.replays.events import OFF_THE_BOARD, Event, Input
 
@@ -27,6 +27,10 @@ class Mouse:
     @property
     def events(self) -> tuple[Event, ...]:
         return tuple(self._buttons.events)
+
+    @property
+    def clicks(self) -> Clicks:
+        return self._buttons.clicks
 
     def apply(self, event: Event) -> None:
         buttons, code = self._buttons, self._game.code(event.cell)

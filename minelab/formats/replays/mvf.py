@@ -1,11 +1,13 @@
 """Minesweeper Clone's replays. They sample the mouse's state, and from 0.97 on shuffle each sample's bits."""
 
+from datetime import datetime
 from math import cos, sin, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from minelab.errors import FormatError
+from minelab.formats.replays import dates
 from minelab.formats.replays.cursor import Cursor
 from minelab.formats.replays.events import FINISHED, Event, Input, Tape
 from minelab.formats.replays.reading import replay_format
@@ -44,22 +46,24 @@ def read(data: bytes) -> Tape:
 
 
 def _read_0_97(cursor: Cursor) -> Tape:
-    mode, bbbv, solved, marks = cursor.unpack("8xB3xHH6xB")
+    date = _date(cursor)
+    mode, bbbv, solved, marks = cursor.unpack("xB3xHH6xB")
     mined, player = _layout(cursor, first=1), cursor.take(cursor.number())
     right, middle, left, ys, xs, hundredths, seconds = _unshuffled(cursor, 5, [1, 1, 1, 9, 9, 7, 10])
     samples = _Samples(
         1000 * seconds + 10 * hundredths, _LEFT * left + _MIDDLE * middle + _RIGHT * right, xs, ys
     )
     endings = FINISHED if solved == bbbv else frozenset({"lost"})
-    return Tape(mined, _events(samples), player, bool(marks), _first_click(mode), endings, bbbv)
+    return Tape(mined, _events(samples), player, bool(marks), _first_click(mode), endings, bbbv, date=date)
 
 
 def _read_2007(cursor: Cursor) -> Tape:
-    mode, marks = cursor.unpack("8xB3xB")
+    date = _date(cursor)
+    mode, marks = cursor.unpack("xB3xB")
     mined, player = _layout(cursor, first=1), cursor.take(cursor.number())
     right, middle, left, ys, xs, milliseconds = _unshuffled(cursor, 6, [1, 1, 1, 11, 11, 22])
     samples = _Samples(milliseconds, _LEFT * left + _MIDDLE * middle + _RIGHT * right, xs - 32, ys - 32)
-    return Tape(mined, _events(samples), player, bool(marks), _first_click(mode))
+    return Tape(mined, _events(samples), player, bool(marks), _first_click(mode), date=date)
 
 
 def _read_early(cursor: Cursor) -> Tape:
@@ -82,6 +86,11 @@ def _read_early(cursor: Cursor) -> Tape:
         times[kept], buttons, (fields[3] << 8 | fields[4])[kept], (fields[5] << 8 | fields[6])[kept]
     )
     return Tape(mined, _events(samples), cursor.take(name).rstrip(b" \0"), bool(marks))
+
+
+def _date(cursor: Cursor) -> datetime | None:
+    month, day, year, *time = cursor.unpack("BBH3B")
+    return dates.from_fields(year, month, day, *time)
 
 
 def _first_click(mode: int) -> str:

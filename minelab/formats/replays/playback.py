@@ -1,5 +1,6 @@
 """Plays a tape, and checks that this gives the game that its file describes."""
 
+from datetime import datetime
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 
 from minelab.cells import Cell, as_cells
 from minelab.errors import FormatError
-from minelab.formats.replays.buttons import PRESS_OF
+from minelab.formats.replays.buttons import PRESS_OF, Clicks
 from minelab.formats.replays.classic_game import ClassicGame
 from minelab.formats.replays.events import Event, Input, Tape
 from minelab.formats.replays.mouse import Habits, Mouse
@@ -24,10 +25,12 @@ class Playback(NamedTuple):
 
     game: ClassicGame
     events: tuple[Event, ...]
+    clicks: Clicks
     player: str = ""
     format: str | None = None
     path: Path | None = None
     name: str = ""  # its file's, and its place there if that holds several
+    date: datetime | None = None
 
 
 def play_back(tape: Tape, unfinished: bool = False) -> Playback:
@@ -58,7 +61,7 @@ def _played(tape: Tape, habits: Habits, floods_clear_flags: bool) -> Playback:
         if game.state != "playing":
             break
         mouse.apply(event)
-    return Playback(game, mouse.events)
+    return Playback(game, mouse.events, mouse.clicks, date=tape.date)
 
 
 def _misfit(tape: Tape, game: ClassicGame, unfinished: bool) -> str | None:

@@ -10,6 +10,7 @@ from minelab.core.text.decoding import decoded
 from minelab.core.text.lines import plain
 from minelab.display import printable
 from minelab.errors import FormatError
+from minelab.formats.replays import dates
 from minelab.formats.replays.events import FINISHED, OFF_THE_BOARD, Event, Input, Tape
 from minelab.formats.replays.reading import replay_format
 from minelab.game.layout import check_size
@@ -64,6 +65,7 @@ def read(data: bytes) -> Tape:
         first_click="any" if header.get("mode") == "upk" else "safe",
         endings=frozenset({ending}) if ending else FINISHED,
         bbbv=_number(header, "bbbv") or 0,
+        date=dates.from_text(header.get("timestamp", "")),
     )
 
 

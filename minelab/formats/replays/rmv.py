@@ -7,6 +7,7 @@ import numpy as np
 
 from minelab.cells import Cell, count_around
 from minelab.errors import FormatError
+from minelab.formats.replays import dates
 from minelab.formats.replays.buttons import PRESS_OF
 from minelab.formats.replays.cursor import Cursor
 from minelab.formats.replays.events import BUTTONS, Event, Input, Tape, first_click_rule
@@ -45,7 +46,7 @@ def read(data: bytes) -> Tape:
     if not pixels:
         raise cursor.damaged("its cells have no size")
     player = names.take(names.number()) if names.number(2) else b""
-    width, height, mines = board.unpack("4xBBH")
+    stamp, width, height, mines = board.unpack("IBBH")
     mined = from_cells(width, height, board.pairs(mines))
     flags = early_flags.pairs(early_flags.number(2)) if early_flags.data else []
     events = [Event(0.0, Input.FLAG, cell) for cell in flags]
@@ -55,7 +56,14 @@ def read(data: bytes) -> Tape:
         raise cursor.damaged("it goes on after its end")
     rule = first_click_rule(mode)
     return Tape(
-        mined, events, player, first_click=rule, endings=frozenset({ending}), bbbv=bbbv, opened=opened
+        mined,
+        events,
+        player,
+        first_click=rule,
+        endings=frozenset({ending}),
+        bbbv=bbbv,
+        opened=opened,
+        date=dates.from_stamp(stamp),
     )
 
 

@@ -1,0 +1,43 @@
+"""A player's figures over time, from a table with a row for each game."""
+
+import pandas as pd
+
+from minelab.core.levels import LEVELS
+from minelab.errors import UsageError
+
+_NEEDED = ("width", "height", "mines", "state", "seconds", "date", "bbbv_per_second", "efficiency")
+_LEVEL_NAMES = {size: name for name, size in LEVELS.items()}
+_TELLING_SECONDS = 10
+_PERIODS = ((31, "%Y-%m-%d"), (3 * 366, "%Y-%m"))  # for a span of up to so many days
+
+
+def with_levels(games: pd.DataFrame) -> pd.DataFrame:
+    """Adds `level`, and drops the rates of games lost within moments."""
+    if not isinstance(games, pd.DataFrame) or not set(_NEEDED) <= set(games.columns):
+        raise UsageError(
+            "a trend needs a row for each game, as review(folder) and load_replays(folder).stats give"
+        )
+    sizes = zip(games["width"], games["height"], games["mines"], strict=True)
+    is_telling = (games["state"] == "won") | (games["seconds"] >= _TELLING_SECONDS)
+    return games.assign(
+        level=[_LEVEL_NAMES.get(size) or "{}x{}/{}".format(*size) for size in sizes],
+        date=pd.to_datetime(games["date"]),
+        bbbv_per_second=games["bbbv_per_second"].where(is_telling),
+        efficiency=games["efficiency"].where(is_telling),
+    )
+
+
+def by_period(games: pd.DataFrame) -> pd.DataFrame:
+    """A row for each level and day, month or year: its games, wins, best time and medians."""
+    games = with_levels(games)
+    days = (games["date"].max() - games["date"].min()) / pd.Timedelta(days=1)
+    form = next((form for most, form in _PERIODS if days <= most), "%Y")
+    games = games.assign(
+        when=games["date"].dt.strftime(form).fillna("no date"),
+        won=games["state"] == "won",
+        best_seconds=games["seconds"].where(games["state"] == "won"),
+    )
+    figures = {"games": ("won", "size"), "won": ("won", "sum"), "best_seconds": ("best_seconds", "min")}
+    figures |= {name: (name, "median") for name in ("bbbv_per_second", "efficiency")}
+    figures |= {"needless": ("needless", "mean")} if "needless" in games else {}
+    return games.groupby(["level", "when"]).agg(**figures).reset_index()
