@@ -15,7 +15,7 @@ CHAIN = "it is part of a 50/50 that nothing can resolve"
 PAIR = "its only risk is a 50/50 that nothing can resolve"
 FIRST_CLICK = "it is the best first click"
 FAR = "untouched ground pays more for a life than the frontier does"
-_SOONER = "so the risk must be taken some time, and now its number may help elsewhere."
+_SOONER = "so the risk must be taken some time, and nothing is gained by waiting."
 
 IN_WORDS = {
     CHAIN: f"It is part of a 50/50 that no number can ever settle, {_SOONER}",

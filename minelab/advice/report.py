@@ -86,8 +86,8 @@ def table(advice: Advice) -> list[str]:
         if not (is_exact or each.win is None or each.low is None or each.high is None):
             wins += f" ({as_percent(each.low, 0, '')} to {as_percent(each.high, 0, '')})"
         notes = ["the guess"] * (each is advice.move) + ["better"] * (each is advice.better)
-        notes += ["50/50"] * any(each.cell in group for group in advice.fifty_fifties)
-        notes += ["dead"] * (each.cell in advice.dead)
+        is_even = any(each.cell in group for group in advice.fifty_fifties)
+        notes += ["50/50"] if is_even else ["dead"] * (each.cell in advice.dead)
         progress = "" if each.progress is None else as_percent(each.progress, 0)
         rows.append([str(each.cell), advice.in_words(each.risk), progress, wins, ", ".join(notes)])
     columns = [column for column in zip(*rows, strict=True) if any(column[1:])]

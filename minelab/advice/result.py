@@ -157,12 +157,17 @@ class Advice(Drawable):
                 "a safe cell may have been missed, and risks may be off" if guessing else "more may be safe"
             )
             lines.append(f"{cells} could not be read, so {effect}: {listed(doubts)}.")
-        if self.seen.frame and guessing:
+        if guessing and (safe := self.safe_unseen & doubts):
             lines.append(
-                "The board goes on beyond what is shown, or may, and the rest could hold a safe cell."
+                f"Before you guess, open whichever of these is hidden, as it is safe: {listed(safe)}."
             )
-        if self.safe_unseen and guessing:
-            lines.append(f"Safe, if still hidden, but not seen: {listed(self.safe_unseen)}.")
+        if guessing and self.seen.frame:
+            rest = (
+                "some cells just outside it are safe"
+                if self.safe_unseen - doubts
+                else "a safe cell may be there"
+            )
+            lines.append(f"If the board goes on beyond what is shown, {rest}.")
         if guessing and (unread := self._unread):
             lines.append(f"Before you guess, enter the missing numbers of {listed(unread)}.")
         if self.board.lacks_total and self.state == "guess":

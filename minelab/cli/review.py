@@ -68,7 +68,9 @@ def _print_games(games: Any) -> None:
 
 
 def _print_table(table: Any) -> None:
-    table = table.assign(efficiency=table["efficiency"].map("{:.0%}".format, na_action="ignore"))
+    from minelab.reviews.trend import efficiency_in_words
+
+    table = table.assign(efficiency=table["efficiency"].map(efficiency_in_words, na_action="ignore"))
     print(table.rename(columns=_HEADINGS).to_string(index=False, na_rep="-", float_format="{:.2f}".format))
 
 

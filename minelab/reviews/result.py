@@ -13,6 +13,7 @@ from minelab.errors import UsageError
 from minelab.formats.replays.classic_game import Move
 from minelab.reviews.games import Played
 from minelab.reviews.risk import survival
+from minelab.reviews.trend import efficiency_in_words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -103,8 +104,9 @@ class Review(pd.DataFrame):
 
 
 def _in_words(figures: dict[str, float]) -> str:
-    rates = [("3BV/s {:.2f}", figures["bbbv_per_second"]), ("efficiency {:.0%}", figures["efficiency"])]
-    parts = [form.format(rate) for form, rate in rates if not isnan(rate)]
+    speed, efficiency = figures["bbbv_per_second"], figures["efficiency"]
+    parts = [] if isnan(speed) else [f"3BV/s {speed:.2f}"]
+    parts += [] if isnan(efficiency) else [f"efficiency {efficiency_in_words(efficiency)}"]
     parts.append("clicks {clicks:,} (left {left:,}, right {right:,}, chords {chords:,})".format(**figures))
     parts.append("ZiNi {zini:,}; openings {openings:,}; islands {islands:,}".format(**figures))
     return "; ".join(parts)

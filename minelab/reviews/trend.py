@@ -11,6 +11,11 @@ _TELLING_SECONDS = 10
 _PERIODS = ((31, "%Y-%m-%d"), (3 * 366, "%Y-%m"))  # for a span of up to so many days
 
 
+def efficiency_in_words(efficiency: float) -> str:
+    """It is no chance, and may be above 100%."""
+    return f"{efficiency:.0%}"
+
+
 def with_levels(games: pd.DataFrame) -> pd.DataFrame:
     """Adds `level`, and drops the rates of games lost within moments."""
     if not isinstance(games, pd.DataFrame) or not set(_NEEDED) <= set(games.columns):

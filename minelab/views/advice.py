@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
 
+from minelab.cells import Region
 from minelab.display import as_percent
 from minelab.views import captures, layers, palette, shapes
 from minelab.views.framing import Area, framed
@@ -13,6 +14,7 @@ from minelab.views.sheet import Sheet
 if TYPE_CHECKING:
     from minelab.advice.result import Advice
 
+_REACH = 25  # of a large board, the cells this near the move decide what is shown
 _RIVAL = Look(palette.RISK_FILLS[0], name="other guesses' risk, in %")
 _BETTER = Look(None, shapes.THIN_RING, palette.GREEN, "a better guess")
 _FIFTY_FIFTY = Look(None, shapes.FRAME, "#6d2a58", "forced 50/50")
@@ -25,7 +27,8 @@ def advice(advice: "Advice", *, region: Area = None) -> Figure:
     board, capture, move = advice.board, advice.seen.capture, advice.move
     if region is None and advice.seen.frame:
         region = advice.seen.frame
-    shown = framed(board, region, [*advice.safe, *(each.cell for each in advice.candidates)])
+    near = Region(*move.cell, 1, 1).grown(_REACH) if move else board.region
+    shown = framed(board, region, [*filter(near.holds, [*advice.safe, *(c.cell for c in advice.candidates)])])
     sheet = Sheet(shown, ["The picture"] * bool(capture) + [_title(advice)])
     panel = sheet.panels[-1]
     rivals = {each.cell: as_percent(each.risk, 0, "") for each in advice.candidates[1:]}

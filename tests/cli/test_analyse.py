@@ -104,6 +104,7 @@ def test_doubts_never_give_a_confident_wrong_answer():
         if advice.state == "guess":
             guesses += 1
             assert "If you must guess" in advice.headline and "roughly" in advice.headline
+            assert ("Before you guess" in repr(advice)) == bool(advice.safe_unseen)
     assert guesses > 10
 
 
