@@ -2,6 +2,7 @@
 
 import textwrap
 from contextlib import suppress
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -83,7 +84,10 @@ def review(review: "Review", *, move: int | None = None, region: Area = None) ->
 
 
 def _label(figure: Figure, axes: Axes, review: "Review") -> None:
-    """The numbers of the largest needless risks, each in the first place that is clear of markers and labels."""
+    """The numbers of the largest needless risks, each in the first place that is clear of markers and labels.
+
+    One lies on the curve only if there is no other room.
+    """
     largest = review.needless["risk"].nlargest(_MOST_LABELLED)
     if largest.empty:
         return
@@ -92,9 +96,10 @@ def _label(figure: Figure, axes: Axes, review: "Review") -> None:
     centres = axes.transData.transform(np.column_stack([risky.index, risky["risk"]]))
     radii = np.where(risky["hit"], _HIT_PIXELS, _MARKER_PIXELS)
     taken = [Bbox([centre - radius, centre + radius]) for centre, radius in zip(centres, radii, strict=True)]
+    curve = axes.transData.transform_path(axes.lines[0].get_path())
     for number, risk in largest.items():
         gap = 8 if review["hit"][number] else 4
-        for side, up in _LABEL_PLACES:
+        for may_cross, (side, up) in product((False, True), _LABEL_PLACES):
             align: dict[str, Any] = {
                 "ha": ("right", "center", "left")[side + 1],
                 "va": ("top", "center", "bottom")[up + 1],
@@ -105,7 +110,10 @@ def _label(figure: Figure, axes: Axes, review: "Review") -> None:
             )
             label.set(in_layout=False, bbox={"color": PAPER, "pad": 0, "alpha": 0.8})
             box = label.get_window_extent()
-            if not box.count_overlaps(taken) and all(axes.bbox.contains(*corner) for corner in box.corners()):
+            is_clear = not box.count_overlaps(taken) and (
+                may_cross or not curve.intersects_bbox(box, filled=False)
+            )
+            if is_clear and all(axes.bbox.contains(*corner) for corner in box.corners()):
                 taken.append(box.padded(2))
                 break
             label.remove()
