@@ -1,6 +1,7 @@
 """Review: a table of moves that also knows its game."""
 
 from html import escape
+from math import isnan
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -12,9 +13,22 @@ from minelab.errors import UsageError
 from minelab.formats.replays.classic_game import Move
 from minelab.reviews.games import Played
 from minelab.reviews.risk import survival
+from minelab.reviews.trend import efficiency_in_words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+class Pictures(dict[int, "Figure"]):
+    """Figures by move. A notebook shows them all."""
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        if self:
+            display(*self.values())
+        else:
+            print("No risk was needless.")
 
 
 class Review(pd.DataFrame):
@@ -40,6 +54,11 @@ class Review(pd.DataFrame):
         return self.played.bbbv
 
     @property
+    def stats(self) -> pd.Series | None:
+        """The replay's `stats`. None for a recording, which holds no mouse and no clock."""
+        return None if self.played.replay is None else self.played.replay.stats
+
+    @property
     def needless(self) -> pd.DataFrame:
         """The moves that took a risk which could have been avoided."""
         return self[self["verdict"] == "needless"]
@@ -59,6 +78,7 @@ class Review(pd.DataFrame):
         )
         lines = [
             self.played.title + ("" if self.bbbv is None else f"; 3BV {self.bbbv:,}"),
+            *([_in_words(self.played.replay.figures)] if self.played.replay else []),
             f"{len(self):,} moves ({kinds})",
             f"Chance of hitting no mine: {as_percent(self.chance)}",
         ]
@@ -74,10 +94,19 @@ class Review(pd.DataFrame):
         """The game's risks in order; with `move=`, the board at that move."""
         return view("drawing:draw")(self, **options)
 
-    def pictures(self) -> dict[int, "Figure"]:
+    def pictures(self) -> Pictures:
         """A figure of each needless risk, by move."""
-        return {move: self.draw(move=move) for move in self.needless.index}
+        return Pictures({move: self.draw(move=move) for move in self.needless.index})
 
     def _repr_html_(self) -> str | None:
         table = super()._repr_html_()
         return table and f"<pre>{escape(self.summary)}</pre>\n{table}"
+
+
+def _in_words(figures: dict[str, float]) -> str:
+    speed, efficiency = figures["bbbv_per_second"], figures["efficiency"]
+    parts = [] if isnan(speed) else [f"3BV/s {speed:.2f}"]
+    parts += [] if isnan(efficiency) else [f"efficiency {efficiency_in_words(efficiency)}"]
+    parts.append("clicks {clicks:,} (left {left:,}, right {right:,}, chords {chords:,})".format(**figures))
+    parts.append("ZiNi {zini:,}; openings {openings:,}; islands {islands:,}".format(**figures))
+    return "; ".join(parts)
