@@ -52,6 +52,7 @@ from .game.game import Game as Game
 from .live.adapter import Adapter as Adapter
 from .live.adapter import Click as Click
 from .live.browser import Browser as Browser
+from .noguess.grading import grade as grade
 from .playing.fast import play as play
 from .playing.session import Session as Session
 from .reviews.judging import review as review

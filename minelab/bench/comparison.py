@@ -13,6 +13,7 @@ from minelab.core import checks
 from minelab.core.board import Board
 from minelab.core.interrupts import stoppable
 from minelab.decide.claims import claims_of
+from minelab.decide.player import stage_name, unused
 from minelab.decide.solve import solve
 from minelab.display import view
 from minelab.errors import MinelabError, TooHard, UsageError
@@ -78,6 +79,7 @@ def compare(
 ) -> Comparison:
     """A row for each method, or with `by_board` for each board and method.
 
+    `boards` are Boards, Steps, recordings or Games; a Game gives each position of a copy that is played out.
     A method is a name that `deduce` takes, or a function from a Board to `(safe, mines)` or to a Found.
     `found` and `missed` count certain cells, and `wrong` the claims that are not certain. `stuck` counts the
     boards that have a safe cell and on which the method found none. `largest_component` is in cells.
@@ -145,11 +147,11 @@ def _named(methods: Iterable[str | Solver]) -> dict[str, Solver]:
     solvers: dict[str, Solver] = {}
     for method in methods:
         if callable(method):
-            name, solver = getattr(method, "__name__", type(method).__name__), method
+            name, solver = stage_name(method), method
         else:
             name, solver = checks.one_of(method, "a method", METHODS), partial(deduce, method=method)
             _warm_up(name)
-        solvers[f"{name} ({len(solvers) + 1})" if name in solvers else name] = solver
+        solvers[unused(name, solvers)] = solver
     if not solvers:
         raise UsageError("there are no methods to compare")
     return solvers

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from minelab.core.levels import LEVELS, size_numbers, walled_shape
 from minelab.errors import UsageError
 from minelab.formats.layouts.csv_file import Size, read_layouts, unpacked
 from minelab.game.game import MAX_SEED, Game, check_endless
+from minelab.noguess import generator
 
 USUAL_LIVES = 3
 
@@ -36,6 +37,24 @@ class Walled:
 
     def __str__(self) -> str:
         return f"{self.width}x{self.height}/{self.mines}, first click {self.first_click}, seed {self.seed}"
+
+
+@dataclass(frozen=True)
+class NoGuess(Walled):
+    no_guess: bool | str
+    mended: bool
+    generator: int  # its version
+
+    def game(self, number: int) -> Game:
+        if self.generator != generator.VERSION:
+            raise UsageError("another version of minelab made these no-guess boards, and this one cannot")
+        seed = game_seed(self.seed, number)
+        return Game(self.width, self.height, self.mines, seed, self.first_click, no_guess=self.no_guess)
+
+    def __str__(self) -> str:
+        grade = "any grade" if self.no_guess is True else self.no_guess
+        draw = "mended and so not drawn evenly" if self.mended else "drawn evenly"
+        return f"{self.width}x{self.height}/{self.mines}, no guess ({grade}), {draw}, seed {self.seed}"
 
 
 @dataclass(frozen=True)
@@ -99,17 +118,22 @@ def arena_for(board: Any, seed: int, **options: Any) -> Arena:
         max_score = checks.whole(options.get("max_score", 100_000), "max_score", least=1, most=2**53)
         return Endless(density, lives, max_score, seed)
     if shape := walled_shape(board):
-        _allow(options, "walled games", "first_click")
+        _allow(options, "walled games", "first_click", "no_guess")
         width, height, mines = shape
         arena = Walled(width, height, mines, options.get("first_click", "safe"), seed)
         arena.game(0)  # refuses an impossible board
-        return arena
+        return _graded(arena, options["no_guess"]) if "no_guess" in options else arena
     if isinstance(board, str | os.PathLike) and os.path.isfile(path := os.path.expanduser(board)):
         _allow(options, "a file of layouts", "size")
         return _from_file(Path(path), size_of(options["size"]) if options else None, seed)
     raise UsageError(
         f"{board!r:.200} is not {', '.join(LEVELS)}, endless, a size such as 50x50/500 or a file of layouts"
     )
+
+
+def _graded(walled: Walled, no_guess: Any) -> NoGuess:
+    arena = NoGuess(**asdict(walled), no_guess=no_guess, mended=False, generator=generator.VERSION)
+    return replace(arena, mended=arena.game(0).mended)  # as all then are
 
 
 def _allow(options: dict[str, Any], kind: str, *allowed: str) -> None:

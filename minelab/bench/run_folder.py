@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from minelab.bench.game_sets import Arena, Endless, Layouts, Walled
+from minelab.bench.game_sets import Arena, Endless, Layouts, NoGuess, Walled
 from minelab.bench.manifest import Manifest, reading
 from minelab.bench.parquet import read_table, write_table
 from minelab.bench.store import SCHEMA, Store
@@ -24,7 +24,7 @@ _FIRST_VERSION = 1
 RUN = Manifest("run", 2, unchecked_version=_FIRST_VERSION)
 _LAYOUTS, _EARLIER = "_layouts.parquet", "_earlier"
 _BATCH = re.compile(r"games-(\d+)-(\d+)(-[0-9a-f]+)?\.parquet")
-_KINDS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (Walled, Endless, Layouts)}
+_KINDS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (Walled, NoGuess, Endless, Layouts)}
 
 
 class FolderStore(Store):

@@ -31,6 +31,7 @@ def benchmark(
     *,
     workers: int | None = None,
     first_click: str | None = None,
+    no_guess: bool | str = False,
     density: float | None = None,
     lives: int | None = USUAL_LIVES,
     max_score: int | None = None,
@@ -42,13 +43,14 @@ def benchmark(
 
     `board` is a level, a size such as "50x50/500", "endless" or a CSV file of layouts. With `out`, games are
     stored as they finish, and the same call plays only those that are missing. With `totals`, games go
-    step by step, and their steps, clicks and captured area are compared too.
+    step by step, and their steps, clicks and captured area are compared too. `no_guess` is as for a `Game`.
 
     >>> ml.benchmark(["best", "safest"], "beginner", games=20).summary.index.tolist()
     ['best', 'safest']
     """
     options = {"first_click": first_click, "density": density, "max_score": max_score, "size": size}
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    given |= {} if no_guess is False or no_guess is None else {"no_guess": no_guess}
     arena = arena_for(board, seed, **given, **({} if lives == USUAL_LIVES else {"lives": lives}))
     games = game_count(games, arena)
     check_cluster(client, workers)

@@ -49,6 +49,14 @@ def games(count: Annotated[int, typer.Option(min=1, help="Expert games for each 
 
 
 @app.command()
+def generate(count: Annotated[int, typer.Option(min=1, help="Boards of each kind.")] = 300) -> None:
+    """Time no-guess boards beside ms_toollib's, and compare their 3BV with that of ordinary boards."""
+    from minelab.timings.no_guess_speed import measure_no_guess
+
+    print(measure_no_guess(count).to_string(index=False, float_format="{:.4g}".format, na_rep=""))
+
+
+@app.command()
 def growth(
     score: Annotated[int, typer.Option(min=100, help="The longest game's score.")] = 2_500_000,
 ) -> None:

@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 import minelab as ml
+from minelab.cli.generate import Grade, no_guess_of
 from minelab.cli.players import DEFAULT_PLAYERS, Entrants, player_from
 from minelab.cli.plots import Plot, check_plot, save_plot
 
@@ -41,6 +42,7 @@ def run(
     first_click: Annotated[
         str | None, typer.Option(help="Walled: safe (the default), opening or any.")
     ] = None,
+    grade: Grade = None,
     density: Annotated[float | None, typer.Option(help="Endless: 0.12 to 0.38. Default: 0.31.")] = None,
     lives: Annotated[int, typer.Option(help="Endless: 0 for unlimited.", min=0)] = 3,
     max_score: Annotated[
@@ -58,6 +60,7 @@ def run(
     strategies = [player_from(text) for text in strategy or DEFAULT_PLAYERS]
     options: dict[str, Any] = {
         "first_click": first_click,
+        "no_guess": no_guess_of(grade),
         "density": density,
         "lives": lives or None,
         "max_score": max_score,

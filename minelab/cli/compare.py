@@ -8,15 +8,19 @@ from typing import Annotated, Any
 import typer
 
 import minelab as ml
+from minelab.cli.generate import Grade, no_guess_of, shape_of
 from minelab.cli.plots import check_plot, save_plot
 from minelab.cli.positions import Density, Format, Mines, total_of
+
+_GAMES = 20
 
 
 def compare(
     sources: Annotated[
         list[str] | None,
         typer.Argument(
-            help="Files, links, folders of replays, or bundled names. Default: every bundled game."
+            help="Files, links, folders of replays, or bundled names. Default: every bundled game. "
+            "With --grade: levels or sizes. Default: expert."
         ),
     ] = None,
     method: Annotated[
@@ -25,6 +29,14 @@ def compare(
     mines: Mines = None,
     density: Density = None,
     format: Format = None,
+    grade: Grade = None,
+    games: Annotated[
+        int | None,
+        typer.Option(
+            min=1, help=f"Of each size with --grade (default: {_GAMES}), or of each file of layouts."
+        ),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="With --grade: chooses the games. Default: 0.")] = None,
     bypass: Annotated[bool, typer.Option(help="Also show what each bypass threshold saves.")] = False,
     mistakes: Annotated[
         bool, typer.Option(help="Also list the boards on which a method missed a cell.")
@@ -40,7 +52,18 @@ def compare(
     check_plot(plot)
     if board is not None and not plot:
         raise ml.UsageError("--board says what to draw: give --plot too")
-    boards = [_opened(source, mines, density, format) for source in sources or ml.data.recordings()]
+    if grade is None:
+        if seed is not None:
+            raise ml.UsageError("--seed chooses no-guess games: give --grade too")
+        boards = [
+            _opened(source, mines, density, format, games) for source in sources or ml.data.recordings()
+        ]
+    elif (mines, density, format) != (None, None, None):
+        raise ml.UsageError(
+            "--mines, --density and --format are for files; with --grade, give a size such as 30x16/99"
+        )
+    else:
+        boards = [_graded(source, grade, games or _GAMES, seed or 0) for source in sources or ["expert"]]
     comparison = ml.compare(boards, method) if method else ml.compare(boards)
     tables: list[Any] = [comparison]
     if mistakes and len(comparison.mistakes):
@@ -52,8 +75,21 @@ def compare(
         save_plot(comparison.draw(board=board), plot)
 
 
-def _opened(source: str, mines: str | None, density: float | None, format: str | None) -> Any:
+def _graded(board: str, grade: str, games: int, seed: int) -> list[Any]:
+    from minelab.bench.game_sets import arena_for
+
+    arena = arena_for(shape_of(board), seed, no_guess=no_guess_of(grade))
+    print(f"{games:,} game{'s' * (games != 1)}: {arena}")
+    return [arena.game(number) for number in range(games)]
+
+
+def _opened(
+    source: str, mines: str | None, density: float | None, format: str | None, games: int | None
+) -> Any:
+    from minelab.bench.game_sets import arena_for
+    from minelab.bench.tournament import game_count
     from minelab.formats.loading import load_any
+    from minelab.formats.registry import identified
     from minelab.game.layout import Layout
 
     if not os.path.isfile(source):
@@ -66,6 +102,9 @@ def _opened(source: str, mines: str | None, density: float | None, format: str |
         if not set(source) & set("=:"):  # which every link and game id has
             names = ", ".join(ml.data.position_sets() + ml.data.recordings())
             raise ml.UsageError(f"{source!r} is neither a file nor one of {names}")
+    elif identified(Path(source), format)[1].write_layouts:
+        arena = arena_for(Path(source), 0)
+        return [arena.game(number) for number in range(game_count(games, arena))]
     found = load_any(source, total_of(mines), density, format)
     return found.board if isinstance(found, Layout) else found
 

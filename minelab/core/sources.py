@@ -7,7 +7,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
 # The packages from which kernels take code and constants, each only from those before it.
-KERNEL_PACKAGES = ("kernels", "game", "solver", "strategies", "playing", "arrays", "fitting")
+KERNEL_PACKAGES = ("kernels", "game", "solver", "strategies", "playing", "noguess", "arrays", "fitting")
 # All that decides how a seeded game goes.
 ENGINE = (
     "cells.py",
@@ -18,6 +18,7 @@ ENGINE = (
     "strategies",
     "decide",
     "playing",
+    "noguess",
     "bench/game_sets.py",
 )
 _SUFFIXES = (".py", ".json")

@@ -37,3 +37,4 @@ class Format:
     is_binary: bool = False
     is_link: bool = False  # one line, which may be given in place of a path
     holds_replays: bool = False
+    holds_first_click: bool = False  # of a layout that it writes

@@ -45,9 +45,12 @@ def save(
     file = Path(os.path.expanduser(path))
     if format is None and file.suffix.lower() not in BY_SUFFIX:
         raise UsageError(f"the suffix {file.suffix!r} names no format: pass format, such as 'text'")
-    content = export(value, format or BY_SUFFIX[file.suffix.lower()].name)
-    content = json.dumps(content) if isinstance(content, list) else content
-    write_whole(file, content.encode() if isinstance(content, str) else content, overwrite)
+    write_whole(file, as_bytes(export(value, format or BY_SUFFIX[file.suffix.lower()].name)), overwrite)
+
+
+def as_bytes(exported: Any) -> bytes:
+    content = json.dumps(exported) if isinstance(exported, list) else exported
+    return content.encode() if isinstance(content, str) else content
 
 
 def _writer(kind: str, format: str) -> Callable[[Any], Any]:

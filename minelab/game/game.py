@@ -1,5 +1,6 @@
 """Game: the simulator."""
 
+import pkgutil
 import secrets
 import zlib
 from collections.abc import Sequence
@@ -24,6 +25,7 @@ MAX_SEED = 2**53 - 1  # JavaScript holds these exactly
 DENSITIES = (0.12, 0.38)  # below, a flood may never end; above, a blast
 _NEXT_MARK = {HIDDEN: FLAG, FLAG: QUESTION, QUESTION: HIDDEN}
 _MOST_CELLS_COPIED = 10_000  # a larger board shares tiles with the one before
+_GENERATOR = "minelab.noguess.generator:generate"  # only named, as it needs the solver, which needs games
 
 
 def check_seed(seed: int | None) -> int:
@@ -42,14 +44,31 @@ def check_endless(density: float, lives: int | None) -> tuple[float, int | None]
 class Game:
     """A seeded game. Its mines are laid at the first click, which `first_click` may protect.
 
+    With `no_guess` it is opened at `start`, by default the middle, and logic alone clears it. Give True, or the
+    weakest stage that is to clear it: "reduction", "subset", "csp" or "total". The board is drawn evenly from all
+    such boards, unless `game.mended` says that this would have been too slow.
+
     >>> game = ml.Game(9, 9, 10, seed=1)
     >>> game.open((0, 0))
     >>> game.state
     'playing'
+    >>> ml.play(ml.Game(30, 16, 99, seed=1, no_guess=True)).guesses
+    []
     """
 
+    no_guess: str | None = None  # the grade of a board that was made to need no guess
+    mended = False
+
     def __init__(
-        self, width: int, height: int, mines: int, seed: int | None = None, first_click: str = "safe"
+        self,
+        width: int,
+        height: int,
+        mines: int,
+        seed: int | None = None,
+        first_click: str = "safe",
+        *,
+        no_guess: bool | str = False,
+        start: Cell | None = None,
     ) -> None:
         walls = Region(0, 0, checks.whole(width, "width", least=1), checks.whole(height, "height", least=1))
         check_dense(walls)
@@ -60,6 +79,15 @@ class Game:
                 f"{width}x{height} with first_click={first_click!r} has room for {room} mines, not {mines}"
             )
         self._start(WalledPlane(walls), Board.blank(walls, int(mines), None, first_click), seed, None)
+        if no_guess is not False and no_guess is not None:
+            made = pkgutil.resolve_name(_GENERATOR)(self._blank, self.seed, no_guess, start)
+            self.world.mined[:], self.no_guess, self.mended = made.mined, made.grade, made.is_mended
+            self._laid = 1
+            self.open(made.start)
+        elif start is not None:
+            raise UsageError(
+                "start goes with no_guess; any other game starts at the cell that you open first"
+            )
 
     @classmethod
     def from_layout(cls, mined: ArrayLike) -> "Game":
@@ -274,4 +302,6 @@ class Game:
             if blank.endless
             else f"{blank.width}x{blank.height}/{blank.mines}"
         )
+        if self.no_guess:
+            kind += f", no guess ({self.no_guess})" + ", mended and so not drawn evenly" * self.mended
         return f"<Game {kind}: {self.state}, score {self.score:,}>"

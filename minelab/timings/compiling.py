@@ -75,6 +75,11 @@ def _best_endless() -> None:
     _ = guess(Board.from_text("# density: 0.31\n1")).candidates, guess(board).candidates
 
 
+def _no_guess() -> None:
+    for mines in (99, 170):  # drawn, and mended
+        Game(30, 16, mines, 0, no_guess=True)
+
+
 def _labels() -> None:
     data = arrays.dataset("beginner", positions=1)
     arrays.probabilities(data.positions, data.mines)
@@ -89,7 +94,7 @@ def _fits() -> None:
 
 
 # All need the kernels that count. The strategies begin with those that do not, while `_solver` compiles them.
-_USES = (_solver, _best_endless, _best_walled, _games, _labels, _fits)
+_USES = (_solver, _best_endless, _best_walled, _games, _no_guess, _labels, _fits)
 
 
 @stoppable

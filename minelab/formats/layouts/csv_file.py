@@ -175,4 +175,5 @@ FORMAT = Format(
     lambda source: source.start.startswith(_HEADER),
     _refuse,
     write_layouts=write_layouts,
+    holds_first_click=True,
 )

@@ -83,4 +83,6 @@ def _mask(seed: np.ndarray, length: int) -> np.ndarray:
     return np.frombuffer(mask, np.uint8)[:length]
 
 
-FORMAT = Format("tatham", (), _recognises, _read, write_layout=_write_layout, is_link=True)
+FORMAT = Format(
+    "tatham", (), _recognises, _read, write_layout=_write_layout, is_link=True, holds_first_click=True
+)

@@ -1,0 +1,109 @@
+"""`minelab generate`: boards that need no guess, in any layout format."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import minelab as ml
+
+_GRADES = ("any", "reduction", "subset", "csp", "total")
+_MOST_BOARDS, _MOST_CELLS = 1_000_000, 500_000_000  # all are held until the last is made
+_GRADE_HELP = "the weakest stage that clears each: reduction, subset, csp, total, or any."
+
+Grade = Annotated[str | None, typer.Option(help=f"Use no-guess boards; {_GRADE_HELP}")]
+
+
+def generate(
+    board: Annotated[str, typer.Argument(help="A level, or a size such as 30x16/170.")] = "expert",
+    count: Annotated[int, typer.Option(min=1, max=_MOST_BOARDS, help="How many.")] = 1,
+    grade: Annotated[str, typer.Option(help=_GRADE_HELP.capitalize())] = "any",
+    seed: Annotated[
+        int | None, typer.Option(help="Chooses the boards. Default: a new one, which is printed.")
+    ] = None,
+    start: Annotated[
+        str | None, typer.Option(help="X,Y of the first click, from 0,0. Default: the middle.")
+    ] = None,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            help="tatham, layouts, pttacg, mbf, board or array. Default: by the suffix, else tatham."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            help="A file; or a folder, for many boards as mbf, board or array. Default: print them."
+        ),
+    ] = None,
+    overwrite: Annotated[bool, typer.Option(help="Replace files that exist.")] = False,
+    progress: Annotated[bool | None, typer.Option(help="Show a bar. Default: in a terminal.")] = None,
+) -> None:
+    """Make boards that logic alone clears."""
+    from minelab.bench.filling import progress_bar
+    from minelab.bench.game_sets import game_seed
+    from minelab.formats.layout_sets import Destination
+    from minelab.game.game import check_seed
+    from minelab.game.layout import Layout
+
+    (width, height, mines), seed = shape_of(board), check_seed(seed)
+    if count > 1 and count * width * height > _MOST_CELLS:
+        raise ml.UsageError(f"one call makes at most {_MOST_CELLS:,} cells: ask for fewer boards")
+    options: dict[str, Any] = {"no_guess": no_guess_of(grade), "start": _cell_of(start)}
+    destination, layouts, grades = Destination(out, format, count, overwrite), [], []
+    try:
+        with progress_bar(count, 0, progress if count > 1 else False, "boards") as bar:
+            for number in range(count):
+                game = ml.Game(width, height, mines, game_seed(seed, number), **options)
+                layouts.append(Layout(game.layout(), game.start))
+                grades.append(game.no_guess)
+                if not number:
+                    destination.check(layouts[0])
+                bar.update()
+        destination.write(layouts)
+    except KeyboardInterrupt:
+        kept = (
+            f"{destination.files_written:,} whole files were" if destination.files_written else "no file was"
+        )
+        print(f"minelab: stopped; {kept} written. --seed {seed} makes the same boards.", file=sys.stderr)
+        raise typer.Exit(130) from None
+    by_grade = ", ".join(f"{grades.count(name):,} {name}" for name in _GRADES if name in grades)
+    print(
+        f"{count:,} no-guess board{'s' * (count > 1)}, {width}x{height}/{mines}, seed {seed}: {by_grade}.",
+        "Mended, and so not drawn evenly: an even draw would be too slow."
+        if game.mended
+        else "Drawn evenly from all such boards.",
+        f"Start at {game.start}, counting from (0, 0) at the top left"
+        + (
+            "."
+            if destination.format.holds_first_click
+            else f": {destination.format.name} does not hold that."
+        ),
+        *[f"Saved in {out}."] * bool(out),
+        sep="\n",
+        file=sys.stdout if out else sys.stderr,
+    )
+
+
+def no_guess_of(grade: str | None) -> bool | str:
+    from minelab.core.checks import one_of
+
+    return grade is not None and (one_of(grade.lower(), "--grade", _GRADES) == "any" or grade.lower())
+
+
+def shape_of(board: str) -> Any:
+    from minelab.core.levels import LEVELS, walled_shape
+
+    if shape := walled_shape(board):
+        return shape
+    raise ml.UsageError(f"a no-guess board is {', '.join(LEVELS)} or a size such as 30x16/170, not {board!r}")
+
+
+def _cell_of(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (found := re.fullmatch(r"[\s(]*(\d{1,9})\s*[, ]\s*(\d{1,9})[\s)]*", text)):
+        raise ml.UsageError(f"--start is a column and a row, such as 3,4, not {text!r}")
+    return int(found[1]), int(found[2])

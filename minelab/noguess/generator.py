@@ -1,0 +1,116 @@
+"""Makes a no-guess board: by an even draw where that is quick enough, and else by mending."""
+
+import math
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from minelab.cells import Cell
+from minelab.core.board import Board
+from minelab.core.interrupts import safe_point, stoppable
+from minelab.errors import TooHard
+from minelab.kernels.jit import LIMIT, SPENT
+from minelab.noguess.clearing import SUBSET
+from minelab.noguess.drawing import NO_GRADE, UNSURE, draw, lay
+from minelab.noguess.grading import GRADES, field_of, stage_of
+from minelab.noguess.mending import mend
+from minelab.noguess.request import Request, request_for
+
+VERSION = 1  # raise it whenever a seed comes to give another board, since stored runs keep only seeds
+
+# A unit of work is the opening of one cell: 0.1 to 0.2 microseconds.
+_TRIAL_WORK, _TRIAL_BOARDS = 5_000_000, 4
+_TRIAL_SEED = 2**63  # which no game has
+_MENDING_WORK, _MENDING_WORK_A_CELL = 5_000_000, 100
+_FEW_SAFE_CELLS = 16
+_WORK_A_CALL = 100_000  # then back to Python, which sees Ctrl-C
+_PASSES_A_LAYOUT = 40
+_NOISE_A_PASS = 3
+
+
+class Made(NamedTuple):
+    mined: np.ndarray  # a layer of a walled plane
+    start: Cell
+    grade: str
+    is_mended: bool
+
+
+@stoppable
+def generate(blank: Board, seed: int, no_guess: Any, start: Any = None) -> Made:
+    """What `Game(no_guess=...)` calls."""
+    request = request_for(blank, no_guess, start)
+    search, is_even = _Search(request, seed), is_drawn_evenly(request)
+    stage = search.draw(math.inf) if is_even else search.mend()  # the trial has shown that the draw will end
+    if stage == NO_GRADE:
+        raise TooHard(
+            f"found no {request}: there are none, or too few to find; "
+            "try another number of mines, grade or start"
+        )
+    return Made(search.mined, request.start, GRADES[stage], not is_even)
+
+
+@lru_cache(maxsize=256)
+def is_drawn_evenly(request: Request) -> bool:
+    """Whether a trial draws a few boards within its budget. No seed takes part, so a set is never a mixture."""
+    if _is_hopeless(request):
+        return False
+    trial, budget = _Search(request, _TRIAL_SEED), _at_most_exhaustive(request, _TRIAL_WORK)
+    return all(trial.draw(budget) != NO_GRADE for _ in range(_TRIAL_BOARDS))
+
+
+def _is_hopeless(request: Request) -> bool:
+    """Spares the trial: the curve lies above the densities at which it passes, but for boards that are nearly full."""
+    is_dense = request.mines > 0.2 * request.area + 2.2 * math.sqrt(request.area)
+    return is_dense and request.area - request.mines - request.around_start > _FEW_SAFE_CELLS
+
+
+def _at_most_exhaustive(request: Request, work: int) -> int:
+    """Where there are few layouts, it is enough to lay each a hundred times or so."""
+    layouts = math.comb(request.area, min(request.mines, request.area - request.mines, 6))
+    return min(work, 100 * layouts * (request.area + 100))
+
+
+class _Search:
+    """Each method leaves a layout in `mined` and returns its stage, or else NO_GRADE."""
+
+    def __init__(self, request: Request, seed: int) -> None:
+        self._request = request
+        self._field = field_of(*request[:5])
+        self._stream, self._meter = np.array([seed], np.uint64), np.zeros(2, np.int64)
+        self.mined = np.zeros(len(self._field.blank), np.uint8)
+
+    def draw(self, budget: float) -> int:
+        request, meter = self._request, self._meter
+        while meter[SPENT] < budget:
+            meter[LIMIT] = min(meter[SPENT] + _WORK_A_CALL, budget)
+            stage = draw(self._field, self.mined, self._stream, request.weakest, request.strongest, meter)
+            if stage == UNSURE:
+                stage = self._stage()
+            if stage != NO_GRADE:
+                return stage
+            safe_point()
+        return NO_GRADE
+
+    def mend(self) -> int:
+        request, meter = self._request, self._meter
+        budget = _at_most_exhaustive(request, _MENDING_WORK + _MENDING_WORK_A_CELL * request.area)
+        # For any grade, pairs of clues will do: they are several times as quick as counting.
+        stage = request.strongest if request.weakest == request.strongest else SUBSET
+        passes = 0
+        while meter[SPENT] < budget:
+            safe_point()
+            if not passes:
+                lay(self._field, self.mined, self._stream)
+            if mend(self._field, self.mined, self._stream, stage, _NOISE_A_PASS * passes, meter):
+                passes = (passes + 1) % _PASSES_A_LAYOUT
+            elif (found := self._stage()) != NO_GRADE:
+                return found
+            else:
+                meter[SPENT] += request.area
+                passes = 0
+        return NO_GRADE
+
+    def _stage(self) -> int:
+        stage = stage_of(self._field, self.mined, self._request.strongest)
+        return stage if self._request.weakest <= stage <= self._request.strongest else NO_GRADE
