@@ -25,6 +25,7 @@ SHRINK = {
     "play": "--max-score 100",
     "compare": "",
     "layouts": "",
+    "generate": "--count 2",
     "dataset": "--positions 20",
     "review": "",
     "drill": "",

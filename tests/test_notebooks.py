@@ -31,6 +31,7 @@ SMALL = {
     "14": "level = 'beginner'; games = 3; thresholds = [2]",
     "15": "sizes = ['8x8']; densities = [0.1, 0.4]; games = 4",
     "17": "positions = 400; updates = 5; games = 6",
+    "18": "size = (9, 9, 10); densities = [0.1, 0.5]; boards = 5",
 }
 
 FEW_GAMES = "size = (9, 9, 10); games = 2"

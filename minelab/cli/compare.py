@@ -89,7 +89,6 @@ def _opened(
     from minelab.bench.game_sets import arena_for
     from minelab.bench.tournament import game_count
     from minelab.formats.loading import load_any
-    from minelab.formats.registry import identified
     from minelab.game.layout import Layout
 
     if not os.path.isfile(source):
@@ -102,11 +101,18 @@ def _opened(
         if not set(source) & set("=:"):  # which every link and game id has
             names = ", ".join(ml.data.position_sets() + ml.data.recordings())
             raise ml.UsageError(f"{source!r} is neither a file nor one of {names}")
-    elif identified(Path(source), format)[1].write_layouts:
+    elif _holds_layouts(source, format):
         arena = arena_for(Path(source), 0)
         return [arena.game(number) for number in range(game_count(games, arena))]
     found = load_any(source, total_of(mines), density, format)
     return found.board if isinstance(found, Layout) else found
+
+
+def _holds_layouts(file: str, format: str | None) -> bool:
+    from minelab.formats.registry import identified, naming
+
+    with naming(file):
+        return identified(Path(file), format)[1].write_layouts is not None
 
 
 def _replays_in(folder: str) -> Any:
