@@ -15,6 +15,7 @@ KERNEL_PACKAGES = (
     "decide",
     "storage",
     "playing",
+    "noguess",
     "arrays",
     "fitting",
 )
