@@ -2,6 +2,8 @@ from . import arrays as arrays
 from . import data as data
 from . import drills as drills
 from . import views as views
+from .advice import Advice as Advice
+from .advice import advise as advise
 from .bench.comparison import Comparison as Comparison
 from .bench.comparison import bypass_savings as bypass_savings
 from .bench.comparison import compare as compare
@@ -52,6 +54,7 @@ from .game.game import Game as Game
 from .live.adapter import Adapter as Adapter
 from .live.adapter import Click as Click
 from .live.browser import Browser as Browser
+from .noguess.grading import grade as grade
 from .playing.fast import play as play
 from .playing.session import Session as Session
 from .reviews.judging import review as review

@@ -21,10 +21,12 @@ FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 # Added to an example to make it quick; the last of a repeated option wins.
 SHRINK = {
+    "analyse": "--games 5",
     "solve": "",
     "play": "--max-score 100",
     "compare": "",
     "layouts": "",
+    "generate": "--count 2",
     "dataset": "--positions 20",
     "review": "",
     "drill": "",

@@ -6,12 +6,14 @@ import sys
 import typer
 
 from minelab.cli import (
+    analyse,
     bench,
     compare,
     compile,
     dataset,
     drill,
     fit,
+    generate,
     lab,
     layouts,
     live,
@@ -32,8 +34,10 @@ app = typer.Typer(
 for command in (
     lab.lab,
     compile.compile,
+    analyse.analyse,
     solve.solve,
     play.play,
+    generate.generate,
     sweep.sweep,
     dataset.dataset,
     compare.compare,

@@ -16,6 +16,7 @@ from minelab.strategies.walled.race import race
 from minelab.strategies.walled.trial import survey
 
 CANDIDATES = 14
+LOOK_AHEAD = "it scores best in the look-ahead"
 PLAYED_OUT = "it wins most often in play-outs"
 _ANY = np.empty(0, np.int64)
 _MOST_CELLS_CACHED = 1000
@@ -56,7 +57,11 @@ class Position:
 
 def analyse(key: PositionKey, settings: Settings, thorough: bool = False) -> Analysis | None:
     """None if no method applies. `thorough` works out every candidate's chance to win, not only the winner's."""
-    return (_cached if len(key.cells) <= _MOST_CELLS_CACHED else _analyse)(key, settings, thorough)
+    if len(key.cells) > _MOST_CELLS_CACHED:
+        return _analyse(key, settings, thorough)
+    found = _cached(key, settings, False)
+    was_searched = found is not None and found.progress is None  # the look-ahead is always thorough
+    return _cached(key, settings, True) if thorough and was_searched else found
 
 
 def _analyse(key: PositionKey, settings: Settings, thorough: bool) -> Analysis | None:
@@ -102,4 +107,4 @@ def _look_ahead(position: Position, shares: np.ndarray, among: np.ndarray, effor
         if not np.isnan(contest.chances).all():
             order = contest.order
             return Analysis(PLAYED_OUT, cells[order], progress[order], contest.chances[order], scores[order])
-    return Analysis("it scores best in the look-ahead", cells, progress, score=scores)
+    return Analysis(LOOK_AHEAD, cells, progress, score=scores)
