@@ -56,17 +56,17 @@ def server(folder):
 
 
 @contextmanager
-def notebook(folder):
+def notebook(folder, window=(1400, 1100)):
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     cells = [nbformat.v4.new_code_cell() for _ in range(2)]
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "test.ipynb")
     with sync_playwright() as playwright:
         try:
-            browser = launch(playwright, headless=True, offline=True, window=(1400, 1100))
+            browser = launch(playwright, headless=True, offline=True, window=window)
         except ml.NoBrowser as error:
             unavailable(str(error))
         with server(folder) as address:
-            page = browser.new_page(viewport={"width": 1400, "height": 1100})
+            page = browser.new_page(viewport={"width": window[0], "height": window[1]})
             try:
                 yield Notebook(page, address, folder)
             finally:
@@ -99,6 +99,13 @@ class Notebook:
             self.page.keyboard.press("ControlOrMeta+s")
         self.page.reload()
         self._wait_until_ready()
+
+    def choose_theme(self, name):
+        """Light or Dark."""
+        for item in ("Settings", "Theme", f"JupyterLab {name}"):
+            self.page.locator(".lm-MenuBar, .lm-Menu").get_by_text(item, exact=True).click()
+        self.page.locator(f"body[data-jp-theme-name='JupyterLab {name}']").wait_for(state="attached")
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def _count(self, payload):
         if b'"comm_id"' in (payload if isinstance(payload, bytes) else payload.encode()):

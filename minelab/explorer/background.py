@@ -10,8 +10,9 @@ Answer = TypeVar("Answer")
 
 class _Job(NamedTuple):
     key: Hashable
-    work: Callable[[], Any]
+    work: Callable[[threading.Event], Any]
     answer: Future[Any]
+    unwanted: threading.Event
 
 
 class Worker:
@@ -24,11 +25,17 @@ class Worker:
         self._is_running = False
         self._is_late = False
 
-    def answer(self, key: Hashable, work: Callable[[], Answer], patience: float) -> Answer | None:
-        """What `work` returns or raises. None after `patience` seconds: ask again on `on_late_answer`."""
+    def answer(
+        self, key: Hashable, work: Callable[[threading.Event], Answer], patience: float
+    ) -> Answer | None:
+        """What `work` returns or raises. None after `patience` seconds: ask again on `on_late_answer`.
+
+        `work` is given an event, which is set once its answer is no longer wanted.
+        """
         with self._lock:
             if self._newest is None or self._newest.key != key:
-                self._newest, self._is_late = _Job(key, work, Future()), False
+                self._drop()
+                self._newest, self._is_late = _Job(key, work, Future(), threading.Event()), False
                 if not self._is_running:
                     self._is_running = True
                     threading.Thread(target=self._run, name="minelab explorer", daemon=True).start()
@@ -40,10 +47,19 @@ class Worker:
                 return None
         return job.answer.result()
 
+    def cancel(self) -> None:
+        with self._lock:
+            self._drop()
+
+    def _drop(self) -> None:
+        if self._newest:
+            self._newest.unwanted.set()
+        self._newest = None
+
     def _run(self) -> None:
         while job := self._next_job():
             try:
-                job.answer.set_result(job.work())
+                job.answer.set_result(job.work(job.unwanted))
             except Exception as error:  # noqa: BLE001 - raised again on the asker's thread
                 job.answer.set_exception(error)
             with self._lock:

@@ -1,20 +1,18 @@
 """The explorer's state, and its answers to the page. It knows nothing of widgets."""
 
 import threading
-from collections import deque
-from collections.abc import Callable, Iterable
+import zlib
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from minelab.cells import FLAG, HIDDEN, Region
+from minelab.cells import Region
 from minelab.core import checks
 from minelab.decide.player import Player
-from minelab.errors import ImpossibleBoard, MinelabError, UsageError
-from minelab.explanations.explanation import Explanation
-from minelab.explanations.phrases import sentence
-from minelab.explorer import glyphs
-from minelab.explorer.editing import edited
+from minelab.errors import UsageError
+from minelab.explorer.asking import Question, can_be_explained
+from minelab.explorer.editor import Editor
 from minelab.explorer.frames import Feed
-from minelab.explorer.overlay import LAYERS, LAYERS_OF_A_GAME, LAYERS_OF_A_POSITION, Mark
+from minelab.explorer.overlay import LAYERS, LAYERS_OF_A_GAME, LAYERS_OF_A_POSITION
 from minelab.explorer.queries import PATIENCE, Analyst
 from minelab.explorer.scene import Scene
 from minelab.explorer.timeline import LiveTimeline, timeline_of
@@ -24,7 +22,6 @@ from minelab.views.framing import Area, framed
 Message = dict[str, Any]
 
 _MARGIN = 6  # cells beyond the view that get their layers too, so that a pan shows no bare edge
-_MOST_UNDONE = 200
 _FIRST_VIEW = 40, 20  # cells
 _LONGEST_SHOWN_WHOLE = 40
 _LEAST_INTERVAL = 0.1  # seconds between a running session's frames
@@ -38,15 +35,14 @@ class Desk:
         self._feed = Feed()
         self._is_heard = False  # some page has spoken
         self._pushes, self._throttle = 0, Throttle(_LEAST_INTERVAL, _PLAY_PER_FRAME)
-        self._undone: deque[Scene] = deque(maxlen=_MOST_UNDONE)
-        self._edit: Scene | None = None
         self._scene: tuple[int, int, Scene] | None = None
         self.analyst = Analyst(lambda: send({"kind": "ready"}), player)
-        self.explanation: Explanation | None = None
+        self.question = Question(lambda: send({"kind": "ready"}))
         self.view: Region | None = None
         self.follows_action = True
         self.timeline = timeline_of(source, self._on_step)
-        self._position: int | None = None if self.is_live else 0  # None: the end, wherever that moves
+        self.editor = Editor(None if self.is_live else 0, self._unedited)
+        self._is_editing = False
         self.layers: tuple[str, ...] = LAYERS_OF_A_POSITION if self.scene.is_loose else LAYERS_OF_A_GAME
         if player and self.scene.is_loose:
             self.layers = ("stages",)
@@ -57,12 +53,14 @@ class Desk:
 
     @property
     def position(self) -> int:
-        return len(self.timeline) - 1 if self._position is None else self._position
+        position = self.editor.now.position
+        return len(self.timeline) - 1 if position is None else position
 
     @property
     def scene(self) -> Scene:
-        if self._edit:
-            return self._edit
+        return self.editor.scene
+
+    def _unedited(self) -> Scene:
         place = self.position, len(self.timeline)
         if self._scene is None or self._scene[:2] != place:
             self._scene = (*place, self.timeline[place[0]])
@@ -71,9 +69,12 @@ class Desk:
     def go_to(self, position: Any) -> None:
         count = len(self.timeline)
         position = checks.whole(position, "position", -count, count - 1) % count
-        self._position = None if position == count - 1 else position
-        self._edit = None
-        self._undone.clear()
+        self.editor.go_to(None if position == count - 1 else position)
+
+    def close(self) -> None:
+        self.timeline.close()
+        self.question.withdraw()
+        self.analyst.adviser.turn_to(None)
 
     def choose_layers(self, layers: Any) -> None:
         if not isinstance(layers, Iterable):
@@ -86,6 +87,7 @@ class Desk:
 
     def look_at(self, region: Area) -> None:
         self.view, self.follows_action = framed(self.scene.board, region), False
+        self.editor.look(None)
 
     def region(self) -> Region:
         """What is in view. Until somebody chooses, it is the board, or a large game's action."""
@@ -112,70 +114,85 @@ class Desk:
             "count": len(self.timeline),
             "caption": scene.caption,
             "isLive": self.is_live,
-            "isEdited": self._edit is not None,
             "isEndless": board.endless,
-            "amount": board.density or board.mines,
             "bounds": board.region,
             "view": view,
+            "why": self.question.shown(scene, patience),
+            "editor": self.editor.shown(),
         }
 
     def order(self, is_whole: bool = False, **changes: Any) -> None:
         """Tell the page of what Python has changed."""
         has_moved = self._follow_action()
-        self._send(self.frame(is_whole) | {"hasMoved": has_moved} | changes)
+        self._send(self._advised_frame(is_whole) | {"hasMoved": has_moved} | changes)
 
-    def answer(self, request: Message) -> Message:
+    def settings(self) -> Message:
+        """What a page that has just been loaded takes over."""
+        return {
+            "layers": self.layers,
+            "follows": self.follows_action,
+            "isEditing": self._is_editing,
+            "home": self.region(),
+            "camera": self.editor.now.camera,
+        }
+
+    def answer(self, request: Message, buffers: Sequence[bytes] = ()) -> Message:
         self._is_heard = True
         self._throttle.make_due()  # the page asks again after each push, and so never misses the last step
-        handlers = {"frame": self._show, "hover": self._hover, "explain": self._explain, "edit": self._change}
-        return handlers[request["kind"]](request)
+        handlers = {"frame": self._show, "hover": self._hover, "act": self._act, "picture": self._picture}
+        return handlers[request["kind"]](request | {"data": b"".join(buffers)})
+
+    def _advised_frame(self, is_whole: bool) -> Message:
+        """Only a page that is there to see them sets the chances to win going."""
+        frame = self.frame(is_whole)
+        return frame | {"answer": self.analyst.adviser.shown(self.scene) if self._is_heard else None}
 
     def _show(self, request: Message) -> Message:
+        if request.get("isNew"):  # all that it knows is how the widget was first shown
+            return self._advised_frame(request["isLost"]) | self.settings()
         self.choose_layers(request["layers"])
-        self.follows_action = request["follows"]
+        self.follows_action, self._is_editing = request["follows"], bool(request.get("isEditing"))
         if request["view"]:
             self.view = Region(*request["view"])
+            self.editor.look(request.get("camera"))
         if request["position"] is not None:
             self.go_to(request["position"])
         has_moved = self.scene.serial != request["scene"] and self._follow_action()
-        return self.frame(request["isLost"]) | {"hasMoved": has_moved}
+        return self._advised_frame(request["isLost"]) | {"hasMoved": has_moved}
 
     def _hover(self, request: Message) -> Message:
         lines, is_pending = self.analyst.describe(self.scene, checks.cell(request["cell"]))
         return {"cell": request["cell"], "lines": lines, "isPending": is_pending}
 
-    def _explain(self, request: Message) -> Message:
-        cell, scene = checks.cell(request["cell"]), self.scene
-        self.explanation = None
-        reply = {"cell": cell, "scene": scene.serial, "marks": [], "isPending": False}
-        if not scene.board.holds(cell) or scene.board.code(cell) not in (HIDDEN, FLAG):
-            return reply | {"text": "Click a hidden or flagged cell for its explanation."}
-        try:
-            found = self.analyst.explain(scene, cell)
-        except MinelabError as error:
-            blamed = error.clues if isinstance(error, ImpossibleBoard) else ()
-            return reply | {
-                "text": sentence(str(error)),
-                "marks": [Mark(*clue, glyphs.CONFLICT) for clue in blamed],
-            }
-        if found is None:
-            return reply | {"text": f"Working out {cell}…", "isPending": True}
-        why, text = found
-        self.explanation = why
-        marks = [Mark(*clue, glyphs.REASON) for clue in sorted(why.clues)]
-        if why.probability in (0, 1):
-            marks.append(Mark(*cell, glyphs.PROVEN_MINE if why.probability else glyphs.SAFE))
-        return reply | {"text": text, "marks": marks}
+    def _picture(self, _: Message) -> Message:
+        reading = self.scene.reading
+        return {"serial": reading.serial, "data": zlib.compress(reading.picture, 0)} if reading else {}
 
-    def _change(self, request: Message) -> Message:
-        if request.get("undo"):
-            self._edit = self._undone.pop() if self._undone else None
-            return {}
-        later = Scene(edited(self.scene.board, request), "Edited position")
-        if self._edit:
-            self._undone.append(self._edit)
-        self._edit = later
-        return {"home": framed(later.board, None)} if "text" in request else {}
+    def _act(self, request: Message) -> Message:
+        """What the person did, in order. At most one of the commands comes with `data`."""
+        editor = self.editor
+        editor.look(request["camera"])
+        for action, details in request["commands"]:
+            if action == "explain":
+                self._ask(**details)
+            elif action == "want":
+                self.analyst.adviser.want(details["is_wanted"])
+            else:
+                editor.obey(action, **details, **({"data": request["data"]} if action == "open" else {}))
+        reply: Message = {"cursor": editor.now.cursor}
+        if editor.sets_the_view:
+            editor.sets_the_view = False
+            board = self.scene.board
+            reply |= {"home": framed(board, None), "showsAll": not board.endless, "camera": editor.now.camera}
+        return reply
+
+    def _ask(self, cell: Any = None, at_cursor: bool = False) -> None:
+        """With no cell, the question is withdrawn. In edit mode a click on a clue only moves the cursor."""
+        cell = self.editor.now.cursor if at_cursor else cell and checks.cell(cell)
+        if cell and (not at_cursor or can_be_explained(self.scene, cell)):
+            self.question.ask(self.scene, cell)
+        else:
+            self.question.withdraw()
 
     def _follow_action(self) -> bool:
         """Move the view if the action has left it."""

@@ -5,6 +5,7 @@ from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
 
 from minelab.display import as_percent
 from minelab.storage.status import STATUSES
@@ -74,15 +75,48 @@ FLAG, CLICK, CLEANUP, GUESS = _add(
 )
 REASON, CONFLICT = _add(
     [
-        Look("#fbf08a", shapes.FRAME, INK, "clue used"),
+        Stamp(Look("#6a2fc4", name="clue used"), text_ink=PAPER),  # no other clue is light on dark
         Look("#f9c9a8", shapes.FRAME, "#8f2d00", "clue in conflict"),
+    ]
+)
+_PENNANT = Path(
+    [(-0.48, 0.49), (0.3, 0.36), (-0.38, 0.2), (-0.38, -0.46), (-0.48, -0.46), (-0.48, 0.49)], closed=True
+)
+_FAR_CORNER = shapes.CORNER.transformed(Affine2D().rotate_deg(180))
+_THIN_FRAME, _DASHES = (
+    shape.transformed(Affine2D().scale(size))  # out to the cell's edge, clear of its odds
+    for shape, size in ((shapes.FRAME, 1.04), (shapes.DASHED_FRAME, 1.12))
+)
+EDGE_FLAG, WRONG_FLAG = _add(
+    [
+        Look(None, _PENNANT, "#b0001e", "your flag, not proven"),  # it leaves room for the odds
+        Look("#d7191c", _framed(shapes.FLAG), PAPER, "wrong flag: safe"),
+    ]
+)
+BEST, BETTER, CANDIDATE, FIFTY_FIFTY, DEAD = _add(
+    [
+        Stamp(Look(palette.GREEN, name="best move"), text_ink=PAPER),
+        Stamp(Look(palette.BLUE, name="wins more often"), text_ink=PAPER),
+        Look(None, _THIN_FRAME, palette.GREEN, "other candidate"),
+        Look(None, _DASHES, INK, "forced 50/50"),
+        Look(None, _FAR_CORNER, INK, "dead cell"),
+    ]
+)
+DOUBT, BEYOND = _add(
+    [
+        Stamp(Look("#e0218a", name="in doubt"), "?", PAPER),
+        Stamp(Look(PAPER, name="beyond the picture"), "~", palette.FAINT_INK),
     ]
 )
 
 
+def label_of_risk(risk: float) -> str:
+    return as_percent(risk, 0, "")
+
+
 def of_risk(risk: float) -> int:
     """The stamp of a cell that is not certain."""
-    return PERCENTS[_LABELS.index(as_percent(risk, 0, ""))]
+    return PERCENTS[_LABELS.index(label_of_risk(risk))]
 
 
 def for_the_page() -> list[list[str | None]]:

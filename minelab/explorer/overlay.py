@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
 
+from minelab.advice import Advice
 from minelab.cells import FLAG, OFFSETS, Cell, Region, as_cells, is_clue
 from minelab.core.board import Board
 from minelab.display import as_percent, printable
 from minelab.explorer import glyphs
+from minelab.explorer.reading import Reading
 from minelab.solver.estimates import Chances
 from minelab.solver.found import COMPLETE_METHODS
 from minelab.storage.status import STATUSES, Snapshot, Status
@@ -20,12 +23,13 @@ LAYER_LABELS = {
     "statuses": "Statuses",
     "zones": "Zones",
     "probabilities": "Probabilities",
+    "advice": "Best move",
     "stages": "Stages",
     "plan": "Plan",
     "regions": Status.TO_VISUALIZE.value,
 }
 LAYERS = tuple(LAYER_LABELS)
-LAYERS_OF_A_POSITION, LAYERS_OF_A_GAME = ("probabilities",), ("plan", "regions")  # until somebody chooses
+LAYERS_OF_A_POSITION, LAYERS_OF_A_GAME = ("probabilities", "advice"), ("plan", "regions")  # by default
 RIVAL_LAYERS = {"zones": "probabilities", "probabilities": "zones"}  # both write on the same cells
 _KINDS_OF_STAGE = {"reduction": "reduction", "subset": "subset"} | dict.fromkeys(COMPLETE_METHODS, "the CSP")
 _ZONE_SPAN = 2  # the cells of a zone lie around one clue
@@ -76,8 +80,9 @@ def add_probabilities(overlay: Overlay, board: Board, chances: Chances) -> None:
     shades[frontier] = list(map(glyphs.of_risk, risks[frontier].tolist()))
     overlay.paint(frontier, np.where(chances.estimated, glyphs.ROUGH_TENTHS.start - 1 + tenths, shades))
     # A flag that is right says it all, and an endless game has thousands.
-    safe, mined = risks == 0, (risks == 1) & (board.window(overlay.region) != FLAG)
-    overlay.paint(safe, glyphs.SAFE)
+    flagged = board.window(overlay.region) == FLAG
+    safe, mined = risks == 0, (risks == 1) & ~flagged
+    overlay.paint(safe, np.where(flagged, glyphs.WRONG_FLAG, glyphs.SAFE))
     overlay.paint(mined, glyphs.MINE)
     is_all = overlay.region.overlap(board.region) == board.region
     note = f"{'Proven' if is_all else 'Proven around here'}: {safe.sum():,} safe, {mined.sum():,} to flag."
@@ -106,6 +111,40 @@ def add_zones(overlay: Overlay, board: Board, chances: Chances) -> None:
         choices = [*glyphs.ZONES[first:], *glyphs.ZONES[:first]]
         lettered[tuple(zip(*places, strict=True))] = next((s for s in choices if s not in taken), choices[0])
     overlay.paint(frontier, lettered)
+
+
+def add_advice(overlay: Overlay, advice: Advice) -> None:
+    overlay.mark(advice.safe - advice.wrong_flags, glyphs.SAFE)
+    overlay.mark(advice.wrong_flags, glyphs.WRONG_FLAG)
+    has_odds = advice.state == "guess" and advice.is_exact and not advice.board.lacks_total
+    for candidate in advice.candidates if advice.state != "safe" else ():
+        cells, label = [candidate.cell], glyphs.label_of_risk(candidate.risk) * has_odds
+        if candidate is advice.move or candidate == advice.better:
+            overlay.mark(cells, glyphs.BEST if candidate is advice.move else glyphs.BETTER, label)
+        else:
+            overlay.mark(cells if has_odds else (), glyphs.of_risk(candidate.risk))
+            overlay.mark(cells, glyphs.CANDIDATE)
+    paired = {cell for group in advice.fifty_fifties for cell in group}
+    overlay.mark(paired, glyphs.FIFTY_FIFTY)
+    overlay.mark(advice.dead - paired, glyphs.DEAD)
+
+
+def add_covered_flags(overlay: Overlay, board: Board) -> None:
+    """Bring back the flags that odds, letters and candidates have covered."""
+    covered = {
+        mark[:2] for mark in overlay.marks if mark.stamp in (glyphs.BEST, glyphs.BETTER, glyphs.CANDIDATE)
+    }
+    if overlay.coat is not None:
+        is_written_on = np.isin(overlay.coat, [*glyphs.PERCENTS, *glyphs.ROUGH_TENTHS, *glyphs.ZONES])
+        rows, columns = np.nonzero(is_written_on & (board.window(overlay.region) == FLAG))
+        covered.update(as_cells(columns + overlay.region.x, rows + overlay.region.y))
+    overlay.mark([cell for cell in covered if board.code(cell) == FLAG], glyphs.EDGE_FLAG)
+
+
+def add_doubts(overlay: Overlay, reading: Reading) -> None:
+    overlay.mark(reading.doubts, glyphs.DOUBT)
+    if reading.is_cut:
+        overlay.mark(filterfalse(reading.region.holds, reading.capture.board.region.cells()), glyphs.BEYOND)
 
 
 def add_stages(overlay: Overlay, step: Step) -> None:

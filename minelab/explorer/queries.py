@@ -1,4 +1,4 @@
-"""Answers the explorer's questions about a scene: its layers, a cell's odds, and why."""
+"""Answers the explorer's questions about a scene: its layers, and a cell's odds."""
 
 from collections.abc import Callable, Collection
 
@@ -9,10 +9,10 @@ from minelab.core.board import Board
 from minelab.decide.player import Player
 from minelab.display import as_percent
 from minelab.errors import ImpossibleBoard, MinelabError, UsageError
-from minelab.explanations.explanation import Explanation, explain
 from minelab.explanations.phrases import sentence
 from minelab.explorer import glyphs
 from minelab.explorer import overlay as layer
+from minelab.explorer.adviser import Adviser
 from minelab.explorer.background import Worker
 from minelab.explorer.overlay import Overlay
 from minelab.explorer.scene import Scene, next_step
@@ -30,9 +30,8 @@ _OPEN_CELLS = {MINE: "a known mine", UNREAD: "open, but not read yet"}
 class Analyst:
     def __init__(self, on_late_answer: Callable[[], None], player: Player | None = None) -> None:
         self._player = player
-        self._counter, self._hover_counter, self._solver, self._explainer = (
-            Worker(on_late_answer) for _ in range(4)
-        )
+        self._counter, self._hover_counter, self._solver = (Worker(on_late_answer) for _ in range(3))
+        self.adviser = Adviser(on_late_answer)
         self._solved: tuple[Scene, Step] | None = None
 
     def overlay(
@@ -41,9 +40,10 @@ class Analyst:
         board = scene.board
         region = region if board.endless else region.overlap(board.region)
         overlay, wanted = Overlay(region), set(layers)
+        self.adviser.turn_to(scene if "advice" in wanted else None)
         if not region.area:
-            return overlay
-        if region.area <= _MOST_COATED:
+            wanted &= {"advice"}  # its words hold wherever the view is
+        elif region.area <= _MOST_COATED:
             overlay.coat = np.zeros((region.height, region.width), np.uint8)
         elif too_far := sorted(wanted & _COATS):
             overlay.notes.append(f"Zoom in for {' and '.join(too_far)}.")
@@ -54,6 +54,9 @@ class Analyst:
             overlay.notes.append(sentence(str(error)))
             if isinstance(error, ImpossibleBoard):
                 overlay.mark(error.clues, glyphs.CONFLICT)
+        layer.add_covered_flags(overlay, board)
+        if scene.reading:
+            layer.add_doubts(overlay, scene.reading)
         if overlay.is_pending:
             overlay.notes.append("Solving…")
         return overlay
@@ -61,11 +64,15 @@ class Analyst:
     def _add_layers(self, overlay: Overlay, scene: Scene, wanted: set[str], patience: float) -> None:
         board, step, chances = scene.board, scene.step, None
         # A position that somebody typed is checked whatever the layers.
-        if overlay.coat is not None and (wanted & {"zones", "probabilities"} or scene.is_loose):
+        if overlay.coat is not None and (wanted & {"zones", "probabilities", "advice"} or scene.is_loose):
             chances = _chances(self._counter, scene, overlay.region, patience)
             overlay.is_pending |= chances is None
+        if chances and scene.reading:  # a cell in doubt is often proved safe, since it is open
+            chances = chances._replace(
+                risks=np.where(scene.reading.shows(chances.region), chances.risks, np.nan)
+            )
         if scene.is_loose and wanted & _OF_A_STEP:
-            step = self._solver.answer(scene.serial, lambda: self._next_step(board), patience)
+            step = self._solver.answer(scene.serial, lambda _: self._next_step(board), patience)
             self._solved = (scene, step) if step else None
             overlay.is_pending |= step is None
         snapshot = step.snapshot if step else scene.snapshot
@@ -77,6 +84,14 @@ class Analyst:
             layer.add_probabilities(overlay, board, chances)
         if chances and "zones" in wanted:
             layer.add_zones(overlay, board, chances)
+        awaits_odds = overlay.is_pending and not (
+            chances or self.adviser.known(scene)
+        )  # they tell how hard it is
+        if "advice" in wanted and not awaits_odds:
+            is_hard = bool(chances and chances.estimated.any())
+            if advice := self.adviser.advice(scene, patience, is_hard):
+                layer.add_advice(overlay, advice)
+            overlay.is_pending |= self.adviser.is_pending
         if step and "stages" in wanted:
             layer.add_stages(overlay, step)
         if step and "plan" in wanted:
@@ -110,15 +125,6 @@ class Analyst:
                 lines.append(f"{number}. {action.type}: {action.reasoning}")
         return lines, odds is None
 
-    def explain(self, scene: Scene, cell: Cell) -> tuple[Explanation, str] | None:
-        """With its text, which takes work too. None until both are ready."""
-
-        def work() -> tuple[Explanation, str]:
-            why = explain(scene.board, cell)
-            return why, str(why)
-
-        return self._explainer.answer((scene.serial, cell), work, PATIENCE)
-
     def _odds(self, scene: Scene, cell: Cell) -> str | None:
         code = scene.board.code(cell)
         if code not in (HIDDEN, FLAG):
@@ -141,5 +147,5 @@ class Analyst:
 
 def _chances(worker: Worker, scene: Scene, region: Region, patience: float) -> Chances | None:
     key = scene.serial, region if scene.board.endless else None
-    found = worker.answer(key, lambda: chances_in(scene.board, region), patience)
+    found = worker.answer(key, lambda _: chances_in(scene.board, region), patience)
     return found and found.part(region)

@@ -11,6 +11,7 @@ from minelab.core.tiles import Tiles
 from minelab.decide.planner import ActionPlannerController
 from minelab.decide.player import Player
 from minelab.decide.solve import solve
+from minelab.explorer.reading import Reading
 from minelab.playing.session import cells_to_visualize
 from minelab.storage.status import CAPTURED, PROVEN_MINE, Snapshot
 from minelab.storage.step import Step
@@ -26,12 +27,17 @@ class Scene:
     step: Step | None = None  # the one that was made on this board
     last_step: Step | None = None  # at a game's end: the one that led here
     snapshot: Snapshot | None = None  # at a live game's end: its storage
+    reading: Reading | None = None  # of the screenshot that it came from
     serial: int = field(default_factory=lambda: next(_serials))
 
     @property
     def is_loose(self) -> bool:
         """A position by itself. Its step is whatever `solve` would do."""
         return self.step is None and self.last_step is None and self.snapshot is None
+
+    @property
+    def is_cut(self) -> bool:
+        return bool(self.reading and self.reading.is_cut)
 
     @property
     def action(self) -> Region | None:

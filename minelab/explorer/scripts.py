@@ -5,16 +5,23 @@ from pathlib import Path
 from typing import Any
 
 from minelab.cells import CODES, HIDDEN, MAX_COORDINATE, is_clue
+from minelab.core.levels import LEVELS
 from minelab.core.text.header import UNKNOWN
 from minelab.core.tiles import SIDE
-from minelab.explorer import editing, glyphs
+from minelab.explorer import dropping, editor, glyphs
 from minelab.explorer.frames import UNCHANGED
 from minelab.explorer.overlay import LAYER_LABELS, LAYERS_OF_A_POSITION, RIVAL_LAYERS
 from minelab.views import palette
 
 _PAGE = Path(__file__).parent / "page"
 _LOADER = _PAGE / "loader.js"
-_COLOURS = {"accent": palette.BLUE, "ink": palette.INK, "open": palette.OPEN, "covered": palette.COVERED}
+_COLOURS = {
+    "accent": palette.BLUE,
+    "ink": palette.INK,
+    "open": palette.OPEN,
+    "covered": palette.COVERED,
+    "alarm": palette.VERMILION,
+}
 
 
 def constants() -> dict[str, Any]:
@@ -28,13 +35,17 @@ def constants() -> dict[str, Any]:
         "LAYER_LABELS": LAYER_LABELS,
         "LAYERS_OF_A_POSITION": LAYERS_OF_A_POSITION,
         "RIVAL_LAYERS": RIVAL_LAYERS,
-        "SYMBOL_OF_KEY": editing.SYMBOL_OF_KEY,
-        "KEYS_HELP": editing.KEYS_HELP,
+        "ARROWS": editor.ARROWS,
+        "NAMED_KEYS": editor.NAMED_KEYS,
+        "CODES": CODES,
+        "LEVELS": LEVELS,
+        "MOST_BYTES": dropping.MOST_BYTES,
         "NO_TOTAL": UNKNOWN,
         "STAMPS": glyphs.for_the_page(),
         "FIRST_CELL_STAMP": glyphs.CELLS.start,
         "END_OF_CELL_STAMPS": glyphs.CELLS.stop,
         "GUESS_STAMP": glyphs.GUESS,
+        "OPEN_FILL": palette.OPEN,
         "INK": palette.INK,
         "FAINT_INK": palette.FAINT_INK,
         "PAPER": palette.PAPER,

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from minelab.cells import HIDDEN, Cell, as_cells, is_clue
-from minelab.explorer.glyphs import GUESS, STAMPS
+from minelab.explorer.glyphs import EDGE_FLAG, GUESS, STAMPS
 from minelab.explorer.overlay import Mark, Overlay
 from minelab.explorer.scene import Scene
 from minelab.views import layers, palette
@@ -22,7 +22,8 @@ def still(scene: Scene, overlay: Overlay) -> Figure:
     region = overlay.region
     sheet = Sheet(region, [scene.caption])
     (panel,) = sheet.panels
-    written = [mark for mark in overlay.marks if mark.text]
+    labelled = (mark._replace(text=mark.text or STAMPS[mark.stamp].text) for mark in overlay.marks)
+    written = [mark for mark in labelled if mark.text]
     if overlay.coat is None or panel.scale.overview:
         layers.cells(panel, scene.board)
     else:
@@ -36,7 +37,7 @@ def still(scene: Scene, overlay: Overlay) -> Figure:
         for (x, y), number in zip(coated, overlay.coat[rows, columns].tolist(), strict=True):
             if STAMPS[number].text:
                 written.append(Mark(x, y, number, STAMPS[number].text))
-    for number in sorted({mark.stamp for mark in overlay.marks}):
+    for number in sorted({mark.stamp for mark in overlay.marks}, key=lambda n: (n == EDGE_FLAG, n)):
         cells = [mark[:2] for mark in overlay.marks if mark.stamp == number]
         panel.mark(cells, STAMPS[number].look, INK if number == GUESS else "none")
     if not panel.scale.overview:

@@ -8,22 +8,28 @@ from typing import Any
 from minelab.core.board import Board
 from minelab.core.outcome import Outcome
 from minelab.errors import UsageError
+from minelab.explorer.reading import Reading
 from minelab.explorer.scene import Scene
 from minelab.formats.loading import load_any
+from minelab.formats.positions import screenshot
+from minelab.formats.registry import identified, naming
 from minelab.game.game import Game
 from minelab.game.layout import Layout
 from minelab.playing.session import Session
 from minelab.storage.history import Journal
 from minelab.storage.step import Step
+from minelab.vision.capture import Capture, read_capture
 
 
 class Timeline:
     """A scene for each step, then one for the board that they leave."""
 
-    def __init__(self, steps: Sequence[Step], board: Board | None = None) -> None:
+    def __init__(
+        self, steps: Sequence[Step], board: Board | None = None, reading: Reading | None = None
+    ) -> None:
         if board is None and not len(steps):
             raise UsageError("there is nothing to explore: this source has no step and no board")
-        self._steps, self._board = steps, board
+        self._steps, self._board, self._reading = steps, board, reading
 
     def __len__(self) -> int:
         return len(self._steps) + 1
@@ -36,7 +42,7 @@ class Timeline:
 
     def _end(self) -> Scene:
         if self._board is not None and not len(self._steps):
-            return Scene(self._board, "Position")
+            return Scene(self._board, "Position", reading=self._reading)
         last = self._steps[-1]
         return Scene(last.after, _after(last), last_step=last)
 
@@ -72,7 +78,9 @@ def timeline_of(source: Any, on_step: Callable[[], None]) -> Timeline:
     if isinstance(source, Session):
         return LiveTimeline(source, on_step)
     if isinstance(source, str | os.PathLike):
-        source = load_any(source)
+        source = _loaded(source)
+    if isinstance(source, Capture):
+        return Timeline([], source.board, Reading.of(source))
     if isinstance(source, Board | Game | Outcome | Layout):
         return Timeline([], source if isinstance(source, Board) else source.board)
     steps = [source] if isinstance(source, Step) else getattr(source, "steps", source)
@@ -80,8 +88,17 @@ def timeline_of(source: Any, on_step: Callable[[], None]) -> Timeline:
         return Timeline(list(steps) if isinstance(steps, list) else steps, getattr(steps, "final", None))
     raise UsageError(
         f"cannot explore this {type(source).__name__}: pass a Board, a Game, a Session, a recording, "
-        "a replay, a sequence of Steps, or a file's path"
+        "a replay, a sequence of Steps, a Capture, or a file's path"
     )
+
+
+def _loaded(given: str | os.PathLike[str]) -> Any:
+    """A screenshot keeps its doubts."""
+    with naming(given):
+        content, format = identified(given, None)
+        if format is screenshot.FORMAT:
+            return read_capture(content.data)
+    return load_any(given)
 
 
 def _is_of_steps(steps: Any) -> bool:

@@ -8,6 +8,7 @@ import anywidget
 import traitlets
 from matplotlib.figure import Figure
 
+from minelab.advice import Advice
 from minelab.cells import Region
 from minelab.core import checks
 from minelab.core.board import Board
@@ -16,6 +17,7 @@ from minelab.errors import MinelabError
 from minelab.explanations.explanation import Explanation
 from minelab.explanations.phrases import sentence
 from minelab.explorer import scripts
+from minelab.explorer.adviser import advice_on
 from minelab.explorer.controller import Desk, Message
 from minelab.explorer.static import still
 from minelab.storage.step import Step
@@ -24,7 +26,7 @@ from minelab.views.framing import Area, framed
 from minelab.views.picture import png
 
 _PATIENCE_OF_A_PICTURE = 3  # seconds
-_BLANK = Board.blank(Region(0, 0, 9, 9), mines=10)
+_BLANK = Board.blank(Region(0, 0, 9, 9), mines=10, first_click="safe")
 
 _log = logging.getLogger("minelab")
 
@@ -33,8 +35,8 @@ class Explorer(anywidget.AnyWidget):
     """A notebook widget to look around a position or a game, and to ask why. `explore` makes one.
 
     Python and the page see the same thing. `position`, `layers` and `region` can be read and set. `board` is
-    the position on show, edits included, `step` the step made on it, and `explanation` the answer to the
-    latest click. `draw()` gives the view as a figure.
+    the position on show, edits included, `step` the step made on it, `advice` its best move, and `explanation`
+    the answer to the latest click. `draw()` gives the view as a figure.
 
     >>> explorer = ml.Explorer(ml.data.recording("expert-won"))
     >>> explorer.position = 5
@@ -54,10 +56,10 @@ class Explorer(anywidget.AnyWidget):
         position: int | None = None,
         layers: Iterable[str] | None = None,
         region: Area = None,
-        height: int = 460,
+        height: int | None = None,
         player: Player | Strategy | None = None,
     ) -> None:
-        height = checks.whole(height, "height", 120, 4000)
+        height = None if height is None else checks.whole(height, "height", 120, 4000)
         desk = Desk(source, self._send_to_page, None if player is None else as_player(player))
         try:
             if position is not None:
@@ -67,7 +69,7 @@ class Explorer(anywidget.AnyWidget):
             if region is not None:
                 desk.look_at(region)
         except MinelabError:
-            desk.timeline.close()
+            desk.close()
             raise
         self._desk = desk
         super().__init__(_settings={"height": height, "layers": desk.layers, "follows": desk.follows_action})
@@ -85,8 +87,13 @@ class Explorer(anywidget.AnyWidget):
 
     @property
     def explanation(self) -> Explanation | None:
-        """The answer to the latest click."""
-        return self._desk.explanation
+        """The answer to the latest click, for as long as the page shows it."""
+        return self._desk.question.explanation(self._desk.scene)
+
+    @property
+    def advice(self) -> Advice:
+        """The best move in the position on show, with the chances to win once the page has them."""
+        return self._desk.analyst.adviser.known(self._desk.scene) or advice_on(self._desk.scene)
 
     @property
     def position(self) -> int:
@@ -133,17 +140,14 @@ class Explorer(anywidget.AnyWidget):
     def close(self) -> None:
         """Remove the widget, and stop following its session."""
         if hasattr(self, "_desk"):  # a widget is closed when collected, even if it was never built
-            self._desk.timeline.close()
+            self._desk.close()
             super().close()
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         picture = png(self.draw())
         with self._desk.lock:
             desk = self._desk
-            self._opening = desk.frame(is_whole=True) | {
-                "layers": desk.layers,
-                "follows": desk.follows_action,
-            }
+            self._opening = desk.frame(is_whole=True) | desk.settings()
         bundle: Any = super()._repr_mimebundle_(**options)
         return bundle[0] | {"image/png": picture}, bundle[1]
 
@@ -155,7 +159,7 @@ class Explorer(anywidget.AnyWidget):
         reply: Message = {"error": "Interrupted."}
         with self._desk.lock:
             try:
-                reply = self._desk.answer(request)
+                reply = self._desk.answer(request, buffers)
             except MinelabError as error:
                 reply = {"error": sentence(str(error))}
             except Exception as error:  # noqa: BLE001 - logged, and shown on the page
@@ -174,17 +178,17 @@ def explore(
     position: int | None = None,
     layers: Iterable[str] | None = None,
     region: Area = None,
-    height: int = 460,
+    height: int | None = None,
     player: Player | Strategy | None = None,
 ) -> Explorer:
-    """A widget to pan, scrub, hover, click and edit. It shows as a cell's value.
+    """A widget to pan, scrub, hover, click and edit, and to find the best move. It shows as a cell's value.
 
-    source    a Board, Game, recording, replay, Step or sequence of Steps; a Session, which it follows;
+    source    a Board, Game, recording, replay, Step or sequence of Steps; a Capture; a Session, which it follows;
               a path or text that `load` reads; or none, for a blank board to type on
     position  the slider's place: a step's index, or -1 for the last board
-    layers    any of "statuses", "zones", "probabilities", "stages", "plan" and "regions"
+    layers    any of "statuses", "zones", "probabilities", "advice", "stages", "plan" and "regions"
     region    the cells in view, as (x, y, width, height)
-    height    of the board, in pixels
+    height    of the board, in pixels; by default 460, or less if the window is low
     player    whose stages, guess and plan are shown on a position, or on a board that you edit
 
     >>> ml.explore(ml.data.recording("endless-31"), position=40, layers=["statuses", "plan"])

@@ -3,57 +3,20 @@
 import gc
 import threading
 import weakref
-import zlib
 
 import numpy as np
 import pytest
+from explorer_page import SMALL, Page
 from jupyter_lab import until
+from notebook_runs import code_cells, read
 
 import minelab as ml
-from minelab.cells import HIDDEN, MINE, Region
-from minelab.explorer import glyphs, queries
+from minelab.cells import MINE, Region
+from minelab.explorer import glyphs
 from minelab.explorer.background import Worker
 from minelab.explorer.overlay import LAYERS
 from minelab.solver.estimates import chances_in
 from minelab.storage.status import STATUSES
-
-SMALL = ml.Board.from_text("# mines: 3\n1...\n1...\n12..\n01..")
-
-
-class Page:
-    """Stands where the browser does, and keeps its own copy of the cells."""
-
-    def __init__(self, *source, **options):
-        self.explorer = ml.explore(*source, **options)
-        self.explorer.send = self.receive
-        self.cells, self.messages, self.coat, self.scene = {}, [], None, None
-
-    def receive(self, message, buffers):
-        self.messages.append(message)
-        if "tiles" in message:
-            self.scene, data = message["scene"], np.frombuffer(zlib.decompress(buffers[0]), np.uint8)
-            self.cells = {} if message["isWhole"] else self.cells
-            split = 4096 * len(message["tiles"])
-            self.changed = int((data[:split] != 255).sum())
-            for (left, top), tile in zip(message["tiles"], data[:split].reshape(-1, 64, 64), strict=True):
-                self.cells |= {(left + x, top + y): tile[y, x] for y, x in np.argwhere(tile != 255).tolist()}
-            self.coat = data[split:].reshape(message["region"][:1:-1]) if message["hasCoat"] else None
-
-    def ask(self, kind, **request):
-        def settled():
-            self.explorer._hear(None, {"kind": kind, "asker": "page", **request}, [])
-            reply = next(message for message in reversed(self.messages) if message.get("asker"))
-            return not reply.get("isPending") and reply
-
-        return until(settled)
-
-    def show(self, position=None, layers=(), view=(0, 0, 30, 16), follows=False):
-        request = {"position": position, "layers": layers, "view": view, "follows": follows}
-        return self.ask("frame", scene=self.scene, isLost=self.scene is None, **request)
-
-    def agrees_with(self, board):
-        shown = {cell: code for cell, code in self.cells.items() if code != HIDDEN}
-        return shown == {cell: board.code(cell) for cell in board.find("012345678F*+")}
 
 
 @pytest.fixture(scope="module")
@@ -171,56 +134,25 @@ def test_a_hard_position_gets_estimates_that_say_so():
     assert np.isin(page.coat, glyphs.ROUGH_TENTHS).any() and not np.isin(page.coat, glyphs.PERCENTS).any()
 
 
-def test_a_slow_explanation_holds_nothing_up(monkeypatch):
-    may_end = threading.Event()
-    monkeypatch.setattr(queries, "explain", lambda *asked: may_end.wait() and ml.explain(*asked))
-    page = Page(SMALL)
-    page.explorer._hear(None, {"kind": "explain", "cell": (1, 0)}, [])
-    assert page.messages[-1]["isPending"] and "error" not in page.show()
-    page.messages.clear()
-    may_end.set()
-    until(lambda: {"kind": "ready"} in page.messages)
-    assert page.ask("explain", cell=(1, 0))["text"] == str(ml.explain(SMALL, (1, 0)))
-
-
 def test_a_worker_skips_the_jobs_that_went_stale():
     began, may_end, done = threading.Event(), threading.Event(), []
     worker = Worker(lambda: None)
-    assert worker.answer("slow", lambda: began.set() or may_end.wait(), 0) is None
+    assert worker.answer("slow", lambda _: began.set() or may_end.wait(), 0) is None
     began.wait()
     for n in range(5):
-        assert worker.answer(n, lambda n=n: done.append(n) or "answer", 0) is None
+        assert worker.answer(n, lambda _, n=n: done.append(n) or "answer", 0) is None
     may_end.set()
     assert until(lambda: worker.answer(4, None, 0)) == "answer" and done == [4]
-
-
-def test_edits_are_undone_and_bad_ones_change_nothing():
-    page = Page(SMALL)
-    for bad in (
-        {"cell": (9, 9), "symbol": "1"},
-        {"cell": (0, 0), "symbol": "x"},
-        {"amount": -1},
-        {"text": "<"},
-    ):
-        assert "failed" not in page.ask("edit", **bad)["error"] and page.explorer.board == SMALL
-    page.ask("edit", amount=12)
-    assert "total" in page.show()["note"]
-    page.ask("edit", text="# density: 0.2\n12.")
-    assert page.show()["isEndless"] and page.agrees_with(page.explorer.board)
-    page.ask("edit", undo=True)
-    assert page.explorer.board.mines == 12
-    page.ask("edit", undo=True)
-    assert page.explorer.board is SMALL
 
 
 def test_a_board_with_no_total_shows_what_holds_for_any_and_is_edited_as_one():
     page = Page(ml.load("1.\n..", mines="unknown"))
     frame = page.show(layers=["zones", "probabilities"])
-    assert frame["amount"] is None and "Chances need a mine total" in frame["note"]
+    assert frame["editor"]["amount"] is None and "Chances need a mine total" in frame["note"]
     assert np.isin(page.coat, glyphs.ZONES).sum() == 3
     assert "total" in page.show(layers=["plan"])["note"]
-    page.ask("edit", cell=(1, 0), symbol="*")
-    page.ask("edit", text="1..\n...")
+    page.act("paint", cell=(1, 0), symbol="*")
+    page.drop("1..\n...")
     assert page.explorer.board == ml.load("1..\n...", mines="unknown")
 
 
@@ -271,3 +203,9 @@ def test_the_committed_notebook_holds_pictures_and_no_widget():
     """Without its state, JupyterLab would show an error in place of the picture."""
     text = (ml.data.folder("notebooks") / "11-explorer.ipynb").read_text("utf-8")
     assert "image/png" in text and "vnd.jupyter.widget" not in text
+
+
+def test_the_notebook_reads_the_explorer_at_the_end_of_its_game(endless, capsys):
+    (cell,) = (cell for cell in code_cells(read("11")) if "explorer.step" in cell.source)
+    exec(cell.source, {"ml": ml, "explorer": ml.explore(endless, position=-1)})
+    assert "last board" in capsys.readouterr().out

@@ -1,8 +1,10 @@
 """The explorer under a real mouse and keyboard."""
 
-import json
+from itertools import groupby
 
 import pytest
+from explorer_page import ENDGAME, OPENING, SMUDGED, smudged_picture
+from explorer_widget import Widget
 from jupyter_lab import notebook
 from playwright.sync_api import expect
 
@@ -11,52 +13,16 @@ from minelab.cells import CODES
 from minelab.views import palette
 
 STEPS = ml.data.recording("endless-31")
-FILL_AT = """(canvas, [x, y]) => {
-    const pixel = canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3);
-    return "#" + [...pixel].map((n) => n.toString(16).padStart(2, "0")).join("");
-}"""
 SWEEP = """(slider, positions) => positions.forEach((position) => {
     slider.value = position;
     slider.dispatchEvent(new Event("input"));
 })"""
-PASTE = """(text) => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", text);
-    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-}"""
-
-
-class Widget:
-    def __init__(self, lab, code=None, nth=0):
-        self.lab, self.page = lab, lab.page
-        if code:
-            lab.run(0, f"import minelab as ml; {code}; explorer")
-        self.root = lab.page.locator(".minelab-explorer").nth(nth)
-        self.canvas = self.root.locator("canvas[data-camera]")
-        self.caption, self.note, self.tip, self.why, self.legend = (
-            self.root.locator(f".minelab-{name}") for name in ("caption", "note", "tip", "why", "legend")
-        )
-        self.canvas.wait_for()
-
-    def control(self, label):
-        return self.root.get_by_label(label, exact=True)
-
-    def camera(self):
-        self.page.evaluate("new Promise(requestAnimationFrame)")
-        return json.loads(self.canvas.get_attribute("data-camera"))
-
-    def point(self, cell, inset=0.5):
-        (x, y, size), box = self.camera(), self.canvas.bounding_box()
-        across, down = (cell[0] + inset - x) * size, (cell[1] + inset - y) * size
-        return {"x": box["width"] / 2 + across, "y": box["height"] / 2 + down}
-
-    def wait_for_fill(self, cell, colour, inset=0.15):
-        self.lab.until(lambda: self.canvas.evaluate(FILL_AT, [*self.point(cell, inset).values()]) == colour)
+LAPTOP = 1366, 680
 
 
 @pytest.fixture
 def lab(tmp_path):
-    with notebook(tmp_path) as lab:
+    with notebook(tmp_path, LAPTOP) as lab:
         yield lab
 
 
@@ -108,6 +74,9 @@ def scrub_hover_and_click(lab):
         == f"40 ('statuses',) {safe}"
     )
 
+    widget.canvas.press("Escape")
+    expect(widget.why).to_be_hidden()
+
     widget.control("Speed").select_option("500")
     widget.control("Play").click()
     expect(widget.caption).to_contain_text("After step")
@@ -133,15 +102,17 @@ def edit(lab):
     expect(widget.note).to_contain_text("1 safe, 2 to flag")
     assert lab.cells.count() == lab.page.locator(".jp-Notebook .jp-Cell").count() == 2
 
-    lab.page.evaluate(PASTE, "# mines: <img/src=x>\n1.")
-    expect(widget.note).to_contain_text("<img/src=x>")
+    widget.paste("# mines: <img/src=x>\n1.")
+    expect(widget.notice).to_contain_text("<img/src=x>")
     assert widget.root.locator("img").count() == 0
     assert lab.value("explorer.board == ml.Board.from_text('121\\n...', mines=2)") == "True"
     widget.canvas.focus()
-    lab.page.evaluate(PASTE, "# mines: 1\n1.\n..")
+    widget.paste("# mines: 1\n1.\n..")
     expect(widget.note).to_contain_text("0 safe, 0 to flag")
     widget.control("Revert").click()
     expect(widget.caption).to_have_text("Position")
+    keyboard.press("ControlOrMeta+z")  # the button that had the focus is now disabled
+    expect(widget.tally).to_contain_text("2x2, 1 mine")
 
 
 def follow_a_session(lab):
@@ -177,12 +148,107 @@ def several_and_a_reload(lab):
     for position in (3, 9):
         first, other, second = (Widget(lab, nth=n) for n in range(3))
         first.control("Step").fill(str(position))
-        for view in (first, second):
-            expect(view.caption).to_contain_text(f"Step {position} ")
-        expect(other.caption).to_have_text("Position")
-        other.wait_for_fill((4, 4), palette.COVERED)
+        for twin in (first, second):
+            expect(twin.caption).to_contain_text(f"Step {position} ")
+        other.wait_for_fill((4, 4), palette.COVERED, inset=0.5)
         if position == 3:
+            other.control("Zoom in").click()
+            other.control("Edit").click()
+            other.control("Plan").check()
+            lab.page.keyboard.type("1")
+            expect(other.caption).to_have_text("Edited position")
+            view = other.camera()
             lab.save_and_reload()
+    expect(other.control("Plan")).to_be_checked()
+    assert other.camera() == view
+    other.control("Undo").click()
+    expect(other.caption).to_have_text("Position")
+
+
+def check_the_answer(lab, widget, board, advice):
+    """The page says what Python does, and all of it is in the window at once."""
+    expect(widget.advice).to_contain_text(advice.headline + advice.reason + advice.outlook)
+    rows = [row.split("\t")[:2] for row in widget.details.locator("tr").all_inner_texts()[1:]]
+    assert rows == [[str(each.cell), advice.in_words(each.risk)] for each in advice.candidates]
+    expect(widget.details).to_contain_text("".join(advice.remarks))
+    widget.wait_for_fill(advice.move.cell, palette.GREEN, inset=0.2)
+    whole, window = widget.root.bounding_box(), lab.page.locator(".jp-Notebook").bounding_box()
+    assert whole["height"] + 50 < window["height"], "with room for a line of code"
+    assert widget.root.evaluate("root => root.scrollWidth <= root.clientWidth") and widget.camera()[2] >= 22
+    assert widget.side.bounding_box()["x"] > widget.canvas.bounding_box()["x"] + 16 * widget.camera()[2]
+    assert lab.value(f"explorer.board == ml.load({board.to_text()!r})") == "True"
+
+
+def enter_by_keys(lab):
+    widget, keyboard = Widget(lab, "explorer = ml.explore()"), lab.page.keyboard
+
+    def press_button(name):
+        while lab.page.evaluate("document.activeElement.ariaLabel") != name:
+            keyboard.press("Tab")
+        keyboard.press("Enter")
+
+    first, *middle, last = OPENING.to_text().splitlines()[1:]
+    press_button("Edit")
+    keyboard.type(first + "7")  # a cell too many
+    expect(widget.notice).to_contain_text("grew to 17x9")
+    keyboard.press("ControlOrMeta+z")
+    keyboard.type("\n".join(["", *(row.rstrip(".") for row in middle), last]))
+    expect(widget.tally).to_contain_text("16x16, no mine total")
+    press_button("Use 40 mines")
+    keyboard.press("Home")
+    keyboard.press("w")
+    expect(widget.why).to_have_text(str(ml.explain(OPENING, (0, 15))))
+    check_the_answer(lab, widget, OPENING, ml.advise(OPENING))
+    return widget
+
+
+def enter_by_mouse(lab, widget):
+    mouse = lab.page.mouse
+    widget.control("Revert").click()
+    expect(widget.tally).to_contain_text("9x9")
+    widget.control("Level").select_option("intermediate")
+    expect(widget.tally).to_contain_text("16x16, 40 mines")
+    widget.canvas.scroll_into_view_if_needed()
+    place = widget.places()
+    for symbol in "0123":
+        widget.control(f"Paint {symbol}").click()
+        for _, run in groupby(enumerate(OPENING.find(symbol)), lambda n: (n[1][0] - n[0], n[1][1])):
+            cells = [cell for _, cell in run]
+            mouse.move(*place(*cells[0]))
+            mouse.down()
+            mouse.move(*place(*cells[-1]))
+            mouse.up()
+    mouse.click(*place(0, 3), button="right")
+    mouse.click(*place(3, 3))  # a slip
+    expect(widget.note).to_contain_text("No layout fits")
+    widget.control("Zoom in").click()
+    widget.control("Undo").click()
+    widget.wait_for_cursor((0, 3))
+    lab.until(lambda: widget.places()(9, 9) == place(9, 9))
+    expect(widget.canvas).to_be_focused()
+    widget.control("Select and explain").click()
+    mouse.click(*place(0, 3))
+    expect(widget.why).to_have_text(str(ml.explain(OPENING, (0, 3))))
+    widget.control("Close").click()
+    check_the_answer(lab, widget, OPENING, ml.advise(OPENING))
+
+
+def enter_from_a_screenshot(lab, widget):
+    lab.choose_theme("Dark")
+    widget.drop("huge.png", size=8_000_001)
+    expect(widget.notice).to_contain_text("over the limit of 8 MB")
+    widget.drop("<img src=x>.png", data=smudged_picture())
+    expect(widget.notice).to_contain_text(
+        "Read “<img src=x>.png”. It gives no total, so the board keeps its 40 mines"
+    )
+    for cell in SMUDGED:
+        expect(widget.doubts).to_contain_text(f"What is {cell}?")
+        widget.control(f"It is {ENDGAME[cell]}").click()
+    check_the_answer(lab, widget, ENDGAME, ml.advise(ENDGAME).with_chances())
+    reading = widget.fill_at((0, 0))
+    widget.control("Show the picture").check()
+    lab.until(lambda: widget.fill_at((0, 0)) != reading)
+    assert widget.root.locator("img").count() == 0
 
 
 def test_a_person_explores(lab):
@@ -191,5 +257,8 @@ def test_a_person_explores(lab):
     edit(lab)
     follow_a_session(lab)
     type_every_symbol_with_no_total(lab)
+    widget = enter_by_keys(lab)
+    enter_by_mouse(lab, widget)
+    enter_from_a_screenshot(lab, widget)
     several_and_a_reload(lab)
     assert not [error for error in lab.errors if "blob:" in error or "minelab/explorer" in error]

@@ -1,5 +1,6 @@
 // Which cells are in view. Lengths are in CSS pixels.
 
+import { AXIS } from "./axes.js";
 import { MAX_COORDINATE } from "./constants.js";
 import { clamp } from "./regions.js";
 
@@ -12,6 +13,15 @@ export class Camera {
     this.x = this.y = 0; // the middle of the view, in cells
     this.cell = 24;
     this.width = this.height = 0;
+    this.showsAll = false; // of a walled board, until the person pans or zooms
+  }
+
+  saved() {
+    return { x: this.x, y: this.y, cell: this.cell, showsAll: this.showsAll };
+  }
+
+  restore({ x, y, cell, showsAll }) {
+    Object.assign(this, { x, y, cell, showsAll });
   }
 
   left(x) {
@@ -36,17 +46,24 @@ export class Camera {
     return [x, y, right - x + 1, bottom - y + 1];
   }
 
+  // All of it, and clear of the axes.
+  shows([x, y]) {
+    return this.left(x) >= 2 * AXIS && this.top(y) >= AXIS && this.left(x + 1) <= this.width && this.top(y + 1) <= this.height;
+  }
+
   centre([x, y, width, height]) {
     [this.x, this.y] = [x + width / 2, y + height / 2];
   }
 
-  fit(region) {
-    const cell = Math.min((this.width - 16) / region[2], (this.height - 16) / region[3], LARGEST_FITTED_CELL);
+  fit(region, showsAll) {
+    const cell = Math.min((this.width - 2.5 * AXIS) / region[2], (this.height - 2 * AXIS) / region[3], LARGEST_FITTED_CELL);
+    this.showsAll = showsAll;
     this.cell = Math.max(SMALLEST_CELL, cell > 4 ? Math.floor(cell) : cell);
     this.centre(region);
   }
 
   pan(right, down) {
+    this.showsAll = false;
     this.x = clamp(this.x - right / this.cell, -MAX_COORDINATE, MAX_COORDINATE);
     this.y = clamp(this.y - down / this.cell, -MAX_COORDINATE, MAX_COORDINATE);
   }

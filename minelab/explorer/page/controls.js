@@ -1,30 +1,20 @@
-// The elements around the canvas. Text only ever goes in as text.
+// The elements around the canvas, and where each part goes.
 
-import { KEYS_HELP, LAYER_LABELS } from "./constants.js";
+import { LAYER_LABELS } from "./constants.js";
+import { button, element, fill, label, row, tick } from "./elements.js";
 
 const SPEEDS = [1, 4, 15, 60, 500];
 
-function element(tag, name, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  if (name) made.className = `minelab-${name}`;
-  made.append(...children);
-  return made;
-}
-
 export class Controls {
   constructor(height) {
-    const button = (text, title) => element("button", "", { type: "button", title, ariaLabel: title }, text);
-    const tick = () => element("input", "", { type: "checkbox" });
-    const label = (...children) => element("label", "", {}, ...children);
-    const row = (...children) => element("div", "row", {}, ...children);
-
-    this.play = button("Play", "Play");
+    this.play = button("Play");
     this.back = button("‹", "Previous step");
     this.forward = button("›", "Next step");
     this.slider = element("input", "", { type: "range", min: 0, max: 0, value: 0, ariaLabel: "Step" });
     this.speed = element("select", "", { ariaLabel: "Speed" }, ...SPEEDS.map((n) => new Option(`${n} / s`, n)));
     this.speed.value = SPEEDS[1];
     this.follow = tick();
+    this.play.classList.add("minelab-play");
     this.timeline = row(this.play, this.back, this.forward, this.slider, this.speed, label(this.follow, "Follow"));
     this.timeline.hidden = true;
 
@@ -32,30 +22,31 @@ export class Controls {
     this.zoomOut = button("−", "Zoom out");
     this.zoomIn = button("+", "Zoom in");
     this.fit = button("Fit", "Fit the whole board");
-    this.edit = button("Edit", "Edit");
+    this.open = button("Open…", "Open a screenshot or a file");
+    this.edit = button("Edit");
     const ticks = Object.entries(this.layers).map(([name, box]) => label(box, LAYER_LABELS[name]));
-    const tools = row(...ticks, element("span", "gap"), this.zoomOut, this.zoomIn, this.fit, this.edit);
-
-    this.amountName = element("span");
-    this.amount = element("input", "", { type: "number", min: 0 });
-    this.undo = button("Undo", "Undo");
-    this.revert = button("Revert", "Revert");
-    const keys = element("span", "gap", {}, KEYS_HELP);
-    this.editing = row(keys, label(this.amountName, this.amount), this.undo, this.revert);
+    const tools = row(...ticks, element("span", "gap"), this.zoomOut, this.zoomIn, this.fit, this.open, this.edit);
+    this.editing = row();
     this.editing.hidden = true;
 
     this.canvas = element("canvas", "", { tabIndex: 0, ariaLabel: "Board" });
     this.tip = element("div", "tip", { hidden: true });
     this.stage = element("div", "stage", {}, this.canvas, this.tip);
-    this.stage.style.height = `${height}px`;
-    this.caption = element("span", "caption", {}, "Waiting for the kernel…");
-    this.place = element("span", "place");
-    this.legend = element("div", "legend");
+    this.caption = element("div", "caption", {}, "Waiting for the kernel…");
+    this.tally = element("div", "tally");
+    this.notice = element("div", "notice", { role: "alert" });
+    this.reading = element("div", "reading", { hidden: true });
+    this.question = element("div", "question", { hidden: true });
+    this.answer = element("div", "answer");
     this.note = element("div", "note", { role: "status" });
-    this.why = element("div", "why", { role: "status" });
-    const heading = row(this.caption, element("span", "gap"), this.place);
-    const parts = [this.timeline, tools, this.editing, heading, this.stage, this.legend, this.note, this.why];
-    this.root = element("div", "explorer", {}, ...parts);
+    this.hint = element("div", "hint");
+    const said = [this.caption, this.tally, this.notice, this.reading, this.question, this.answer, this.note, this.hint];
+    this.side = element("div", "side", {}, ...said);
+    const body = element("div", "body", {}, this.stage, this.side);
+    const work = element("div", "work", {}, this.timeline, tools, this.editing, body);
+    if (height) Object.assign(work.style, { maxHeight: "none" }).setProperty("--height", `${height}px`);
+    this.legend = element("div", "legend");
+    this.root = element("div", "explorer", { tabIndex: -1 }, work, this.legend);
     // JupyterLab looks for no shortcut above this attribute. Other hosts listen as the key bubbles.
     this.root.dataset.lmSuppressShortcuts = "true";
     this.root.addEventListener("keydown", (event) => event.stopPropagation());
@@ -67,6 +58,11 @@ export class Controls {
 
   set chosenLayers(names) {
     for (const [name, box] of Object.entries(this.layers)) box.checked = names.includes(name);
+  }
+
+  // A button that goes or is disabled would hand the keys to the notebook, where they delete cells.
+  focusBoard() {
+    this.canvas.focus({ preventScroll: true });
   }
 
   showTip(lines, [left, top]) {
@@ -82,12 +78,10 @@ export class Controls {
   showLegend(sprites, numbers, hasOutlines) {
     const keys = new Map([...numbers].sort((a, b) => a - b).map((n) => [sprites.stamps[n].name, n]));
     keys.delete("");
-    const signature = `${[...keys.keys()]} ${hasOutlines}`;
-    if (signature === this.legendSignature) return;
-    this.legendSignature = signature;
-    const size = Math.round(18 * devicePixelRatio);
-    const entries = [...keys].map(([name, number]) => element("span", "", {}, sprites.draw(number, size), name));
-    if (hasOutlines) entries.push(element("span", "", {}, element("i", "dashes"), "captured region"));
-    this.legend.replaceChildren(...entries);
+    fill(this.legend, [...keys.keys(), hasOutlines], () => {
+      const size = Math.round(18 * devicePixelRatio);
+      const entries = [...keys].map(([name, number]) => element("span", "", {}, sprites.draw(number, size), name));
+      return hasOutlines ? [...entries, element("span", "", {}, element("i", "dashes"), "captured region")] : entries;
+    });
   }
 }

@@ -1,96 +1,121 @@
-// Edit mode. The selected cell is the cursor, and the kernel makes each change.
+// Edit mode: its keys, its palette and its buttons. The kernel keeps the cursor, and makes each change.
 
-import { LAYERS_OF_A_POSITION, NO_TOTAL, SYMBOL_OF_KEY } from "./constants.js";
-import { ARROWS } from "./pointer.js";
-import { clamp, holds } from "./regions.js";
+import { LAYERS_OF_A_POSITION, NAMED_KEYS } from "./constants.js";
+import { button, element } from "./elements.js";
+import { swatches } from "./palette.js";
+import { cellsBetween, holds } from "./regions.js";
+import { Sizing } from "./sizing.js";
 
 export class Editor {
   constructor(explorer) {
-    const { controls } = explorer;
-    Object.assign(this, { explorer, controls, isOn: false, lineStart: 0, isPastWall: false });
-    controls.edit.ariaPressed = false;
-    controls.edit.addEventListener("click", () => this.toggle());
-    controls.undo.addEventListener("click", () => this.send({ undo: true }));
-    controls.revert.addEventListener("click", () => explorer.goTo(explorer.frame.position));
-    controls.amount.addEventListener("change", () => this.send({ amount: controls.amount.valueAsNumber }));
-    controls.canvas.addEventListener("keydown", (event) => this.isOn && this.press(event) && event.preventDefault());
-    // A canvas cannot be typed in, so a paste is aimed at the document.
-    this.onPaste = (event) => {
-      if (!this.isOn || !controls.canvas.matches(":focus")) return;
-      event.preventDefault();
-      event.stopPropagation();
-      this.send({ text: event.clipboardData.getData("text/plain") });
-    };
-    document.addEventListener("paste", this.onPaste, true);
+    const { controls, sprites } = explorer;
+    Object.assign(this, { explorer, controls, isOn: false, cursor: null, stroke: null });
+    this.sizing = new Sizing(explorer);
+    this.brushes = new Map([[null, button("↖", "Select and explain")], ...swatches(sprites, "Paint", (s) => this.take(s))]);
+    this.brushes.get(null).classList.add("minelab-swatch");
+    this.brushes.get(null).addEventListener("click", () => this.take(null));
+    this.buttons = { undo: button("↶", "Undo"), redo: button("↷", "Redo"), clear: button("Clear"), revert: button("Revert") };
+    for (const [action, made] of Object.entries(this.buttons)) {
+      made.addEventListener("click", () => {
+        explorer.act(action);
+        controls.focusBoard();
+      });
+    }
+    const gap = () => element("span", "gap");
+    const palette = element("span", "palette", { role: "group", ariaLabel: "Palette" }, ...this.brushes.values());
+    controls.editing.append(...this.sizing.elements, gap(), palette, gap(), ...Object.values(this.buttons));
+    controls.edit.addEventListener("click", () => (this.isOn ? this.end() : this.begin()));
+    controls.root.addEventListener("keydown", (event) => this.isOn && this.press(event) && event.preventDefault());
+    this.turn(false);
   }
 
-  close() {
-    document.removeEventListener("paste", this.onPaste, true);
+  turn(isOn) {
+    this.controls.edit.ariaPressed = this.isOn = isOn;
+    this.controls.editing.hidden = !isOn;
+    this.choose(null);
   }
 
-  toggle() {
+  begin() {
     const { explorer, controls } = this;
     if (!explorer.frame) return;
-    controls.edit.ariaPressed = this.isOn = !this.isOn;
-    controls.editing.hidden = !this.isOn;
-    if (!this.isOn) return explorer.select(null);
+    controls.focusBoard();
+    if (this.isOn) return;
+    this.turn(true);
     explorer.player.stop();
     controls.chosenLayers = LAYERS_OF_A_POSITION;
-    explorer.refresh();
-    const { camera, walls } = explorer;
-    explorer.select(explorer.selected ?? (walls ?? [camera.x, camera.y]).slice(0, 2).map(Math.floor));
-    controls.canvas.focus({ preventScroll: true });
+    const { camera, walls, frame } = explorer;
+    const inView = [frame.why?.cell, this.cursor, walls?.slice(0, 2)].find((cell) => cell && holds(camera.region(), cell));
+    this.point(inView ?? [camera.x, camera.y].map(Math.floor));
   }
 
-  show({ isEndless, amount, isEdited }) {
-    const { controls } = this;
-    controls.amountName.textContent = isEndless ? "Density" : "Mines";
-    controls.amount.step = isEndless ? 0.01 : 1;
-    controls.amount.placeholder = amount === null ? NO_TOTAL : "";
-    if (!controls.amount.matches(":focus")) controls.amount.value = amount ?? "";
-    controls.undo.disabled = controls.revert.disabled = !isEdited;
+  end() {
+    this.turn(false);
+    this.explorer.viewChanged();
   }
 
-  // Where Enter comes back to.
-  beginLine([x]) {
-    this.lineStart = x;
+  show(frame) {
+    const { canUndo, canRedo, isEdited, cursor } = frame.editor;
+    const { undo, redo, revert } = this.buttons;
+    [undo.disabled, redo.disabled, revert.disabled] = [!canUndo, !canRedo, !isEdited];
+    if (this.explorer.isActing) return; // this frame is behind the person
+    this.cursor = cursor;
+    this.sizing.show(frame);
   }
 
   // True if the key was one of ours.
-  press({ key, ctrlKey, metaKey, altKey }) {
-    const cursor = this.explorer.selected;
-    const symbol = SYMBOL_OF_KEY[key];
-    if ((ctrlKey || metaKey) && !altKey) {
-      if (key === "z") this.send({ undo: true });
-      return key === "z";
+  press(event) {
+    const { explorer, controls } = this;
+    const { key, target } = event;
+    const isAltGr = event.getModifierState("AltGraph");
+    if ((event.ctrlKey || event.metaKey) && !isAltGr) {
+      const action = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()];
+      if (!action || event.altKey || target === this.sizing.halfTyped) return false;
+      explorer.act(action);
+      controls.focusBoard();
+      return true;
     }
-    if (key === "Escape") this.toggle();
-    else if (!cursor) return false;
-    else if (key in ARROWS) this.move(cursor[0] + ARROWS[key][0], cursor[1] + ARROWS[key][1]);
-    else if (key === "Enter") this.move(this.lineStart, cursor[1] + 1);
-    else if (key === "Backspace") {
-      this.move(cursor[0] - (this.isPastWall ? 0 : 1), cursor[1]);
-      this.send({ cell: this.explorer.selected, symbol: SYMBOL_OF_KEY.Delete });
-    } else if (symbol) {
-      this.send({ cell: cursor, symbol });
-      if (key === "Delete") return true;
-      this.move(cursor[0] + 1, cursor[1]);
-      this.isPastWall = this.explorer.selected[0] === cursor[0];
-    } else return false;
+    // A digit is for the board even after a click on a tick box, which keeps only its space and arrows.
+    const isForTheBoard = target === controls.canvas || (/^\S$/.test(key) && !target.matches("select, [type=number]"));
+    if (!isForTheBoard || (event.altKey && !isAltGr)) return false;
+    controls.focusBoard();
+    if (key === "Escape") explorer.frame.why ? explorer.explain(null) : this.end();
+    else if (key.toLowerCase() === "w") explorer.act("explain", { at_cursor: true });
+    else if (key.length === 1 || NAMED_KEYS.includes(key)) explorer.act("press", { key }, { followsCursor: true });
+    else return false;
     return true;
   }
 
-  move(x, y) {
-    const { explorer } = this;
-    const { walls, camera } = explorer;
-    if (walls) [x, y] = [clamp(x, walls[0], walls[0] + walls[2] - 1), clamp(y, walls[1], walls[1] + walls[3] - 1)];
-    explorer.selected = [x, y];
-    this.isPastWall = false;
-    if (!holds(camera.region(), [x, y])) camera.centre([x, y, 1, 1]);
-    explorer.viewChanged();
+  // The mouse. With no brush, a click moves the cursor and explains.
+
+  choose(symbol) {
+    this.brush = symbol;
+    for (const [own, swatch] of this.brushes) swatch.ariaPressed = own === symbol;
   }
 
-  send(edit) {
-    this.explorer.transport.tell("edit", edit);
+  take(symbol) {
+    this.choose(symbol === this.brush ? null : symbol);
+    this.controls.focusBoard();
+  }
+
+  point(cell) {
+    this.cursor = cell;
+    this.explorer.act("point", { cell });
+  }
+
+  beginStroke(cell) {
+    this.stroke = { name: Math.random(), last: cell };
+    this.paint(cell);
+  }
+
+  // A quick hand skips cells between two events.
+  continueStroke(cell) {
+    const { walls, camera } = this.explorer;
+    const within = (other) => holds(camera.region(), other) && (!walls || holds(walls, other));
+    cellsBetween(this.stroke.last, cell).filter(within).forEach((other) => this.paint(other));
+    this.stroke.last = cell;
+  }
+
+  paint(cell) {
+    this.explorer.act("paint", { cell, symbol: this.brush, stroke: this.stroke.name });
   }
 }

@@ -3,12 +3,15 @@
 import { Camera } from "./camera.js";
 import { RIVAL_LAYERS, SIDE } from "./constants.js";
 import { Controls } from "./controls.js";
+import { listenForFiles } from "./dropping.js";
 import { Editor } from "./editor.js";
+import { Mending } from "./mending.js";
 import { Mirror } from "./mirror.js";
 import { Painter } from "./painter.js";
+import { Panel } from "./panel.js";
 import { Player } from "./player.js";
 import { listenToPointer } from "./pointer.js";
-import { holds, overlap } from "./regions.js";
+import { covers, holds } from "./regions.js";
 import { Sprites } from "./sprites.js";
 import { Transport } from "./transport.js";
 
@@ -22,12 +25,20 @@ class Explorer {
     this.painter = new Painter(this.controls.canvas, this.camera, this.sprites);
     this.player = new Player(this);
     this.editor = new Editor(this);
-    this.frame = this.overlay = this.why = this.selected = this.pointer = this.hovered = null;
+    this.panel = new Panel(this);
+    this.mending = new Mending(this);
+    this.frame = this.overlay = this.pointer = this.hovered = this.pointedOut = null;
     this.wantedPosition = this.wantedView = null;
     this.isLost = true;
+    // After a reload the kernel knows better than the first frame, until the person chooses something.
+    this.isNew = true;
     this.obey(transport.settings);
 
     listenToPointer(this);
+    this.stopListening = listenForFiles(this);
+    for (const kind of ["pointerdown", "keydown", "input", "drop"]) {
+      this.controls.root.addEventListener(kind, () => (this.isNew = false), true);
+    }
     for (const [name, box] of Object.entries(this.controls.layers)) {
       box.addEventListener("change", () => {
         if (box.checked && name in RIVAL_LAYERS) this.controls.layers[RIVAL_LAYERS[name]].checked = false;
@@ -45,11 +56,57 @@ class Explorer {
     this.transport.close();
     this.sizes.disconnect();
     this.player.stop();
-    this.editor.close();
+    this.stopListening();
   }
 
   get walls() {
     return this.frame && !this.frame.isEndless ? this.frame.bounds : null;
+  }
+
+  // The kernel has yet to answer something that the person did.
+  get isActing() {
+    return this.transport.isActing;
+  }
+
+  // The view.
+
+  // `home` is a region, and `camera`, if there is one, a view just as it was saved.
+  lookAt({ home, camera, showsAll }) {
+    if (!home) return;
+    this.wantedView = { home, camera, showsAll };
+    this.resized();
+  }
+
+  resized() {
+    const { camera, controls, wantedView, walls } = this;
+    [camera.width, camera.height] = [controls.stage.clientWidth, controls.stage.clientHeight];
+    if (!camera.width) return;
+    if (wantedView?.camera) camera.restore(wantedView.camera);
+    else if (wantedView) camera.fit(wantedView.home, wantedView.showsAll ?? (Boolean(walls) && covers(wantedView.home, walls)));
+    this.wantedView = null;
+    this.keepWhole();
+    this.viewChanged();
+  }
+
+  // A board that was shown whole stays so as it grows. True if the view changed.
+  keepWhole() {
+    const { camera, walls, editor } = this;
+    if (!camera.showsAll || !walls || !camera.width) return false;
+    const before = JSON.stringify(camera.saved());
+    const reach = (axis) => Math.max(walls[axis + 2], editor.isOn && editor.cursor ? editor.cursor[axis] - walls[axis] : 0);
+    camera.fit([walls[0], walls[1], reach(0), reach(1)], true);
+    return before !== JSON.stringify(camera.saved());
+  }
+
+  bringIntoView(cell) {
+    if ((this.walls && this.camera.showsAll) || this.camera.shows(cell)) return;
+    this.camera.centre([...cell, 1, 1]);
+    this.viewChanged();
+  }
+
+  viewChanged() {
+    this.repaint();
+    if (this.frame) this.refresh();
   }
 
   // What the user does.
@@ -59,88 +116,78 @@ class Explorer {
     this.refresh();
   }
 
-  lookAt(region) {
-    if (!region) return;
-    this.wantedView = region;
-    this.resized();
-  }
-
-  resized() {
-    const { camera, controls } = this;
-    [camera.width, camera.height] = [controls.stage.clientWidth, controls.stage.clientHeight];
-    if (!camera.width) return;
-    if (this.wantedView) camera.fit(this.wantedView);
-    this.wantedView = null;
-    this.viewChanged();
-  }
-
-  viewChanged() {
-    this.repaint();
-    if (this.frame) this.refresh();
-  }
-
   hover(point) {
     const cell = point && this.frame && this.camera.cellAt(...point);
     const isNew = String(cell) !== String(this.hovered);
     [this.pointer, this.hovered] = [point, cell];
-    if (!cell) this.controls.tip.hidden = true;
+    if (isNew) this.repaint();
+    if (!cell || this.editor.brush) this.controls.tip.hidden = true;
     else if (isNew) this.askAboutHovered();
   }
 
+  pointOut(cell) {
+    this.pointedOut = cell;
+    this.repaint();
+  }
+
   select(cell) {
-    if (cell && this.walls && !holds(this.walls, cell)) cell = null;
-    this.selected = cell;
-    this.showWhy(null);
-    if (cell && this.editor.isOn) this.editor.beginLine(cell);
-    else if (cell) {
-      this.player.stop();
-      this.askWhy();
-    }
+    if (!this.frame) return;
+    if (this.walls && !holds(this.walls, cell)) return this.explain(null);
+    if (!this.editor.isOn) return this.explain(cell);
+    this.editor.point(cell);
+    this.act("explain", { at_cursor: true });
+  }
+
+  explain(cell) {
+    if (cell) this.player.stop();
+    this.act("explain", { cell });
   }
 
   // What is asked of the kernel.
 
+  act(action, details = {}, { data = null, followsCursor = false } = {}) {
+    this.followsCursor = followsCursor;
+    this.hover(null); // the tip would hide what changes
+    this.transport.act([action, details], data, () => ({ camera: this.camera.saved() }));
+    this.repaint();
+  }
+
   refresh() {
     this.transport.ask("frame", () => {
-      const { camera, controls, frame, isLost, wantedPosition: position } = this;
+      const { camera, controls, frame, isLost, isNew, wantedPosition: position } = this;
       this.wantedPosition = null;
-      const view = frame && camera.width ? camera.region() : null;
-      const scene = frame?.scene ?? null;
-      return { position, view, scene, isLost, layers: controls.chosenLayers, follows: controls.follow.checked };
+      const view = frame && camera.width ? { view: camera.region(), camera: camera.saved() } : { view: null };
+      const choices = { layers: controls.chosenLayers, follows: controls.follow.checked, isEditing: this.editor.isOn };
+      return { position, scene: frame?.scene ?? null, isLost, isNew, ...view, ...choices };
     });
   }
 
   askAboutHovered() {
-    this.transport.ask("hover", () => this.hovered && { cell: this.hovered });
-  }
-
-  askWhy() {
-    this.transport.ask("explain", () => this.selected && !this.editor.isOn && { cell: this.selected });
+    this.transport.ask("hover", () => this.hovered && !this.editor.brush && { cell: this.hovered });
   }
 
   // What the kernel says.
 
   fail(error) {
-    this.controls.note.textContent = `The explorer failed: ${error}`;
+    this.panel.showNotice({ notice: `The explorer failed: ${error}`, hasFailed: true });
   }
 
   handle(message, bytes, isOurs) {
     if (message.error) {
-      if (isOurs) this.controls.note.textContent = message.error;
+      if (isOurs) this.panel.showNotice({ notice: message.error, hasFailed: true });
     } else if (message.kind === "frame") this.showFrame(message, bytes, isOurs);
     else if (message.kind === "ready") {
-      if (this.overlay?.isPending) this.refresh();
+      const { frame } = this;
+      if (frame?.isPending || frame?.why?.isPending || frame?.answer?.isRunning) this.refresh();
       this.askAboutHovered();
-      if (this.why?.isPending !== false) this.askWhy();
     } else if (!isOurs) return;
-    else if (message.kind === "edit") {
-      this.lookAt(message.home);
-      if (message.home) this.select(message.home.slice(0, 2));
-      this.refresh();
-    } else if (message.kind === "hover" && this.hovered) this.controls.showTip(message.lines, this.pointer);
-    else if (message.kind === "explain" && String(message.cell) === String(this.selected)) {
-      if (message.scene === this.frame.scene) this.showWhy(message);
-    }
+    else if (message.kind === "act") {
+      this.editor.cursor = message.cursor;
+      this.lookAt(message);
+      if (this.followsCursor && message.cursor) this.bringIntoView(message.cursor);
+      this.viewChanged();
+    } else if (message.kind === "picture") return this.mending.receive(message, bytes);
+    else if (message.kind === "hover" && this.hovered) this.controls.showTip(message.lines, this.pointer);
   }
 
   showFrame(frame, bytes, isOurs) {
@@ -153,49 +200,45 @@ class Explorer {
     const coat = frame.hasCoat ? bytes.subarray(frame.tiles.length * SIDE * SIDE) : null;
     this.frame = frame;
     this.overlay = { ...frame, coat, stamps: new Set(coat) };
-    this.obey(frame);
-    if (isFirst || frame.home) this.lookAt(frame.view);
+    if (frame.asker ? isOurs && this.isNew : true) {
+      if (isOurs) this.isNew = false;
+      this.obey(frame);
+      this.lookAt(frame);
+    }
+    if (isFirst && !frame.home) this.lookAt({ home: frame.view });
     else if (frame.hasMoved && controls.follow.checked) this.camera.centre(frame.view);
-    if (!isOurs) this.refresh(); // it may have been made for another view, or before a session's last step
     this.player.show(frame, this.wantedPosition === null && (isOurs || !this.player.timer));
-    this.editor.show(frame);
-    controls.caption.textContent = frame.caption;
-    controls.note.textContent = frame.note;
+    for (const part of [this.editor, this.panel, this.mending]) part.show(frame);
+    // One that we did not ask for may have been made for another view, or before a session's last step.
+    if (this.keepWhole() || !isOurs) this.refresh();
     if (isNewScene) {
-      if (!this.editor.isOn) this.selected = null;
-      this.why = null;
+      this.pointedOut = null;
       if (this.pointer) this.hovered = this.camera.cellAt(...this.pointer);
       this.askAboutHovered();
     }
-    this.showWhy(this.why);
+    this.repaint();
   }
 
   // Settings that come from Python.
-  obey({ layers, follows }) {
+  obey({ layers, follows, isEditing }) {
     if (layers) this.controls.chosenLayers = layers;
     if (follows !== undefined) this.controls.follow.checked = follows;
-  }
-
-  showWhy(why) {
-    this.why = why;
-    this.controls.why.textContent = why?.text ?? "";
-    this.repaint();
+    if (isEditing !== undefined) this.editor.turn(isEditing);
   }
 
   repaint() {
     this.painting ??= requestAnimationFrame(() => {
-      const { mirror, walls, overlay, selected, controls, camera } = this;
+      const { mirror, walls, overlay, controls, camera, editor, hovered, pointedOut } = this;
       this.painting = null;
       if (!overlay || !camera.width) return;
-      const marks = [...overlay.marks, ...(this.why?.marks ?? [])];
-      this.painter.paint({ mirror, walls, overlay, marks, selected });
-      const stamps = new Set([...overlay.stamps, ...marks.map((mark) => mark[2])]);
+      const reasons = overlay.why?.marks ?? [];
+      const selected = editor.isOn ? editor.cursor : overlay.why?.cell;
+      this.painter.paint({ mirror, walls, overlay, reasons, selected, hovered, pointedOut, cover: this.mending.cover });
+      const stamps = new Set([...overlay.stamps, ...[...overlay.marks, ...reasons].map((mark) => mark[2])]);
       controls.showLegend(this.sprites, stamps, overlay.outlines.length > 0);
-      const [x, y, width, height] = walls ? overlap(walls, camera.region()) : camera.region();
-      const span = (first, count) => [first, first + count - 1].map((n) => n.toLocaleString("en")).join(" to ");
-      controls.place.textContent = width * height ? `x ${span(x, width)}  ·  y ${span(y, height)}` : "";
-      // For scripts that drive the page: the cell in the middle, and a cell's size.
+      // For scripts that drive the page: the cell in the middle and a cell's size, and the cursor.
       controls.canvas.dataset.camera = JSON.stringify([camera.x, camera.y, camera.cell]);
+      controls.canvas.dataset.cursor = JSON.stringify(selected ?? null);
     });
   }
 }

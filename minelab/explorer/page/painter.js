@@ -1,5 +1,6 @@
 // Draws the board and its layers on the canvas, in whole device pixels.
 
+import { drawAxes } from "./axes.js";
 import { FAINT_INK, FIRST_CELL_STAMP, HIDDEN, INK, LAST_CLUE, PAPER, SIDE } from "./constants.js";
 import { area, eachCell, holds, overlap } from "./regions.js";
 
@@ -10,30 +11,46 @@ const SMALLEST_TILE = 8; // below this an opening would be a speck, so a dot mar
 export class Painter {
   constructor(canvas, camera, sprites) {
     Object.assign(this, { canvas, camera, sprites });
-    this.pen = canvas.getContext("2d", { alpha: false });
+    this.pen = canvas.getContext("2d");
   }
 
-  paint({ mirror, walls, overlay, marks, selected }) {
+  paint({ mirror, walls, overlay, reasons, selected, hovered, pointedOut, cover }) {
     const { camera, canvas, pen } = this;
     this.ratio = devicePixelRatio;
     const [width, height] = [camera.width, camera.height].map((length) => Math.round(length * this.ratio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const view = walls ? overlap(camera.region(), walls) : camera.region();
     const isDetailed = camera.cell >= SMALLEST_DETAILED_CELL;
-    pen.fillStyle = PAPER;
-    pen.fillRect(0, 0, width, height);
+    pen.clearRect(0, 0, width, height);
     if (!area(view)) return;
     this.cells(mirror, view);
     if (overlay?.coat) this.image(this.sprites.bitmap(overlay, overlay.coat, overlay.region[2]), overlay.region, view);
     if (isDetailed) this.symbols(mirror, overlay, view);
-    for (const mark of marks) if (holds(view, mark)) this.mark(mark, isDetailed ? mirror : null);
+    const stampAll = (marks) => marks.forEach((mark) => holds(view, mark) && this.mark(mark, isDetailed ? mirror : null));
+    stampAll(overlay.marks);
+    if (reasons.length) this.veil(view);
+    stampAll(reasons);
     if (isDetailed) this.grid(view);
+    if (cover) {
+      pen.imageSmoothingEnabled = true;
+      pen.drawImage(cover[0], ...this.box(cover[1]));
+    }
     if (walls) this.outline(walls, FAINT_INK, 1);
     for (const region of overlay?.outlines ?? []) this.outline(region, INK, 2, [7, 4]);
-    if (selected) {
-      this.outline([...selected, 1, 1], PAPER, 6);
-      this.outline([...selected, 1, 1], INK, 3);
+    drawAxes(pen, camera, view, pointedOut ?? (hovered && holds(view, hovered) ? hovered : selected));
+    for (const [cell, margin] of [[selected, 0], [pointedOut, 0.25]]) {
+      if (!cell) continue;
+      const around = [cell[0] - margin, cell[1] - margin, 1 + 2 * margin, 1 + 2 * margin];
+      this.outline(around, PAPER, 5);
+      this.outline(around, INK, 2.5, walls && !holds(walls, cell) ? [4, 3] : []);
     }
+  }
+
+  // All else fades while an explanation shows, so that its clues stand out from any layer.
+  veil(view) {
+    Object.assign(this.pen, { fillStyle: PAPER, globalAlpha: 0.45 });
+    this.pen.fillRect(...this.box(view));
+    this.pen.globalAlpha = 1;
   }
 
   left(x) {

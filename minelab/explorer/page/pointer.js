@@ -1,15 +1,16 @@
-// The mouse, touch and keys on the canvas: pan, zoom, hover and click.
+// The mouse, touch and keys on the canvas: pan, zoom, hover, click and paint.
 
+import { ARROWS } from "./constants.js";
 import { clamp } from "./regions.js";
 
 const CLICK_SLACK = 4; // pixels that a click may wander
 const ZOOM_STEP = 1.5;
-export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export function listenToPointer(explorer) {
-  const { camera, controls } = explorer;
+  const { camera, controls, editor } = explorer;
   const { canvas } = controls;
   const pointOf = (event) => [event.offsetX, event.offsetY];
+  const cellOf = (event) => camera.cellAt(...pointOf(event));
   const zoom = (factor, ...point) => {
     camera.zoom(factor, ...point);
     explorer.viewChanged();
@@ -22,13 +23,23 @@ export function listenToPointer(explorer) {
   let press = null;
 
   canvas.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || !event.isPrimary) return;
-    press = { point: pointOf(event), isDrag: false };
+    if (event.button > 1 || event.ctrlKey || !event.isPrimary) return; // on a Mac, Ctrl makes a right click
+    if (editor.brush && event.button === 0) editor.beginStroke(cellOf(event));
+    else press = { point: pointOf(event), isDrag: event.button === 1 };
     canvas.setPointerCapture(event.pointerId);
-    canvas.focus({ preventScroll: true });
+    controls.focusBoard();
+  });
+  canvas.addEventListener("contextmenu", (event) => {
+    if (!editor.isOn) return;
+    event.preventDefault();
+    event.stopPropagation();
+    press = null; // a long touch is no click
+    explorer.act("flag", { cell: cellOf(event) });
+    controls.focusBoard();
   });
   canvas.addEventListener("pointermove", (event) => {
     if (!event.isPrimary) return;
+    if (editor.stroke) editor.continueStroke(cellOf(event));
     if (!press) return explorer.hover(pointOf(event));
     const [right, down] = pointOf(event).map((n, axis) => n - press.point[axis]);
     if (!press.isDrag && Math.hypot(right, down) < CLICK_SLACK) return;
@@ -37,10 +48,10 @@ export function listenToPointer(explorer) {
     pan(right, down);
   });
   canvas.addEventListener("pointerup", (event) => {
-    if (press && !press.isDrag) explorer.select(camera.cellAt(...pointOf(event)));
-    press = null;
+    if (press && !press.isDrag) explorer.select(cellOf(event));
+    press = editor.stroke = null;
   });
-  canvas.addEventListener("pointercancel", () => (press = null));
+  canvas.addEventListener("pointercancel", () => (press = editor.stroke = null));
   canvas.addEventListener("pointerleave", () => explorer.hover(null));
   canvas.addEventListener(
     "wheel",
@@ -53,15 +64,15 @@ export function listenToPointer(explorer) {
     { passive: false },
   );
   canvas.addEventListener("keydown", (event) => {
-    if (explorer.editor.isOn || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (editor.isOn || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key in ARROWS) pan(...ARROWS[event.key].map((n) => -60 * n));
     else if (event.key === "+" || event.key === "=") zoom(ZOOM_STEP);
     else if (event.key === "-") zoom(1 / ZOOM_STEP);
-    else if (event.key === "Escape") explorer.select(null);
+    else if (event.key === "Escape") explorer.explain(null);
     else return;
     event.preventDefault();
   });
   controls.zoomIn.addEventListener("click", () => zoom(ZOOM_STEP));
   controls.zoomOut.addEventListener("click", () => zoom(1 / ZOOM_STEP));
-  controls.fit.addEventListener("click", () => explorer.lookAt(explorer.walls ?? explorer.mirror.extent()));
+  controls.fit.addEventListener("click", () => explorer.lookAt({ home: explorer.walls ?? explorer.mirror.extent() }));
 }

@@ -1,5 +1,5 @@
 // All that passes between a view and the kernel. Of each kind of request one is out at a time, and it is worded only
-// when it leaves, so whatever went stale in between is never asked.
+// when it leaves, so whatever went stale in between is never asked. What a person does is never dropped: it queues.
 
 async function inflate(data) {
   const stream = new Blob([data]).stream().pipeThrough(new DecompressionStream("deflate"));
@@ -11,6 +11,7 @@ export class Transport {
   #name = Math.random().toString(36).slice(2, 10);
   #out = new Set();
   #waiting = new Map();
+  #commands = [];
   #inbox = Promise.resolve();
   #listener = null;
   #onMessage = (message, buffers) => this.#receive(message, buffers?.[0]);
@@ -43,18 +44,35 @@ export class Transport {
     this.#flush(kind);
   }
 
-  // For a request that must not be dropped.
-  tell(kind, request) {
-    this.#model.send({ ...request, kind, asker: this.#name });
+  // A command may come with a promise of bytes. `word` returns the rest of the request.
+  act(command, data, word) {
+    this.#commands.push({ command, data });
+    const next = () => {
+      const withData = this.#commands.findIndex((queued) => queued.data);
+      const batch = this.#commands.splice(0, withData < 0 ? Infinity : withData + 1);
+      if (this.#commands.length) this.#waiting.set("act", next);
+      return { ...word(), commands: batch.map((queued) => queued.command), data: batch.at(-1).data };
+    };
+    this.ask("act", next);
+  }
+
+  get isActing() {
+    return this.#out.has("act") || this.#commands.length > 0;
+  }
+
+  async #send(kind, { data, ...request }) {
+    const bytes = data && (await data);
+    this.#model.send({ ...request, kind, asker: this.#name }, undefined, bytes ? [bytes] : []);
   }
 
   #flush(kind) {
     if (this.#out.has(kind) || !this.#waiting.has(kind)) return;
-    const request = this.#waiting.get(kind)();
+    const word = this.#waiting.get(kind);
     this.#waiting.delete(kind);
+    const request = word();
     if (!request) return;
     this.#out.add(kind);
-    this.tell(kind, request);
+    this.#send(kind, request);
   }
 
   // Unpacking takes a while, so messages queue to keep their order.

@@ -1,0 +1,150 @@
+"""Gets the advice on a scene: its quick part at once, and its chances to win when they come."""
+
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from dataclasses import dataclass, field, replace
+from threading import Event
+from time import monotonic
+from typing import Any
+
+from minelab.advice import Advice, Candidate, advise
+from minelab.advice.seen import Seen
+from minelab.display import as_percent
+from minelab.errors import MinelabError
+from minelab.explanations.phrases import sentence
+from minelab.explorer.background import Worker
+from minelab.explorer.cancelling import cancelled_by
+from minelab.explorer.editing import is_blank
+from minelab.explorer.scene import Scene
+
+MOST_CELLS_UNASKED = 1000  # on a larger board the games take minutes, so they wait to be asked for
+_LULL = 0.4  # seconds without an edit before any game is played
+_LEAST_INTERVAL = 0.25  # seconds between reports of progress
+_LONGEST_UNWATCHED = 10  # seconds
+
+
+@dataclass
+class _Weighing:
+    """The slow step. It stops when no page follows it: that was closed, or a cell is running."""
+
+    advice: Advice
+    on_progress: Callable[[], None]
+    progress: float | None = None
+    watched_at: float = field(default_factory=monotonic)
+    _reported_at: float | None = None
+
+    def run(self, unwanted: Event) -> Advice:
+        def report(done: int, total: int) -> None:
+            self.progress, now, last = done / total, monotonic(), self._reported_at
+            if last is not None and last - self.watched_at > _LONGEST_UNWATCHED:
+                unwanted.set()
+            elif last is None or now - last >= _LEAST_INTERVAL:
+                self._reported_at = now
+                self.on_progress()
+
+        if unwanted.wait(_LULL):
+            raise CancelledError
+        return self.advice.with_chances(progress=report, cancel=unwanted)
+
+
+class Adviser:
+    def __init__(self, on_late_answer: Callable[[], None]) -> None:
+        self._on_late_answer = on_late_answer
+        self._quick, self._slow = Worker(on_late_answer), Worker(on_late_answer)
+        self._scene: Scene | None = None
+        self._advice: Advice | None = None
+        self._is_wanted: bool | None = None  # the work that takes long; None if nobody has said
+        self._is_held_back = False
+        self._weighing: _Weighing | None = None
+
+    def known(self, scene: Scene) -> Advice | None:
+        """What has been worked out so far."""
+        return self._advice if scene is self._scene else None
+
+    def turn_to(self, scene: Scene | None) -> None:
+        """Drop what is known of any other scene, and stop the work on it."""
+        if scene is not self._scene:
+            self.want(None)
+            self._scene, self._advice, self._is_held_back = scene, None, False
+
+    def want(self, is_wanted: bool | None) -> None:
+        """Start or stop whichever step is next."""
+        self._quick.cancel()
+        self._slow.cancel()
+        self._is_wanted, self._weighing = is_wanted, None
+
+    def advice(self, scene: Scene, patience: float, is_hard: bool) -> Advice | None:
+        """None until the quick part is ready. On a hard position that is not quick, and waits to be asked for."""
+
+        def work(unwanted: Event) -> Advice:
+            with cancelled_by(unwanted):
+                return advice_on(scene)
+
+        self.turn_to(scene)
+        self._is_held_back = is_hard and not self._is_wanted
+        if self._advice is None and not self._is_held_back:
+            self._advice = self._quick.answer(scene.serial, work, patience)
+        return self._advice
+
+    @property
+    def is_pending(self) -> bool:
+        return self._advice is None and not self._is_held_back
+
+    def shown(self, scene: Scene) -> dict[str, Any] | None:
+        """The page's panel. Asking for it sets the chances going."""
+        if (advice := self.known(scene)) is None:
+            is_long = scene is self._scene and (self._is_held_back or self._is_wanted)
+            return {"task": "best move", "isRunning": not self._is_held_back} if is_long else None
+        panel: dict[str, Any] = {}
+        if advice.can_weigh and advice.chance is None:
+            panel = self._weigh(scene, advice)
+        return _words(self._advice or advice) | panel
+
+    def _weigh(self, scene: Scene, advice: Advice) -> dict[str, Any]:
+        is_wanted = self._is_wanted
+        if is_wanted is None:  # on a blank board, somebody is about to enter a position
+            is_wanted = scene.board.region.area <= MOST_CELLS_UNASKED and not is_blank(scene.board)
+        task = {"task": "chance to win", "isRunning": is_wanted}
+        if not is_wanted:
+            return task
+        weighing = self._weighing = self._weighing or _Weighing(advice, self._on_late_answer)
+        weighing.watched_at = monotonic()
+        try:
+            weighed = self._slow.answer(scene.serial, weighing.run, 0)
+        except CancelledError:  # and now it is watched again
+            self.want(self._is_wanted)
+            return self._weigh(scene, advice)
+        except MinelabError as error:
+            return {"outlook": sentence(f"the chance to win is out of reach: {error}")}
+        self._advice = weighed or advice
+        return {} if weighed else task | {"progress": weighing.progress}
+
+
+def advice_on(scene: Scene) -> Advice:
+    if scene.last_step and scene.last_step.state == "lost":  # which a board does not record
+        return Advice(Seen(scene.board, is_lost=True), "lost")
+    return advise(replace(scene.reading.capture, board=scene.board) if scene.reading else scene.board)
+
+
+def _words(advice: Advice) -> dict[str, Any]:
+    return {
+        "headline": advice.headline,
+        "reason": advice.reason if advice.state != "safe" else "",
+        "outlook": advice.outlook,
+        "caveats": advice.caveats,
+        "candidates": [_row(advice, each) for each in advice.candidates if advice.state == "guess"],
+        "remarks": advice.remarks,
+    }
+
+
+def _row(advice: Advice, candidate: Candidate) -> dict[str, Any]:
+    wins = ""
+    if advice.chance and candidate.win is not None:
+        wins = as_percent(candidate.win) if advice.chance.exact else f"~{as_percent(candidate.win, 0)}"
+    return {
+        "cell": candidate.cell,
+        "risk": advice.in_words(candidate.risk),
+        "progress": "" if candidate.progress is None else as_percent(candidate.progress, 0),
+        "wins": wins,
+        "isBest": candidate.cell == (advice.better or advice.candidates[0]).cell,
+    }

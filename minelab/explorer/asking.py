@@ -1,0 +1,74 @@
+"""The cell that was clicked, and its explanation as the page shows it."""
+
+from collections.abc import Callable
+from threading import Event
+from typing import Any
+
+from minelab.cells import FLAG, HIDDEN, Cell
+from minelab.errors import ImpossibleBoard, MinelabError
+from minelab.explanations.explanation import Explanation, explain
+from minelab.explanations.phrases import sentence
+from minelab.explorer import glyphs
+from minelab.explorer.background import Worker
+from minelab.explorer.cancelling import cancelled_by
+from minelab.explorer.overlay import Mark
+from minelab.explorer.scene import Scene
+
+
+class Question:
+    """It lasts until it is withdrawn, or another scene is on show."""
+
+    def __init__(self, on_late_answer: Callable[[], None]) -> None:
+        self._worker = Worker(on_late_answer)
+        self._asked: tuple[Scene, Cell] | None = None
+        self._explanation: Explanation | None = None
+
+    def ask(self, scene: Scene, cell: Cell) -> None:
+        if self._asked != (scene, cell):
+            self.withdraw()
+            self._asked = scene, cell
+
+    def withdraw(self) -> None:
+        self._worker.cancel()
+        self._asked = self._explanation = None
+
+    def explanation(self, scene: Scene) -> Explanation | None:
+        return self._explanation if self._asked and self._asked[0] is scene else None
+
+    def shown(self, scene: Scene, patience: float) -> dict[str, Any] | None:
+        if self._asked is None or self._asked[0] is not scene:
+            self.withdraw()
+            return None
+        cell = self._asked[1]
+        reply = {"cell": cell, "marks": [], "isPending": False}
+        if not can_be_explained(scene, cell):
+            return reply | {"text": "Click a hidden or flagged cell for its explanation."}
+
+        def work(unwanted: Event) -> tuple[Explanation, str]:
+            with cancelled_by(unwanted):
+                why = explain(scene.board, cell)
+                return why, str(why)  # which takes work too
+
+        try:
+            found = self._worker.answer((scene.serial, cell), work, patience)
+        except MinelabError as error:
+            blamed = error.clues if isinstance(error, ImpossibleBoard) else ()
+            marks = [Mark(*clue, glyphs.CONFLICT) for clue in blamed]
+            return reply | {"text": sentence(str(error)), "marks": marks}
+        if found is None:
+            return reply | {"text": f"Working out {cell}…", "isPending": True}
+        self._explanation, text = found
+        return reply | {"text": text, "marks": _marks(self._explanation)}
+
+
+def can_be_explained(scene: Scene, cell: Cell) -> bool:
+    return scene.board.holds(cell) and scene.board.code(cell) in (HIDDEN, FLAG)
+
+
+def _marks(why: Explanation) -> list[Mark]:
+    marks = [Mark(*clue, glyphs.REASON, why.board[clue]) for clue in sorted(why.clues)]
+    if why.probability == 1:
+        marks.append(Mark(*why.cell, glyphs.PROVEN_MINE))
+    elif why.probability == 0:
+        marks.append(Mark(*why.cell, glyphs.WRONG_FLAG if why.board.code(why.cell) == FLAG else glyphs.SAFE))
+    return marks

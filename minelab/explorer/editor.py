@@ -1,0 +1,234 @@
+"""Edit mode: the cursor, the keys, undo and redo. In the kernel they keep their order, and survive a reload."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from minelab.cells import CODES, HIDDEN, SYMBOLS, Cell
+from minelab.core import checks
+from minelab.core.levels import LEVELS
+from minelab.display import printable
+from minelab.errors import MinelabError, UsageError
+from minelab.explanations.phrases import sentence
+from minelab.explorer import editing
+from minelab.explorer.dropping import dropped
+from minelab.explorer.editing import Edit
+from minelab.explorer.scene import Scene
+
+# By the names that a browser gives to keys.
+_SYMBOL_OF_KEY = {key: symbol for symbol in CODES for key in (symbol, symbol.lower())} | {
+    " ": SYMBOLS[HIDDEN]
+}
+ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
+NAMED_KEYS = (*ARROWS, "Enter", "Home", "Backspace", "Delete")
+
+_MOST_UNDONE, _FEWEST_UNDONE = 5000, 50
+_MOST_CELLS_KEPT = 200_000_000  # in all the boards that can be undone
+
+
+@dataclass(frozen=True)
+class Moment:
+    """All that undo brings back."""
+
+    position: int | None  # the slider's; None for the end, wherever that moves
+    draft: Scene | None = None  # the edited position
+    cursor: Cell | None = None
+    line_start: int = 0  # where Enter comes back to
+    camera: Any = None  # the page's own account of its view; None for the whole board
+    uncropped: Scene | None = (
+        None  # from before a run of new sizes, so that a small one on the way loses nothing
+    )
+
+
+class Editor:
+    def __init__(self, position: int | None, source: Callable[[], Scene]) -> None:
+        self.now = Moment(position)
+        self.notice, self.has_failed = "", False
+        self.sets_the_view = False  # until the page has been told
+        self._source = source
+        self._done: deque[tuple[Moment, Moment]] = deque()  # each change, before and after
+        self._undone: list[tuple[Moment, Moment]] = []
+        self._stroke: Any = None
+
+    @property
+    def scene(self) -> Scene:
+        return self.now.draft or self._source()
+
+    def shown(self) -> dict[str, Any]:
+        """For the page's controls."""
+        scene = self.scene
+        board, reading = scene.board, scene.reading
+        return {
+            "cursor": self.now.cursor,
+            "amount": board.density or board.mines,
+            "usualTotal": editing.usual_total(scene),
+            "tally": editing.tally(board),
+            "isBlank": editing.is_blank(board),
+            "isEdited": self.now.draft is not None,
+            "canUndo": bool(self._done),
+            "canRedo": bool(self._undone),
+            "notice": self.notice,
+            "hasFailed": self.has_failed,
+            "reading": reading
+            and {
+                "serial": reading.serial,
+                "region": reading.region,
+                "doubts": len(reading.doubts),
+                "nextDoubt": reading.next_doubt(self.now.cursor),
+                "isCut": reading.is_cut,
+            },
+        }
+
+    def look(self, camera: Any) -> None:
+        self.now = replace(self.now, camera=camera)
+
+    def go_to(self, position: int | None) -> None:
+        later = replace(self.now, position=position, draft=None, uncropped=None)
+        if self.now.draft:
+            self._record(later)
+        self.now, self.notice = later, ""
+
+    def obey(self, action: str, **details: Any) -> None:
+        """One of the page's commands. A bad one changes nothing, and leaves a notice."""
+        if action != "press":  # a typist looks at the game, and reads the notice later
+            self.notice, self.has_failed = "", False
+        try:
+            _COMMANDS[action](self, **details)
+        except MinelabError as error:
+            self.notice, self.has_failed = sentence(str(error)), True
+
+    def point(self, cell: Any) -> None:
+        self.now = replace(self.now, **_line_at(checks.cell(cell)))
+
+    def press(self, key: str) -> None:
+        x, y = cursor = self._cursor()
+        if key in ARROWS:
+            self._move(x + ARROWS[key][0], y + ARROWS[key][1])
+        elif key in ("Enter", "Home"):
+            self._move(self.now.line_start, y + (key == "Enter"))
+        elif key in ("Backspace", "Delete"):
+            cell = self._reachable(x - (key == "Backspace"), y)
+            if self.scene.board.holds(cell):
+                self._change(editing.with_symbol(self.scene, cell, SYMBOLS[HIDDEN]), cursor=cell)
+            self._move(*cell)
+        elif key in _SYMBOL_OF_KEY:
+            self._change(editing.typed_on(self.scene, cursor, _SYMBOL_OF_KEY[key]), cursor=(x + 1, y))
+        else:
+            raise UsageError(
+                f"“{printable(key)}” at {cursor} was skipped: a cell is 0 to 8, a dot, F, * or +"
+            )
+
+    def paint(self, cell: Any, symbol: Any, stroke: Any = None) -> None:
+        """The cells of one `stroke` of the mouse are undone together."""
+        cell, goes_on = checks.cell(cell), stroke is not None and stroke == self._stroke
+        edit = editing.with_symbol(self.scene, cell, symbol)
+        if edit.scene is self.scene:
+            return self.point(cell)
+        self._change(edit, **_line_at(cell))
+        if goes_on:
+            self._done.pop()
+            self._done[-1] = self._done[-1][0], self.now
+        self._stroke = stroke
+
+    def flag(self, cell: Any) -> None:
+        cell = checks.cell(cell)
+        self._change(editing.with_flag_toggled(self.scene, cell), **_line_at(cell))
+
+    def mend(self, symbol: Any) -> None:
+        """Set the cell under the cursor, and go on to the next one in doubt."""
+        cursor = self._cursor()
+        edit = editing.with_symbol(self.scene, cursor, symbol)
+        doubt = edit.scene.reading and edit.scene.reading.next_doubt(cursor)
+        self._change(edit, **_line_at(doubt or cursor))
+
+    def resize(self, width: Any = None, height: Any = None, level: Any = None) -> None:
+        """With no size, that of the screenshot: it shows the whole board."""
+        base, walls = self.now.uncropped or self.scene, editing.walls_of(self.scene)
+        size = walls.width if width is None else width, walls.height if height is None else height
+        edit = editing.resized(
+            base, *(size if level is None else LEVELS[checks.one_of(level, "a level", LEVELS)])
+        )
+        cursor, board = self._cursor(), edit.scene.board
+        start = {} if board.holds(cursor) else _line_at(board.origin)
+        self._change(edit, uncropped=base, camera=None, **start)
+        self.sets_the_view = True
+
+    def set_amount(self, amount: Any) -> None:
+        self._change(editing.with_amount(self.scene, amount))
+
+    def clear(self) -> None:
+        self._replace_board(editing.cleared(self.scene))
+
+    def open(self, data: bytes, name: str | None, size: int) -> None:
+        self._replace_board(dropped(self.scene.board, data, name, size))
+
+    def revert(self) -> None:
+        edited, source = self.scene.board, self._source().board
+        if edited.region == source.region or (edited.endless and source.endless):
+            self.go_to(self.now.position)
+        else:
+            self._record(Moment(self.now.position, **_line_at(source.origin)))
+            self.sets_the_view = True
+
+    def undo(self) -> None:
+        if self._done:
+            self._undone.append(self._done.pop())
+            self._restore(self._undone[-1][0])
+
+    def redo(self) -> None:
+        if self._undone:
+            self._done.append(self._undone.pop())
+            self._restore(self._done[-1][1])
+
+    def _restore(self, moment: Moment) -> None:
+        self.now, self.sets_the_view, self._stroke = moment, True, None
+
+    def _cursor(self) -> Cell:
+        if self.now.cursor is None:
+            self.point(self.scene.board.origin)
+        assert self.now.cursor is not None
+        return self.now.cursor
+
+    def _reachable(self, x: int, y: int) -> Cell:
+        """The cursor may pass the right and bottom walls, where typing grows the board."""
+        board = self.scene.board
+        return checks.cell((x, y) if board.endless else (max(x, board.region.x), max(y, board.region.y)))
+
+    def _move(self, x: int, y: int) -> None:
+        cursor = self._reachable(x, y)
+        self.now = replace(self.now, cursor=cursor, line_start=min(self.now.line_start, cursor[0]))
+
+    def _replace_board(self, edit: Edit) -> None:
+        reading = edit.scene.reading
+        start = (reading.next_doubt() or reading.region[:2]) if reading else edit.scene.board.origin
+        self._change(edit, camera=None, **_line_at(start))
+        self.sets_the_view = True
+
+    def _change(self, edit: Edit, **changes: Any) -> None:
+        draft = self.now.draft if edit.scene is self.scene else edit.scene
+        self._record(replace(replace(self.now, draft=draft, uncropped=None), **changes))
+        if edit.notice:
+            self.notice, self.has_failed = edit.notice, False
+
+    def _record(self, later: Moment) -> None:
+        self._done.append((self.now, later))
+        self._undone.clear()
+        self.now, self._stroke = later, None
+        cells = later.draft.board.region.area if later.draft else 0
+        while len(self._done) > max(_FEWEST_UNDONE, min(_MOST_UNDONE, _MOST_CELLS_KEPT // (cells + 1))):
+            self._done.popleft()
+
+
+def _line_at(cell: Cell) -> dict[str, Any]:
+    return {"cursor": cell, "line_start": cell[0]}
+
+
+_COMMANDS: dict[str, Callable[..., None]] = {
+    command.__name__: command
+    for command in (
+        *(Editor.point, Editor.press, Editor.paint, Editor.flag, Editor.mend),
+        *(Editor.resize, Editor.set_amount, Editor.clear, Editor.open),
+        *(Editor.revert, Editor.undo, Editor.redo),
+    )
+}

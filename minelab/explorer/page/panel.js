@@ -1,0 +1,128 @@
+// The words beside the board: notices, a cell's explanation, and the best move.
+
+import { button, element, fill, row } from "./elements.js";
+
+const A_CELL = /(\(-?\d+, -?\d+\))/;
+const COLUMNS = {
+  risk: ["risk", "The chance that it is a mine"],
+  progress: ["leads on", "If it is safe, the chance that its number proves another cell safe"],
+  wins: ["wins", "The chance to win the game by opening it now"],
+};
+const HINTS = {
+  looking: "To enter your own game, drop a screenshot here, click the board and paste one, or press Edit. A click on a hidden cell explains it.",
+  editing:
+    "Type 0 to 8, a dot for hidden, F, * or +, and Enter for the next row; or paint with the palette. " +
+    "A right click flags. A click or W explains.",
+};
+
+export class Panel {
+  constructor(explorer) {
+    const { controls } = explorer;
+    Object.assign(this, { explorer, controls });
+    const acting = (text, act) => {
+      const made = button(text);
+      made.addEventListener("click", () => {
+        act();
+        controls.focusBoard();
+      });
+      return made;
+    };
+    this.why = element("div", "why", { role: "status" });
+    this.close = acting("Close", () => explorer.explain(null));
+    this.cancel = acting("Cancel", () => explorer.explain(null));
+    this.close.textContent = "×";
+    controls.question.append(row(this.close, this.cancel), this.why);
+
+    this.total = acting("Use the usual total", () => explorer.act("set_amount", { amount: this.usualTotal }));
+    this.words = element("div", "advice", { role: "status" });
+    this.progress = element("progress", "", { ariaLabel: "Progress" });
+    this.task = element("span", "task");
+    this.running = row(this.task, this.progress, acting("Stop", () => explorer.act("want", { is_wanted: false })));
+    this.start = acting("", () => explorer.act("want", { is_wanted: true }));
+    this.offer = row(this.start);
+    this.details = element("div", "details");
+    this.size = element("span");
+    controls.tally.append(row(this.size, this.total));
+    controls.answer.append(this.words, this.running, this.offer, this.details);
+    this.total.hidden = controls.answer.hidden = true;
+  }
+
+  show(frame) {
+    const { controls } = this;
+    const { editor, why } = frame;
+    controls.caption.textContent = frame.caption;
+    this.size.textContent = editor.tally;
+    this.usualTotal = editor.usualTotal;
+    this.total.hidden = !editor.usualTotal;
+    this.total.textContent = this.total.ariaLabel = `Use ${editor.usualTotal} mines`;
+    if (!this.explorer.isActing) this.showNotice(editor);
+    this.showWhy(why);
+    this.showAnswer(frame.answer);
+    fill(controls.note, frame.note, () => this.linked(frame.note));
+    controls.note.classList.toggle("minelab-alone", !frame.answer?.headline);
+    controls.hint.classList.toggle("minelab-first", editor.isBlank);
+    controls.hint.textContent = why ? "" : HINTS[this.explorer.editor.isOn ? "editing" : "looking"];
+  }
+
+  showNotice({ notice, hasFailed = false }) {
+    const { controls } = this;
+    if (notice && notice !== controls.notice.textContent) controls.side.scrollTop = 0;
+    fill(controls.notice, notice, () => (notice ? [notice] : []));
+    controls.notice.classList.toggle("minelab-failed", hasFailed);
+  }
+
+  showWhy(why) {
+    const { question, side } = this.controls;
+    const text = why?.text ?? "";
+    question.hidden = !why;
+    [this.close.hidden, this.cancel.hidden] = [why?.isPending, !why?.isPending];
+    fill(this.why, text, () => {
+      if (why) side.scrollTop = 0;
+      return why ? text.split("\n").map((line) => element("p", "", {}, ...this.linked(`${line}\n`))) : [];
+    });
+  }
+
+  showAnswer(answer) {
+    this.controls.answer.hidden = !answer;
+    const { headline, reason, outlook, candidates = [], caveats = [], remarks = [], task, isRunning, progress } = answer ?? {};
+    const paragraphs = (lines) => lines.filter(Boolean).map((line) => element("p", "", {}, ...this.linked(line)));
+    fill(this.words, [headline, reason, outlook], () => paragraphs([headline, reason, outlook]));
+    fill(this.details, [caveats, candidates, remarks], () => [...paragraphs(caveats), ...this.table(candidates), ...paragraphs(remarks)]);
+    [this.running.hidden, this.offer.hidden] = [!task || !isRunning, !task || isRunning];
+    this.task.textContent = task;
+    this.start.textContent = this.start.ariaLabel = `Work out the ${task}`;
+    if (progress) this.progress.value = progress;
+    else this.progress.removeAttribute("value");
+  }
+
+  table(candidates) {
+    if (candidates.length < 2) return [];
+    const names = Object.keys(COLUMNS).filter((name) => candidates.some((candidate) => candidate[name]));
+    const heads = names.map((name) => element("th", "", { title: COLUMNS[name][1] }, COLUMNS[name][0]));
+    const rows = candidates.map((candidate) => {
+      const figures = names.map((name) => element("td", "", {}, candidate[name]));
+      const cell = element("td", "", {}, ...this.linked(`(${candidate.cell.join(", ")})`));
+      return element("tr", candidate.isBest ? "best" : "", {}, cell, ...figures);
+    });
+    return [element("table", "", {}, element("tr", "", {}, element("th", "", {}, "cell"), ...heads), ...rows)];
+  }
+
+  // Each cell that the text names is pointed out on the board under the mouse, and explained on a click.
+  linked(text) {
+    const { explorer } = this;
+    return text.split(A_CELL).map((part, place) => {
+      if (place % 2 === 0) return part;
+      const cell = part.match(/-?\d+/g).map(Number);
+      const link = element("span", "cell", {}, part);
+      link.addEventListener("pointerenter", () => explorer.pointOut(cell));
+      link.addEventListener("pointerleave", () => explorer.pointOut(null));
+      link.addEventListener("click", () => {
+        explorer.pointOut(null);
+        explorer.bringIntoView(cell);
+        explorer.select(cell);
+        explorer.controls.focusBoard();
+      });
+      return link;
+    });
+  }
+}

@@ -1,0 +1,64 @@
+// The boxes for a board's level, size and mines.
+
+import { LEVELS, NO_TOTAL } from "./constants.js";
+import { element, label } from "./elements.js";
+
+export class Sizing {
+  constructor(explorer) {
+    const { controls } = explorer;
+    const box = (name, ariaLabel, min) => element("input", name, { type: "number", ariaLabel, title: ariaLabel, min });
+    const levels = Object.keys(LEVELS).map((name) => new Option(name[0].toUpperCase() + name.slice(1), name));
+    this.other = Object.assign(new Option("Custom", ""), { disabled: true });
+    this.level = element("select", "", { ariaLabel: "Level" }, ...levels, this.other);
+    [this.width, this.height, this.amount] = [box("side-box", "Width", 1), box("side-box", "Height", 1), box("amount", "", 0)];
+    this.size = label(this.width, "×", this.height);
+    this.amountName = element("span");
+    this.elements = [this.level, this.size, label(this.amountName, this.amount)];
+    this.halfTyped = null;
+
+    let isByMouse = false; // the arrow keys change the level at each step, and must keep the focus
+    this.level.addEventListener("pointerdown", () => (isByMouse = true));
+    this.level.addEventListener("keydown", () => (isByMouse = false));
+    this.level.addEventListener("change", () => {
+      explorer.act("resize", { level: this.level.value });
+      if (isByMouse) controls.focusBoard();
+    });
+    for (const [input, action, name] of [
+      [this.width, "resize", "width"],
+      [this.height, "resize", "height"],
+      [this.amount, "set_amount", "amount"],
+    ]) {
+      input.addEventListener("input", () => (this.halfTyped = input));
+      input.addEventListener("blur", () => (this.halfTyped = null));
+      input.addEventListener("change", () => {
+        this.halfTyped = null;
+        const isEmptyTotal = input === this.amount && !input.value && !input.validity.badInput;
+        if (input.value || isEmptyTotal) explorer.act(action, { [name]: isEmptyTotal ? null : input.valueAsNumber });
+        else explorer.refresh(); // which puts the number back
+      });
+    }
+    for (const input of [this.level, this.width, this.height, this.amount]) {
+      input.addEventListener("keydown", (event) => {
+        if (event.key !== "Enter") return;
+        event.preventDefault();
+        controls.focusBoard();
+      });
+    }
+  }
+
+  show({ isEndless, bounds: [, , width, height], editor: { amount } }) {
+    const isLevel = (name) => !isEndless && String(LEVELS[name]) === String([width, height, amount]);
+    this.level.value = Object.keys(LEVELS).find(isLevel) ?? "";
+    this.other.text = isEndless ? "Endless" : "Custom";
+    this.size.hidden = isEndless;
+    this.amountName.textContent = this.amount.ariaLabel = isEndless ? "Density" : "Mines";
+    this.amount.title = isEndless ? "Each cell's chance of being a mine" : "The whole board's total, flagged ones included";
+    this.amount.step = isEndless ? 0.01 : 1;
+    this.amount.placeholder = amount === null ? NO_TOTAL : "";
+    for (const [input, value] of [[this.width, width], [this.height, height], [this.amount, amount ?? ""]]) {
+      if (input === this.halfTyped || input.value === String(value)) continue;
+      input.value = value;
+      if (input.matches(":focus")) input.select();
+    }
+  }
+}
