@@ -22,7 +22,7 @@ from minelab.views.framing import Area, framed
 Message = dict[str, Any]
 
 _MARGIN = 6  # cells beyond the view that get their layers too, so that a pan shows no bare edge
-_FIRST_VIEW = 40, 20  # cells
+_FIRST_VIEW = 30, 20  # cells
 _LONGEST_SHOWN_WHOLE = 40
 _LEAST_INTERVAL = 0.1  # seconds between a running session's frames
 _PLAY_PER_FRAME = 9  # so that those frames take at most a tenth of the time

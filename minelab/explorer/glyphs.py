@@ -21,6 +21,7 @@ class Stamp(NamedTuple):
     look: Look
     text: str = ""
     text_ink: str = INK
+    edge: str | None = None  # around the shape
 
 
 STAMPS: list[Stamp] = []
@@ -70,7 +71,7 @@ FLAG, CLICK, CLEANUP, GUESS = _add(
         Stamp(palette.PLANNED_FLAG, text_ink=PAPER),
         Stamp(palette.PLANNED_CLICK, text_ink=PAPER),
         palette.PLANNED_CLEANUP,
-        palette.GUESS,
+        Stamp(palette.GUESS, edge=INK),
     ]
 )
 REASON, CONFLICT = _add(
@@ -80,7 +81,7 @@ REASON, CONFLICT = _add(
     ]
 )
 _PENNANT = Path(
-    [(-0.48, 0.49), (0.3, 0.36), (-0.38, 0.2), (-0.38, -0.46), (-0.48, -0.46), (-0.48, 0.49)], closed=True
+    [(-0.48, 0.52), (0.36, 0.41), (-0.37, 0.25), (-0.37, -0.46), (-0.48, -0.46), (-0.48, 0.52)], closed=True
 )
 _FAR_CORNER = shapes.CORNER.transformed(Affine2D().rotate_deg(180))
 _THIN_FRAME, _DASHES = (
@@ -89,7 +90,7 @@ _THIN_FRAME, _DASHES = (
 )
 EDGE_FLAG, WRONG_FLAG = _add(
     [
-        Look(None, _PENNANT, "#b0001e", "your flag, not proven"),  # it leaves room for the odds
+        Stamp(Look(None, _PENNANT, "#c2001f", "your flag, not proven"), edge=PAPER),  # clear of the odds
         Look("#d7191c", _framed(shapes.FLAG), PAPER, "wrong flag: safe"),
     ]
 )
@@ -121,7 +122,7 @@ def of_risk(risk: float) -> int:
 
 def for_the_page() -> list[list[str | None]]:
     """The table as JSON. Shapes are SVG paths, with y up."""
-    return [[look.fill, _svg(look.shape), look.ink, look.name, text, ink] for look, text, ink in STAMPS]
+    return [[look.fill, _svg(look.shape), look.ink, look.name, text, ink, edge] for look, text, ink, edge in STAMPS]
 
 
 def _svg(shape: Path | None) -> str:

@@ -44,7 +44,6 @@ def constants() -> dict[str, Any]:
         "STAMPS": glyphs.for_the_page(),
         "FIRST_CELL_STAMP": glyphs.CELLS.start,
         "END_OF_CELL_STAMPS": glyphs.CELLS.stop,
-        "GUESS_STAMP": glyphs.GUESS,
         "OPEN_FILL": palette.OPEN,
         "INK": palette.INK,
         "FAINT_INK": palette.FAINT_INK,

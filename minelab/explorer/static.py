@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from minelab.cells import HIDDEN, Cell, as_cells, is_clue
-from minelab.explorer.glyphs import EDGE_FLAG, GUESS, STAMPS
+from minelab.explorer.glyphs import EDGE_FLAG, STAMPS
 from minelab.explorer.overlay import Mark, Overlay
 from minelab.explorer.scene import Scene
 from minelab.views import layers, palette
-from minelab.views.palette import INK, Look
+from minelab.views.palette import Look
 from minelab.views.sheet import Sheet
 
 _CLUES = [
@@ -39,7 +39,7 @@ def still(scene: Scene, overlay: Overlay) -> Figure:
                 written.append(Mark(x, y, number, STAMPS[number].text))
     for number in sorted({mark.stamp for mark in overlay.marks}, key=lambda n: (n == EDGE_FLAG, n)):
         cells = [mark[:2] for mark in overlay.marks if mark.stamp == number]
-        panel.mark(cells, STAMPS[number].look, INK if number == GUESS else "none")
+        panel.mark(cells, STAMPS[number].look, STAMPS[number].edge or "none")
     if not panel.scale.overview:
         panel.paint(np.minimum(scene.board.window(region), HIDDEN), _CLUES)
     texts = {mark[:2]: mark for mark in reversed(written)}  # a mark's number hides the coat's

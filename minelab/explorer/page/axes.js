@@ -40,8 +40,11 @@ export function drawAxes(pen, camera, [x, y, columns, rows], marked) {
   axes.forEach(([first, count, room, width, placeOf, start], axis) => {
     const step = stepFor(room, camera.cell);
     const shows = (n) => n >= first && n < first + count && placeOf(n)[axis] > start;
-    for (let n = Math.ceil(first / step) * step; n < first + count; n += step) if (shows(n)) write(n, placeOf(n), width);
-    if (marked && shows(marked[axis])) write(marked[axis], placeOf(marked[axis]), width, true);
+    const own = marked && shows(marked[axis]) ? marked[axis] : null;
+    for (let n = Math.ceil(first / step) * step; n < first + count; n += step) {
+      if (shows(n) && (own === null || Math.abs(n - own) * camera.cell >= room)) write(n, placeOf(n), width);
+    }
+    if (own !== null) write(own, placeOf(own), width, true);
   });
   pen.restore();
 }

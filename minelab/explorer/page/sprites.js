@@ -1,6 +1,6 @@
 // Small pictures that are drawn once and copied often: the stamps of glyphs.py, and a tile at a pixel a cell.
 
-import { END_OF_CELL_STAMPS, FIRST_CELL_STAMP, GUESS_STAMP, INK, STAMPS } from "./constants.js";
+import { END_OF_CELL_STAMPS, FIRST_CELL_STAMP, STAMPS } from "./constants.js";
 
 const FONT = '"DejaVu Sans", Verdana, sans-serif';
 const SMALLEST_TEXT = 13; // the size of a cell that is still written on
@@ -18,8 +18,8 @@ function pixelOf(colour) {
 
 export class Sprites {
   constructor() {
-    this.stamps = STAMPS.map(([fill, path, ink, name, text, textInk]) => {
-      return { fill, shape: path ? new Path2D(path) : null, ink, name, text, textInk };
+    this.stamps = STAMPS.map(([fill, path, ink, name, text, textInk, edge]) => {
+      return { fill, shape: path ? new Path2D(path) : null, ink, name, text, textInk, edge };
     });
     this.pixels = this.stamps.map(({ fill }) => pixelOf(fill));
     this.made = new Map();
@@ -37,7 +37,7 @@ export class Sprites {
   }
 
   draw(number, size, label = "") {
-    const { fill, shape, ink, text, textInk } = this.stamps[number];
+    const { fill, shape, ink, text, textInk, edge } = this.stamps[number];
     const canvas = blankCanvas(size);
     const pen = canvas.getContext("2d");
     if (fill && !this.isCell(number)) {
@@ -46,9 +46,9 @@ export class Sprites {
     }
     if (shape) {
       pen.setTransform(size, 0, 0, -size, size / 2, size / 2);
-      Object.assign(pen, { fillStyle: ink, strokeStyle: INK, lineWidth: 0.05 });
+      Object.assign(pen, { fillStyle: ink, strokeStyle: edge, lineWidth: 0.1 });
+      if (edge) pen.stroke(shape);
       pen.fill(shape);
-      if (number === GUESS_STAMP) pen.stroke(shape);
       pen.resetTransform();
     }
     if ((label || text) && size >= SMALLEST_TEXT * devicePixelRatio) {
