@@ -121,8 +121,8 @@ class Adviser:
 
 
 def advice_on(scene: Scene) -> Advice:
-    if scene.last_step and scene.last_step.state == "lost":  # which a board does not record
-        return Advice(Seen(scene.board, is_lost=True), "lost")
+    if scene.is_lost:
+        return advise(Seen(scene.board, is_lost=True))
     return advise(replace(scene.reading.capture, board=scene.board) if scene.reading else scene.board)
 
 

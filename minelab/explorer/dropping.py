@@ -2,8 +2,10 @@
 
 import re
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
+from minelab.advice.reading import read_position
 from minelab.core.board import Board
 from minelab.core.text.header import UNKNOWN
 from minelab.display import printable
@@ -12,11 +14,8 @@ from minelab.explanations.phrases import counted
 from minelab.explorer.editing import TITLE, Edit
 from minelab.explorer.reading import Reading
 from minelab.explorer.scene import Scene
-from minelab.formats import recordings
-from minelab.formats.loading import load
 from minelab.formats.positions import screenshot
 from minelab.formats.registry import identified
-from minelab.vision.capture import read_capture
 
 MOST_BYTES = 8_000_000  # Jupyter's server drops the connection at a message of 10 MiB
 _LONGEST_NAME = 60
@@ -35,34 +34,26 @@ def dropped(current: Board, data: bytes, name: str | None, size: int) -> Edit:
         path = Path(folder, f"dropped{suffix[0] if suffix else ''}")
         path.write_bytes(data)
         try:
-            return _read(path, current, shown)
+            return _read(str(path), current, f"Read {shown}.")
         except MinelabError as error:
             raise FormatError(f"cannot read {shown}, so the board is as it was: {error}") from None
 
 
-def _read(path: Path, current: Board, shown: str) -> Edit:
-    source, format = identified(path, None)
-    if format is screenshot.FORMAT:
-        capture = read_capture(source.data)
-        return _keeping_the_total(current, capture.board, Reading.of(capture), f"Read {shown}.")
-    is_a_game = format.holds_replays or format is recordings.FORMAT
-    notice = f"Read {'the last position of ' * is_a_game}{shown}."
+def _read(path: str, current: Board, notice: str) -> Edit:
     try:
-        return Edit(Scene(load(path), TITLE), notice)
+        seen, is_told = read_position(path), True
     except FormatError as error:
-        if error.line is not None:  # a total from outside would hide a bad header
-            raise
-    board = load(path, None if current.endless else UNKNOWN, current.density)
-    return _keeping_the_total(current, board, None, notice)
-
-
-def _keeping_the_total(current: Board, board: Board, reading: Reading | None, notice: str) -> Edit:
-    """A board of the same size is probably the same game, or the next one."""
-    is_alike = board.region == current.region and not (reading and reading.is_cut)
-    if board.lacks_total and current.mines is not None and is_alike:
-        board = board.with_total(current.mines)
+        if error.line is not None or identified(path, None)[1] is screenshot.FORMAT:
+            raise  # a total from outside would hide a bad header, and be of no use to a picture
+        seen, is_told = read_position(path, None if current.endless else UNKNOWN, current.density), False
+    reading = Reading.of(seen.capture) if seen.capture else None
+    scene = Scene(seen.board, TITLE, reading=reading, is_lost=seen.is_lost)
+    # A board of the same size is probably the same game, or the next one.
+    is_alike = seen.board.region == current.region and not scene.is_cut
+    if seen.board.lacks_total and (reading or not is_told) and current.mines is not None and is_alike:
+        scene = replace(scene, board=seen.board.with_total(current.mines))
         notice += f" It gives no total, so the board keeps its {counted(current.mines, 'mine')}."
-    return Edit(Scene(board, TITLE, reading=reading), notice)
+    return Edit(scene, notice)
 
 
 def _shortened(name: str) -> str:

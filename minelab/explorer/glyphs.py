@@ -122,7 +122,10 @@ def of_risk(risk: float) -> int:
 
 def for_the_page() -> list[list[str | None]]:
     """The table as JSON. Shapes are SVG paths, with y up."""
-    return [[look.fill, _svg(look.shape), look.ink, look.name, text, ink, edge] for look, text, ink, edge in STAMPS]
+    return [
+        [look.fill, _svg(look.shape), look.ink, look.name, text, ink, edge]
+        for look, text, ink, edge in STAMPS
+    ]
 
 
 def _svg(shape: Path | None) -> str:

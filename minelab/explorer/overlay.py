@@ -126,7 +126,7 @@ def add_advice(overlay: Overlay, advice: Advice) -> None:
             overlay.mark(cells, glyphs.CANDIDATE)
     paired = {cell for group in advice.fifty_fifties for cell in group}
     overlay.mark(paired, glyphs.FIFTY_FIFTY)
-    overlay.mark(advice.dead - paired, glyphs.DEAD)
+    overlay.mark(advice.dead - paired if advice.state == "guess" else (), glyphs.DEAD)
 
 
 def add_covered_flags(overlay: Overlay, board: Board) -> None:

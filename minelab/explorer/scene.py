@@ -28,6 +28,7 @@ class Scene:
     last_step: Step | None = None  # at a game's end: the one that led here
     snapshot: Snapshot | None = None  # at a live game's end: its storage
     reading: Reading | None = None  # of the screenshot that it came from
+    is_lost: bool = False  # which a board does not record
     serial: int = field(default_factory=lambda: next(_serials))
 
     @property

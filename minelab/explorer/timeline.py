@@ -24,12 +24,11 @@ from minelab.vision.capture import Capture, read_capture
 class Timeline:
     """A scene for each step, then one for the board that they leave."""
 
-    def __init__(
-        self, steps: Sequence[Step], board: Board | None = None, reading: Reading | None = None
-    ) -> None:
-        if board is None and not len(steps):
+    def __init__(self, steps: Sequence[Step], only: Scene | None = None) -> None:
+        """`only` is the scene if there is no step."""
+        if only is None and not len(steps):
             raise UsageError("there is nothing to explore: this source has no step and no board")
-        self._steps, self._board, self._reading = steps, board, reading
+        self._steps, self._only = steps, only
 
     def __len__(self) -> int:
         return len(self._steps) + 1
@@ -41,10 +40,10 @@ class Timeline:
         return Scene(step.board, f"Step {step.number:,}", step)
 
     def _end(self) -> Scene:
-        if self._board is not None and not len(self._steps):
-            return Scene(self._board, "Position", reading=self._reading)
+        if self._only and not len(self._steps):
+            return self._only
         last = self._steps[-1]
-        return Scene(last.after, _after(last), last_step=last)
+        return Scene(last.after, _after(last), last_step=last, is_lost=last.state == "lost")
 
     def close(self) -> None:
         """Let go of the source."""
@@ -57,7 +56,7 @@ class LiveTimeline(Timeline):
         self._session, self._on_step = session, on_step
         self._journal = Journal(session.storage.snapshot)
         self._newest: Step | None = None
-        super().__init__(self._journal, session.board)
+        super().__init__(self._journal, _position(session.board))
         session.listeners.append(self._hear)
 
     def _hear(self, step: Step) -> None:
@@ -67,7 +66,8 @@ class LiveTimeline(Timeline):
 
     def _end(self) -> Scene:
         last, snapshot = self._newest, self._journal.latest
-        return Scene(snapshot.board, _after(last) if last else "Live", last_step=last, snapshot=snapshot)
+        title, is_lost = (_after(last), last.state == "lost") if last else ("Live", False)
+        return Scene(snapshot.board, title, last_step=last, snapshot=snapshot, is_lost=is_lost)
 
     def close(self) -> None:
         if self._hear in self._session.listeners:
@@ -80,16 +80,22 @@ def timeline_of(source: Any, on_step: Callable[[], None]) -> Timeline:
     if isinstance(source, str | os.PathLike):
         source = _loaded(source)
     if isinstance(source, Capture):
-        return Timeline([], source.board, Reading.of(source))
+        return Timeline([], _position(source.board, reading=Reading.of(source)))
     if isinstance(source, Board | Game | Outcome | Layout):
-        return Timeline([], source if isinstance(source, Board) else source.board)
+        board = source if isinstance(source, Board) else source.board
+        return Timeline([], _position(board, is_lost=getattr(source, "state", "") == "lost"))
     steps = [source] if isinstance(source, Step) else getattr(source, "steps", source)
     if _is_of_steps(steps):
-        return Timeline(list(steps) if isinstance(steps, list) else steps, getattr(steps, "final", None))
+        final = getattr(steps, "final", None)
+        return Timeline(list(steps) if isinstance(steps, list) else steps, final and _position(final))
     raise UsageError(
         f"cannot explore this {type(source).__name__}: pass a Board, a Game, a Session, a recording, "
         "a replay, a sequence of Steps, a Capture, or a file's path"
     )
+
+
+def _position(board: Board, **more: Any) -> Scene:
+    return Scene(board, "Position", **more)
 
 
 def _loaded(given: str | os.PathLike[str]) -> Any:

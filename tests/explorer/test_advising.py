@@ -96,6 +96,17 @@ def test_the_last_board_of_a_recording(name, headline):
     assert headline in Page(ml.data.recording(name)).show(-1, **ADVICE)["answer"]["headline"]
 
 
+def test_a_lost_game_gets_no_move_until_it_is_edited():
+    page = Page()
+    page.drop((ml.data.folder("data") / "recordings/expert-lost.jsonl").read_bytes(), "lost.jsonl")
+    assert page.explorer.advice.state == "lost"
+    page.act("paint", cell=page.board.find("*")[0], symbol=".")
+    assert page.explorer.advice.move
+    game = ml.Game.from_layout([[True, False, False]])
+    game.open((0, 0))
+    assert ml.explore(game).advice.state == "lost"
+
+
 def test_an_impossible_position_gets_its_conflict_and_no_advice():
     frame = Page("# mines: 1\n1.0").show(**ADVICE)
     assert frame["answer"] is None and "No layout fits" in frame["note"]
