@@ -35,7 +35,7 @@ def open_explorer(lab, recording):
     lab.run(0, f"import minelab as ml; explorer = ml.explore({str(recording)!r}, position=-2); explorer")
     root = lab.page.locator(".minelab-explorer")
     root.locator("[data-camera]").wait_for()
-    print("largest message on opening:", max(lab.received), "bytes")
+    print("largest messages on opening, the board and the scripts:", sorted(lab.received)[-2:], "bytes")
     lab.run(1, "explorer.layers = ['probabilities']; explorer.draw(); explorer.layers = ['plan', 'regions']")
     return root
 
