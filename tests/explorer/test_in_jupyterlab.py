@@ -7,6 +7,7 @@ from explorer_page import ENDGAME, OPENING, SMUDGED, smudged_picture
 from explorer_widget import Widget
 from jupyter_lab import notebook
 from playwright.sync_api import expect
+from quiz_widget import take_quizzes
 
 import minelab as ml
 from minelab.cells import CODES
@@ -261,4 +262,5 @@ def test_a_person_explores(lab):
     enter_by_mouse(lab, widget)
     enter_from_a_screenshot(lab, widget)
     several_and_a_reload(lab)
+    take_quizzes(lab)
     assert not [error for error in lab.errors if "blob:" in error or "minelab/explorer" in error]
