@@ -181,7 +181,9 @@ def check_the_answer(lab, widget, board, advice):
 
 
 def enter_by_keys(lab):
-    widget, keyboard = Widget(lab, "explorer = ml.explore()"), lab.page.keyboard
+    # An opening's chances take seconds of both cores, so only the endgame's are worked out.
+    sparing = "from minelab.explorer import adviser; adviser.MOST_CELLS_UNASKED = 0"
+    widget, keyboard = Widget(lab, f"{sparing}; explorer = ml.explore()"), lab.page.keyboard
 
     def press_button(name):
         while lab.page.evaluate("document.activeElement.ariaLabel") != name:
@@ -245,6 +247,7 @@ def enter_from_a_screenshot(lab, widget):
     for cell in SMUDGED:
         expect(widget.doubts).to_contain_text(f"What is {cell}?")
         widget.control(f"It is {ENDGAME[cell]}").click()
+    widget.control("Work out the chance to win").click()
     check_the_answer(lab, widget, ENDGAME, ml.advise(ENDGAME).with_chances())
     reading = widget.fill_at((0, 0))
     widget.control("Show the picture").check()
