@@ -1,0 +1,60 @@
+"""Reads what is pasted or dropped on the page, as `load` would."""
+
+import re
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from minelab.advice.reading import read_position
+from minelab.core.board import Board
+from minelab.core.text.header import UNKNOWN
+from minelab.display import printable
+from minelab.errors import FormatError, MinelabError
+from minelab.explanations.phrases import counted
+from minelab.explorer.editing import TITLE, Edit
+from minelab.explorer.reading import Reading
+from minelab.explorer.scene import Scene
+from minelab.formats.positions import screenshot
+from minelab.formats.registry import identified
+
+MOST_BYTES = 8_000_000  # Jupyter's server drops the connection at a message of 10 MiB
+_LONGEST_NAME = 60
+
+
+def dropped(current: Board, data: bytes, name: str | None, size: int) -> Edit:
+    """`name` is that of a file, or None for text. The page sends no `data` if `size` is over the limit."""
+    shown = "the pasted text" if name is None else f"“{_shortened(printable(name))}”"
+    if max(size, len(data)) > MOST_BYTES:
+        raise FormatError(
+            f"{shown} is over the limit of {MOST_BYTES // 10**6} MB: crop it, or open it with ml.explore(path)"
+        )
+    # As a file's content, text cannot pass for a path. Of the name, only a plain suffix is of use to a reader.
+    suffix = re.search(r"\.[A-Za-z0-9]{1,8}\Z", name or "")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"dropped{suffix[0] if suffix else ''}")
+        path.write_bytes(data)
+        try:
+            return _read(str(path), current, f"Read {shown}.")
+        except MinelabError as error:
+            raise FormatError(f"cannot read {shown}, so the board is as it was: {error}") from None
+
+
+def _read(path: str, current: Board, notice: str) -> Edit:
+    try:
+        seen, is_told = read_position(path), True
+    except FormatError as error:
+        if error.line is not None or identified(path, None)[1] is screenshot.FORMAT:
+            raise  # a total from outside would hide a bad header, and be of no use to a picture
+        seen, is_told = read_position(path, None if current.endless else UNKNOWN, current.density), False
+    reading = Reading.of(seen.capture) if seen.capture else None
+    scene = Scene(seen.board, TITLE, reading=reading, is_lost=seen.is_lost)
+    # A board of the same size is probably the same game, or the next one.
+    is_alike = seen.board.region == current.region and not scene.is_cut
+    if seen.board.lacks_total and (reading or not is_told) and current.mines is not None and is_alike:
+        scene = replace(scene, board=seen.board.with_total(current.mines))
+        notice += f" It gives no total, so the board keeps its {counted(current.mines, 'mine')}."
+    return Edit(scene, notice)
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 11]}…{name[-10:]}"
