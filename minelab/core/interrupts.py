@@ -7,7 +7,9 @@ Python raises KeyboardInterrupt between any two instructions, and drops it if th
 import math
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from functools import wraps
 from queue import Empty, SimpleQueue
 from time import monotonic
@@ -66,7 +68,7 @@ class Hold:
                 signal(SIGINT, _state.handler)
         if _state.pressed_at is not None:
             try:
-                safe_point()
+                stoppable.safe_point()
             finally:
                 if not _state.holds:
                     _state.pressed_at = _state.raised = None
@@ -94,7 +96,30 @@ class Hold:
 held = Hold()  # for our own short critical sections
 patient = Hold(2.0)  # for those that call a page or a user's code, which may hang
 stoppable = Hold(0.0)  # stops at once, and makes good a stop that something swallowed
-safe_point = stoppable.safe_point
+
+
+class _Cancelling(threading.local):
+    event: threading.Event | None = None
+
+
+_cancelling = _Cancelling()
+
+
+def safe_point() -> None:
+    """Where long work may stop: for Ctrl-C, or because it has been cancelled."""
+    stoppable.safe_point()
+    if _cancelling.event and _cancelling.event.is_set():
+        raise CancelledError
+
+
+@contextmanager
+def cancelled_by(event: threading.Event) -> Iterator[None]:
+    """For a thread that Ctrl-C never reaches. Once the event is set, its next safe point raises CancelledError."""
+    earlier, _cancelling.event = _cancelling.event, event
+    try:
+        yield
+    finally:
+        _cancelling.event = earlier
 
 
 def wait_for(answers: SimpleQueue[Result]) -> Result:

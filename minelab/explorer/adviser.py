@@ -9,15 +9,16 @@ from typing import Any
 
 from minelab.advice import Advice, Candidate, advise
 from minelab.advice.seen import Seen
+from minelab.core.interrupts import cancelled_by
 from minelab.display import as_percent
 from minelab.errors import MinelabError
 from minelab.explanations.phrases import sentence
 from minelab.explorer.background import Worker
-from minelab.explorer.cancelling import cancelled_by
 from minelab.explorer.editing import is_blank
 from minelab.explorer.scene import Scene
 
 MOST_CELLS_UNASKED = 1000  # on a larger board the games take minutes, so they wait to be asked for
+EFFORT = 1  # for a second thought about a guess, before its chances
 _LULL = 0.4  # seconds without an edit before any game is played
 _LEAST_INTERVAL = 0.25  # seconds between reports of progress
 _LONGEST_UNWATCHED = 10  # seconds
@@ -44,7 +45,9 @@ class _Weighing:
 
         if unwanted.wait(_LULL):
             raise CancelledError
-        return self.advice.with_chances(progress=report, cancel=unwanted)
+        with cancelled_by(unwanted):
+            advice = advise(self.advice.seen, EFFORT)
+        return advice.with_chances(progress=report, cancel=unwanted)
 
 
 class Adviser:

@@ -5,12 +5,12 @@ from threading import Event
 from typing import Any
 
 from minelab.cells import FLAG, HIDDEN, Cell
+from minelab.core.interrupts import cancelled_by
 from minelab.errors import ImpossibleBoard, MinelabError
 from minelab.explanations.explanation import Explanation, explain
 from minelab.explanations.phrases import sentence
 from minelab.explorer import glyphs
 from minelab.explorer.background import Worker
-from minelab.explorer.cancelling import cancelled_by
 from minelab.explorer.overlay import Mark
 from minelab.explorer.scene import Scene
 

@@ -18,6 +18,7 @@ from minelab.cells import (
     in_reading_order,
 )
 from minelab.core.board import Board
+from minelab.core.interrupts import safe_point
 from minelab.errors import ImpossibleBoard, TooHard
 from minelab.solver.methods import check_possible, count_quickly
 from minelab.solver.sat import backbone
@@ -60,6 +61,7 @@ class Trials:
         return Knowledge.within(self._region, codes, self._total)
 
     def conflict(self, clues: Sequence[int]) -> bool:
+        safe_point()
         self.cells_left -= self._codes.size + 1000
         knowledge = self.knowledge(clues)
         try:

@@ -112,7 +112,7 @@ def test_every_reason_of_best_has_words():
     files = ("best.py", "safest.py", "walled/analysis.py", "endless/player.py")
     source = "".join((folder / name).read_text("utf-8") for name in files)
     given = set(re.findall(r'"((?:its?|untouched|there) [^"]+)"', source))
-    assert given == {*reasons.IN_WORDS, reasons.LOOK_AHEAD, reasons.FIRST_CLICK}
+    assert given == {*reasons.IN_WORDS, reasons.LOOK_AHEAD, reasons.PLAYED_OUT, reasons.FIRST_CLICK}
 
 
 def test_each_of_several_fifty_fifties_is_found_on_a_board_of_any_size():

@@ -8,7 +8,7 @@ import pytest
 import minelab as ml
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.walled.analysis import Position
-from minelab.strategies.walled.features import LIKELIEST, PROGRESS
+from minelab.strategies.walled.features import FEATURES, PROGRESS
 from minelab.strategies.walled.fifty_fifties import INSIDE
 
 
@@ -98,7 +98,7 @@ def test_the_look_ahead_agrees_with_brute_force():
             groups = [safe[numbers == number] for number in set(numbers)]
             progress = sum(len(group) for group in groups if (~group.any(axis=0)).sum() > 1) / len(safe)
             assert row[PROGRESS] == pytest.approx(progress, abs=0.004)
-            assert row[LIKELIEST] == pytest.approx(max(map(len, groups)) / len(safe))
+            assert row[FEATURES.index("likeliest")] == pytest.approx(max(map(len, groups)) / len(safe))
 
 
 def test_a_forced_pair_is_taken_before_a_safer_cell():

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from minelab.core.interrupts import safe_point
 from minelab.solver.counting.circuit import SLOTS
 
 _MOST_TRIALS = 60
@@ -123,6 +124,7 @@ def _best_tree(
     rng = random.Random(0)
     best, least = None, math.inf
     for trial in range(most_trials):
+        safe_point()
         tree = _Tree(covers, needs, rooms)
         tree.eliminate(rng, noise=0.01 + 0.1 * (trial % 4), to_beat=least)
         if tree.cost < least:

@@ -13,7 +13,7 @@ WORK_AN_EFFORT = 450_000_000  # about a second
 _DOUBT = 0.02  # how far, as a share of its chance to win, the look-ahead is typically out on a candidate
 _LEAST_SCORE = 0.88  # of one that is worth playing out
 _LEAST_GAIN = 0.0001  # that a candidate must be expected to bring, were all known, to stay in the race
-_FIRST_SEEDS = 64  # fewer say too little of their own noise
+_FIRST_SEEDS = 32  # fewer say too little of their own noise
 _GROWTH = 0.3
 
 
