@@ -49,6 +49,19 @@ def games(count: Annotated[int, typer.Option(min=1, help="Expert games for each 
 
 
 @app.command()
+def effort(
+    effort: Annotated[float, typer.Option(min=0, help="That of best.")] = 4,
+    positions: Annotated[int, typer.Option(min=1, help="Expert guesses.")] = 500,
+    games: Annotated[int, typer.Option(min=1, help="Games that judge each changed guess.")] = 1000,
+    seed: Annotated[int, typer.Option(min=0, help="Chooses the positions.")] = 0,
+) -> None:
+    """Measure what best gains a guess by an effort."""
+    from minelab.timings.effort import measure_effort
+
+    print(measure_effort(effort, positions, games, seed).to_string(float_format="{:.3g}".format))
+
+
+@app.command()
 def generate(count: Annotated[int, typer.Option(min=1, help="Boards of each kind.")] = 300) -> None:
     """Time no-guess boards beside ms_toollib's, and compare their 3BV with that of ordinary boards."""
     from minelab.timings.no_guess_speed import measure_no_guess

@@ -1,5 +1,6 @@
 """`Best(effort=...)`, and the play-outs that it buys."""
 
+import itertools
 import threading
 from concurrent.futures import CancelledError
 
@@ -12,7 +13,7 @@ from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.network import fitted
 from minelab.strategies.walled.analysis import PLAYED_OUT, Position
 from minelab.strategies.walled.features import FEATURES
-from minelab.strategies.walled.play_outs import Table, play_out
+from minelab.strategies.walled.play_outs import Table, fingerprint, play_out
 from minelab.strategies.walled.race import Race
 
 
@@ -44,6 +45,15 @@ def test_play_outs_average_to_the_exact_chances(text):
     margin = 4 * results.std(axis=0) / len(results) ** 0.5
     assert (errors < margin + 1e-9).all()
     assert (errors > -margin - 0.005).all()  # a guess before the endgame may fall short of perfect play
+
+
+def test_positions_that_differ_in_a_cell_and_their_total_are_told_apart():
+    prints = set()
+    for first, mines in itertools.product(range(30), range(1, 40)):
+        codes = np.full((1, 80), 13)
+        codes[0, first] = codes[0, 40:] = 10
+        prints.add(fingerprint(Knowledge.of(ml.Board(codes, mines)).known))
+    assert len(prints) == 30 * 39
 
 
 def run_race(true_chances, scores, seeds, noise=0.1):

@@ -11,7 +11,7 @@ import numpy as np
 
 from minelab.cells import HIDDEN, UNREAD
 from minelab.game.rules import SPREAD, World, begin_opening, new_world
-from minelab.kernels.jit import LIMIT, SPENT, i64, inline, kernel, subkernel, subroutine
+from minelab.kernels.jit import LIMIT, SPENT, i64, kernel, routine, subkernel, subroutine
 from minelab.kernels.records import record
 from minelab.solver.state.arrays import ACTIVE, DONE, MINES_LEFT, UNDECIDED, UNFINISHED, Known, demand, learn
 from minelab.solver.state.knowledge import Knowledge, PositionKey
@@ -30,6 +30,7 @@ _UNKNOWN_CHANCE = 0.5  # of a position that is too hard to count
 _NEXT_CANDIDATES, _LATER_CANDIDATES = 6, 3  # that the look-ahead weighs
 _WORK_A_CELL = 450  # of opening it, and of the logic that follows
 _CHOICES = 1 << 16
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _REMEMBERED = 256  # positions of one layout
 
 # What was decided in a position: a guess and its safety, or the cell -1 and the chance to win.
@@ -60,14 +61,14 @@ def restart(known: Known, world: World, game: Known) -> None:
     world.opened[0] = world.flagged[0] = world.tally[SPREAD] = 0
 
 
-@inline
+@routine
 def fingerprint(known: Known) -> int:
     """Of what is left to solve, whatever the cleared part shows."""
-    key = np.uint64(known.tally[MINES_LEFT] + 1)
+    key = np.uint64(known.tally[MINES_LEFT] + 1) * _MIXER
     for cell in range(len(known.cells)):
         if known.cells[cell] == HIDDEN or known.marks[cell] & ACTIVE:
             need = 0 if known.cells[cell] == HIDDEN else demand(known, i64(cell))[0]
-            key = (key ^ key >> np.uint64(29) ^ np.uint64(8 * cell + need)) * np.uint64(0x9E3779B97F4A7C15)
+            key = (key ^ key >> np.uint64(29) ^ np.uint64(8 * cell + need)) * _MIXER
     return i64(key ^ key >> np.uint64(32))
 
 
