@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from minelab.cells import HIDDEN, WALL
 from minelab.kernels.jit import SPENT, interruptibly
 from minelab.solver.state.arrays import Known
 from minelab.solver.state.knowledge import PositionKey
@@ -10,7 +11,9 @@ from minelab.strategies.walled.features import FEATURES
 from minelab.strategies.walled.play_outs import Table, play_out
 
 WORK_AN_EFFORT = 450_000_000  # about a second
-_DOUBT = 0.02  # how far, as a share of its chance to win, the look-ahead is typically out on a candidate
+# How far the look-ahead is typically out on a candidate, as a share of its chance to win; and with how many cells
+# decided it has half that variance. An opening holds few surprises.
+_DOUBT, _OPENING = 0.017, 15
 _LEAST_SCORE = 0.88  # of one that is worth playing out
 _LEAST_GAIN = 0.0001  # that a candidate must be expected to bring, were all known, to stay in the race
 _FIRST_SEEDS = 32  # fewer say too little of their own noise
@@ -20,8 +23,8 @@ _GROWTH = 0.3
 class Race:
     """Candidates, the look-ahead's favourite first. All those `running` have been played out on the same seeds."""
 
-    def __init__(self, scores: np.ndarray) -> None:
-        self._scores = scores
+    def __init__(self, scores: np.ndarray, doubt: float = _DOUBT) -> None:
+        self._scores, self._doubt = scores, doubt
         self.running = np.flatnonzero(scores >= _LEAST_SCORE)
         self._results = np.empty((0, len(self.running)))
         self.chances = np.full(len(scores), np.nan)  # to win, of those that have been played out
@@ -39,7 +42,7 @@ class Race:
         # Only differences are measured well, so all is weighed against the favourite of the play-outs.
         leader, scores = means.argmax(), self._scores[self.running]
         noise = (results - results[:, [leader]]).var(axis=0) / len(results)
-        doubt = 2 * (_DOUBT * means[leader]) ** 2
+        doubt = 2 * (self._doubt * means[leader]) ** 2
         trust = doubt / (doubt + noise)
         expected = means[leader] * (scores / scores[leader] - 1)
         gains = expected + trust * (means - means[leader] - expected)
@@ -69,7 +72,9 @@ def _worth_of_knowing(behind: np.ndarray, spread: np.ndarray) -> np.ndarray:
 
 def race(key: PositionKey, known: Known, cells: np.ndarray, scores: np.ndarray, effort: float) -> Race:
     """`known` is the position, surveyed. The seeds are the same in every position."""
-    contest, table, network = Race(scores), Table.of(key), fitted("walled", FEATURES)
+    decided = 1 + len(key.cells) - key.cells.count(WALL) - key.cells.count(HIDDEN)
+    contest = Race(scores, _DOUBT * (decided / (decided + _OPENING)) ** 0.5)
+    table, network = Table.of(key), fitted("walled", FEATURES)
 
     def play(seeds: np.ndarray, meter: np.ndarray) -> tuple[np.ndarray, int]:
         return play_out(known, cells[contest.running], seeds, table, network, meter), meter.item(SPENT)
