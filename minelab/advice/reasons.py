@@ -15,6 +15,7 @@ CHAIN = "it is part of a 50/50 that nothing can resolve"
 PAIR = "its only risk is a 50/50 that nothing can resolve"
 FIRST_CLICK = "it is the best first click"
 FAR = "untouched ground pays more for a life than the frontier does"
+_TELLING = 0.1  # a smaller lead in progress does not account for a choice
 _SOONER = "so the risk must be taken some time, and nothing is gained by waiting."
 
 IN_WORDS = {
@@ -62,7 +63,7 @@ def in_words(reason: str, candidates: Sequence[Candidate], dead: Collection[Cell
     safer = f"{safest.cell} has a lower risk, {as_percent(safest.risk)}, but"
     if safest.cell in dead:
         return f"{safer} it can show only one number, so it would tell you nothing new."
-    if safest.progress is not None and round(move.progress, 2) > round(safest.progress, 2):
+    if safest.progress is not None and move.progress > safest.progress + _TELLING:
         theirs = as_percent(safest.progress, 0)
         return f"{safer} this one is likelier to prove another cell safe: {progress} against {theirs}."
     return f"{safer} the numbers that this one may show leave a better position for the next move."
