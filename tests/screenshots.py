@@ -1,54 +1,25 @@
-"""Pictures for the reader of any skin, and its marks. `python tests/screenshots.py` prints the manual's figures."""
+"""Pictures for the reader of any skin, and its marks. Run under xvfb-run, it prints the manual's figures."""
 
 import io
 import json
-import shutil
-import subprocess
 import sys
-import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageGrab
-from scipy import ndimage
+import web_skins
+import x_games
+from midgames import position
+from PIL import Image
 
 import minelab as ml
-from minelab.cells import FLAG, HIDDEN, beside, count_around
 from minelab.fitting.skins.paint import Dice
 from minelab.fitting.skins.scene import screenshot, staged, worn
 from minelab.fitting.skins.skin import Skin
 from minelab.vision.colours import on_page
 
 SKINS = Path(__file__).resolve().parents[2] / "shared" / "skins"
-SIZES = (9, 9, 10), (16, 16, 40), (30, 16, 99), (12, 10, 20), (10, 18, 30)
 FORMS = ("as it is", 0.7, 1.5, "JPEG")
-
-
-def position(seed, size=None):
-    """A game some way in: its codes, its mines, and its moves as ("O" or "F", x, y)."""
-    rng = np.random.default_rng(seed)
-    width, height, count = size or SIZES[seed % len(SIZES)]
-    mines = (rng.permutation(width * height) < count).reshape(height, width)
-    clues = count_around(mines)
-    openings, _ = ndimage.label((clues == 0) & ~mines, np.ones((3, 3)))
-    codes, moves = np.full(mines.shape, HIDDEN, np.uint8), []
-    choices, flagging = openings > 0, rng.choice([0, 0.5, 1])
-    for _ in range(rng.integers(1, 2 * count)):
-        y, x = rng.choice(np.argwhere(choices)).tolist()
-        if not mines[y, x]:
-            opened = beside(openings == openings[y, x]) if openings[y, x] else np.zeros_like(mines)
-            opened[y, x] = True
-            codes[opened] = clues[opened]
-            moves.append(("O", x, y))
-        elif rng.random() < flagging:
-            codes[y, x] = FLAG
-            moves.append(("F", x, y))
-        choices = beside(codes <= 8) & (codes == HIDDEN)
-        if np.count_nonzero((codes == HIDDEN) & ~mines) < 8:
-            break
-    return codes, mines, moves
 
 
 def drawn(seed, held_out=False):
@@ -122,56 +93,37 @@ def verdict(picture, codes=None):
     return "wrong" if differing - capture.doubts else "doubts" if differing else "exact"
 
 
-def on_screen(*command):
-    """What the X display shows while a program runs."""
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as program:
-        before = empty = ImageGrab.grab()
-        for _ in range(60):
-            time.sleep(0.5)
-            image = ImageGrab.grab()
-            if image == before != empty and len(image.getcolors(1 << 24)) > 50:
-                break
-            before = image
-        program.kill()
-    return image
-
-
-def tatham_mines(seed):
-    """Simon Tatham's Mines, loaded with a known game."""
-    codes, mines, moves = position(seed)
-    layout = np.packbits(mines).tobytes().hex()[: (mines.size + 3) // 4]
-    size = f"{mines.shape[1]}x{mines.shape[0]}n{mines.sum()}"
-    fields = [("SAVEFILE", "Simon Tatham's Portable Puzzle Collection"), ("VERSION", 1), ("GAME", "Mines")]
-    fields += [("PARAMS", size), ("CPARAMS", size), ("DESC", f"u{layout}")]
-    fields += [("NSTATES", len(moves) + 1), ("STATEPOS", len(moves) + 1)]
-    fields += [("MOVE", f"{kind}{x},{y}") for kind, x, y in moves]
-    with tempfile.NamedTemporaryFile("w") as saved:
-        saved.write("".join(f"{key:8}:{len(str(value))}:{value}\n" for key, value in fields))
-        saved.flush()
-        return on_screen("sgt-mines", saved.name), codes
-
-
-def tatham_puzzles():
-    programs = sorted(Path(shutil.which("sgt-mines")).parent.glob("sgt-*"))
-    return ((on_screen(program), None) for program in programs if program.name != "sgt-mines")
-
-
 def mark(name, samples):
     print(f"{name}: {dict(Counter(verdict(*sample) for sample in samples))}", flush=True)
 
 
-if __name__ == "__main__" and "tatham" in sys.argv:  # under xvfb-run, with Debian's sgt-puzzles
-    mark("Tatham's Mines", map(tatham_mines, range(20)))
-    mark("Tatham's other puzzles", tatham_puzzles())
-elif __name__ == "__main__":
+def mark_web(looks, first):
+    with ml.Browser(headless=True, window=(1600, 1000)) as browser:
+        for number, look in enumerate(looks):
+            seeds = range(first + 10 * number, first + 10 * number + 10)
+            mark(look, (web_skins.web_board(browser, look, seed) for seed in seeds))
+
+
+def development():
     for form in FORMS:
-        mark(
-            f"real boards, {form}", (real_picture(entry, form) for entry in real().values() if entry["rows"])
-        )
-        mark(
-            f"real others, {form}",
-            (real_picture(entry, form) for entry in real().values() if not entry["rows"]),
-        )
-    mark("drawn others", ((puzzle(seed), None) for seed in range(130)))
-    mark("held-out boards", (drawn(seed, held_out=True) for seed in range(5000, 5100)))
-    mark("held-out others", ((puzzle(seed), None) for seed in range(5000, 5130)))
+        for name, has_board in (("boards", True), ("others", False)):
+            entries = [entry for entry in real().values() if bool(entry["rows"]) == has_board]
+            mark(f"real {name}, {form}", (real_picture(entry, form) for entry in entries))
+    mark("drawn boards", (drawn(seed, held_out=seed >= 5100) for seed in range(5000, 5200)))
+    mark("drawn others", ((puzzle(seed), None) for seed in range(260)))
+    mark_web(web_skins.FOR_DEVELOPMENT, 0)
+    mark("Tatham's Mines", map(x_games.tatham_mines, range(20)))
+    mark("xdemineur", (x_games.clicked_game("xdemineur", seed) for seed in range(10)))
+    mark("Tatham's other puzzles", x_games.tatham_puzzles())
+
+
+def unseen():
+    """Whoever mends the reader by these must put others in their place."""
+    mark_web(web_skins.UNSEEN, 9000)
+    for name in ("xbomb", "ace-minesweeper"):
+        mark(name, (x_games.clicked_game(name, seed) for seed in range(10, 20)))
+    mark("drawn others", ((puzzle(seed), None) for seed in range(9000, 9130)))
+
+
+if __name__ == "__main__":
+    unseen() if "unseen" in sys.argv else development()

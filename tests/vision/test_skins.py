@@ -5,8 +5,9 @@ import re
 
 import numpy as np
 import pytest
+from midgames import position
 from PIL import Image, ImageDraw
-from screenshots import SKINS, position, puzzle, real, real_picture, verdict
+from screenshots import SKINS, puzzle, real, real_picture, verdict
 
 import minelab as ml
 from minelab.cells import HIDDEN, UNSEEN, Region, beside
