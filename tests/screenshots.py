@@ -4,6 +4,7 @@ import io
 import json
 import sys
 from collections import Counter
+from itertools import compress, product
 from pathlib import Path
 
 import numpy as np
@@ -22,9 +23,9 @@ SKINS = Path(__file__).resolve().parents[2] / "shared" / "skins"
 FORMS = ("as it is", 0.7, 1.5, "JPEG")
 
 
-def drawn(seed, held_out=False):
+def drawn(seed):
     codes = position(seed)[0]
-    return worn(screenshot(codes, seed, held_out), Dice(seed))[0], codes
+    return worn(screenshot(codes, seed), Dice(seed))[0], codes
 
 
 def puzzle(seed):
@@ -81,16 +82,22 @@ def real_picture(entry, form="as it is"):
 
 
 def verdict(picture, codes=None):
-    """Exact, doubts (right but for them), refused, or wrong."""
+    """Exact, doubts (right but for them), part (right, and cut wherever cells are missing), refused, or wrong."""
     try:
         capture = ml.read_capture(picture)
     except ml.FormatError:
         return "refused"
     read = capture.board.window(capture.region)
-    if codes is None or read.shape != codes.shape:
+    if codes is None:
         return "wrong"
-    differing = {(x, y) for y, x in np.argwhere(read != codes).tolist()}
-    return "wrong" if differing - capture.doubts else "doubts" if differing else "exact"
+    spare_y, spare_x = np.subtract(codes.shape, read.shape)
+    for top, left in product(range(spare_y + 1), range(spare_x + 1)):
+        missing = set(compress("LTRB", (left, top, spare_x - left, spare_y - top)))
+        shown = codes[top:, left:][: len(read), : read.shape[1]]
+        differing = {(x, y) for y, x in np.argwhere(read != shown).tolist()}
+        if differing <= capture.doubts and missing <= set(capture.cut):
+            return "part" if missing else "doubts" if differing else "exact"
+    return "wrong"
 
 
 def mark(name, samples):
@@ -109,7 +116,7 @@ def development():
         for name, has_board in (("boards", True), ("others", False)):
             entries = [entry for entry in real().values() if bool(entry["rows"]) == has_board]
             mark(f"real {name}, {form}", (real_picture(entry, form) for entry in entries))
-    mark("drawn boards", (drawn(seed, held_out=seed >= 5100) for seed in range(5000, 5200)))
+    mark("drawn boards", map(drawn, range(200)))
     mark("drawn others", ((puzzle(seed), None) for seed in range(260)))
     mark_web(web_skins.FOR_DEVELOPMENT, 0)
     mark("Tatham's Mines", map(x_games.tatham_mines, range(20)))

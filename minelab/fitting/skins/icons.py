@@ -4,13 +4,20 @@ import math
 
 from PIL import Image, ImageDraw
 
-from minelab.fitting.skins.paint import BLACK, WHITE, Colour, Dice
-from minelab.fitting.skins.tiles import SIDE
+from minelab.fitting.skins.lettering import SANS, typeset
+from minelab.fitting.skins.paint import BLACK, SIDE, WHITE, Colour, Dice
 
 
 def flag(image: Image.Image, ground: Colour, dice: Dice) -> None:
     pen, middle = ImageDraw.Draw(image), SIDE / 2
     cloth = dice.against(ground, dice.near((235, 20, 20), 35) if dice.chance(0.6) else None, 35)
+    if dice.chance(0.12):  # many pages print one
+        mask = typeset(dice.choice("⚑⚑⚑⚐"), SANS, dice.randint(0, 1))
+        height = dice.randint(16, 34)
+        mask = mask.resize((round(height * dice.uniform(0.7, 1)), height), Image.Resampling.BILINEAR)
+        x, y = (round((SIDE - size) / 2 + dice.uniform(-3, 3)) for size in mask.size)
+        image.paste(dice.choice([cloth, dice.against(ground, dice.choice([BLACK, WHITE]))]), (x, y), mask)
+        return
     pole = dice.choice(
         [
             cloth,

@@ -7,11 +7,15 @@ from PIL import Image
 
 Colour = tuple[int, int, int]
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
+SIDE = 48  # tiles are drawn at this size, then scaled
 
 
 class Dice(Random):
     def chance(self, probability: float) -> bool:
         return self.random() < probability
+
+    def sign(self) -> int:
+        return self.choice([-1, 1])
 
     def colour(self) -> Colour:
         """Greys, pastels and dark shades are as common as in games."""
@@ -24,7 +28,7 @@ class Dice(Random):
 
     def shade(self, colour: Colour, least: float, most: float) -> Colour:
         """Lighter or darker by so much."""
-        step = self.uniform(least, most) * self.choice([-1, 1])
+        step = self.uniform(least, most) * self.sign()
         return lightened(colour, step if 0 <= luma(colour) + step <= 255 else -step)
 
     def against(self, ground: Colour, wish: Colour | None = None, contrast: float = 45) -> Colour:

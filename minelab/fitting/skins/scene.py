@@ -16,10 +16,10 @@ from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, MINE
 Scene = tuple[Image.Image, Lattice]
 
 
-def screenshot(codes: Codes, seed: int, held_out: bool = False, pitch: int | None = None) -> Scene:
+def screenshot(codes: Codes, seed: int, pitch: int | None = None) -> Scene:
     """A position in a random skin."""
     dice = Dice(seed)
-    skin = Skin(dice, held_out)
+    skin = Skin(dice)
     sights = np.select(
         [codes == 0, codes == HIDDEN, codes == FLAG, codes == MINE],
         [BLANK_OPEN, BLANK_HIDDEN, FLAGGED, MINED],

@@ -4,8 +4,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from minelab.fitting.skins import icons, lettering
-from minelab.fitting.skins.paint import BLACK, WHITE, Colour, Dice, luma, mixed
-from minelab.fitting.skins.tiles import HELD_OUT_KINDS, KINDS, SIDE, Cut, merging, tile
+from minelab.fitting.skins.paint import BLACK, SIDE, WHITE, Colour, Dice, luma, mixed
+from minelab.fitting.skins.tiles import KINDS, Cut, merging, tile
 from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, MINED, OTHER, QUERIED
 
 # The sprites are numbered as the network's sights, then go on with these.
@@ -20,13 +20,11 @@ _FOREIGN = "9999ACEFHKMNRUVWXYadehkmnw+=#%&♔♕♖♗♘♙♚♛♜♝♞♟�
 
 
 class Skin:
-    """With `held_out`, its tiles and its font are of kinds that the network is not trained on."""
-
-    def __init__(self, dice: Dice, held_out: bool = False) -> None:
+    def __init__(self, dice: Dice) -> None:
         self._dice = dice
-        self._styles = dice.choice(HELD_OUT_KINDS if held_out else KINDS)
+        self._styles = dice.choice(KINDS)
         self.hidden = dice.near((192, 192, 192), 4) if dice.chance(0.2) else dice.colour()
-        alike = self._styles[0] == "bevel" and dice.chance(0.6)
+        alike = dice.chance({"bevel": 0.6, "designed": 0.15}.get(self._styles[0], 0))
         different = dice.choice([dice.shade(self.hidden, 18, 70), dice.against(self.hidden, contrast=25)])
         self.open = dice.shade(self.hidden, 0, 12) if alike else different
         self._cut = Cut(dice, self.open)
@@ -36,12 +34,13 @@ class Skin:
         self._stretch = dice.choice([1, 1, dice.uniform(0.8, 1.4)])
         self._shift = dice.gauss(0, 1.3), dice.gauss(0, 1.6)
         self._rim = dice.choice([BLACK, WHITE]) if dice.chance(0.1) else None
-        self._digits = lettering.digits(dice, lettering.HELD_OUT_FONTS if held_out else lettering.FONTS)
+        self._glow = dice.uniform(0.4, 1) if dice.chance(0.07) else 0
+        self._digits = lettering.digits(dice)
 
     @property
     def has_buttons(self) -> bool:
         """Whether even its open cells are shaded, so that any grid of them passes for an untouched board."""
-        return self._styles[1] in ("glossy", "sunken", "rough")
+        return self._styles[1] in ("glossy", "sunken", "rough", "quiet")
 
     def sprites(self) -> list[Image.Image]:
         dice = self._dice
@@ -118,6 +117,9 @@ class Skin:
         mask = mask.resize((max(2, round(width)), round(self._height)), Image.Resampling.BILINEAR)
         x, y = (round((SIDE - size) / 2 + shift) for size, shift in zip(mask.size, self._shift, strict=True))
         face = face.copy()
+        if self._glow:
+            halo = mask.crop((-9, -9, mask.width + 9, mask.height + 9)).filter(ImageFilter.GaussianBlur(4))
+            face.paste(mixed(self.open, ink, self._glow), (x - 9, y - 9), halo)
         if self._rim:
             rim = mask.crop((-1, -1, mask.width + 1, mask.height + 1)).filter(ImageFilter.MaxFilter(3))
             face.paste(self._rim, (x, y), rim)

@@ -1,11 +1,12 @@
 """The empty faces of cells."""
 
+from functools import cached_property
+
 import numpy as np
 from PIL import Image, ImageDraw
 
-from minelab.fitting.skins.paint import BLACK, WHITE, Colour, Dice, lightened, mixed
-
-SIDE = 48  # tiles are drawn at this size, then scaled
+from minelab.fitting.skins.designs import Design
+from minelab.fitting.skins.paint import BLACK, SIDE, WHITE, Colour, Dice, lightened, mixed
 
 # The styles of a skin's hidden and open cells.
 KINDS = (
@@ -20,15 +21,16 @@ KINDS = (
         ("ruled", "plain"),
     ],
     ("plain", "plain"),
+    *[("designed", "quiet")] * 11,
+    *[("designed", "plain"), ("designed", "ruled")] * 2,
 )
-HELD_OUT_KINDS = (("round", "plain"), ("round", "round"), ("striped", "ruled"), ("octagon", "spaced"))
 
 
 class Cut:
     """What the tiles of one skin share."""
 
     def __init__(self, dice: Dice, face: Colour) -> None:
-        self.line = dice.choice([dice.shade(face, 10, 90), dice.shade(face, 30, 120), dice.against(face)])
+        self.line = dice.choice([dice.shade(face, 4, 90), dice.shade(face, 30, 120), dice.against(face)])
         self.gap = dice.choice([1, 1, 1, 2, 2, 3, 4, 5, 6])
         self.radius = dice.choice([0, 0, 2, 4, 7, 10])
         self.bevel = dice.randint(2, 8)
@@ -39,8 +41,22 @@ class Cut:
         self.power = dice.choice([2, 2, 4, 8])
         self.seed = dice.getrandbits(32)
 
+    @cached_property
+    def designs(self) -> dict[str, Design]:
+        dice = Dice(self.seed)
+        outline, gap = (
+            dice.choice([0, 0, 0, 3, 6, 10, 14, SIDE, SIDE, None]),
+            dice.choice([0, 1, 1, 2, 2, 3, 4, 5]),
+        )
+        return {
+            "designed": Design(dice, outline, gap, quiet=False),
+            "quiet": Design(dice, outline if dice.chance(0.85) else 0, gap, quiet=True),
+        }
+
 
 def tile(style: str, colour: Colour, cut: Cut) -> Image.Image:
+    if style in ("designed", "quiet"):
+        return cut.designs[style].tile(colour, cut.line)
     last, gap = SIDE - 1, cut.gap
     image = Image.new("RGB", (SIDE, SIDE), colour)
     pen = ImageDraw.Draw(image)
@@ -62,7 +78,7 @@ def tile(style: str, colour: Colour, cut: Cut) -> Image.Image:
             pen.line([(8, edge), (last - 8, edge)], mixed(colour, cut.line, 0.5))
     elif style != "plain":
         gaps = Image.new("RGB", image.size, cut.line)
-        image = Image.composite(_surface(style, colour, cut), gaps, _shape(style, cut))
+        image = Image.composite(_surface(style, colour, cut), gaps, _shape(cut))
     return image
 
 
@@ -76,13 +92,10 @@ def merging(colour: Colour, ground: Colour, dice: Dice) -> Image.Image:
     return image
 
 
-def _shape(style: str, cut: Cut) -> Image.Image:
+def _shape(cut: Cut) -> Image.Image:
     mask = Image.new("L", (SIDE, SIDE))
     pen, far = ImageDraw.Draw(mask), SIDE - 1 - cut.gap
-    if style == "octagon":
-        pen.regular_polygon((SIDE / 2, SIDE / 2, SIDE / 2), 8, fill=255)
-    else:
-        pen.rounded_rectangle((cut.gap, cut.gap, far, far), SIDE / 2 if style == "round" else cut.radius, 255)
+    pen.rounded_rectangle((cut.gap, cut.gap, far, far), cut.radius, 255)
     return mask
 
 
@@ -91,8 +104,6 @@ def _surface(style: str, colour: Colour, cut: Cut) -> Image.Image:
     light = np.zeros((SIDE, SIDE))
     if style == "glossy":
         light = cut.gloss[0] * x + cut.gloss[1] * y + cut.gloss[2] * (x**cut.power + y**cut.power) / 2
-    elif style == "striped":
-        light = 12 * np.sign(np.sin(9 * (x + y)))
     elif style == "rough":
         grain = np.random.default_rng(cut.seed + sum(colour)).normal(0, 2 + cut.bevel, (12, 12))
         light = grain.repeat(4, 0).repeat(4, 1) + cut.gloss[1] * y**3

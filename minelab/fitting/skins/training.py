@@ -10,7 +10,7 @@ from minelab.fitting import FIRST_SEED
 from minelab.fitting.skins.samples import sample
 from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, SIGHTS, Layers, logits, shapes
 
-SKINS = 18_000
+SKINS = 36_000
 _SKINS_A_ROUND, _ROUNDS_KEPT = 200, 10
 _STEPS_A_ROUND, _BATCH = 240, 64
 _RATE, _DECAY, _SMOOTHING = 0.002, 0.05, 0.01
