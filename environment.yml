@@ -21,6 +21,7 @@ dependencies:
   - psutil>=5.9
   - pyarrow>=16
   - scipy>=1.13
+  - threadpoolctl>=3.5
   - tqdm>=4.66
   - typer>=0.16
   - pip

@@ -12,8 +12,9 @@ from minelab.vision.skins.finding import refitted, seeds
 from minelab.vision.skins.lattice import Box, Lattice
 from minelab.vision.skins.looks import colours
 from minelab.vision.skins.network import BLANK_HIDDEN
+from minelab.vision.skins.threads import one_thread
 
-_LEAST_MERIT = 0.45
+_LEAST_MERIT = 0.3
 _MOST_TRIED = 5
 _MOST_IN_DOUBT = 0.25
 
@@ -25,6 +26,7 @@ class Found(NamedTuple):
     unknown: str  # the others of which the picture does not tell
 
 
+@one_thread()
 def find_boards(image: Image.Image) -> list[Found]:
     """Those of an RGB image, the best first."""
     extents: list[Extent] = []

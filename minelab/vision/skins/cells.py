@@ -11,10 +11,12 @@ from minelab.vision.skins.lattice import SIDES, Lattice, patches
 from minelab.vision.skins.logic import Layouts
 from minelab.vision.skins.looks import are_plain, colours, distances, grounds, looks, middles, rims
 from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, classify
+from minelab.vision.skins.threads import one_thread
+from minelab.vision.skins.twins import named_twins
 
 BLANK = 30  # in `glyphs`: hidden or a zero
 _CODE_OF_GLYPH = np.array([*range(9), FLAG, MINE, QUESTION, BLANK], np.uint8)
-_LIKELY, _SURE = 0.75, 0.9
+_TRACE, _LIKELY, _SURE = 0.02, 0.75, 0.9
 _CLEAR_LEAD = 0.8  # of the evidence that a blank area is open, or that it is hidden
 _MOST_CONFLICTS, _MOST_CONFIRMED = 4, 60
 
@@ -29,6 +31,7 @@ class Cells(NamedTuple):
     looks: np.ndarray
 
 
+@one_thread()
 def read_cells(image: Image.Image, lattice: Lattice, cut: str = "") -> Cells:
     """What each cell of an RGB image shows. `cut` has the sides that are known to be no walls."""
     seen = patches(image, lattice)
@@ -37,7 +40,12 @@ def read_cells(image: Image.Image, lattice: Lattice, cut: str = "") -> Cells:
 
 def interpret(chances: np.ndarray, seen: np.ndarray, cut: str) -> Cells:
     """The same, from the network's chances and the cells' looks."""
-    cells, confirmed = _interpreted(chances, seen, cut, np.zeros(chances.shape[:2], bool))
+    nothing = np.zeros(chances.shape[:2], bool)
+    cells, confirmed = _interpreted(chances, seen, cut, nothing)
+    if not cells.conflicts and (named := named_twins(cells.codes, chances, seen, cells.cut)) is not None:
+        again = _interpreted(named, seen, cut, nothing)
+        if not again[0].conflicts and again[0].cut == cells.cut:
+            (cells, confirmed), chances = again, named
     if confirmed.any() and (cells.codes == UNSEEN).any():  # the confirmed cells now vouch for their twins
         again = _interpreted(chances, seen, cut, confirmed)[0]
         return cells if again.conflicts else again
@@ -56,10 +64,12 @@ def _interpreted(
         walls = _walls(layouts, zeros, cut)
         conflicts += _doubt_conflicts(codes, layouts, zeros, walls)
         if not conflicts and np.count_nonzero(unclear) <= _MOST_CONFIRMED:
-            by_zeros = beside(zeros)
+            by_zeros = beside(codes == 0)
+            safe = by_zeros if layouts.allow(by_zeros, walls) else zeros
             for row, column in np.argwhere(unclear).tolist():
-                mines = layouts.forced(row, column, zeros, walls)
+                mines = layouts.forced(row, column, safe, walls)
                 codes[row, column] = _confirmed(chances[row, column], mines, by_zeros[row, column])
+    codes[_are_odd(codes, seen) & (chances[..., FLAGGED] > _TRACE)] = UNSEEN  # flags that the network missed?
     cut = "".join(side for side in SIDES if side not in walls)
     confirmed = (
         unclear & (codes == _CODE_OF_GLYPH[chances[..., :BLANK_HIDDEN].argmax(axis=-1)]) & (codes != 0)
@@ -81,13 +91,28 @@ def _glyphs(chances: np.ndarray, seen: np.ndarray, trusted: np.ndarray) -> Codes
         apart = np.stack([distances(faces[unsure], faces[sure & (guesses == kind)]) for kind in kinds])
         nearness = apart.min(axis=0) / (faces[unsure].std(axis=(1, 2)).mean(axis=1) + 3)
         agrees = kinds[apart.argmin(axis=0)] == guesses[unsure]
-        verdicts = [agrees & (nearness < 0.6) & (confidence[unsure] > 0.15), ~agrees & (nearness < 0.4)]
+        has_kin = np.isin(guesses[unsure], kinds)
+        is_stray = has_kin & is_clue(guesses[unsure]) & (nearness > 0.8)
+        is_twin = _CODE_OF_GLYPH == kinds[apart.argmin(axis=0), None]
+        is_other = ~agrees & (nearness < 0.4) & (has_kin | (merged[unsure][is_twin] > 0.01))
+        verdicts = [agrees & (nearness < 0.6) & (confidence[unsure] > 0.15), is_other | is_stray]
         codes[unsure] = np.select(verdicts, [guesses[unsure], np.uint8(UNSEEN)], codes[unsure])
+    codes[_are_like_other_digits(codes, faces) & ~trusted] = UNSEEN
     flags = (codes == FLAG) & ~trusted
     if np.count_nonzero(flags) >= 4:  # no clue would contradict a false one
         odd = distances(faces[flags], np.median(faces[flags], axis=0, keepdims=True))
         codes[flags] = np.where(odd > 2 * np.median(odd) + 15, UNSEEN, FLAG)
     return codes
+
+
+def _are_like_other_digits(codes: Codes, faces: np.ndarray) -> np.ndarray:
+    """The digits that are far nearer to the usual face of another than to that of their own."""
+    found, digits = is_clue(codes), codes[is_clue(codes)]
+    if len(kinds := np.unique(digits)):
+        usual = [np.median(faces[codes == kind], axis=0, keepdims=True) for kind in kinds]
+        apart = np.stack([distances(faces[found], face) for face in usual], axis=1)
+        found[found] = apart.min(axis=1) < 0.6 * apart[digits[:, None] == kinds] - 1
+    return found
 
 
 def _bare(chances: np.ndarray, seen: np.ndarray, blank: np.ndarray) -> np.ndarray:
@@ -123,7 +148,7 @@ def _settle_blanks(
     blank, clues = codes == BLANK, is_clue(codes)
     zeros = np.zeros_like(blank)
     if np.count_nonzero(codes == 0) >= 2 or not clues.any():  # this game prints its zeros
-        codes[blank] = HIDDEN
+        codes[blank] = np.where(beside(codes == 0)[blank], UNSEEN, HIDDEN)
         return zeros
     numbered, count = ndimage.label(blank, np.ones((3, 3)))
     areas = [numbered == number for number in range(1, count + 1)]
@@ -164,6 +189,8 @@ def _settle_blanks(
             zeros |= area
         else:
             codes[area] = HIDDEN if lead < -_CLEAR_LEAD else UNSEEN
+    if zeros.any():
+        codes[codes == 0] = UNSEEN  # a game prints all its zeros, or none
     codes[hidden], codes[zeros] = HIDDEN, 0
     _doubt_misfits(codes, seen, hidden, zeros, to_open)
     return zeros & (codes == 0)
@@ -183,12 +210,25 @@ def _doubt_misfits(
         codes[zeros] = np.where(distances(seen[zeros], seen[codes == HIDDEN]) < 0.3 * typical, UNSEEN, 0)
 
 
+def _are_odd(codes: Codes, seen: np.ndarray) -> np.ndarray:
+    """The hidden cells that have something on them which the others lack."""
+    odd = codes == HIDDEN
+    if odd.any():
+        faces = middles(seen[odd])
+        marks = middles(faces - np.median(faces, axis=0)).std(axis=(1, 2)).max(axis=1)
+        odd[odd] = marks > 3 + 4 * np.median(marks)
+    return odd
+
+
 def _confirmed(chances: np.ndarray, mines: np.ndarray, is_by_zero: bool) -> int:
     """What an unclear cell shows, if the other clues force it, and the network has nothing against it."""
     if mines[1, 1] == 1:
         return FLAG if chances.argmax() == FLAGGED else UNSEEN
     if np.isnan(mines).any():
-        return UNSEEN
+        digit = int(chances.argmax())  # beside a zero it is a number, so only other numbers rival it
+        is_clear = 0 < digit < FLAGGED and chances[digit] > max(0.5, 0.95 * chances[:FLAGGED].sum())
+        has_room = np.nansum(mines) <= digit <= np.count_nonzero(mines)
+        return digit if is_by_zero and is_clear and has_room else UNSEEN
     clue = int(mines.sum())
-    is_digit = chances[:FLAGGED].sum() > 0.5 and chances[clue] > 0.05
+    is_digit = clue > 0 and chances[:FLAGGED].sum() > 0.5 and chances[clue] > 0.05
     return clue if is_digit or (is_by_zero and clue == 0) else UNSEEN  # a zero opens its neighbours

@@ -6,17 +6,19 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from minelab.cells import UNSEEN, Region
+from minelab.cells import HIDDEN, UNSEEN, Region, is_clue
 from minelab.vision.skins.cells import Cells, interpret
 from minelab.vision.skins.field import SLIVER, Field
 from minelab.vision.skins.finding import merits
-from minelab.vision.skins.lattice import BORDERS, CELL, PATCH, SIDES, Lattice
+from minelab.vision.skins.lattice import CELL, PATCH, SIDES, Lattice
 from minelab.vision.skins.looks import are_plain, colours, distances, grounds, interiors, middles, rims
 from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, OTHER
 
 _SURE, _LIKELY, _ENOUGH, _TRACE = 0.9, 0.75, 0.55, 0.1  # shares of a line that belong to the board
 _TELLING = 0.35  # a line with this share of unmistakable cells belongs, whatever covers the rest
 _EVEN = 2.5  # grey levels of variation, below which there is nothing to see
+_FAINTEST, _ALIKE = 1.5, 3  # grey levels
+_LEAST_SIDE = 3
 _MOST_COVERED = 0.3  # of a line at the border; with more, the board is cut before it
 
 
@@ -50,15 +52,15 @@ def extent(image: Image.Image, seed: Lattice) -> Extent | None:
             region = region.union(line)
     if region.area > cells.codes.size:
         cells = _read(field, region := _grown(field, region), "")
-    beyond = dict.fromkeys(SIDES, Beyond.WALL)
+    grown, beyond = region, {}
+    region, covered = _trimmed(field, region, cells)
+    if min(region.width, region.height) < _LEAST_SIDE:
+        return None
     for side in SIDES:
-        doubts = cells.codes[BORDERS[side]] == UNSEEN
-        is_covered = doubts.mean() > _MOST_COVERED and cells.chances[BORDERS[side]][doubts, OTHER].max() > 0.5
-        if is_covered or _is_page(field, region, side, cells):
-            region, beyond[side] = _shrunk(region, side), Beyond.UNKNOWN if is_covered else Beyond.WALL
-        if min(region.width, region.height) < 3:
-            return None
-    beyond = {side: max(beyond[side], _beyond(field, region, side)) for side in SIDES}
+        is_open = is_clue(cells.codes[_line(region, side, 0).within(grown)]).all()
+        blanks = cells.looks[np.isin(cells.codes, (HIDDEN, 0) if is_open else HIDDEN)]
+        is_unknown = side in covered or _would_pass(field, _line(region, side), blanks)
+        beyond[side] = max(_beyond(field, region, side), Beyond.UNKNOWN if is_unknown else Beyond.WALL)
     cut = "".join(side for side in SIDES if beyond[side] == Beyond.CELLS)
     if cut or region.area < cells.codes.size:
         cells = _read(field, region, cut)
@@ -186,12 +188,37 @@ def _is_open_ground(field: Field, shades: np.ndarray, region: Region) -> bool:
     return not len(clues) or bool(np.median(distances(shades, grounds(clues))) < 20)
 
 
-def _is_page(field: Field, region: Region, side: str, cells: Cells) -> bool:
-    """Whether a border of zeros is only the page, in their colour."""
-    line = _line(region, side, 0)
-    if not np.isin(cells.codes[BORDERS[side]], (0, UNSEEN)).all():
-        return False
-    return bool(np.median(field.chances(line)[..., OTHER]) > 0.5) and not _is_bounded(field, line, side)
+def _is_marked(field: Field, line: Region, side: str) -> bool:
+    """Whether most of its cells are marked off from one another in the same way, however faintly."""
+    along = _outwards(field, line, side)[:, :, 6:-6].mean(axis=2)
+    marks = along - along[:, [PATCH // 2]]
+    return all(
+        abs(np.median(marks[first::2], axis=0)).max() >= _FAINTEST for first in (0, 1)
+    )  # a chequer has two
+
+
+def _trimmed(field: Field, grown: Region, cells: Cells) -> tuple[Region, str]:
+    """Without border lines that are covered, or that nothing shows to be cells. Also the sides that were covered."""
+    region, covered = grown, ""
+    for side in SIDES * 3:  # a line of the page spoils those across it
+        while min(region.width, region.height) >= _LEAST_SIDE:
+            line = _line(region, side, 0)
+            codes, chances = cells.codes[line.within(grown)], cells.chances[line.within(grown)]
+            doubts = codes == UNSEEN
+            most = _LIKELY if side in covered else _MOST_COVERED
+            if doubts.mean() > most and chances[doubts, OTHER].max() > 0.5:
+                covered += side
+            elif not np.isin(codes, (0, HIDDEN, UNSEEN)).all():
+                break
+            elif _is_marked(field, line, side) or _is_bounded(field, line, side):
+                break
+            region = _shrunk(region, side)
+    return region, covered
+
+
+def _would_pass(field: Field, line: Region, blanks: np.ndarray) -> bool:
+    """Whether a line outside looks like blanks that may lie there: then nothing shows where the board ends."""
+    return field.holds(line) and bool(np.median(distances(_listed(field.looks(line)), blanks)) < _ALIKE)
 
 
 def _beyond(field: Field, region: Region, side: str) -> Beyond:
@@ -208,7 +235,8 @@ def _beyond(field: Field, region: Region, side: str) -> Beyond:
     is_slab = np.median(distances(shades, field.slab_colours(region))) < 4
     is_repeat = np.median(abs(strips - lasts)[:, :, :4].mean(axis=(1, 2, 3))) < 5
     if runs_on and (is_slab or is_repeat) and not _is_open_ground(field, shades, region):
-        return Beyond.CELLS
+        has_ended = room >= 1 and _is_marked(field, last, side) and not _is_marked(field, line, side)
+        return Beyond.UNKNOWN if has_ended else Beyond.CELLS
     is_frame = np.median(strips[:, :, 1:].std(axis=1).mean(axis=(1, 2))) < 1.5  # the same all along
     apart = np.inf if is_frame else np.quantile(distances(strips, inside), 0.7)
     if apart < 6:

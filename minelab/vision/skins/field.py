@@ -7,10 +7,13 @@ from PIL import Image
 
 from minelab.cells import Region
 from minelab.vision.skins.lattice import PATCH, Lattice, patches
-from minelab.vision.skins.looks import are_plain, colours, looks
-from minelab.vision.skins.network import SIGHTS, classify
+from minelab.vision.skins.looks import are_plain, colours, distances, looks
+from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, OTHER, SIGHTS, classify
 
 SLIVER = 0.13  # of a cell; so much may be missing from the picture
+_SURE, _TRACE = 0.9, 0.2
+_LEAST_DIGITS = 3  # so many digits show that the lattice is right
+_A_BLANK = np.isin(np.arange(SIGHTS), (BLANK_HIDDEN, BLANK_OPEN)) / np.float32(2)
 
 
 class Field:
@@ -28,6 +31,8 @@ class Field:
         self._patches = np.zeros((0, 0, PATCH, PATCH, 3), np.uint8)
         self._looks = looks(self._patches)
         self._slabs = _are_slabs(self._patches, self._looks)
+        self._tiles: np.ndarray | None = None
+        self._digits = 0
 
     def holds(self, region: Region) -> bool:
         return self.whole.overlap(region) == region
@@ -38,7 +43,7 @@ class Field:
             self._held = self._held.union(region.grown(reach)).overlap(self._all)
             self._patches = patches(self.image, self.lattice.part(self._held))
             self._looks = looks(self._patches)
-            self._slabs = _are_slabs(self._patches, self._looks)
+            self._slabs, self._tiles = _are_slabs(self._patches, self._looks), None
         return self._patches[region.within(self._held)]
 
     def looks(self, region: Region) -> np.ndarray:
@@ -54,13 +59,40 @@ class Field:
         new = np.isnan(chances[..., 0])
         if new.any():
             chances[new] = classify(self.patches(region)[new])
-        return chances
+            self._digits += np.count_nonzero(chances[new][:, 1:FLAGGED].max(axis=1) > _SURE)
+        return self._with_tiles(region, chances) if self._digits >= _LEAST_DIGITS else chances
+
+    def _with_tiles(self, region: Region, chances: np.ndarray) -> np.ndarray:
+        """A face that is no number or flag, and fills a block of cells, is a blank, however strange it looks."""
+        is_known = np.maximum(chances[..., BLANK_HIDDEN:OTHER].sum(axis=-1), chances[..., 0]) >= _SURE
+        strange = ~is_known & (chances[..., 1 : FLAGGED + 1].sum(axis=-1) < _TRACE)
+        if not strange.any():
+            return chances
+        seen = self.looks(region)[strange]
+        if self._tiles is None:
+            self._tiles = _tiles(self._looks)
+        strange[strange] = distances(seen, self._tiles) < _likeness(seen)
+        return np.where(strange[..., None], _A_BLANK, chances)
 
     def room(self, region: Region, side: str) -> float:
         """How many cells lie between a side and the picture's edge."""
         left, top, right, bottom = self.lattice.part(region).box
         pixels = {"L": left, "T": top, "R": self.image.width - right, "B": self.image.height - bottom}
         return pixels[side] / self.lattice.pitch[side in "TB"]
+
+
+def _likeness(seen: np.ndarray) -> np.ndarray:
+    """How far a look may lie from its twin's. It is nothing for one that does not vary both ways, as a page may."""
+    return 0.4 * np.minimum(*(seen.std(axis=axis).mean(axis=(-2, -1)) for axis in (-2, -3))) - 0.5
+
+
+def _tiles(seen: np.ndarray) -> np.ndarray:
+    """The looks that fill a block of 2x2 cells."""
+    first = seen[:-1, :-1]
+    apart = [
+        ((other - first) ** 2).mean(axis=(2, 3, 4)) for other in (seen[1:, :-1], seen[:-1, 1:], seen[1:, 1:])
+    ]
+    return first[np.sqrt(np.max(apart, axis=0)) < _likeness(first)]
 
 
 def _are_slabs(cells: np.ndarray, seen: np.ndarray) -> np.ndarray:

@@ -36,7 +36,7 @@ def seeds(image: Image.Image) -> list[Seed]:
     for pitch in _pitches(*edges):
         for weights in _areas(edges, pitch):
             rulings = _ruling(edges[0], weights, pitch), _ruling(edges[1], weights.T, pitch)
-            found.append(_best_seed(image, rulings, _busiest(busy, weights, pitch)))
+            found.append(max(_best_seed(image, rulings, spot) for spot in _spots(busy, weights, pitch)))
     return sorted(found, reverse=True)
 
 
@@ -156,12 +156,20 @@ def _ruling(edges: np.ndarray, weights: np.ndarray, rough: float) -> tuple[float
     return float(pitch), [float(phase * pitch) for phase in (mirror, mirror + 0.5, *[peak] * bool(is_new))]
 
 
-def _busiest(busy: np.ndarray, weights: np.ndarray, pitch: float) -> tuple[float, float]:
-    """The pixel of an area that has most going on around it: digits, if there are any."""
+def _spots(busy: np.ndarray, weights: np.ndarray, pitch: float) -> list[tuple[float, float]]:
+    """The pixel of an area that has most going on around it: digits, if there are any.
+
+    If little repeats there, it may be something louder beside the board, so the pixel where most does follows.
+    """
     side = round(_SAMPLE * pitch / _BLOCK) | 1
-    around = ndimage.uniform_filter(busy * weights**0.3, side, mode="constant")
-    row, column = np.unravel_index(around.argmax(), around.shape)
-    return (column + 0.5) * _BLOCK, (row + 0.5) * _BLOCK
+    around, repeats = (
+        ndimage.uniform_filter(plane, side, mode="constant") for plane in (busy * weights**0.3, weights)
+    )
+    best = [around.argmax()]
+    if repeats.flat[best[0]] < 0.75 * repeats.max():
+        best.append(repeats.argmax())
+    rows, columns = np.unravel_index(best, around.shape)
+    return list(zip((columns + 0.5) * _BLOCK, (rows + 0.5) * _BLOCK, strict=True))
 
 
 def _best_seed(
