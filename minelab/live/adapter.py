@@ -28,7 +28,8 @@ class Adapter(Protocol):
     """What a Browser needs in order to play a page: `start`, `look` and `click`.
 
     Its methods run on the browser's thread. It may also have `offline = True`, to cut the browser off from the
-    network, and `picture(page, region)`, the PNG of a region, to be saved in place of the whole window.
+    network; `picture(page, region)`, the PNG of a region, to be saved in place of the whole window; and `forget()`,
+    which `Browser.call` calls on its caller's thread, to drop what it remembers of the page.
     """
 
     def start(self, page: "Page") -> Board:

@@ -77,6 +77,8 @@ class Browser:
         if not callable(function):
             raise UsageError("call takes a function of the page, such as lambda page: page.title()")
         self._fresh = []
+        if forget := getattr(self.adapter, "forget", None):
+            forget()
         return self._thread.run(function)
 
     def close(self) -> None:

@@ -1,10 +1,13 @@
 """Pages played by their pixels and real mouse events alone."""
 
+import numpy as np
 import pytest
 from any_pages import address, check_ending
+from PIL import Image, ImageDraw
 
 import minelab as ml
 from minelab.cli import main
+from minelab.live.sites.any_page.skin import Skin
 
 SMALL = {"columns": 7, "rows": 6, "mines": 5}
 NIGHT = {"box": (58, 53, 275, 239), "size": (7, 6)}
@@ -39,6 +42,21 @@ def test_an_animated_canvas_with_no_flags_is_found_and_won(browser):
     outcome = begin(browser, "meadow").run()
     check_ending(browser, outcome)
     assert outcome.won and outcome.board.find("F")
+
+
+def test_only_a_whole_digit_on_another_ground_needs_no_time_to_settle():
+    def face(text, ground, cover=0):
+        pen = ImageDraw.Draw(image := Image.new("RGB", (24, 24), ground))
+        pen.text((12, 12), text, "navy", anchor="mm", font_size=18)
+        if cover:
+            pen.rectangle((12 - cover, 12 - cover, 12 + cover, 12 + cover), "green")
+        return np.asarray(image)[None]
+
+    skin = Skin(face("3", "#ecd9b4")[None], np.array([[3]], np.uint8))
+    assert skin.knows_the_shapes(face("3", "#dfc9a0"))
+    assert not any(
+        map(skin.knows_the_shapes, (face("8", "#dfc9a0"), face("3", "#dfc9a0", 1), face("", "#dfc9a0")))
+    )
 
 
 def test_a_lost_guess_is_seen(browser):

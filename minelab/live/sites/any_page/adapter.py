@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from minelab.cells import FLAG, HIDDEN, QUESTION, Cell, Codes, Region, is_clue
+from minelab.cells import FLAG, HIDDEN, QUESTION, Cell, Codes, Region, beside, is_clue
 from minelab.core import checks
 from minelab.core.board import Board
 from minelab.core.host import Sight
@@ -25,7 +25,7 @@ from minelab.vision.skins.lattice import Box, Lattice
 if TYPE_CHECKING:
     from playwright.sync_api import Page
 
-_FRESH_FOR = 0.05  # seconds; the looks that open a step share one screenshot
+_FRESH_FOR = 0.05  # seconds; the look that ends a step serves those that open the next
 _BETWEEN_SEARCHES = 0.1
 _CLICKS_BETWEEN_LOOKS = 16
 
@@ -71,11 +71,10 @@ class AnyPage:
         watch = self._watch
         if regions is not None and not regions:  # the glance between steps
             with suppress(Misreading):  # the look that follows meets it again, and tries more than once
-                self._update()
+                self._refresh()
             moved, watch.moved = watch.moved, False
             return Sight([], watch.state, moved=moved)
-        if monotonic() - self._looked > _FRESH_FOR:
-            self._update()
+        self._refresh()
         codes = np.where(watch.flags & (watch.codes == HIDDEN), FLAG, watch.codes)
         return Sight([(self._walls, codes)], watch.state)
 
@@ -90,6 +89,10 @@ class AnyPage:
                 self._watch.flags[y, x] ^= True
         self._open([click.cell for click in clicks if click.button == "left"])
 
+    def forget(self) -> None:
+        """Other code has had the page, so the next look must be a new one."""
+        self._looked = -np.inf
+
     def _open(self, cells: list[Cell]) -> None:
         """Clicks again on those that a page ignored while it was busy with the others."""
         watch, before = self._watch, None
@@ -98,7 +101,10 @@ class AnyPage:
             if watch.state != "playing" or not is_clue(watch.codes[was_open]).all():  # over, or restarted
                 return
             self._hold_if_moved()
-            for x, y in cells[:_CLICKS_BETWEEN_LOOKS]:
+            # Those that may be zeros go first, so that their openings spread meanwhile. A guess stays last.
+            *some, last = cells[:_CLICKS_BETWEEN_LOOKS]
+            by_mine = beside(watch.flags)
+            for x, y in (*sorted(some, key=lambda cell: by_mine[cell[::-1]]), last):
                 watch.clicked[y, x] = True
                 self._window.click(self.lattice.middle((x, y)), "left")
             self._window.leave()
@@ -111,6 +117,10 @@ class AnyPage:
     def _hold_if_moved(self) -> None:
         if self._watch.moved:
             raise Disturbed("a person has moved the view since the last look, so clicks were held back")
+
+    def _refresh(self) -> None:
+        if monotonic() - self._looked > _FRESH_FOR:
+            self._update()
 
     def _update(self, after_clicks: bool = False) -> None:
         self._looked = -np.inf

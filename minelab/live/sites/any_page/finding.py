@@ -13,6 +13,7 @@ from minelab.vision.skins.cells import read_cells
 from minelab.vision.skins.extent import extent
 from minelab.vision.skins.finding import seeds
 from minelab.vision.skins.lattice import Lattice
+from minelab.vision.skins.threads import one_thread
 
 _LEAST_PITCH = 12
 _LEAST_MERIT, _LEAST_SIDE = 0.9, 5  # of a grid of flat squares
@@ -32,6 +33,7 @@ def given_lattice(box: Any, size: Any) -> Lattice | None:
     return lattice
 
 
+@one_thread()
 def find(image: Image.Image, given: Lattice | None = None) -> tuple[Lattice, Codes]:
     """The one whole board, with no cell in doubt. Else a Misreading that says what to do."""
     if given and (given.box[2] > image.width or given.box[3] > image.height):
@@ -64,5 +66,5 @@ def _flat_boards(image: Image.Image) -> list[Found]:
         if merit > _LEAST_MERIT and (reach := extent(image, seed)):
             codes = reach.cells.codes
             if min(codes.shape) >= _LEAST_SIDE and (codes == HIDDEN).all():
-                return [Found(reach.lattice, codes, reach.cells.cut, reach.unknown)]
+                return [Found(reach.lattice, codes, reach.cells.cut, reach.unknown, reach.may_be_whole)]
     return []

@@ -27,6 +27,12 @@ def _faces(patches: np.ndarray) -> np.ndarray:
     return patches[..., _INSET:-_INSET, _INSET:-_INSET, :].astype(np.float32)
 
 
+def _shapes(faces: np.ndarray) -> np.ndarray:
+    """How far each pixel is from its face's ground, from 0 to 255."""
+    ink = np.linalg.norm(faces - np.median(faces, axis=(1, 2), keepdims=True), axis=-1)
+    return 255 * ink / np.maximum(ink.max(axis=(1, 2), keepdims=True), _SHADED)
+
+
 class Skin:
     """Arrays are [row, column, ...]. `codes` is the latest reading that was accepted."""
 
@@ -47,6 +53,13 @@ class Skin:
         codes = self.codes.copy()
         codes[changed] = np.where(matches == 1, found, UNSEEN)
         return codes
+
+    def knows_the_shapes(self, patches: np.ndarray) -> bool:
+        """Whether each is a whole digit that it has learnt, on another ground: so no stage of an animation."""
+        digits = [faces for code, faces in self._examples.items() if 1 <= code <= 8]
+        if not digits or not len(patches):
+            return not len(patches)
+        return bool((distances(_shapes(_faces(patches)), _shapes(np.concatenate(digits))) < _SAME).all())
 
     def study(self, patches: np.ndarray, known: Codes, clicked: np.ndarray) -> Codes:
         """Reads the new faces with the network. Those that it is not sure of stay UNSEEN."""

@@ -14,9 +14,10 @@ from minelab.live.sites.any_page.window import Window
 from minelab.solver.deduction import deduce
 from minelab.vision.skins.cells import read_cells
 from minelab.vision.skins.lattice import Lattice, patches
+from minelab.vision.skins.threads import one_thread
 
 # In seconds.
-_BETWEEN_SHOTS = 0.02
+_BETWEEN_SHOTS = 0.02  # of a still board
 _TO_BE_STILL = 0.06  # a new face is read only when it has stayed this long
 _FOR_AN_ANSWER = 1  # of a still board, before a click counts as ignored or a doubt as lasting
 _FOR_AN_ANIMATION = 5
@@ -41,23 +42,30 @@ class Watch:
         self._skin = Skin(patches(image, lattice), codes)
         self._read: np.ndarray | None = None  # the patches that `codes` and `state` stand for
 
+    @one_thread()
     def update(self, after_clicks: bool = False) -> None:
         """Brings `codes` and `state` up to date, or raises Misreading."""
-        began = changed = monotonic()
+        began = monotonic()
         still, studied = None, None
         while True:
-            taken, image = monotonic(), self._window.shot()
+            asked, image = monotonic(), self._window.shot()
+            taken = (asked + monotonic()) / 2
             seen = patches(image, self.lattice)
             if not after_clicks and self._read is not None and not differ(seen, self._read).any():
                 return
-            if still is None or differ(seen, still).any():
-                if still is None and not after_clicks:
+            if still is None:
+                if not after_clicks:
                     self._window.leave()  # a person's mouse may be lighting a cell up
-                still, changed, studied = seen, monotonic(), None
-            is_still = taken - changed > _TO_BE_STILL
-            is_late = taken - changed > _FOR_AN_ANSWER or taken - began > _FOR_AN_ANIMATION
+                still, changed, studied = seen.copy(), np.full(self.codes.shape, taken), None
+            elif (moving := differ(seen, still)).any():
+                still[moving], changed[moving], studied = seen[moving], taken, None
+            ages = taken - changed
+            is_still = ages.min() > _TO_BE_STILL
+            is_late = ages.min() > _FOR_AN_ANSWER or taken - began > _FOR_AN_ANIMATION
             codes = known = self._skin.recognise(seen)
-            if UNSEEN in known and is_still:
+            if UNSEEN in known and self._skin.knows_the_shapes(
+                seen[(known == UNSEEN) & (ages <= _TO_BE_STILL)]
+            ):
                 codes = studied = self._study(image, seen, known) if studied is None else studied
                 if self._has_ended(known, codes, is_late):
                     break
@@ -72,7 +80,8 @@ class Watch:
             elif is_late:
                 doubt = first_cell(unclear if unclear.any() else known == UNSEEN)
                 raise Misreading(f"cell {doubt} cannot be read for sure", doubt)
-            sleep(_BETWEEN_SHOTS)
+            if is_still:
+                sleep(_BETWEEN_SHOTS)
         self._read = seen
 
     def _study(self, image: Image.Image, seen: np.ndarray, known: Codes) -> Codes:
