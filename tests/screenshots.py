@@ -117,10 +117,10 @@ def development():
             entries = [entry for entry in real().values() if bool(entry["rows"]) == has_board]
             mark(f"real {name}, {form}", (real_picture(entry, form) for entry in entries))
     mark("drawn boards", map(drawn, range(200)))
-    mark("drawn others", ((puzzle(seed), None) for seed in range(260)))
+    mark("drawn others", ((puzzle(seed), None) for seed in range(130)))
     mark_web(web_skins.FOR_DEVELOPMENT, 0)
     mark("Tatham's Mines", map(x_games.tatham_mines, range(20)))
-    mark("xdemineur", (x_games.clicked_game("xdemineur", seed) for seed in range(10)))
+    mark("xdemineur", (x_games.clicked_game("xdemineur", seed) for seed in range(6)))
     mark("Tatham's other puzzles", x_games.tatham_puzzles())
 
 

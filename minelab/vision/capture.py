@@ -153,7 +153,7 @@ def _cut(found: Found, mines: int | None) -> str:
             f"the board goes on beyond the picture ({sides}), so its total says nothing of the part shown: "
             "leave out mines"
         )
-    is_whole = not found.cut and (mines is not None or found.codes.shape[::-1] in counter.USUAL_TOTALS)
+    is_whole = mines is not None or (found.may_be_whole and found.codes.shape[::-1] in counter.USUAL_TOTALS)
     return "" if is_whole else "".join(side for side in _SIDE_NAMES if side in found.cut + found.unknown)
 
 

@@ -8,15 +8,19 @@ import pytest
 from midgames import position
 from PIL import Image, ImageDraw
 from screenshots import SKINS, puzzle, real, real_picture, verdict
+from threadpoolctl import threadpool_info
 
 import minelab as ml
-from minelab.cells import HIDDEN, UNSEEN, Region, beside
+from minelab.cells import FLAG, HIDDEN, UNSEEN, Region, beside
 from minelab.fitting.skins.scene import screenshot
-from minelab.vision.skins.cells import read_cells
-from minelab.vision.skins.network import WEIGHTS
+from minelab.vision.skins.cells import interpret, read_cells
+from minelab.vision.skins.lattice import patches
+from minelab.vision.skins.looks import looks
+from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, SIGHTS, WEIGHTS
+from minelab.vision.skins.threads import one_thread
 
 CODES, MINES, _ = position(3, (12, 10, 20))
-IMAGE, LATTICE = screenshot(CODES, SKIN := 3, pitch=24)
+IMAGE, LATTICE = screenshot(CODES, SKIN := 19, pitch=24)
 needs_real = pytest.mark.skipif(
     not SKINS.is_dir(),
     reason="../shared/skins is absent: it holds other people's pictures, which are not shipped",
@@ -88,6 +92,76 @@ def test_clues_that_contradict_each_other_are_doubts():
     y, x = np.argwhere((CODES == 1) & beside(CODES == 0))[3]
     codes[y, x] = 7
     assert read_cells(*screenshot(codes, SKIN, pitch=24)).codes[y, x] == UNSEEN
+
+
+def flat(codes, page):
+    """Cells with no lines between them, and no frame."""
+    image = Image.new("RGB", (24 * (codes.shape[1] + 5), 24 * (codes.shape[0] + 5)), page)
+    pen = ImageDraw.Draw(image)
+    for (y, x), code in np.ndenumerate(codes):
+        left, top = 60 + 24 * x, 60 + 24 * y
+        pen.rectangle((left, top, left + 23, top + 23), "#eee" if code <= 8 else "#58c")
+        if code <= 8:
+            pen.rectangle((left, top, left + 23, top + 23), outline="#bbb")
+            pen.text((left + 12, top + 12), str(code or ""), "#222", anchor="mm", font_size=18)
+    return image
+
+
+def test_a_page_of_the_hidden_cells_colour_is_not_taken_for_more_of_them():
+    codes = np.where(CODES == FLAG, HIDDEN, CODES)
+    assert verdict(flat(codes, "white"), codes) == "exact"
+    assert verdict(flat(codes, "#58c"), codes) in ("exact", "part")
+    assert ml.read_capture(flat(codes, "#58c")).cut == "LTRB"
+
+
+def test_flat_cells_that_are_cropped_along_their_walls_are_whole_with_a_total():
+    codes = np.where(CODES == FLAG, HIDDEN, CODES)
+    assert ml.load(flat(codes, "white").crop((60, 60, 348, 300)), mines=20) == ml.Board(codes, 20)
+
+
+def test_tiles_that_the_network_has_never_seen_are_hidden_cells():
+    codes = np.where(CODES == FLAG, HIDDEN, CODES)
+    image = flat(codes, "white")
+    for y, x in np.argwhere(codes == HIDDEN).tolist():
+        ImageDraw.Draw(image).text((72 + 24 * x, 72 + 24 * y), "#", "white", anchor="mm", font_size=22)
+    assert verdict(image, codes) == "exact"
+
+
+def names(codes):
+    """What a network that is sure and right would say."""
+    return np.eye(SIGHTS)[
+        np.select(
+            [codes == 0, codes == HIDDEN, codes == FLAG],
+            [BLANK_OPEN, BLANK_HIDDEN, FLAGGED],
+            codes.astype(int),
+        )
+    ]
+
+
+def test_a_face_of_which_the_network_is_unsure_is_read_from_the_clues_around_its_twins():
+    chances = names(CODES)
+    chances[CODES == 1] = np.isin(range(SIGHTS), (1, 7)) / 2
+    assert (interpret(chances, looks(patches(IMAGE, LATTICE)), "").codes == CODES).all()
+
+
+def test_a_flag_that_the_network_takes_for_a_blank_is_a_doubt():
+    codes = np.where(CODES == FLAG, HIDDEN, CODES)
+    codes[cell := tuple(np.argwhere(MINES & beside(CODES <= 8))[0])] = FLAG
+    chances = names(np.where(codes == FLAG, HIDDEN, codes))
+    read = interpret(chances, looks(patches(*screenshot(codes, SKIN, pitch=24))), "").codes
+    assert np.argwhere(read != codes).tolist() == [list(cell)] and read[cell] == UNSEEN
+
+
+def test_blas_keeps_to_one_thread_until_the_last_reader_is_done():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    before, first, second = threads(), one_thread(), one_thread()
+    first.__enter__()
+    with second:
+        first.__exit__(None, None, None)
+        assert 1 in threads()
+    assert threads() == before
 
 
 def test_two_boards_are_named_and_a_box_picks_one():

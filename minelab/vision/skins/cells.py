@@ -69,7 +69,7 @@ def _interpreted(
             for row, column in np.argwhere(unclear).tolist():
                 mines = layouts.forced(row, column, safe, walls)
                 codes[row, column] = _confirmed(chances[row, column], mines, by_zeros[row, column])
-    codes[_are_odd(codes, seen) & (chances[..., FLAGGED] > _TRACE)] = UNSEEN  # flags that the network missed?
+    codes[_may_be_flags(codes, chances, seen)] = UNSEEN
     cut = "".join(side for side in SIDES if side not in walls)
     confirmed = (
         unclear & (codes == _CODE_OF_GLYPH[chances[..., :BLANK_HIDDEN].argmax(axis=-1)]) & (codes != 0)
@@ -210,14 +210,17 @@ def _doubt_misfits(
         codes[zeros] = np.where(distances(seen[zeros], seen[codes == HIDDEN]) < 0.3 * typical, UNSEEN, 0)
 
 
-def _are_odd(codes: Codes, seen: np.ndarray) -> np.ndarray:
-    """The hidden cells that have something on them which the others lack."""
-    odd = codes == HIDDEN
+def _may_be_flags(codes: Codes, chances: np.ndarray, seen: np.ndarray) -> np.ndarray:
+    """Hidden cells with something on them that the others lack. Decor is strewn anywhere, and flags by clues."""
+    odd, by_clues = codes == HIDDEN, beside(is_clue(codes))
     if odd.any():
         faces = middles(seen[odd])
         marks = middles(faces - np.median(faces, axis=0)).std(axis=(1, 2)).max(axis=1)
-        odd[odd] = marks > 3 + 4 * np.median(marks)
-    return odd
+        odd[odd] = marks > 5 + 4 * np.median(marks)
+    if not by_clues[odd].all():
+        odd &= chances[..., FLAGGED] > _TRACE
+    queried = codes == QUESTION  # many, and no flag: few people play so
+    return odd | queried if np.count_nonzero(queried) >= 4 and FLAG not in codes else odd
 
 
 def _confirmed(chances: np.ndarray, mines: np.ndarray, is_by_zero: bool) -> int:

@@ -25,13 +25,15 @@ _MOST_COVERED = 0.3  # of a line at the border; with more, the board is cut befo
 class Beyond(IntEnum):
     WALL = 0
     UNKNOWN = 1
-    CELLS = 2
+    LIKELY = 2  # something goes on, which could not be read
+    CELLS = 3
 
 
 class Extent(NamedTuple):
     lattice: Lattice
     cells: Cells
     unknown: str  # the sides, not known to be cut, of which the picture does not tell
+    may_be_whole: bool  # nothing suggests that the board goes on
     merit: float
 
 
@@ -59,15 +61,20 @@ def extent(image: Image.Image, seed: Lattice) -> Extent | None:
     for side in SIDES:
         is_open = is_clue(cells.codes[_line(region, side, 0).within(grown)]).all()
         blanks = cells.looks[np.isin(cells.codes, (HIDDEN, 0) if is_open else HIDDEN)]
-        is_unknown = side in covered or _would_pass(field, _line(region, side), blanks)
+        is_unknown = side in covered or _would_pass(field, region, side, blanks)
         beyond[side] = max(_beyond(field, region, side), Beyond.UNKNOWN if is_unknown else Beyond.WALL)
+        if beyond[side] == Beyond.UNKNOWN and _goes_on(field, region, side):
+            beyond[side] = Beyond.LIKELY
     cut = "".join(side for side in SIDES if beyond[side] == Beyond.CELLS)
     if cut or region.area < cells.codes.size:
         cells = _read(field, region, cut)
     # On a board that scrolls every way, or has no lines and so no frame, a wall may be only a toolbar.
     is_frameless = len(cells.cut) >= (1 if len(field.slab_colours(region)) else 3)
     unknown = "".join(side for side in SIDES if side not in cells.cut and (beyond[side] or is_frameless))
-    return Extent(field.lattice.part(region), cells, unknown, float(merits(cells.chances).sum()))
+    may_be_whole = not cells.cut and Beyond.LIKELY not in beyond.values()
+    return Extent(
+        field.lattice.part(region), cells, unknown, may_be_whole, float(merits(cells.chances).sum())
+    )
 
 
 def _read(field: Field, region: Region, cut: str) -> Cells:
@@ -116,7 +123,7 @@ def _grown(field: Field, region: Region, bar: float = _ENOUGH) -> Region:
 
 def _extended(field: Field, region: Region, side: str, bar: float) -> Region:
     """By the next line, if it belongs. Featureless lines are taken together, and only if they end as a board does."""
-    grown = region
+    grown = ended = region
     while field.holds(line := _line(grown, side)) and _belonging(field, line, grown, side) >= bar:
         if not _is_featureless(field, line, side):
             if grown == region or not _is_open_ground(field, _colours(field, _line(region, side)), region):
@@ -125,13 +132,13 @@ def _extended(field: Field, region: Region, side: str, bar: float) -> Region:
         if bar > _ENOUGH:
             return region
         grown = grown.union(line)
+        if ended == region and _is_bounded(field, line, side):
+            ended = grown
     if grown != region:
         last = _line(grown, side, 0)
-        return (
-            grown
-            if _is_bounded(field, last, side) or not _is_open_ground(field, _colours(field, last), region)
-            else region
-        )
+        shows_cells = _is_marked(field, last, side) or field.chances(last)[..., 1:FLAGGED].max() > _SURE
+        is_cover = shows_cells and not _is_open_ground(field, _colours(field, last), region)
+        return grown if is_cover or _is_bounded(field, last, side) else ended
     after = _line(region, side, 2)  # one line may be spoilt, as by a pen
     if bar == _ENOUGH and field.holds(after) and not _is_featureless(field, after, side):
         if (
@@ -172,7 +179,12 @@ def _is_featureless(field: Field, line: Region, side: str) -> bool:
 
 
 def _is_bounded(field: Field, line: Region, side: str) -> bool:
-    """Whether an edge runs along its outer side, and none through it."""
+    """Whether an edge runs along its outer side, and none through it, or the picture was cropped to it."""
+    ends = "TB" if side in "TB" else "LR"
+    if not field.holds(_line(line, side)) and all(
+        abs(field.room(field.whole, end)) < SLIVER / 2 for end in ends
+    ):
+        return True
     across = _outwards(field, line, side).mean(axis=1)
     step = abs(across - across[:, [PATCH // 2]]).max(axis=-1)
     return bool(np.mean((step[:, -4:].max(axis=1) > 5) & (step[:, 6:-6].max(axis=1) < 5)) > 0.7)
@@ -204,9 +216,9 @@ def _trimmed(field: Field, grown: Region, cells: Cells) -> tuple[Region, str]:
         while min(region.width, region.height) >= _LEAST_SIDE:
             line = _line(region, side, 0)
             codes, chances = cells.codes[line.within(grown)], cells.chances[line.within(grown)]
-            doubts = codes == UNSEEN
-            most = _LIKELY if side in covered else _MOST_COVERED
-            if doubts.mean() > most and chances[doubts, OTHER].max() > 0.5:
+            strange = (codes == UNSEEN) & (chances[..., OTHER] > 0.5)
+            is_spoilt = side not in covered and strange.any() and np.mean(codes == UNSEEN) > _MOST_COVERED
+            if is_spoilt or strange.mean() > _LIKELY:
                 covered += side
             elif not np.isin(codes, (0, HIDDEN, UNSEEN)).all():
                 break
@@ -216,9 +228,20 @@ def _trimmed(field: Field, grown: Region, cells: Cells) -> tuple[Region, str]:
     return region, covered
 
 
-def _would_pass(field: Field, line: Region, blanks: np.ndarray) -> bool:
-    """Whether a line outside looks like blanks that may lie there: then nothing shows where the board ends."""
-    return field.holds(line) and bool(np.median(distances(_listed(field.looks(line)), blanks)) < _ALIKE)
+def _would_pass(field: Field, region: Region, side: str, blanks: np.ndarray) -> bool:
+    """Whether the line outside looks like blanks that may lie there: then nothing shows where the board ends."""
+    if not field.holds(line := _line(region, side)):
+        return False
+    seen = _listed(field.looks(line))
+    if len(field.slab_colours(region)):  # their rims show only what lies beside them
+        seen, blanks = middles(seen), middles(blanks)
+    return bool(np.median(distances(seen, blanks)) < _ALIKE)
+
+
+def _goes_on(field: Field, region: Region, side: str) -> bool:
+    """Whether the next two lines are both full of things."""
+    lines = _line(region, side), _line(region, side, 2)
+    return field.holds(lines[1]) and not any(_is_featureless(field, line, side) for line in lines)
 
 
 def _beyond(field: Field, region: Region, side: str) -> Beyond:

@@ -14,7 +14,7 @@ _NEARNESS = 0.35  # of a face's own contrast
 
 
 def named_twins(codes: Codes, chances: np.ndarray, seen: np.ndarray, cut: str) -> np.ndarray | None:
-    """The chances, made sure where only one of its likely digits fits a face in doubt. None if there is no such face."""
+    """The chances, made sure where only one of its likely digits fits a face in doubt. Else None."""
     codes, named, faces = codes.copy(), chances.copy(), middles(seen)
     walls, digits = "".join(side for side in SIDES if side not in cut), chances[..., 1:FLAGGED].sum(axis=-1)
     left = (codes == UNSEEN) & (digits > 0.2)
