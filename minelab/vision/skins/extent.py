@@ -233,8 +233,8 @@ def _would_pass(field: Field, region: Region, side: str, blanks: np.ndarray) -> 
     if not field.holds(line := _line(region, side)):
         return False
     seen = _listed(field.looks(line))
-    if len(field.slab_colours(region)):  # their rims show only what lies beside them
-        seen, blanks = middles(seen), middles(blanks)
+    if np.median(distances(colours(seen), field.slab_colours(region))) < _ALIKE:
+        seen, blanks = middles(seen), middles(blanks)  # a slab's rim shows only what lies beside it
     return bool(np.median(distances(seen, blanks)) < _ALIKE)
 
 

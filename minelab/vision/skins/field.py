@@ -66,6 +66,7 @@ class Field:
         """A face that is no number or flag, and fills a block of cells, is a blank, however strange it looks."""
         is_known = np.maximum(chances[..., BLANK_HIDDEN:OTHER].sum(axis=-1), chances[..., 0]) >= _SURE
         strange = ~is_known & (chances[..., 1 : FLAGGED + 1].sum(axis=-1) < _TRACE)
+        strange[strange] = _likeness(self.looks(region)[strange]) > 0
         if not strange.any():
             return chances
         seen = self.looks(region)[strange]
