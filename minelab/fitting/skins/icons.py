@@ -11,13 +11,8 @@ from minelab.fitting.skins.paint import BLACK, SIDE, WHITE, Colour, Dice
 def flag(image: Image.Image, ground: Colour, dice: Dice) -> None:
     pen, middle = ImageDraw.Draw(image), SIDE / 2
     cloth = dice.against(ground, dice.near((235, 20, 20), 35) if dice.chance(0.6) else None, 35)
-    if dice.chance(0.12):  # many pages print one
-        mask = typeset(dice.choice("⚑⚑⚑⚐"), SANS, dice.randint(0, 1))
-        height = dice.randint(16, 34)
-        mask = mask.resize((round(height * dice.uniform(0.7, 1)), height), Image.Resampling.BILINEAR)
-        x, y = (round((SIDE - size) / 2 + dice.uniform(-3, 3)) for size in mask.size)
-        image.paste(dice.choice([cloth, dice.against(ground, dice.choice([BLACK, WHITE]))]), (x, y), mask)
-        return
+    if dice.chance(0.12):
+        return _printed_flag(image, ground, cloth, dice)
     pole = dice.choice(
         [
             cloth,
@@ -48,6 +43,14 @@ def flag(image: Image.Image, ground: Colour, dice: Dice) -> None:
         [(x, top), *(pennant if dice.chance(0.4 if pole == cloth else 0.65) else banner), (x, top + drop)],
         cloth,
     )
+
+
+def _printed_flag(image: Image.Image, ground: Colour, cloth: Colour, dice: Dice) -> None:
+    mask = typeset(dice.choice("⚑⚑⚑⚐"), SANS, dice.randint(0, 1))
+    height = dice.randint(16, 34)
+    mask = mask.resize((round(height * dice.uniform(0.7, 1)), height), Image.Resampling.BILINEAR)
+    x, y = (round((SIDE - size) / 2 + dice.uniform(-3, 3)) for size in mask.size)
+    image.paste(dice.choice([cloth, dice.against(ground, dice.choice([BLACK, WHITE]))]), (x, y), mask)
 
 
 def mine(image: Image.Image, ground: Colour, dice: Dice) -> None:

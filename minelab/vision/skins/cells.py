@@ -43,9 +43,9 @@ def interpret(chances: np.ndarray, seen: np.ndarray, cut: str) -> Cells:
     nothing = np.zeros(chances.shape[:2], bool)
     cells, confirmed = _interpreted(chances, seen, cut, nothing)
     if not cells.conflicts and (named := named_twins(cells.codes, chances, seen, cells.cut)) is not None:
-        again = _interpreted(named, seen, cut, nothing)
-        if not again[0].conflicts and again[0].cut == cells.cut:
-            (cells, confirmed), chances = again, named
+        again, also = _interpreted(named, seen, cut, nothing)
+        if not again.conflicts and again.cut == cells.cut:
+            cells, confirmed, chances = again, also, named
     if confirmed.any() and (cells.codes == UNSEEN).any():  # the confirmed cells now vouch for their twins
         again = _interpreted(chances, seen, cut, confirmed)[0]
         return cells if again.conflicts else again

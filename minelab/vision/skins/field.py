@@ -59,7 +59,7 @@ class Field:
         new = np.isnan(chances[..., 0])
         if new.any():
             chances[new] = classify(self.patches(region)[new])
-            self._digits += np.count_nonzero(chances[new][:, 1:FLAGGED].max(axis=1) > _SURE)
+            self._digits += int(np.count_nonzero(chances[new][:, 1:FLAGGED].max(axis=1) > _SURE))
         return self._with_tiles(region, chances) if self._digits >= _LEAST_DIGITS else chances
 
     def _with_tiles(self, region: Region, chances: np.ndarray) -> np.ndarray:
