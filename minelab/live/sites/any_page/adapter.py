@@ -97,14 +97,15 @@ class AnyPage:
         """Clicks again on those that a page ignored while it was busy with the others."""
         watch, before = self._watch, None
         was_open = is_clue(watch.codes)
+        cells = [(x, y) for x, y in cells if watch.codes[y, x] == HIDDEN]
+        if len(cells) > 1 and watch.are_proven_safe(cells):
+            by_mine = beside(watch.flags)  # the others may be zeros, whose openings then spread meanwhile
+            cells.sort(key=lambda cell: by_mine[cell[::-1]])
         while (cells := [(x, y) for x, y in cells if watch.codes[y, x] == HIDDEN]) and cells != before:
             if watch.state != "playing" or not is_clue(watch.codes[was_open]).all():  # over, or restarted
                 return
             self._hold_if_moved()
-            # Those that may be zeros go first, so that their openings spread meanwhile. A guess stays last.
-            *some, last = cells[:_CLICKS_BETWEEN_LOOKS]
-            by_mine = beside(watch.flags)
-            for x, y in (*sorted(some, key=lambda cell: by_mine[cell[::-1]]), last):
+            for x, y in cells[:_CLICKS_BETWEEN_LOOKS]:
                 watch.clicked[y, x] = True
                 self._window.click(self.lattice.middle((x, y)), "left")
             self._window.leave()

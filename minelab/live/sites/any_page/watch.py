@@ -1,13 +1,25 @@
 """Watch: follows one board in a window, through its animations, to a win or a loss."""
 
+from collections.abc import Iterable
 from time import monotonic, sleep
 
 import numpy as np
 from PIL import Image
 
-from minelab.cells import HIDDEN, MINE, UNSEEN, Codes, as_cells, beside, count_around, first_cell, is_clue
+from minelab.cells import (
+    HIDDEN,
+    MINE,
+    UNSEEN,
+    Cell,
+    Codes,
+    as_cells,
+    beside,
+    count_around,
+    first_cell,
+    is_clue,
+)
 from minelab.core.board import Board
-from minelab.errors import Misreading
+from minelab.errors import ImpossibleBoard, Misreading
 from minelab.live.sites.any_page.finding import find, is_same_place
 from minelab.live.sites.any_page.skin import Skin, differ
 from minelab.live.sites.any_page.window import Window
@@ -84,6 +96,13 @@ class Watch:
                 sleep(_BETWEEN_SHOTS)
         self._read = seen
 
+    def are_proven_safe(self, cells: Iterable[Cell]) -> bool:
+        board = Board(np.where(is_clue(self.codes), self.codes, HIDDEN), self._mines)
+        try:
+            return deduce(board).safe >= set(cells)
+        except ImpossibleBoard:  # the total is wrong, which is for the session to say
+            return False
+
     def _study(self, image: Image.Image, seen: np.ndarray, known: Codes) -> Codes:
         """Where the network hesitates over a digit, the whole reader may be sure of it from the other clues."""
         codes = self._skin.study(seen, known, self.clicked)
@@ -135,8 +154,7 @@ class Watch:
         """Whether the clicked cells were proven safe, and leave only mines."""
         if np.count_nonzero(~is_clue(self.codes) & ~self.clicked) != self._mines:
             return False
-        board = Board(np.where(is_clue(self.codes), self.codes, HIDDEN), self._mines)
-        return deduce(board).safe >= set(as_cells(*np.nonzero(self.clicked)[::-1]))
+        return self.are_proven_safe(as_cells(*np.nonzero(self.clicked)[::-1]))
 
     def _follows(self, image: Image.Image) -> bool:
         """Whether the board was found in another place, after a scroll, a zoom or a resize."""
