@@ -37,11 +37,12 @@ def _upright_sides(pixels: Pixels, across: Axis, down: Axis) -> tuple[np.ndarray
     middles = across.places(np.array([-0.5]), across.cells + 1)
     xs = across.pixels_at(middles + np.array([-1, 0, 1]) * max(1, across.pitch / PITCH / 2))
     ys = down.pixels_at(down.places(_ALONG))
-    red, green, blue = np.moveaxis(pixels[ys[:, :, None, None], xs], -1, 0).astype(np.int16)
-    tint = np.maximum(abs(red - green), abs(blue - green))  # [row, point, line, pixel across the line]
+    picked = pixels[ys[..., None], xs.T[:, None, None]]
+    red, green, blue = np.moveaxis(picked, -1, 0).astype(np.int16, order="C")
+    tint = np.maximum(abs(red - green), abs(blue - green))  # [pixel across the line, row, point, line]
     grey = (tint <= _MOST_TINT) & (green >= _DARKEST) & (green <= _LIGHTEST)
-    drawn = grey.any(axis=3).mean(axis=1) >= 0.6
-    sharp = ((tint <= 2) & (abs(green - LINE_GREY) <= 3)).any(axis=3).all(axis=1)
+    drawn = grey.any(axis=0).mean(axis=1) >= 0.6
+    sharp = ((tint <= 2) & (abs(green - LINE_GREY) <= 3)).any(axis=0).all(axis=1)
     outside = (middles[:, 0] < 0.5) | (middles[:, 0] > across.pixels - 0.5)
     # Shrinking without smoothing drops whole columns of pixels; the lines that are left stay sharp.
     dropped = (across.pitch < PITCH) & ~sharp.any(axis=0) & (sharp.sum() > 0.4 * drawn.sum())

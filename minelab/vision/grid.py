@@ -106,7 +106,7 @@ def _fitted(both: tuple[Lines, Lines], pitch: float) -> _Fit:
         for lines, anchor in zip(both, anchors, strict=True):
             numbers = np.rint((lines.places - anchor) / pitch)
             weights = lines.weights * _closeness(lines.places - anchor, pitch, slack) + 1e-12
-            number, place = np.average([numbers, lines.places], axis=1, weights=weights)
+            number, place = (weights @ numbers / weights.sum(), weights @ lines.places / weights.sum())
             covariance += weights @ ((numbers - number) * (lines.places - place))
             variance += weights @ (numbers - number) ** 2
             furthest = max(furthest, abs(numbers - number)[weights >= 0.1 * weights.max()].max())

@@ -31,7 +31,8 @@ def survey(pixels: Pixels, grid: Grid, framed: np.ndarray, wanted: np.ndarray) -
     rows, columns = np.flatnonzero(wanted.any(axis=1)), np.flatnonzero(wanted.any(axis=0))
     for top in range(0, len(rows), step):
         some = rows[top : top + step]
-        band = colours.packed(pixels.take(ys[some].ravel(), axis=0)).take(xs[columns].ravel(), axis=1)
+        used = xs[columns].ravel()
+        band = colours.packed(pixels[ys[some].ravel(), used[0] : used[-1] + 1]).take(used - used[0], axis=1)
         j, i = np.nonzero(wanted[np.ix_(some, columns)])
         cells, places = band.reshape(-1, SIDE, len(columns), SIDE)[j, :, i], (some[j], columns[i])
         tones = palette.tones(cells)

@@ -66,13 +66,11 @@ class Field:
         """A face that is no number or flag, and fills a block of cells, is a blank, however strange it looks."""
         is_known = np.maximum(chances[..., BLANK_HIDDEN:OTHER].sum(axis=-1), chances[..., 0]) >= _SURE
         strange = ~is_known & (chances[..., 1 : FLAGGED + 1].sum(axis=-1) < _TRACE)
-        strange[strange] = _likeness(self.looks(region)[strange]) > 0
-        if not strange.any():
+        if not strange.any() or (near := _likeness(seen := self.looks(region)[strange])).max() <= 0:
             return chances
-        seen = self.looks(region)[strange]
         if self._tiles is None:
             self._tiles = _tiles(self._looks)
-        strange[strange] = distances(seen, self._tiles) < _likeness(seen)
+        strange[strange] = distances(seen, self._tiles) < near
         return np.where(strange[..., None], _A_BLANK, chances)
 
     def room(self, region: Region, side: str) -> float:
