@@ -6,30 +6,34 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from minelab.cells import UNSEEN, Region
+from minelab.cells import HIDDEN, UNSEEN, Region, is_clue
 from minelab.vision.skins.cells import Cells, interpret
 from minelab.vision.skins.field import SLIVER, Field
 from minelab.vision.skins.finding import merits
-from minelab.vision.skins.lattice import BORDERS, CELL, PATCH, SIDES, Lattice
+from minelab.vision.skins.lattice import CELL, PATCH, SIDES, Lattice
 from minelab.vision.skins.looks import are_plain, colours, distances, grounds, interiors, middles, rims
 from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, OTHER
 
 _SURE, _LIKELY, _ENOUGH, _TRACE = 0.9, 0.75, 0.55, 0.1  # shares of a line that belong to the board
 _TELLING = 0.35  # a line with this share of unmistakable cells belongs, whatever covers the rest
 _EVEN = 2.5  # grey levels of variation, below which there is nothing to see
+_FAINTEST, _ALIKE = 1.5, 3  # grey levels
+_LEAST_SIDE = 3
 _MOST_COVERED = 0.3  # of a line at the border; with more, the board is cut before it
 
 
 class Beyond(IntEnum):
     WALL = 0
     UNKNOWN = 1
-    CELLS = 2
+    LIKELY = 2  # something goes on, which could not be read
+    CELLS = 3
 
 
 class Extent(NamedTuple):
     lattice: Lattice
     cells: Cells
     unknown: str  # the sides, not known to be cut, of which the picture does not tell
+    may_be_whole: bool  # nothing suggests that the board goes on
     merit: float
 
 
@@ -50,22 +54,27 @@ def extent(image: Image.Image, seed: Lattice) -> Extent | None:
             region = region.union(line)
     if region.area > cells.codes.size:
         cells = _read(field, region := _grown(field, region), "")
-    beyond = dict.fromkeys(SIDES, Beyond.WALL)
+    grown, beyond = region, {}
+    region, covered = _trimmed(field, region, cells)
+    if min(region.width, region.height) < _LEAST_SIDE:
+        return None
     for side in SIDES:
-        doubts = cells.codes[BORDERS[side]] == UNSEEN
-        is_covered = doubts.mean() > _MOST_COVERED and cells.chances[BORDERS[side]][doubts, OTHER].max() > 0.5
-        if is_covered or _is_page(field, region, side, cells):
-            region, beyond[side] = _shrunk(region, side), Beyond.UNKNOWN if is_covered else Beyond.WALL
-        if min(region.width, region.height) < 3:
-            return None
-    beyond = {side: max(beyond[side], _beyond(field, region, side)) for side in SIDES}
+        is_open = is_clue(cells.codes[_line(region, side, 0).within(grown)]).all()
+        blanks = cells.looks[np.isin(cells.codes, (HIDDEN, 0) if is_open else HIDDEN)]
+        is_unknown = side in covered or _would_pass(field, region, side, blanks)
+        beyond[side] = max(_beyond(field, region, side), Beyond.UNKNOWN if is_unknown else Beyond.WALL)
+        if beyond[side] == Beyond.UNKNOWN and _goes_on(field, region, side):
+            beyond[side] = Beyond.LIKELY
     cut = "".join(side for side in SIDES if beyond[side] == Beyond.CELLS)
     if cut or region.area < cells.codes.size:
         cells = _read(field, region, cut)
     # On a board that scrolls every way, or has no lines and so no frame, a wall may be only a toolbar.
     is_frameless = len(cells.cut) >= (1 if len(field.slab_colours(region)) else 3)
     unknown = "".join(side for side in SIDES if side not in cells.cut and (beyond[side] or is_frameless))
-    return Extent(field.lattice.part(region), cells, unknown, float(merits(cells.chances).sum()))
+    may_be_whole = not cells.cut and Beyond.LIKELY not in beyond.values()
+    return Extent(
+        field.lattice.part(region), cells, unknown, may_be_whole, float(merits(cells.chances).sum())
+    )
 
 
 def _read(field: Field, region: Region, cut: str) -> Cells:
@@ -114,7 +123,7 @@ def _grown(field: Field, region: Region, bar: float = _ENOUGH) -> Region:
 
 def _extended(field: Field, region: Region, side: str, bar: float) -> Region:
     """By the next line, if it belongs. Featureless lines are taken together, and only if they end as a board does."""
-    grown = region
+    grown = ended = region
     while field.holds(line := _line(grown, side)) and _belonging(field, line, grown, side) >= bar:
         if not _is_featureless(field, line, side):
             if grown == region or not _is_open_ground(field, _colours(field, _line(region, side)), region):
@@ -123,13 +132,13 @@ def _extended(field: Field, region: Region, side: str, bar: float) -> Region:
         if bar > _ENOUGH:
             return region
         grown = grown.union(line)
+        if ended == region and _is_bounded(field, line, side):
+            ended = grown
     if grown != region:
         last = _line(grown, side, 0)
-        return (
-            grown
-            if _is_bounded(field, last, side) or not _is_open_ground(field, _colours(field, last), region)
-            else region
-        )
+        shows_cells = _is_marked(field, last, side) or field.chances(last)[..., 1:FLAGGED].max() > _SURE
+        is_cover = shows_cells and not _is_open_ground(field, _colours(field, last), region)
+        return grown if is_cover or _is_bounded(field, last, side) else ended
     after = _line(region, side, 2)  # one line may be spoilt, as by a pen
     if bar == _ENOUGH and field.holds(after) and not _is_featureless(field, after, side):
         if (
@@ -170,7 +179,12 @@ def _is_featureless(field: Field, line: Region, side: str) -> bool:
 
 
 def _is_bounded(field: Field, line: Region, side: str) -> bool:
-    """Whether an edge runs along its outer side, and none through it."""
+    """Whether an edge runs along its outer side, and none through it, or the picture was cropped to it."""
+    ends = "TB" if side in "TB" else "LR"
+    if not field.holds(_line(line, side)) and all(
+        abs(field.room(field.whole, end)) < SLIVER / 2 for end in ends
+    ):
+        return True
     across = _outwards(field, line, side).mean(axis=1)
     step = abs(across - across[:, [PATCH // 2]]).max(axis=-1)
     return bool(np.mean((step[:, -4:].max(axis=1) > 5) & (step[:, 6:-6].max(axis=1) < 5)) > 0.7)
@@ -186,12 +200,48 @@ def _is_open_ground(field: Field, shades: np.ndarray, region: Region) -> bool:
     return not len(clues) or bool(np.median(distances(shades, grounds(clues))) < 20)
 
 
-def _is_page(field: Field, region: Region, side: str, cells: Cells) -> bool:
-    """Whether a border of zeros is only the page, in their colour."""
-    line = _line(region, side, 0)
-    if not np.isin(cells.codes[BORDERS[side]], (0, UNSEEN)).all():
+def _is_marked(field: Field, line: Region, side: str) -> bool:
+    """Whether most of its cells are marked off from one another in the same way, however faintly."""
+    along = _outwards(field, line, side)[:, :, 6:-6].mean(axis=2)
+    marks = along - along[:, [PATCH // 2]]
+    return all(
+        abs(np.median(marks[first::2], axis=0)).max() >= _FAINTEST for first in (0, 1)
+    )  # a chequer has two
+
+
+def _trimmed(field: Field, grown: Region, cells: Cells) -> tuple[Region, str]:
+    """Without border lines that are covered, or that nothing shows to be cells. Also the sides that were covered."""
+    region, covered = grown, ""
+    for side in SIDES * 3:  # a line of the page spoils those across it
+        while min(region.width, region.height) >= _LEAST_SIDE:
+            line = _line(region, side, 0)
+            codes, chances = cells.codes[line.within(grown)], cells.chances[line.within(grown)]
+            strange = (codes == UNSEEN) & (chances[..., OTHER] > 0.5)
+            is_spoilt = side not in covered and strange.any() and np.mean(codes == UNSEEN) > _MOST_COVERED
+            if is_spoilt or strange.mean() > _LIKELY:
+                covered += side
+            elif not np.isin(codes, (0, HIDDEN, UNSEEN)).all():
+                break
+            elif _is_marked(field, line, side) or _is_bounded(field, line, side):
+                break
+            region = _shrunk(region, side)
+    return region, covered
+
+
+def _would_pass(field: Field, region: Region, side: str, blanks: np.ndarray) -> bool:
+    """Whether the line outside looks like blanks that may lie there: then nothing shows where the board ends."""
+    if not field.holds(line := _line(region, side)):
         return False
-    return bool(np.median(field.chances(line)[..., OTHER]) > 0.5) and not _is_bounded(field, line, side)
+    seen = _listed(field.looks(line))
+    if np.median(distances(colours(seen), field.slab_colours(region))) < _ALIKE:
+        seen, blanks = middles(seen), middles(blanks)  # a slab's rim shows only what lies beside it
+    return bool(np.median(distances(seen, blanks)) < _ALIKE)
+
+
+def _goes_on(field: Field, region: Region, side: str) -> bool:
+    """Whether the next two lines are both full of things."""
+    lines = _line(region, side), _line(region, side, 2)
+    return field.holds(lines[1]) and not any(_is_featureless(field, line, side) for line in lines)
 
 
 def _beyond(field: Field, region: Region, side: str) -> Beyond:
@@ -208,7 +258,8 @@ def _beyond(field: Field, region: Region, side: str) -> Beyond:
     is_slab = np.median(distances(shades, field.slab_colours(region))) < 4
     is_repeat = np.median(abs(strips - lasts)[:, :, :4].mean(axis=(1, 2, 3))) < 5
     if runs_on and (is_slab or is_repeat) and not _is_open_ground(field, shades, region):
-        return Beyond.CELLS
+        has_ended = room >= 1 and _is_marked(field, last, side) and not _is_marked(field, line, side)
+        return Beyond.UNKNOWN if has_ended else Beyond.CELLS
     is_frame = np.median(strips[:, :, 1:].std(axis=1).mean(axis=(1, 2))) < 1.5  # the same all along
     apart = np.inf if is_frame else np.quantile(distances(strips, inside), 0.7)
     if apart < 6:

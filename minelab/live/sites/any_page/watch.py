@@ -1,22 +1,35 @@
 """Watch: follows one board in a window, through its animations, to a win or a loss."""
 
+from collections.abc import Iterable
 from time import monotonic, sleep
 
 import numpy as np
 from PIL import Image
 
-from minelab.cells import HIDDEN, MINE, UNSEEN, Codes, as_cells, beside, count_around, first_cell, is_clue
+from minelab.cells import (
+    HIDDEN,
+    MINE,
+    UNSEEN,
+    Cell,
+    Codes,
+    as_cells,
+    beside,
+    count_around,
+    first_cell,
+    is_clue,
+)
 from minelab.core.board import Board
-from minelab.errors import Misreading
+from minelab.errors import ImpossibleBoard, Misreading
 from minelab.live.sites.any_page.finding import find, is_same_place
 from minelab.live.sites.any_page.skin import Skin, differ
 from minelab.live.sites.any_page.window import Window
 from minelab.solver.deduction import deduce
 from minelab.vision.skins.cells import read_cells
 from minelab.vision.skins.lattice import Lattice, patches
+from minelab.vision.skins.threads import one_thread
 
 # In seconds.
-_BETWEEN_SHOTS = 0.02
+_BETWEEN_SHOTS = 0.02  # of a still board
 _TO_BE_STILL = 0.06  # a new face is read only when it has stayed this long
 _FOR_AN_ANSWER = 1  # of a still board, before a click counts as ignored or a doubt as lasting
 _FOR_AN_ANIMATION = 5
@@ -41,23 +54,30 @@ class Watch:
         self._skin = Skin(patches(image, lattice), codes)
         self._read: np.ndarray | None = None  # the patches that `codes` and `state` stand for
 
+    @one_thread()
     def update(self, after_clicks: bool = False) -> None:
         """Brings `codes` and `state` up to date, or raises Misreading."""
-        began = changed = monotonic()
+        began = monotonic()
         still, studied = None, None
         while True:
-            taken, image = monotonic(), self._window.shot()
+            asked, image = monotonic(), self._window.shot()
+            taken = (asked + monotonic()) / 2
             seen = patches(image, self.lattice)
             if not after_clicks and self._read is not None and not differ(seen, self._read).any():
                 return
-            if still is None or differ(seen, still).any():
-                if still is None and not after_clicks:
+            if still is None:
+                if not after_clicks:
                     self._window.leave()  # a person's mouse may be lighting a cell up
-                still, changed, studied = seen, monotonic(), None
-            is_still = taken - changed > _TO_BE_STILL
-            is_late = taken - changed > _FOR_AN_ANSWER or taken - began > _FOR_AN_ANIMATION
+                still, changed, studied = seen.copy(), np.full(self.codes.shape, taken), None
+            elif (moving := differ(seen, still)).any():
+                still[moving], changed[moving], studied = seen[moving], taken, None
+            ages = taken - changed
+            is_still = ages.min() > _TO_BE_STILL
+            is_late = ages.min() > _FOR_AN_ANSWER or taken - began > _FOR_AN_ANIMATION
             codes = known = self._skin.recognise(seen)
-            if UNSEEN in known and is_still:
+            if UNSEEN in known and self._skin.knows_the_shapes(
+                seen[(known == UNSEEN) & (ages <= _TO_BE_STILL)]
+            ):
                 codes = studied = self._study(image, seen, known) if studied is None else studied
                 if self._has_ended(known, codes, is_late):
                     break
@@ -72,8 +92,16 @@ class Watch:
             elif is_late:
                 doubt = first_cell(unclear if unclear.any() else known == UNSEEN)
                 raise Misreading(f"cell {doubt} cannot be read for sure", doubt)
-            sleep(_BETWEEN_SHOTS)
+            if is_still:
+                sleep(_BETWEEN_SHOTS)
         self._read = seen
+
+    def are_proven_safe(self, cells: Iterable[Cell]) -> bool:
+        board = Board(np.where(is_clue(self.codes), self.codes, HIDDEN), self._mines)
+        try:
+            return deduce(board).safe >= set(cells)
+        except ImpossibleBoard:  # the total is wrong, which is for the session to say
+            return False
 
     def _study(self, image: Image.Image, seen: np.ndarray, known: Codes) -> Codes:
         """Where the network hesitates over a digit, the whole reader may be sure of it from the other clues."""
@@ -126,8 +154,7 @@ class Watch:
         """Whether the clicked cells were proven safe, and leave only mines."""
         if np.count_nonzero(~is_clue(self.codes) & ~self.clicked) != self._mines:
             return False
-        board = Board(np.where(is_clue(self.codes), self.codes, HIDDEN), self._mines)
-        return deduce(board).safe >= set(as_cells(*np.nonzero(self.clicked)[::-1]))
+        return self.are_proven_safe(as_cells(*np.nonzero(self.clicked)[::-1]))
 
     def _follows(self, image: Image.Image) -> bool:
         """Whether the board was found in another place, after a scroll, a zoom or a resize."""
