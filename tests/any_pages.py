@@ -40,7 +40,8 @@ def fetch_package(folder):
 
 def address(name, seed, columns=9, rows=9, mines=10, folder=None):
     if name != "minesweeper-for-web":
-        return f"{(PAGES / name).as_uri()}.html?seed={seed}&columns={columns}&rows={rows}&mines={mines}"
+        page, _, manner = name.partition(" ")
+        return f"{(PAGES / page).as_uri()}.html?seed={seed}&columns={columns}&rows={rows}&mines={mines}&{manner}"
     # The game lays its mines with Math.random, so seeding that makes it repeatable.
     (folder / "index.html").write_text(
         f"<script>let s = {seed * 999_331}; Math.random = () => (s = (s * 48271) % 2147483647) / 2147483647</script>"
@@ -63,7 +64,7 @@ def main(games=20, board="16x16/40", *names):
     ml.Session(ml.Game(30, 16, 99, seed=1)).run()  # loads the kernels
     with TemporaryDirectory() as folder, ml.Browser(headless=True) as browser:
         assert fetch_package(Path(folder)), f"npm could not fetch {PACKAGE}"
-        for name in names or ("minesweeper-for-web", "night", "meadow"):
+        for name in names or ("minesweeper-for-web", "night", "meadow still", "meadow"):
             wins, times = 0, []
             for seed in range(1, int(games) + 1):
                 url = address(name, seed, columns, rows, mines, Path(folder))
