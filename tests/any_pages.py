@@ -41,7 +41,9 @@ def fetch_package(folder):
 def address(name, seed, columns=9, rows=9, mines=10, folder=None):
     if name != "minesweeper-for-web":
         page, _, manner = name.partition(" ")
-        return f"{(PAGES / page).as_uri()}.html?seed={seed}&columns={columns}&rows={rows}&mines={mines}&{manner}"
+        return (
+            f"{(PAGES / page).as_uri()}.html?seed={seed}&columns={columns}&rows={rows}&mines={mines}&{manner}"
+        )
     # The game lays its mines with Math.random, so seeding that makes it repeatable.
     (folder / "index.html").write_text(
         f"<script>let s = {seed * 999_331}; Math.random = () => (s = (s * 48271) % 2147483647) / 2147483647</script>"

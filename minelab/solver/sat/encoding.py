@@ -3,6 +3,7 @@
 A zone's cells are interchangeable, so its variables count in unary: the i-th is true if it holds over i mines.
 """
 
+from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
@@ -32,24 +33,29 @@ class Problem:
     def __init__(self, component: Component, conflicts: int) -> None:
         self.component = component
         self._conflicts_left = self._conflicts = conflicts
-        starts = list(accumulate(component.extents, initial=1))
-        self._zones = list(map(range, starts, starts[1:]))
+        extent_of = component.extents
+        self._starts = starts = list(accumulate(extent_of, initial=1))  # each zone's first variable
         self._cells = self._last_variable = starts[-1] - 1
         with held:
             self._solver = Minisat22()
         add = self._solver.add_clause
-        literals_of = list(map(_literals, starts, component.extents))
+        literals_of = list(map(_literals, starts, extent_of))
         for literals in literals_of:
-            for i in range(2, len(literals), 2):
-                add((literals[i + 1], literals[i - 2]))
+            if len(literals) > 2:
+                for i in range(2, len(literals), 2):
+                    add((literals[i + 1], literals[i - 2]))
         for need, zones in dict.fromkeys(component.clues):
             literals = ()
             extents: tuple[int, ...] = ()
             for z in zones:
                 literals += literals_of[z]
-                extents += (component.extents[z],)
+                extents += (extent_of[z],)
             for clause_from in _exactly(need, extents):
                 add(clause_from(literals))
+
+    @property
+    def _zones(self) -> list[range]:
+        return list(map(range, self._starts, self._starts[1:]))
 
     def __enter__(self) -> Self:
         return self
@@ -63,9 +69,8 @@ class Problem:
 
         No model: impossible.
         """
-        zone_of = {zone[0]: z for z, zone in enumerate(self._zones)}
-        zone_of |= {-zone[-1]: z for z, zone in enumerate(self._zones)}
-        unshown, mined = set(zone_of), set(range(1, self._cells + 1))
+        starts = self._starts
+        unshown, mined = {*starts[:-1], *[1 - end for end in starts[1:]]}, set(range(1, self._cells + 1))
         counts: set[int] = set()
         while (literals := self._solve()) is not None:
             counts.add(len(mined.intersection(literals)))
@@ -75,7 +80,7 @@ class Problem:
             # The next model must show something new, so one refutation proves all that is left impossible.
             self._solver.add_clause(unshown)
             self._solver.set_phases(unshown)
-        return counts, dict(sorted((zone_of[literal], literal < 0) for literal in unshown if counts))
+        return counts, {bisect(starts, abs(v)) - 1: v < 0 for v in sorted(unshown, key=abs) if counts}
 
     def suppose(self, zone: int, is_mine: bool) -> None:
         """That some cell of the zone is a mine, or that some cell of it is safe."""
