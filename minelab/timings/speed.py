@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from minelab import arrays, data
-from minelab.cells import HIDDEN
+from minelab.cells import FLAG, HIDDEN
 from minelab.core import checks
 from minelab.core.board import Board
 from minelab.errors import UsageError
@@ -32,16 +32,23 @@ _CALLS_ON_TEXT: dict[str, Callable[[str], object]] = {
 }
 
 
-def measure_speed(repeats: int = 5, sets: Sequence[str] = ("expert", "large")) -> pd.DataFrame:
+def measure_speed(repeats: int = 5, sets: Sequence[str] = ("expert", "fresh", "large")) -> pd.DataFrame:
     """Milliseconds a position: the median of `repeats` warm passes, each over fresh Boards with caches empty."""
     checks.whole(repeats, "repeats", least=1)
     rows = []
     for name in sets:
-        passes = pd.DataFrame([dict(_one_pass(data.positions(name))) for _ in range(repeats)]).median()
+        boards = _fresh_positions() if name == "fresh" else data.positions(name)
+        passes = pd.DataFrame([dict(_one_pass(boards)) for _ in range(repeats)]).median()
         rows += [
             (name, call, 1000 * seconds, passes["ms_toollib"] / seconds) for call, seconds in passes.items()
         ]
     return pd.DataFrame(rows, columns=["positions", "call", "ms", "times_faster"])
+
+
+def _fresh_positions() -> list[Board]:
+    """Every fiftieth step of played Expert games, without their flags. Nothing was tuned on these."""
+    positions = arrays.dataset("expert", 20_000, seed=2031, workers=1, progress=False).positions[::50]
+    return [Board(np.where(codes == FLAG, HIDDEN, codes), 99) for codes in positions]
 
 
 def _one_pass(boards: list[Board]) -> Iterator[tuple[str, float]]:
