@@ -32,14 +32,28 @@ class Workshop:
             self._path(f"{stage}-{start}"): partial(sample, *arguments, range(start, start + size))
             for start in range(first, self._next_game, size)
         }
+        return self._rows(stage, jobs, sample.__module__)
+
+    def each(
+        self, stage: str, items: list[Any], work: Callable[..., list[Any]], *arguments: Any
+    ) -> list[Any]:
+        """The rows of `work(*arguments, batch)`, for each batch of the items in turn."""
+        size = len(items) // _BATCHES + 1
+        jobs = {
+            self._path(f"{stage}-{start}"): partial(work, *arguments, items[start : start + size])
+            for start in range(0, len(items), size)
+        }
+        return self._rows(stage, jobs, work.__module__)
+
+    def _rows(self, stage: str, jobs: dict[Path, Any], module: str) -> list[Any]:
         missing = {path: job for path, job in jobs.items() if not path.exists()}
-        with tqdm(desc=stage, total=_BATCHES, initial=_BATCHES - len(missing)) as bar:
+        with tqdm(desc=stage, total=len(jobs), initial=len(jobs) - len(missing)) as bar:
 
             def store(path: Path, rows: list[Any]) -> None:
                 write_whole(path, pickle.dumps(rows))
                 bar.update()
 
-            run_jobs(missing, store, sample.__module__)
+            run_jobs(missing, store, module)
         return [row for path in jobs for row in pickle.loads(path.read_bytes())]
 
     def keep(self, name: str, work: Callable[[], Any]) -> Any:

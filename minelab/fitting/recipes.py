@@ -9,28 +9,35 @@ from minelab.core.interrupts import stoppable
 from minelab.fitting import endless, endless_samples, walled, walled_samples
 from minelab.fitting.batches import Workshop
 from minelab.fitting.skins import training as skins
+from minelab.fitting.walled_samples import Round
 from minelab.strategies.endless.networks import BOLD, FEATURES
 from minelab.strategies.endless.player import far_click
-from minelab.strategies.walled import features
+from minelab.strategies.walled import features, lines
 from minelab.vision.skins import network as reader
 
-WALLED_GAMES = 400_000
+WALLED_ROUNDS = (
+    Round(24_000, least_score=0.85, most_candidates=8, seeds=65),
+    *[Round(32_000, least_score=0.93, most_candidates=5, seeds=130)] * 2,
+    # Late positions are the cheapest to play out, and hold the most to learn.
+    *[Round(100_000, least_score=0.93, most_candidates=5, seeds=130, most_undecided=0.55)] * 2,
+)
 ENDLESS_ROUNDS = (200, 200, 280, 280, 400, 600, 800, 1200, 1600, 2400, 3200, 4800, 6400, 8000, 9600)  # games
 
 
 @stoppable
 def fit_walled(folder: Path, scale: float = 1.0) -> str:
-    """Writes walled.json, and says what it gains."""
-    table = walled.tabulate(Workshop(folder, scale).play("walled", WALLED_GAMES, walled_samples.sample))
-    held = len(table.real) // 10
-    network = walled.fit(walled.Table(*(column[held:] for column in table)))
+    """Writes walled.json and walled-deep.json, and says what the second gains."""
+    workshop, network, samples = Workshop(folder, scale), walled_samples.plain_network(), []
+    for number, plan in enumerate(WALLED_ROUNDS):
+        samples += workshop.play("walled", plan.games, walled_samples.sample, network, plan)
+        network = workshop.keep(f"network-{number}", partial(walled.fit_shallow, samples))
     network.save(folder / "walled.json", features.FEATURES)
-    check = walled.Table(*(column[:held] for column in table))
-    plain = walled.worth(check, check.features @ walled_samples.PLAIN_WEIGHTS)
-    gains = 100 * (walled.worth(check, network(check.features)) - plain)
+    table = walled.tabulate(workshop.each("deep", samples, walled_samples.deepen, network))
+    walled.fit_deep(table).save(folder / "walled-deep.json", lines.DEEP_FEATURES)
+    gains = 100 * walled.held_out_gains(table, network)
     return (
-        f"On {held:,} positions held out, a guess wins {gains.mean():.3f} ± {gains.std() / held**0.5:.3f} "
-        "points more than with the plain formula."
+        f"On {len(gains):,} positions held out, the deep look-ahead gains "
+        f"{gains.mean():.3f} ± {gains.std() / len(gains) ** 0.5:.3f} points a guess."
     )
 
 

@@ -33,12 +33,13 @@ class Best:
     """
 
     endgame: int = 2000  # search exactly when at most this many layouts are left
-    narrow: int = 100_000  # and narrowly, up to this many
+    narrow: int = 15_000  # and narrowly, up to this many
     fifty_fifties: bool = True
     look_ahead: bool = True
     far_clicks: bool = True  # on an endless board, may click where nothing is open
     caution: bool = True  # on an endless board, play more safely when few lives are left
     effort: float = 0  # on a walled board, the work for play-outs at each guess; 1 takes about a second
+    deep: bool = True  # the look-ahead follows its closest candidates through later guesses
 
     def __post_init__(self) -> None:
         checks.whole(self.endgame, "endgame", most=_MOST_LAYOUTS)
@@ -76,7 +77,7 @@ class BestChooser:
         self.name = best.name
         self.reason = ""
         budget = Budget(best.endgame, 5 * best.endgame * max(best.endgame, 2000), best.narrow)
-        self._settings = Settings(budget, best.fifty_fifties, best.look_ahead, best.effort)
+        self._settings = Settings(budget, best.fifty_fifties, best.look_ahead, best.deep, best.effort)
         self._safest = Safest()
         self._best, self._policy = best, policy
         self._endless: EndlessPlayer | None = None

@@ -92,9 +92,8 @@ def _labels() -> None:
 
 
 def _fits() -> None:
-    from minelab.fitting import endless_samples, walled_samples
+    from minelab.fitting import endless_samples
 
-    walled_samples.sample(range(4))
     endless_samples.sample(fitted_policy(), range(1, 2))
 
 

@@ -6,19 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minelab.solver.state.knowledge import Knowledge, PositionKey
-from minelab.strategies.network import fitted
-from minelab.strategies.safest import TIE
+from minelab.solver.state.knowledge import PositionKey
 from minelab.strategies.walled import search_limits
-from minelab.strategies.walled.features import FEATURES, PROGRESS, describe, log_scores
-from minelab.strategies.walled.fifty_fifties import FORCED, exposure, forced_chain
+from minelab.strategies.walled.features import PROGRESS
+from minelab.strategies.walled.fifty_fifties import FORCED, forced_chain
+from minelab.strategies.walled.position import ANY, Position
 from minelab.strategies.walled.race import race
-from minelab.strategies.walled.trial import survey
+from minelab.strategies.walled.scoring import score
 
-CANDIDATES = 14
 LOOK_AHEAD = "it scores best in the look-ahead"
 PLAYED_OUT = "it wins most often in play-outs"
-_ANY = np.empty(0, np.int64)
 _MOST_CELLS_CACHED = 1000
 
 
@@ -26,6 +23,7 @@ class Settings(NamedTuple):
     budget: search_limits.Budget
     fifty_fifties: bool
     look_ahead: bool
+    deep: bool
     effort: float
 
 
@@ -37,22 +35,6 @@ class Analysis(NamedTuple):
     progress: np.ndarray | None = None
     win: np.ndarray | None = None
     score: np.ndarray | None = None
-
-
-class Position:
-    """A walled position, counted afresh, so that nothing depends on how it was reached."""
-
-    def __init__(self, key: PositionKey) -> None:
-        self.key, self.knowledge = key, Knowledge.from_key(key)
-        self.known, self.trial = self.knowledge.known, Knowledge.from_key(key).known
-        self.meter = np.zeros(2, np.int64)
-        self.log_layouts: float = survey(self.known, self.meter)
-
-    def exposure(self) -> np.ndarray:
-        return exposure(self.known, self.trial, self.log_layouts, self.meter)
-
-    def describe(self, shares: np.ndarray, among: np.ndarray = _ANY) -> tuple[np.ndarray, np.ndarray]:
-        return describe(self.known, self.trial, self.log_layouts, shares, among, CANDIDATES, self.meter)
 
 
 def analyse(key: PositionKey, settings: Settings, thorough: bool = False) -> Analysis | None:
@@ -82,11 +64,11 @@ def _analyse(key: PositionKey, settings: Settings, thorough: bool) -> Analysis |
         )
     if settings.fifty_fifties and len(chain := forced_chain(position.known)):
         # Its two halves are equally risky, but need not teach as much.
-        weighed = _look_ahead(position, shares, chain, settings.effort) if settings.look_ahead else None
+        weighed = _look_ahead(position, shares, chain, settings) if settings.look_ahead else None
         return (weighed or Analysis("", chain[:1]))._replace(
             reason="it is part of a 50/50 that nothing can resolve"
         )
-    return _look_ahead(position, shares, _ANY, settings.effort) if settings.look_ahead else None
+    return _look_ahead(position, shares, ANY, settings) if settings.look_ahead else None
 
 
 # Openings, and all positions of a tiny board, come again and again.
@@ -94,16 +76,16 @@ _cached = lru_cache(maxsize=4096)(_analyse)
 forget_analyses = _cached.cache_clear
 
 
-def _look_ahead(position: Position, shares: np.ndarray, among: np.ndarray, effort: float) -> Analysis | None:
+def _look_ahead(
+    position: Position, shares: np.ndarray, among: np.ndarray, settings: Settings
+) -> Analysis | None:
     cells, features = position.describe(shares, among)
     if not len(cells):
         return None
-    scores = log_scores(fitted("walled", FEATURES), features)
-    scores = np.exp(scores - scores.max())
-    order = np.argsort(-np.where(scores > 1 - TIE, 1.0, scores), kind="stable")
-    cells, progress, scores = cells[order], features[order, PROGRESS], scores[order]
-    if effort:
-        contest = race(position.key, position.known, cells, scores, effort)
+    order, scores = score(position, cells, features, settings.deep)
+    cells, progress = cells[order], features[order, PROGRESS]
+    if settings.effort:
+        contest = race(position.key, position.known, cells, scores, settings.effort)
         if not np.isnan(contest.chances).all():
             order = contest.order
             return Analysis(PLAYED_OUT, cells[order], progress[order], contest.chances[order], scores[order])

@@ -6,7 +6,7 @@ import numpy as np
 
 from minelab.cells import HIDDEN, MINE, WALL
 from minelab.kernels.addressing import around
-from minelab.kernels.jit import SPENT, i64, inline, kernel, subroutine
+from minelab.kernels.jit import SPENT, i64, inline, kernel, subkernel, subroutine
 from minelab.solver.state.arrays import ACTIVE_CLUES, MINES_LEFT, UNDECIDED, Known, learn
 from minelab.strategies.network import Network, feature_names, feature_row
 from minelab.strategies.safest import TIE
@@ -23,10 +23,23 @@ _ROW = feature_row(
     "variance_removed", "coin_flips",
 )  # fmt: skip
 FEATURES = feature_names(_ROW)
-PROGRESS, _LIKELIEST, _RISK = map(FEATURES.index, ("progress", "likeliest", "risk"))
+PROGRESS, _LIKELIEST, RISK = map(FEATURES.index, ("progress", "likeliest", "risk"))
 _COUNT = len(FEATURES)
 _NEGLIGIBLE = 0.003  # numbers that together are less likely are not tried
 _MOST_WORK = 200_000_000
+
+
+@subkernel
+def undecided_cells(known: Known) -> tuple[np.ndarray, np.ndarray]:
+    """A list of them, and a mask of those that lie beside a clue."""
+    undecided, frontier = np.empty(known.tally[UNDECIDED], np.int64), np.zeros(len(known.cells), np.uint8)
+    count = 0
+    for cell in range(len(known.cells)):
+        if known.cells[cell] == HIDDEN:
+            undecided[count], count = cell, count + 1
+            for other in around(known.tiles, known.stride, cell):
+                frontier[cell] |= known.cells[other] <= 8
+    return undecided, frontier
 
 
 @inline
@@ -158,13 +171,10 @@ def describe(
 
     `known` has been surveyed.
     """
-    undecided, frontier = np.empty(known.tally[UNDECIDED], np.int64), np.zeros(len(known.cells), np.uint8)
-    count, least_risk = 0, 1.0
-    for cell in range(len(known.cells)):
-        if known.cells[cell] == HIDDEN:
-            undecided[count], count, least_risk = cell, count + 1, min(least_risk, known.risk[cell])
-            for other in around(known.tiles, known.stride, cell):
-                frontier[cell] |= known.cells[other] <= 8
+    undecided, frontier = undecided_cells(known)
+    count, least_risk = len(undecided), 1.0
+    for cell in undecided:
+        least_risk = min(least_risk, known.risk[cell])
     chosen = np.empty(most, np.int64)
     pool = among if len(among) else undecided
     chosen = chosen[: _shortlist(known, pool, frontier, shares, chosen, np.empty(most, np.float64))]
@@ -226,7 +236,7 @@ def log_scores(network: Network, features: np.ndarray) -> np.ndarray:
     scores, units = np.empty(len(features), np.float64), np.empty(len(network.bias), np.float64)
     for c, row in enumerate(features):
         # A dead cell teaches nothing but that it is safe.
-        score = math.log((1 - row[_RISK]) * (0.5 if row[_LIKELIEST] > 1 - TIE else 1.0))
+        score = math.log((1 - row[RISK]) * (0.5 if row[_LIKELIEST] > 1 - TIE else 1.0))
         for unit in range(len(units)):
             units[unit] = network.bias[unit]
         for i in range(len(row)):

@@ -12,7 +12,7 @@ from minelab.strategies.walled.trial import copy_known, survey
 
 # Columns of the exposure: a cell's share in the 50/50s that may yet form.
 INSIDE, AVOIDED, FORCED = range(3)
-_LEAST_CHANCE = 0.004  # a 50/50 that seems less likely is not counted
+LEAST_5050 = 0.004  # the usual chance below which one is not worth counting
 _MOST_COUNTED = 24
 
 
@@ -38,9 +38,11 @@ def _shape(stride: int, cell: int, kind: int) -> tuple[tuple[int, ...], tuple[in
 
 
 @kernel
-def exposure(known: Known, trial: Known, log_layouts: float, meter: np.ndarray) -> np.ndarray:
+def exposure(known: Known, trial: Known, log_layouts: float, least: float, meter: np.ndarray) -> np.ndarray:
     """For each cell: the chance that it is the mine of a 50/50 (INSIDE); by how much 50/50s become less likely if
     it is safe (AVOIDED); and whether it is a mine only as half of one pair (FORCED), which makes its risk free.
+
+    Only those that seem to have a chance of `least` are counted.
     """
     shares = np.zeros((len(known.cells), 3), np.float64)
     counted = 0
@@ -55,7 +57,7 @@ def exposure(known: Known, trial: Known, log_layouts: float, meter: np.ndarray) 
             for i in range(4 if kind == 2 else 6):
                 seems *= 1.0 if known.cells[tellers[i]] == WALL else known.risk[tellers[i]]
             risk = min(known.risk[members[0]], known.risk[members[2]])
-            if seems * risk * (risk if kind == 2 else 1.0) < _LEAST_CHANCE or counted == _MOST_COUNTED:
+            if seems * risk * (risk if kind == 2 else 1.0) < least or counted == _MOST_COUNTED:
                 continue
             counted += 1
             copy_known(known, trial)

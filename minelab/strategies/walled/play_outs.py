@@ -17,10 +17,9 @@ from minelab.solver.state.arrays import ACTIVE, DONE, MINES_LEFT, UNDECIDED, UNF
 from minelab.solver.state.knowledge import Knowledge, PositionKey
 from minelab.strategies.advancing import COMPLETE, advance
 from minelab.strategies.network import Network
-from minelab.strategies.safest import safest_walled
 from minelab.strategies.walled.endgame import MOST_CELLS, list_layouts, search
-from minelab.strategies.walled.features import describe, log_scores
-from minelab.strategies.walled.fifty_fifties import FORCED, exposure, forced_chain
+from minelab.strategies.walled.fifty_fifties import LEAST_5050, exposure
+from minelab.strategies.walled.haste import hasty_guess
 from minelab.strategies.walled.imagined import imagine, shuffled
 from minelab.strategies.walled.trial import copy_known, survey
 
@@ -54,7 +53,7 @@ class Table(NamedTuple):
 
 
 @subroutine
-def restart(known: Known, world: World, game: Known) -> None:
+def _restart(known: Known, world: World, game: Known) -> None:
     copy_known(known, game)
     for cell in range(len(world.shown)):
         world.shown[cell], game.risk[cell] = known.cells[cell], 0.0
@@ -73,7 +72,7 @@ def fingerprint(known: Known) -> int:
 
 
 @subkernel
-def exact_chance(known: Known, log_layouts: float, meter: np.ndarray) -> float:
+def _exact_chance(known: Known, log_layouts: float, meter: np.ndarray) -> float:
     """The chance to win, or -1 if there are too many layouts."""
     if known.tally[UNDECIDED] > _CELLS or log_layouts > math.log(_LAYOUTS):
         return -1.0
@@ -98,17 +97,11 @@ def _choose(table: Table, network: Network, candidates: int, meter: np.ndarray) 
     log_layouts = survey(known, meter)
     if log_layouts == -math.inf:
         return -1, _UNKNOWN_CHANCE
-    chance = exact_chance(known, log_layouts, meter)
+    chance = _exact_chance(known, log_layouts, meter)
     if chance >= 0:
         return -1, chance
-    shares = exposure(known, table.trial, log_layouts, meter)
-    for cell in range(len(shares)):
-        if shares[cell, FORCED]:
-            return cell, 1 - known.risk[cell]
-    cells, features = describe(
-        known, table.trial, log_layouts, shares, forced_chain(known), candidates, meter
-    )
-    cell = cells[log_scores(network, features).argmax()] if len(cells) else safest_walled(known, 1.0)
+    shares = exposure(known, table.trial, log_layouts, LEAST_5050, meter)
+    cell = hasty_guess(known, table.trial, log_layouts, shares, network, candidates, meter)
     return cell, 1 - known.risk[cell]
 
 
@@ -130,7 +123,7 @@ def play_out(
         if not imagine(known, order, seed, i64(0), first_layout, work):
             return chances[:row]
         for c in range(len(cells)):
-            restart(known, world, game)
+            _restart(known, world, game)
             for i in range(len(mined)):
                 mined[i] = first_layout[i]
             cell, survival = cells[c], 1 - known.risk[cells[c]]

@@ -1,0 +1,43 @@
+"""Ranks the candidates of the look-ahead: all by one network, and then the closest by a second, which sees deeper."""
+
+import numpy as np
+
+from minelab.strategies.network import fitted
+from minelab.strategies.safest import TIE
+from minelab.strategies.walled.features import FEATURES, log_scores
+from minelab.strategies.walled.lines import DEEP_FEATURES
+from minelab.strategies.walled.position import Position
+
+_LEAST_SCORE, _MOST_CONTENDERS = 0.97, 4
+_LARGEST_AREA = 2500  # each step of a line copies the board
+
+
+def ranked(logarithms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From the logarithms of scores: their order, and the scores in that order. The winner's is 1."""
+    scores = np.exp(logarithms - logarithms.max())
+    order = np.argsort(-np.where(scores > 1 - TIE, 1.0, scores), kind="stable")
+    return order, scores[order]
+
+
+def contenders(scores: np.ndarray, least: float, most: int) -> np.ndarray:
+    """Which of these falling scores are close to the first. Equal ones are mirror images, so one stands for all."""
+    return np.flatnonzero((scores >= least) & (np.diff(scores, prepend=np.inf) < -TIE))[:most]
+
+
+def score(
+    position: Position, cells: np.ndarray, features: np.ndarray, deep: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """The candidates' order, and their scores in that order."""
+    network = fitted("walled", FEATURES)
+    order, scores = ranked(log_scores(network, features))
+    close = contenders(scores, _LEAST_SCORE, _MOST_CONTENDERS)
+    if not deep or len(close) < 2 or position.area > _LARGEST_AREA:
+        return order, scores
+    seen = position.describe_deeply(cells[order[close]], features[order[close]], network)
+    if seen is None:
+        return order, scores
+    logarithms, deeper = np.log(scores), log_scores(fitted("walled-deep", DEEP_FEATURES), seen)
+    for contender, value in zip(close, deeper - deeper[0], strict=True):
+        logarithms[abs(scores - scores[contender]) <= TIE] = value
+    again, scores = ranked(logarithms)
+    return order[again], scores
