@@ -10,9 +10,10 @@ import minelab as ml
 LADDER = {
     "lowest risk": "safest",
     "forced 50/50s": ml.Best(endgame=0, narrow=0, look_ahead=False),
-    "look-ahead": ml.Best(endgame=0, narrow=0),
-    "exact endgames": ml.Best(narrow=0),
-    "narrow endgames": "best",
+    "look-ahead": ml.Best(endgame=0, narrow=0, deep=False),
+    "exact endgames": ml.Best(narrow=0, deep=False),
+    "narrow endgames": ml.Best(deep=False),
+    "deep look-ahead": "best",
 }
 
 

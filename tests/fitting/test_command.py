@@ -11,11 +11,11 @@ from processes import is_gone, wait_until
 import minelab as ml
 from minelab.bench.workers.pool import run_jobs
 from minelab.cli import main
-from minelab.fitting import endless_samples, walled_samples
+from minelab.fitting import endless_samples, recipes, walled_samples
 from minelab.fitting.batches import Workshop
 from minelab.strategies import network
 from minelab.strategies.endless.player import fitted_policy
-from minelab.strategies.walled import analysis
+from minelab.strategies.walled import analysis, lines
 
 
 @pytest.fixture
@@ -30,17 +30,19 @@ def play_from(monkeypatch):
     forget()
 
 
-def test_a_tiny_walled_fit_gives_a_network_that_plays(tmp_path, capsys, play_from):
+def test_a_tiny_walled_fit_gives_a_network_that_plays(tmp_path, capsys, monkeypatch, play_from):
     def play():
         games = [ml.Game(16, 16, 40, seed) for seed in range(60)]
         for game in games:
             ml.play(game, ml.Best(endgame=0, narrow=0))
         return games
 
+    monkeypatch.setattr(recipes, "WALLED_ROUNDS", [recipes.WALLED_ROUNDS[n] for n in (0, -1)])
     assert "positions held out" in run_fit(capsys, "walled", str(tmp_path), "--scale", "0.001")
     shipped = play()
     play_from(tmp_path)
-    assert network.fitted("walled", analysis.FEATURES).output.any()  # it starts as zeros
+    assert network.fitted("walled", lines.FEATURES).output.any()  # it starts as zeros
+    assert network.fitted("walled-deep", lines.DEEP_FEATURES).output.any()
     fresh = play()
     assert [game.board for game in fresh] != [game.board for game in shipped]
     assert sum(game.state == "won" for game in fresh) >= 35
@@ -65,7 +67,9 @@ def test_neither_playing_nor_sampling_imports_jax(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)  # the children take this path, and sample by playing `best`
     workshop = Workshop(tmp_path, 1.0)
     monkeypatch.setattr("minelab.fitting.batches._BATCHES", 1)
-    assert workshop.play("walled", 3, walled_samples.sample)
+    assert workshop.play(
+        "walled", 3, walled_samples.sample, walled_samples.plain_network(), recipes.WALLED_ROUNDS[0]
+    )
     assert workshop.play("endless", 1, endless_samples.sample, fitted_policy())
 
 

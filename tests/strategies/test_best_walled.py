@@ -7,9 +7,11 @@ import pytest
 
 import minelab as ml
 from minelab.solver.state.knowledge import Knowledge
-from minelab.strategies.walled.analysis import Position
+from minelab.strategies.network import fitted
 from minelab.strategies.walled.features import FEATURES, PROGRESS
 from minelab.strategies.walled.fifty_fifties import INSIDE
+from minelab.strategies.walled.lines import DEEP_FEATURES, follow
+from minelab.strategies.walled.position import Position
 
 
 @pytest.mark.parametrize(
@@ -99,6 +101,56 @@ def test_the_look_ahead_agrees_with_brute_force():
             progress = sum(len(group) for group in groups if (~group.any(axis=0)).sum() > 1) / len(safe)
             assert row[PROGRESS] == pytest.approx(progress, abs=0.004)
             assert row[FEATURES.index("likeliest")] == pytest.approx(max(map(len, groups)) / len(safe))
+
+
+def lines_of(board, least):
+    """Each candidate, with the features of its lines by name."""
+    position = Position((knowledge := Knowledge.of(board)).key)
+    cells, ahead = position.describe(position.exposure())[0], Position(position.key).trial
+    network = fitted("walled", FEATURES)
+    rows = follow(position.known, ahead, position.trial, position.log_layouts, cells, network, least)
+    for index, row in zip(cells, rows, strict=True):
+        yield knowledge.plane.cell(int(index)), dict(zip(DEEP_FEATURES[len(FEATURES) :], row, strict=True))
+
+
+def test_lines_of_one_step_agree_with_brute_force():
+    for board in ENDGAMES[::2]:
+        hidden, bits = brute.layouts(board)
+        undecided = (bits.any(axis=0) & ~bits.all(axis=0)).sum()
+        for cell, row in lines_of(board, least=1.0):
+            safe = bits[bits[:, hidden.index(cell)] == 0]
+            numbers = safe[:, [other in brute.around(cell) for other in hidden]].sum(axis=1)
+            groups = [safe[numbers == number] for number in set(numbers)]
+            left = sum(len(group) * (group.any(axis=0) & ~group.all(axis=0)).sum() for group in groups)
+            rare = any(len(group) < 0.051 * len(safe) for group in groups)  # such a number may not be tried
+            share = 1 - left / len(safe) / undecided
+            assert row["end_decided_share"] == pytest.approx(share, abs=0.05 if rare else 1e-9)
+            assert (row["survival"], row["guesses"]) == pytest.approx((0, 0))
+
+
+def test_lines_followed_to_the_end_win_as_often_as_perfect_play_or_nearly():
+    shortfalls = []
+    for board in ENDGAMES:
+        (wins, _), (hidden, bits) = slow_wins(board), brute.layouts(board)
+        for cell, row in lines_of(board, least=1e-9):
+            perfect = wins[cell] / (bits[:, hidden.index(cell)] == 0).sum()
+            assert row["end_decided_share"] == pytest.approx(1)
+            assert (row["guesses"] == 0) == (perfect == 1)
+            if not row["risked_in_5050s"] and not row["avoided_5050s"]:
+                assert np.exp(row["survival"]) == pytest.approx(1 - row["risked"])
+                shortfalls.append(perfect - np.exp(row["survival"]))
+    assert len(shortfalls) > 100 and min(shortfalls) > -1e-9 and np.mean(shortfalls) < 0.01
+
+
+def test_the_deep_look_ahead_changes_only_close_choices():
+    changed = 0
+    for board in stuck_boards(30, 16, 99, 480, 30):
+        deep, shallow = (ml.guess(board, ml.Best(deep=deep)) for deep in (True, False))
+        if deep.cell != shallow.cell:
+            changed += 1
+            assert shallow.candidates.set_index(["x", "y"]).score[deep.cell] >= 0.97
+            assert deep.candidates.score[0] == 1 and deep.candidates.score.is_monotonic_decreasing
+    assert changed >= 3
 
 
 def test_a_forced_pair_is_taken_before_a_safer_cell():

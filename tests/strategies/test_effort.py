@@ -11,9 +11,10 @@ import minelab as ml
 from minelab.core.interrupts import cancelled_by
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.network import fitted
-from minelab.strategies.walled.analysis import PLAYED_OUT, Position
+from minelab.strategies.walled.analysis import PLAYED_OUT
 from minelab.strategies.walled.features import FEATURES
 from minelab.strategies.walled.play_outs import Table, fingerprint, play_out
+from minelab.strategies.walled.position import Position
 from minelab.strategies.walled.race import Race
 
 

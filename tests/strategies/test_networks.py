@@ -3,10 +3,12 @@ import pytest
 
 import minelab as ml
 from minelab.fitting import endless_samples, walled_samples
+from minelab.fitting.walled_samples import Round
 from minelab.strategies.endless import networks
 from minelab.strategies.endless.player import fitted_policy
 from minelab.strategies.network import FOLDER, Network, feature_names, feature_row
 from minelab.strategies.walled.features import FEATURES
+from minelab.strategies.walled.lines import DEEP_FEATURES
 
 
 def test_a_row_names_its_floats_in_order():
@@ -30,8 +32,10 @@ def test_a_network_fitted_to_other_features_is_refused(features, cause):
 
 def test_every_feature_is_written():
     samples = endless_samples.sample(fitted_policy(), range(1, 2))[0]
+    plain = walled_samples.plain_network()
+    walled = walled_samples.deepen(plain, walled_samples.sample(plain, Round(10, 0.9, 5, 30), range(10)))
     for names, rows in (
-        (FEATURES, np.concatenate([sample.features for sample in walled_samples.sample(range(10))])),
+        (DEEP_FEATURES, np.concatenate([sample.features for sample in walled])),
         (networks.FEATURES["mine"], samples["features"][samples["kind"] == endless_samples.MINE_GUESS]),
         (networks.FEATURES["safe"], samples["features"][samples["kind"] == endless_samples.SAFE_GUESS]),
     ):
