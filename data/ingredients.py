@@ -27,5 +27,5 @@ def table(run: ml.Run) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    run = ml.benchmark(list(LADDER.values()), "expert", games=30_000, seed=2028, out=sys.argv[1])
+    run = ml.benchmark(list(LADDER.values()), "expert", games=30_000, seed=2032, out=sys.argv[1])
     table(run).to_csv(Path(__file__).with_suffix(".csv"))
