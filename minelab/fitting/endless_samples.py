@@ -137,10 +137,10 @@ def _note(kind: int, judge: Judge, row: np.ndarray) -> np.ndarray:
 
 
 def sample(policy: Policy, games: range) -> list[np.ndarray]:
-    """Four games in five have the usual density. The moods take turns."""
+    """Eight games in nine have the usual density. The moods take turns."""
     samples = []
     for number in games:
-        density = DENSITY if number % 5 else np.random.default_rng(number).uniform(0.26, 0.38)
+        density = DENSITY if number % 9 else np.random.default_rng(number).uniform(0.26, 0.38)
         game = Game.endless(density, FIRST_SEED + number, None)
         sampler = _Sampler(policy, game, number % MOODS)
         with suppress(_Enough):

@@ -21,7 +21,7 @@ WALLED_ROUNDS = (
     # Late positions are the cheapest to play out, and hold the most to learn.
     *[Round(100_000, least_score=0.93, most_candidates=5, seeds=130, most_undecided=0.55)] * 2,
 )
-ENDLESS_ROUNDS = (200, 200, 280, 280, 400, 600, 800, 1200, 1600, 2400, 3200, 4800, 6400, 8000, 9600)  # games
+ENDLESS_ROUNDS = (200, 200, 200, 280, 400, 520, 720, 1000, 1400, 2000, 4000, 6000)  # games
 
 
 @stoppable

@@ -23,7 +23,7 @@ def test_the_first_trial_of_a_blast_is_the_true_one():
 
 
 def test_luck_has_no_mean_and_takes_out_most_of_the_noise():
-    samples = np.concatenate(endless_samples.sample(fitted_policy(), [n for n in range(25) if n % 5]))
+    samples = np.concatenate(endless_samples.sample(fitted_policy(), [n for n in range(23) if n % 9]))
     played = samples[samples["kind"] != endless_samples.NOT_PLAYED]
     assert (np.abs(played["luck"].mean(axis=0)) < 4 * played["luck"].std(axis=0) / len(played) ** 0.5).all()
     mines = played[played["kind"] == endless_samples.MINE_GUESS]

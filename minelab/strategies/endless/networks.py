@@ -11,6 +11,7 @@ import numpy as np
 
 from minelab.kernels.jit import i64, inline, subkernel, subroutine
 from minelab.solver.state.arrays import Known
+from minelab.strategies.endless.features.blast import BLAST, follow_blast
 from minelab.strategies.endless.features.look_ahead import IF_MINE, IF_SAFE, if_mine, if_safe
 from minelab.strategies.endless.features.surroundings import GLANCE, SURVEY, glance, survey
 from minelab.strategies.endless.window import Window, place
@@ -21,9 +22,10 @@ BOLD, CAUTIOUS, MOODS = range(3)
 
 # Each row begins with that of the sieve before it, so one array serves a cell from its glance to its blast.
 _GLANCE_ROW = feature_row(*GLANCE)
-_SURVEY_ROW = feature_row(*GLANCE, *SURVEY)
-_MINE_ROW = feature_row(*GLANCE, *SURVEY, *IF_MINE)
-SAFE_ROW = feature_row(*GLANCE, *SURVEY, *IF_SAFE)
+_SURVEYED = (*GLANCE, *SURVEY, ("rough_blast", BLAST))
+_SURVEY_ROW = feature_row(*_SURVEYED)
+_MINE_ROW = feature_row(*_SURVEYED, *IF_MINE, ("blast", BLAST))
+SAFE_ROW = feature_row(*_SURVEYED, *IF_SAFE)
 
 
 class Policy(NamedTuple):
@@ -40,7 +42,8 @@ COMMON = FEATURES["survey"]
 
 _GLANCE, _SURVEY = Policy._fields.index("glance"), Policy._fields.index("survey")
 _MINE, _SAFE = Policy._fields.index("mine"), Policy._fields.index("safe")
-_COMMON = len(COMMON)
+_COMMON, _BLAST = len(COMMON), len(feature_names(BLAST))
+_ROUGH_DRAWS, _CLOSE_DRAWS = 1, 2  # of layouts for a blast
 _LEAST_RISK = 1e-3  # keeps indices small enough for ties to mean something
 
 
@@ -126,6 +129,7 @@ def sift(judge: Judge, window: Window, cell: int, open_ground: float) -> bool:
     if not _passes(judge, i64(_GLANCE), window.risk[at]):
         return False
     survey(window, at, row)
+    follow_blast(window, at, i64(0), i64(_ROUGH_DRAWS), judge.mine_row[_COMMON - _BLAST : _COMMON])
     return _passes(judge, i64(_SURVEY), window.risk[at])
 
 
@@ -133,6 +137,7 @@ def sift(judge: Judge, window: Window, cell: int, open_ground: float) -> bool:
 def judge_closely(known: Known, judge: Judge, window: Window, cell: int) -> None:
     """The cell has just been sifted."""
     if_mine(known, window, cell, judge.density, judge.mine_row.view(_MINE_ROW)[0])
+    follow_blast(window, place(cell), i64(_ROUGH_DRAWS), i64(_CLOSE_DRAWS), judge.mine_row[-_BLAST:])
     _run(judge, i64(_MINE), judge.mine_row)
     for mood in range(MOODS):
         judge.points[0, mood], judge.points[1, mood] = judge.units[mood], 0.0

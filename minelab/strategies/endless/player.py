@@ -20,7 +20,7 @@ from minelab.strategies.safest import nearest_interior
 FAR_SPACING, FAR_CLEARANCE = 64, 44
 FEW_LIVES = 12  # with more, there is no need for caution
 # By mood: y points are worth (1 - exp(-a * y)) / a. Each point in hand cuts the chance of ever dying by about a.
-AVERSIONS = np.array([0.0, 0.0008])
+AVERSIONS = np.array([0.0, 0.00095])
 _FRONTIER_FLOOR = 0.85  # without far clicks, guesses this much worse than one are worth a close look
 _LEAST_DENSITY = 1e-200  # keeps indices finite
 _MOST_CANDIDATES, _BLOCKS_LISTED = 20, 8

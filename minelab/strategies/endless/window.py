@@ -1,5 +1,6 @@
 """A dense copy of a block and the eight around it."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -7,11 +8,23 @@ import numpy as np
 from minelab.cells import HIDDEN, MINE
 from minelab.kernels.addressing import BLOCK, TILE, shifted
 from minelab.kernels.jit import i64, inline, subroutine
+from minelab.kernels.records import record
 from minelab.solver.state.arrays import Known
 
 SIDE = 3 * BLOCK
 STEPS = (-SIDE - 1, -SIDE, -SIDE + 1, -1, 1, SIDE - 1, SIDE, SIDE + 1)
 LOW_RISK = 0.25
+LAYOUTS = 64  # that a blast is tried on at once
+QUEUE = 1024  # a power of two, with room for every cell
+
+# Of one cell. The first four have a bit for each layout.
+_FLOOD = record(
+    ("mined", "i8"),
+    ("lit", "i8"),  # the blast has come to it
+    ("waiting", "i8"),  # it is about to explode
+    ("spreads", "i4"),  # the blast is followed on from it
+    ("is_edge", "i4"),
+)
 
 # One running sum holds four, each in its own bits. Risks are summed in whole steps, so that no rounding is left.
 _UNDECIDED, _MINES, _LOW_RISKS = 10, 20, 40
@@ -22,8 +35,10 @@ class Window(NamedTuple):
     codes: np.ndarray
     risk: np.ndarray  # 1 on mines, 0 on open cells, the density on untouched ones
     sums: np.ndarray  # running sums over rectangles, one row and column larger
+    dice: np.ndarray  # [row, n]: a word in which n bits are set. Each draw starts at another row
     # Room to work:
-    reach: np.ndarray  # all zeros between calls
+    flood: np.ndarray  # of _FLOOD; nothing is lit between calls
+    met: np.ndarray
     queue: np.ndarray
     given_mine: np.ndarray  # what a mine in the cell described does to each risk; all ones between calls
 
@@ -31,7 +46,14 @@ class Window(NamedTuple):
 def new_window() -> Window:
     size = SIDE * SIDE
     copy = np.zeros(size, np.uint8), np.zeros(size), np.zeros((SIDE + 1, SIDE + 1), np.int64)
-    return Window(*copy, np.zeros(size), np.zeros(size, np.int64), np.ones(size))
+    met, queue = np.zeros((2, QUEUE), np.int64)
+    return Window(*copy, _dice(), np.zeros(size, _FLOOD), met, queue, np.ones(size))
+
+
+@cache
+def _dice() -> np.ndarray:
+    order = np.random.RandomState(0).rand(QUEUE, LAYOUTS).argsort()  # NumPy never changes this stream
+    return np.pad(np.bitwise_or.accumulate(np.int64(1) << order, axis=1), ((0, 0), (1, 0)))
 
 
 @inline
@@ -97,3 +119,22 @@ def load_window(known: Known, corner: int, density: float, window: Window) -> No
                         in_row += fresh
                     x += np.uint64(1)
                     window.sums[y + np.uint64(1), x] = window.sums[y, x] + in_row
+    _bound_blasts(window)
+
+
+@inline
+def _bound_blasts(window: Window) -> None:
+    """A blast is followed on from cells that are not on the edge, and not among untouched cells alone."""
+    for at in range(SIDE * SIDE):
+        window.flood[at].is_edge, window.flood[at].spreads = True, 0
+    sums, side = window.sums, np.uint64(3)
+    for top in range(np.uint64(SIDE - 2)):
+        for left in range(np.uint64(SIDE - 2)):
+            total = (
+                sums[top + side, left + side]
+                - sums[top, left + side]
+                - sums[top + side, left]
+                + sums[top, left]
+            )
+            flood = window.flood[top * np.uint64(SIDE) + left + np.uint64(SIDE + 1)]
+            flood.is_edge, flood.spreads = False, -i64(total & 1023 < 9)

@@ -10,12 +10,11 @@ from minelab.kernels.jit import LIMIT, i64, inline, subkernel
 from minelab.solver.counting.count import Prior, count
 from minelab.solver.state.arrays import ACTIVE, DONE, IMPOSSIBLE, Known
 from minelab.solver.state.components import gather
-from minelab.strategies.endless.features.blast import BLAST, follow_blast
 from minelab.strategies.endless.features.outcome import OUT_OF_SIGHT, OUTCOME, describe_outcome
-from minelab.strategies.endless.window import SIDE, Window, place
+from minelab.strategies.endless.window import SIDE, Window, place, untouched
 
 IF_SAFE = ("chance", "number", "mines_to_place", *OUTCOME)
-IF_MINE = ("root_freed", "root_found", ("blast", BLAST), ("exclusive_blast", BLAST))
+IF_MINE = ("root_freed", "root_found", "root_freed_into_open")
 
 _MOST_WORK = 400_000  # for the counts of one cell
 
@@ -101,9 +100,9 @@ def if_safe(known: Known, window: Window, cell: int, density: float, rows: np.nd
 
 @subkernel
 def if_mine(known: Known, window: Window, cell: int, density: float, row: np.record) -> None:
-    """Write the IF_MINE features of an undecided cell. The window is that of its block."""
+    """Write the IF_MINE features of an undecided cell, and `window.given_mine`. The window is that of its block."""
     clues, zones, places = _suppose(known, cell, i64(MINE))
-    freed = found = 0
+    freed, found, into_open = 0, 0, 0.0
     if _count(clues, zones, density, np.zeros(2, np.int64))[0] == DONE:
         for z in range(len(zones)):
             risk, extent = zones[z].risk, zones[z].extent
@@ -111,8 +110,6 @@ def if_mine(known: Known, window: Window, cell: int, density: float, row: np.rec
             for i in range(extent):
                 if places[z, i] != OUT_OF_SIGHT:
                     window.given_mine[places[z, i]] = risk / window.risk[places[z, i]]
+                    into_open += (risk == 0) * untouched(window, places[z, i], i64(3))
     row.root_freed, row.root_found = math.sqrt(freed), math.sqrt(found)
-    follow_blast(window, place(cell), np.bool_(False), row.blast)
-    follow_blast(window, place(cell), np.bool_(True), row.exclusive_blast)
-    for at in range(SIDE * SIDE):
-        window.given_mine[at] = 1.0
+    row.root_freed_into_open = math.sqrt(into_open)

@@ -6,7 +6,6 @@ import numpy as np
 
 from minelab.cells import HIDDEN, MINE
 from minelab.kernels.jit import i64, subroutine
-from minelab.strategies.endless.features.blast import BLAST, follow_blast
 from minelab.strategies.endless.window import SIDE, STEPS, Window, distance, square
 
 GLANCE = (
@@ -15,7 +14,7 @@ GLANCE = (
     "untouched_4", "undecided_4", "mined_4", "low_risks_4", "untouched_8", "low_risks_8",
     "untouched_14", "alone",
 )  # fmt: skip
-SURVEY = ("beside_clues", "subset_clears", "mine_frees", "safe_forces", "least_room", ("rough_blast", BLAST))
+SURVEY = ("beside_clues", "subset_clears", "mine_frees", "safe_forces", "least_room")
 
 
 @subroutine
@@ -43,7 +42,7 @@ def glance(window: Window, at: int, density: float, open_ground: float, row: np.
 
 @subroutine
 def survey(window: Window, at: int, row: np.record) -> None:
-    """Write the SURVEY features: what single clues would prove, and a blast as they alone shape it."""
+    """Write the SURVEY features: what single clues would prove. They alone also give `window.given_mine`."""
     codes, risks = window.codes, window.risk
     undecided = clues = frees = forces = 0
     subset, clear, least_room = 0.0, 1.0, 8
@@ -78,7 +77,3 @@ def survey(window: Window, at: int, row: np.record) -> None:
     row.mine_frees = math.sqrt(frees)
     row.safe_forces = math.sqrt(forces)
     row.least_room = least_room
-    follow_blast(window, at, np.bool_(False), row.rough_blast)
-    for dy in range(-2, 3):
-        for dx in range(-2, 3):
-            window.given_mine[at + dy * SIDE + dx] = 1.0

@@ -1,0 +1,81 @@
+from collections import Counter
+
+import brute
+import numpy as np
+
+import minelab as ml
+from minelab.cells import HIDDEN, MINE
+from minelab.solver import methods
+from minelab.solver.state.arrays import learn_all
+from minelab.solver.state.knowledge import Knowledge
+from minelab.strategies.endless.features.blast import _HALF
+from minelab.strategies.endless.networks import FEATURES
+from minelab.strategies.endless.player import EndlessPlayer, fitted_policy
+from minelab.strategies.endless.window import LAYOUTS, SIDE
+
+
+def weighed(board, mine=None):
+    knowledge = Knowledge.of(board)
+    if mine:
+        learn_all(knowledge.known, np.array([knowledge.plane.index(mine)]), np.array([MINE]))
+    methods.weigh(knowledge)
+    return knowledge
+
+
+def chance_of_mine(knowledge, cell):
+    return knowledge.risk(cell) if knowledge.code(cell) == HIDDEN else knowledge.code(cell) == MINE
+
+
+def one_layout_at_a_time(board, start, dice):
+    """The means of the counting features, from blasts that are followed cell by cell."""
+    before, after, totals = weighed(board), weighed(board, start), Counter()
+    window = ml.Region(start[0] // 8 * 8 - 8, start[1] // 8 * 8 - 8, SIDE, SIDE)
+    cells, inner = list(window.cells()), set(window.grown(-1).cells())
+    risks = [chance_of_mine(after if cell in inner else before, cell) for cell in cells]
+    known = {cell for cell in cells if before.code(cell) == MINE}
+    untouched = {
+        cell
+        for cell in cells
+        if before.code(cell) == HIDDEN and all(before.code(other) > 8 for other in brute.around(cell))
+    }
+    deep = {cell for cell in untouched if untouched >= set(brute.around(cell)) & set(cells)}
+    for draw in (1, 2):
+        words = [int(dice[draw * SIDE + i, int(risk * LAYOUTS + _HALF)]) for i, risk in enumerate(risks)]
+        for layout in range(LAYOUTS):
+            mines = {cell for cell, word in zip(cells, words, strict=True) if word >> layout & 1}
+            lit, waiting = {start}, [start]
+            while waiting:
+                new = set(brute.around(waiting.pop())) - lit
+                lit |= new
+                waiting += new & mines & inner - deep
+            exploded = lit & mines - {start}
+            totals["known_mines"] += len(exploded & known)
+            totals["frontier_mines"] += len(exploded - known - untouched)
+            totals["untouched_opened"] += len((lit - mines - {start}) & untouched)
+            totals["escapes"] += len(exploded - inner)
+            totals["deep"] += len(exploded & deep)
+            for name, least in (("one", 1), ("two", 2), ("four", 4), ("eight", 8)):
+                totals[f"{name}_deep"] += len(exploded & deep) >= least
+    return {name: total / (2 * LAYOUTS) for name, total in totals.items()}
+
+
+def test_blasts_on_all_layouts_at_once_agree_with_one_at_a_time():
+    rng, seen = np.random.default_rng(0), Counter()
+    for seed in range(3):
+        game = ml.Game.endless(seed=seed, lives=None)
+        ml.play(game, "safest", 1500)
+        board = ml.play(game, ml.Player(allow_guess=False)).board
+        knowledge, player = weighed(board), EndlessPlayer(fitted_policy(), board.density, True, True)
+        player.choose(knowledge, board.standing)
+        frontier = np.flatnonzero((knowledge.known.cells == HIDDEN) & (knowledge.known.risk > 0))
+        for cell in map(knowledge.plane.cell, rng.choice(frontier, 3).tolist()):
+            row = dict(zip(FEATURES["mine"], player.appraise(knowledge, cell).mine_row, strict=True))
+            means = one_layout_at_a_time(board, cell, player.window.dice)
+            np.testing.assert_allclose([row[f"blast_{name}"] ** 2 for name in means], [*means.values()])
+            seen += means
+    assert len(seen) == 9
+
+
+def test_dice_give_each_risk_its_share_of_the_layouts():
+    dice = EndlessPlayer(fitted_policy(), 0.31, True, True).window.dice
+    assert (np.bitwise_count(dice.view(np.uint64)) == np.arange(LAYOUTS + 1)).all()
