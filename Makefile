@@ -8,7 +8,7 @@ lab: .venv/installed
 
 test: .venv/installed
 	$(BIN)/minelab compile
-	$(BIN)/python -m pytest -n 2
+	$(BIN)/python -m pytest -n 2 --dist worksteal
 
 .venv/installed: pyproject.toml
 	@echo "Installing minelab and its libraries in .venv, which takes a minute or two."
