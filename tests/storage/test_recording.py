@@ -1,9 +1,10 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 
 import minelab as ml
-from minelab.storage import history
+from minelab.storage import history, recording
 
 
 def record(game, path, steps=None):
@@ -92,8 +93,10 @@ def test_a_journal_and_a_recording_rebuild_a_step_from_close_by(tmp_path, monkey
     for _ in range(60):
         made.append(session.step())
         journal.append(made[-1], session.storage.snapshot)
-    parsed, loads = [], json.loads
-    monkeypatch.setattr(json, "loads", lambda line: parsed.append(line) or loads(line))
+    parsed = []
+    counting = SimpleNamespace(loads=lambda line: parsed.append(line) or json.loads(line))
+    for module in (history, recording):  # not `json` itself, which a browser's thread uses too
+        monkeypatch.setattr(module, "json", counting)
     loaded = ml.load_recording(tmp_path / "game.jsonl")
     assert len(parsed[2:]) == len(made), "after the header, loading parses each line once"
     for kept, steps in ((journal, made[5:]), (loaded, made)):
