@@ -34,6 +34,9 @@ IN_WORDS = {
     ),
     "it has the lowest risk": LOWEST_RISK,
     "it earns the most points for each life that it costs": "It earns the most points for each life that it costs.",
+    "it earns the most points beyond the price of its risk": (
+        "It earns the most points beyond what the same risk would earn on untouched ground."
+    ),
     FAR: ("Untouched ground, far from any number, earns more points for each life than any cell beside one."),
     "there is no frontier": "No number has a hidden cell beside it, so one cell is as good as the next.",
 }

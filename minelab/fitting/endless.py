@@ -8,11 +8,12 @@ from jax.scipy.special import xlogy
 
 from minelab.fitting.endless_samples import MINE_GUESS, NOT_PLAYED, SAFE_GUESS, utility
 from minelab.fitting.training import Array, Loss, poisson_loss, train
-from minelab.strategies.endless.networks import COMMON, FEATURES, MOODS, Policy
+from minelab.strategies.endless.networks import FEATURES, MOODS, Policy
 from minelab.strategies.network import Network
 
 ROUNDS_KEPT = 4
 
+_column = FEATURES["glance"].index  # every network's features begin with these
 _UNITS = {"glance": 12, "survey": 28, "mine": 62, "safe": 94}
 _BLAST, _SAFE = np.log([1000, 580]), np.log([80, 70])  # typical points in each mood
 _TYPICAL = {"glance": np.r_[_BLAST, _SAFE], "survey": np.r_[_BLAST, _SAFE], "mine": _BLAST, "safe": _SAFE}
@@ -40,7 +41,7 @@ def plain_policy() -> Policy:
             np.zeros((width, len(typical))),
             typical >= _BLAST.min(),
         )
-        weights[COMMON.index("untouched_8")], weights[COMMON.index("mined_2")] = 1.3 * blast, blast
+        weights[_column("untouched_8")], weights[_column("mined_2")] = 1.3 * blast, blast
         hidden, output = np.zeros((width, 0)), np.zeros((0, len(typical)))
         return Network(-limits, limits, weights, hidden, np.zeros(0), output, typical - 1.6 * blast)
 
@@ -89,7 +90,7 @@ def _worth_targets(samples: np.ndarray) -> Targets:
 
 def _sieve_targets(samples: np.ndarray) -> Targets:
     points = np.ascontiguousarray(samples["expected"]).reshape(-1, 2 * MOODS)
-    risks = samples["features"][:, COMMON.index("risk")]
+    risks = samples["features"][:, _column("risk")]
     weights = np.repeat(np.column_stack([risks, 1 - risks]), MOODS, axis=1)
     return Targets(points, weights / np.maximum(points[:, :1] / _USUAL_PRICE, 1))
 

@@ -17,7 +17,7 @@ from minelab.playing.fast import play_with
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.best import Best, BestChooser
 from minelab.strategies.endless.networks import BOLD, FEATURES, MOODS, SAFE_ROW, Judge, Policy
-from minelab.strategies.endless.player import AVERSIONS, EndlessPlayer, is_far
+from minelab.strategies.endless.player import AVERSIONS, FEW_LIVES, EndlessPlayer, is_far
 
 DENSITY = 0.31
 MINE_GUESS, SAFE_GUESS, NOT_PLAYED = range(3)
@@ -56,7 +56,7 @@ class _Sampler(BestChooser):
         super().__init__(Best(), policy)
         self.samples: list[np.ndarray] = []
         self._game, self._rng = game, np.random.default_rng(game.seed)
-        self._standing = Standing(lives=None if mood == BOLD else 1)
+        self._standing = Standing(lives=None if mood == BOLD else FEW_LIVES)
         self._met = np.zeros(0, bool)
         self._last_cell: Cell = (0, 0)
         self._last_opened = 1
@@ -66,7 +66,7 @@ class _Sampler(BestChooser):
         best = super().choose(knowledge, self._standing, board)
         player, game, density = self.endless_player(knowledge), self._game, knowledge.interior_risk
         prices, discounts = player.far
-        promised = [promise(knowledge.known, player.ranking, m, prices[m], density) for m in range(MOODS)]
+        promised = [promise(knowledge.known, player.ranking, m, prices[m]) for m in range(MOODS)]
         if len(self._met) < game.plane.size:
             self._met = grown(self._met, game.plane.size)
         surprises = np.zeros(SURPRISES)
@@ -81,7 +81,7 @@ class _Sampler(BestChooser):
 
         cell = self._last_cell = self._stray(player, knowledge, best)
         judge = player.appraise(knowledge, cell)
-        own = knowledge.risk(cell) * np.maximum(judge.indices - prices, 0)
+        own = np.maximum(judge.merits - prices, 0)
         self._last, self._last_opened = (
             self._note_guess(knowledge, judge, cell),
             game.world.opened.item(0) + 1,
@@ -109,11 +109,11 @@ class _Sampler(BestChooser):
             self.samples.append(_note(NOT_PLAYED, judge, judge.mine_row))
         if chance < _WANDERING:
             return any_cell
-        risks = knowledge.risks_at(cells)
         shares = rows[:, 1 + mood] / player.far.indices[mood]
-        merits = np.minimum(risks * (shares - 1), 2 * _TEMPERATURE) + rng.gumbel(0, _TEMPERATURE, len(cells))
-        merits[(shares < _LENIENCE) | (cells == plane.index(best))] = -np.inf
-        return plane.cell(int(cells[merits.argmax()])) if merits.max() > -np.inf else best
+        surpluses = (shares - 1) * np.where(shares > 1, 1, knowledge.risks_at(cells))
+        appeal = np.minimum(surpluses, 2 * _TEMPERATURE) + rng.gumbel(0, _TEMPERATURE, len(cells))
+        appeal[(shares < _LENIENCE) | (cells == plane.index(best))] = -np.inf
+        return plane.cell(int(cells[appeal.argmax()])) if appeal.max() > -np.inf else best
 
     def _note_guess(self, knowledge: Knowledge, judge: Judge, cell: Cell) -> np.ndarray:
         seed, density = self._game.seed, judge.density

@@ -9,19 +9,19 @@ _SAME_SITE = 4  # guesses this near each other are taken for two ways to the sam
 
 
 @kernel
-def promise(known: Known, ranking: Ranking, mood: int, price: float, density: float) -> float:
+def promise(known: Known, ranking: Ranking, mood: int, price: float) -> float:
     """What the guesses on offer should earn beyond the price of the lives that they cost: the best of each site."""
     offers = []
     for tile in range(1, len(known.tiles)):
         for block in range(BLOCKS if ranking.by_tile[tile, mood] > price else 0):
-            index, cell = ranking.by_block[tile, block, mood], i64(ranking.best_cell[tile, block, mood])
-            if index > price:
+            merit, cell = ranking.by_block[tile, block, mood], i64(ranking.best_cell[tile, block, mood])
+            if merit > price:
                 x, y = position(known.tiles, known.stride, cell)
-                offers.append((index, known.risk[cell] or density, x, y))
+                offers.append((merit - price, x, y))
     total = 0.0
-    for i, (index, risk, x, y) in enumerate(offers):
+    for i, (surplus, x, y) in enumerate(offers):
         best = True
-        for j, (other_index, _, other_x, other_y) in enumerate(offers):
-            best &= max(abs(x - other_x), abs(y - other_y)) > _SAME_SITE or (index, i) >= (other_index, j)
-        total += best * risk * (index - price)
+        for j, (other, other_x, other_y) in enumerate(offers):
+            best &= max(abs(x - other_x), abs(y - other_y)) > _SAME_SITE or (surplus, i) >= (other, j)
+        total += best * surplus
     return total

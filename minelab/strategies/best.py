@@ -37,7 +37,7 @@ class Best:
     fifty_fifties: bool = True
     look_ahead: bool = True
     far_clicks: bool = True  # on an endless board, may click where nothing is open
-    caution: bool = True  # on an endless board, play more safely when few lives are left
+    caution: bool = True  # on an endless board, play more safely with 2 to 12 lives left
     effort: float = 0  # on a walled board, the work for play-outs at each guess; 1 takes about a second
     deep: bool = True  # the look-ahead follows its closest candidates through later guesses
 

@@ -8,7 +8,7 @@ from minelab.solver import methods, tracking
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.best import BestChooser
 from minelab.strategies.endless.networks import BOLD, CAUTIOUS, FEATURES
-from minelab.strategies.endless.player import fitted_policy
+from minelab.strategies.endless.player import EndlessPlayer, far_click, fitted_policy
 
 
 def afresh(strategy):
@@ -30,15 +30,15 @@ def test_what_is_kept_between_guesses_changes_none(strategy):
 
 
 @pytest.mark.parametrize("mood, lives", [(BOLD, None), (CAUTIOUS, 2)])
-def test_it_picks_the_highest_index_and_the_kernel_follows_the_networks(mood, lives):
+def test_it_picks_the_highest_merit_and_the_kernel_follows_the_networks(mood, lives):
     board = ml.play(ml.Game.endless(seed=3, lives=None), "safest", 3000).board
     knowledge, chooser, policy = Knowledge.of(board), BestChooser(ml.Best(far_clicks=False)), fitted_policy()
     methods.weigh(knowledge)
     cell = chooser.choose(knowledge, Standing(lives=lives), lambda: board)
-    player, known, indices = chooser.endless_player(knowledge), knowledge.known, {}
+    player, known, merits = chooser.endless_player(knowledge), knowledge.known, {}
     for index in np.flatnonzero((known.cells == HIDDEN) & (known.risk > 0)).tolist():
         other = knowledge.plane.cell(index)
-        indices[other] = player.appraise(knowledge, other, lenience=1.0).indices[mood]
+        merits[other] = player.appraise(knowledge, other, lenience=1.0).merits[mood]
         judge, risk = player.appraise(knowledge, other), knowledge.risk(other)
         chances = judge.safe_rows[:, FEATURES["safe"].index("chance")]
         mine, safe = np.exp(policy.mine(judge.mine_row)), chances @ np.exp(policy.safe(judge.safe_rows))
@@ -46,10 +46,12 @@ def test_it_picks_the_highest_index_and_the_kernel_follows_the_networks(mood, li
         np.testing.assert_allclose(
             judge.indices, mine + judge.discounts * safe * (1 - risk) / risk, rtol=1e-3
         )
-    assert indices[cell] == pytest.approx(max(indices.values()))
+        above = judge.indices - player.far.indices
+        np.testing.assert_allclose(judge.merits, player.far.indices + np.minimum(above, risk * above))
+    assert merits[cell] == pytest.approx(max(merits.values()))
 
 
-@pytest.mark.parametrize("lives", [None, 3])
+@pytest.mark.parametrize("lives", [None, 6])
 def test_candidates_are_in_order_and_their_columns_give_the_score(lives):
     tables = []
 
@@ -60,8 +62,12 @@ def test_candidates_are_in_order_and_their_columns_give_the_score(lives):
 
     ml.play(ml.Game.endless(seed=3, lives=lives), spy, 6000)
     assert len(tables) > 10
+    price = far_click(fitted_policy(), 0.31).indices[CAUTIOUS if lives else BOLD]
     for table in tables:
-        assert len(table) > 1 and (np.diff(table.score) < 1e-3).all()
+        paying = table.surplus > 1e-6
+        assert len(table) > 1 and paying.is_monotonic_decreasing
+        assert (np.diff(table.surplus[paying]) < 1e-3).all() and (np.diff(table.score[~paying]) < 1e-3).all()
+        np.testing.assert_allclose(table.score - table.surplus / table.risk, price)
         index = table.points_if_mine + table.points_if_safe * (1 - table.risk) / table.risk
         np.testing.assert_allclose(table.score, index, rtol=1e-5)
 
@@ -72,6 +78,12 @@ def test_caution_applies_only_with_few_lives():
 
     bold = guesses("best", None)
     assert guesses("best", 50) == guesses(ml.Best(caution=False), 8) == bold != guesses("best", 8)
+
+
+def test_the_last_life_is_played_for_points():
+    player = EndlessPlayer(fitted_policy(), 0.31, far_clicks=True, cautious=True)
+    moods = [player.mood(Standing(lives=lives)) for lives in (1, 2, 12, 13, None)]
+    assert moods == [BOLD, CAUTIOUS, CAUTIOUS, BOLD, BOLD]
 
 
 def test_far_clicks_can_be_switched_off():

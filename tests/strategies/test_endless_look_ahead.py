@@ -6,7 +6,7 @@ import minelab as ml
 from minelab.cells import HIDDEN
 from minelab.solver import methods
 from minelab.solver.state.knowledge import Knowledge
-from minelab.strategies.endless.networks import COMMON, FEATURES
+from minelab.strategies.endless.networks import FEATURES
 from minelab.strategies.endless.player import EndlessPlayer, fitted_policy
 
 
@@ -76,6 +76,6 @@ def test_a_cell_too_hard_to_look_into_teaches_nothing():
         cell for cell in field.cells() if knowledge.code(cell) == HIDDEN and knowledge.is_estimated(cell)
     )
     judge = player.appraise(knowledge, cell)
-    assert judge.safe_rows[:, len(COMMON)].tolist() == [1] + [0] * 8
+    assert judge.safe_rows[:, FEATURES["safe"].index("chance")].tolist() == [1] + [0] * 8
     assert judge.safe_rows[0, FEATURES["safe"].index("progress")] == 0
     assert judge.indices == pytest.approx(np.clip(judge.indices, 1, 1e6))

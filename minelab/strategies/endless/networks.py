@@ -2,6 +2,8 @@
 
 A guess's *index* is the points that it earns for each life that it costs: those of its blast, and those of the
 (1 - risk) / risk safe guesses like it that come with each blast. There is one for each *mood*, bold and cautious.
+Its *surplus* is what it earns beyond the price of the share of a life that it costs. Guesses are ranked by *merit*: the
+price plus the surplus if there is any, and otherwise the index.
 """
 
 import math
@@ -14,18 +16,20 @@ from minelab.solver.state.arrays import Known
 from minelab.strategies.endless.features.blast import BLAST, follow_blast
 from minelab.strategies.endless.features.look_ahead import IF_MINE, IF_SAFE, if_mine, if_safe
 from minelab.strategies.endless.features.surroundings import GLANCE, SURVEY, glance, survey
-from minelab.strategies.endless.window import Window, place
+from minelab.strategies.endless.view import View
+from minelab.strategies.endless.window import place
 from minelab.strategies.network import Network, feature_names, feature_row
 
 BOLD, CAUTIOUS, MOODS = range(3)
 
 
-# Each row begins with that of the sieve before it, so one array serves a cell from its glance to its blast.
+# Each row begins with that of the network before it, so one array serves a cell from its glance to its numbers.
 _GLANCE_ROW = feature_row(*GLANCE)
 _SURVEYED = (*GLANCE, *SURVEY, ("rough_blast", BLAST))
 _SURVEY_ROW = feature_row(*_SURVEYED)
-_MINE_ROW = feature_row(*_SURVEYED, *IF_MINE, ("blast", BLAST))
-SAFE_ROW = feature_row(*_SURVEYED, *IF_SAFE)
+_BLASTED = (*_SURVEYED, *IF_MINE, ("blast", BLAST))
+_MINE_ROW = feature_row(*_BLASTED)
+SAFE_ROW = feature_row(*_BLASTED, *IF_SAFE)
 
 
 class Policy(NamedTuple):
@@ -38,12 +42,10 @@ class Policy(NamedTuple):
 
 
 FEATURES = {name: feature_names(*hint.__metadata__) for name, hint in Policy.__annotations__.items()}
-COMMON = FEATURES["survey"]
 
 _GLANCE, _SURVEY = Policy._fields.index("glance"), Policy._fields.index("survey")
 _MINE, _SAFE = Policy._fields.index("mine"), Policy._fields.index("safe")
-_COMMON, _BLAST = len(COMMON), len(feature_names(BLAST))
-_ROUGH_DRAWS, _CLOSE_DRAWS = 1, 2  # of layouts for a blast
+_SURVEY_WIDTH, _BLAST_WIDTH = len(FEATURES["survey"]), len(feature_names(BLAST))
 _LEAST_RISK = 1e-3  # keeps indices small enough for ties to mean something
 
 
@@ -53,18 +55,21 @@ class Judge(NamedTuple):
     weights: np.ndarray  # [network, feature or bias, unit]; the first units are the outputs' linear parts
     outputs: np.ndarray  # [network, output, unit]
     units: np.ndarray
+    begun: np.ndarray  # the units after the features of `mine_row`, which all of a cell's numbers share
     density: float
     discounts: np.ndarray  # [mood]: what the points of a safe guess count for
+    prices: np.ndarray  # [mood]: of a life
     floors: np.ndarray  # [mood]: a cell passes a sieve if an index reaches its floor
     # What it last judged:
     mine_row: np.ndarray
     safe_rows: np.ndarray  # one for each number that the cell could show; the others have no chance
     points: np.ndarray  # [mine or safe, mood]
     indices: np.ndarray  # [mood]
+    merits: np.ndarray  # [mood]
 
 
 def new_judge(policy: Policy, density: float) -> Judge:
-    """With no discounts and no floors."""
+    """With no discounts, prices or floors."""
     shapes = np.array([(*net.linear.shape, len(net.offset) + len(net.bias)) for net in policy])
     features, heads, units = shapes.max(axis=0)
     limits = np.zeros((len(policy), features, 2))
@@ -75,25 +80,36 @@ def new_judge(policy: Policy, density: float) -> Judge:
         weights[i, :width, :count] = np.hstack([net.linear, net.hidden])
         weights[i, width, :count] = np.hstack([net.offset, net.bias])
         outputs[i, :heads, heads:count] = net.output.T
-    networks = shapes, limits, weights, outputs, np.zeros(units, np.float32)
+    networks = shapes, limits, weights, outputs, np.zeros(units, np.float32), np.zeros(units, np.float32)
     rows = np.zeros(len(FEATURES["mine"])), np.zeros((9, len(FEATURES["safe"])))
-    return Judge(
-        *networks, density, np.ones(MOODS), np.zeros(MOODS), *rows, np.zeros((2, MOODS)), np.zeros(MOODS)
-    )
+    prices, floors, indices, merits = np.zeros((4, MOODS))
+    points = np.zeros((2, MOODS))
+    return Judge(*networks, density, np.ones(MOODS), prices, floors, *rows, points, indices, merits)
 
 
 @subroutine
-def _run(judge: Judge, net: int, row: np.ndarray) -> None:
-    """Leave a network's points in the first units."""
-    units, weights, limits = judge.units, judge.weights[net], judge.limits[net]
-    features, heads = np.uint64(judge.shapes[net, 0]), np.uint64(judge.shapes[net, 1])
-    count = np.uint64(judge.shapes[net, 2])
+def _add_features(
+    judge: Judge, net: int, row: np.ndarray, first: int, start: np.ndarray, units: np.ndarray
+) -> None:
+    """Set the units to `start` plus the network's features from `first`, as far as the row holds them."""
+    weights, limits, count = judge.weights[net], judge.limits[net], np.uint64(judge.shapes[net, 2])
     for unit in range(count):
-        units[unit] = weights[features, unit]
-    for i in range(features):
+        units[unit] = start[unit]
+    for i in range(np.uint64(first), np.uint64(min(judge.shapes[net, 0], len(row)))):
         value = np.float32(min(max(row[i], limits[i, 0]), limits[i, 1]))
         for unit in range(count):
             units[unit] += value * weights[i, unit]
+
+
+@inline
+def _begin(judge: Judge, net: int, units: np.ndarray) -> None:
+    _add_features(judge, net, judge.mine_row, i64(0), judge.weights[net, judge.shapes[net, 0]], units)
+
+
+@subroutine
+def _finish(judge: Judge, net: int) -> None:
+    """Leave a network's points in the first units."""
+    units, heads, count = judge.units, np.uint64(judge.shapes[net, 1]), np.uint64(judge.shapes[net, 2])
     for head in range(heads):
         output, total = judge.outputs[net, head], units[head]
         for unit in range(heads, count):
@@ -102,53 +118,64 @@ def _run(judge: Judge, net: int, row: np.ndarray) -> None:
 
 
 @inline
+def _run(judge: Judge, net: int) -> None:
+    _begin(judge, net, judge.units)
+    _finish(judge, net)
+
+
+@inline
 def _reaches_floor(judge: Judge, risk: float) -> bool:
-    """Turn the points into indices."""
+    """Turn the points into indices and merits."""
     reached, safe_guesses = False, (1 - risk) / max(risk, _LEAST_RISK)
     for mood in range(MOODS):
         judge.indices[mood] = (
             judge.points[0, mood] + judge.discounts[mood] * judge.points[1, mood] * safe_guesses
         )
+        above = judge.indices[mood] - judge.prices[mood]
+        judge.merits[mood] = judge.indices[mood] - max(above, 0.0) * (1 - max(risk, _LEAST_RISK))
         reached |= judge.indices[mood] >= judge.floors[mood]
     return reached
 
 
 @inline
 def _passes(judge: Judge, sieve: int, risk: float) -> bool:
-    _run(judge, sieve, judge.mine_row)
+    _run(judge, sieve)
     for mood in range(MOODS):
         judge.points[0, mood], judge.points[1, mood] = judge.units[mood], judge.units[MOODS + mood]
     return _reaches_floor(judge, risk)
 
 
 @subroutine
-def sift(judge: Judge, window: Window, cell: int, open_ground: float) -> bool:
-    """Whether a cell passes both sieves, which are fitted to overrate it. The window is that of its block."""
-    at, row = place(cell), judge.mine_row.view(_MINE_ROW)[0]
+def sift(judge: Judge, near: View, cell: int, open_ground: float) -> bool:
+    """Whether a cell passes both sieves, which are fitted to overrate it. The view is that of its block."""
+    window, at, row = near.window, place(cell), judge.mine_row.view(_MINE_ROW)[0]
     glance(window, at, judge.density, open_ground, row)
     if not _passes(judge, i64(_GLANCE), window.risk[at]):
         return False
-    survey(window, at, row)
-    follow_blast(window, at, i64(0), i64(_ROUGH_DRAWS), judge.mine_row[_COMMON - _BLAST : _COMMON])
+    survey(window, near.layouts, at, row)
+    follow_blast(near, at, judge.mine_row[_SURVEY_WIDTH - _BLAST_WIDTH : _SURVEY_WIDTH])
     return _passes(judge, i64(_SURVEY), window.risk[at])
 
 
 @subkernel
-def judge_closely(known: Known, judge: Judge, window: Window, cell: int) -> None:
+def judge_closely(known: Known, judge: Judge, wide: View, cell: int) -> None:
     """The cell has just been sifted."""
-    if_mine(known, window, cell, judge.density, judge.mine_row.view(_MINE_ROW)[0])
-    follow_blast(window, place(cell), i64(_ROUGH_DRAWS), i64(_CLOSE_DRAWS), judge.mine_row[-_BLAST:])
-    _run(judge, i64(_MINE), judge.mine_row)
+    window, shared = wide.window, judge.mine_row
+    if_mine(known, window, wide.layouts, cell, judge.density, shared.view(_MINE_ROW)[0])
+    follow_blast(wide, place(cell), shared[-_BLAST_WIDTH:])
+    _run(judge, i64(_MINE))
     for mood in range(MOODS):
         judge.points[0, mood], judge.points[1, mood] = judge.units[mood], 0.0
     rows, named = judge.safe_rows, judge.safe_rows.view(SAFE_ROW)[:, 0]
     numbers = if_safe(known, window, cell, judge.density, named)
     for n in range(numbers, len(rows)):
         named[n].chance = 0.0
+    _begin(judge, i64(_SAFE), judge.begun)
     for n in range(numbers):
-        for i in range(_COMMON):
-            rows[n, i] = judge.mine_row[i]
-        _run(judge, i64(_SAFE), rows[n])
+        for i in range(len(shared)):
+            rows[n, i] = shared[i]
+        _add_features(judge, i64(_SAFE), rows[n], len(shared), judge.begun, judge.units)
+        _finish(judge, i64(_SAFE))
         for mood in range(MOODS):
             judge.points[1, mood] += named[n].chance * judge.units[mood]
     _reaches_floor(judge, window.risk[place(cell)])

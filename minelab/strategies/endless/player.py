@@ -13,7 +13,7 @@ from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.base import Columns
 from minelab.strategies.endless.networks import BOLD, CAUTIOUS, FEATURES, Judge, Policy, new_judge
 from minelab.strategies.endless.ranking import appraise, best_nearby, judge_block, new_ranking, refresh
-from minelab.strategies.endless.window import new_window
+from minelab.strategies.endless.view import new_views
 from minelab.strategies.network import fitted
 from minelab.strategies.safest import nearest_interior
 
@@ -21,7 +21,7 @@ FAR_SPACING, FAR_CLEARANCE = 64, 44
 FEW_LIVES = 12  # with more, there is no need for caution
 # By mood: y points are worth (1 - exp(-a * y)) / a. Each point in hand cuts the chance of ever dying by about a.
 AVERSIONS = np.array([0.0, 0.00095])
-_FRONTIER_FLOOR = 0.85  # without far clicks, guesses this much worse than one are worth a close look
+_FRONTIER_FLOOR = 0.9  # without far clicks, guesses this much worse than one are worth a close look
 _LEAST_DENSITY = 1e-200  # keeps indices finite
 _MOST_CANDIDATES, _BLOCKS_LISTED = 20, 8
 
@@ -42,7 +42,7 @@ class FarClick(NamedTuple):
 
 def far_click(policy: Policy, density: float) -> FarClick:
     judge, nothing_open = new_judge(policy, density), Knowledge.blank(EndlessPlane(), None, density).known
-    appraise(nothing_open, judge, new_window(), new_ranking(1), 0)
+    appraise(nothing_open, judge, new_views(), new_ranking(1), 0)
     mine, safe = judge.points
     safe = safe * (1 - density) / max(density, _LEAST_DENSITY)
     indices = (mine + safe) / (1 + AVERSIONS * safe)  # solves index = mine + discount * safe
@@ -54,9 +54,11 @@ class EndlessPlayer:
 
     def __init__(self, policy: Policy, density: float, far_clicks: bool, cautious: bool) -> None:
         self.far = far_click(policy, density)
-        self.judge = new_judge(policy, density)._replace(discounts=self.far.discounts)
+        self.judge = new_judge(policy, density)._replace(
+            discounts=self.far.discounts, prices=self.far.indices
+        )
         self.judge.floors[:] = self.far.indices * (1 if far_clicks else _FRONTIER_FLOOR)
-        self.window, self.ranking = new_window(), new_ranking(1)
+        self.views, self.ranking = new_views(), new_ranking(1)
         self._far_clicks, self._cautious = far_clicks, cautious
         self._ring, self._far_cells = 0, _ring_of_lattice(0)
 
@@ -66,24 +68,26 @@ class EndlessPlayer:
             before, self.ranking = self.ranking, new_ranking(len(knowledge.plane.tiles))
             for old, new in zip(before, self.ranking, strict=True):
                 new[: len(old)] = old
-        while not refresh(known, self.judge, self.window, self.ranking, self._far_clicks):
+        while not refresh(known, self.judge, self.views, self.ranking, self._far_clicks):
             pass
-        cell, index = best_nearby(known, self.ranking, mood)
-        if self._far_clicks and index < self.far.indices[mood]:
+        cell, merit = best_nearby(known, self.ranking, mood)
+        if self._far_clicks and merit < self.far.indices[mood]:
             reason = "untouched ground pays more for a life than the frontier does"
             return self.next_far_cell(knowledge), reason
-        if not index:
+        if not merit:
             return nearest_interior(knowledge), "there is no frontier"
-        return knowledge.plane.cell(cell), "it earns the most points for each life that it costs"
+        if merit < self.far.indices[mood]:
+            return knowledge.plane.cell(cell), "it earns the most points for each life that it costs"
+        return knowledge.plane.cell(cell), "it earns the most points beyond the price of its risk"
 
     def candidates(self, knowledge: Knowledge, standing: Standing, chosen: Cell) -> Columns:
         """The chosen cell, then the best others of the most promising blocks."""
         self.choose(knowledge, standing)
         mood, ranking = self.mood(standing), self.ranking
-        indices, leaders = ranking.by_block[:, :, mood].ravel(), ranking.best_cell[:, :, mood].ravel()
+        merits, leaders = ranking.by_block[:, :, mood].ravel(), ranking.best_cell[:, :, mood].ravel()
         scores = {
             knowledge.plane.cell(int(row[0])): row[1 + mood]
-            for block in np.flatnonzero(indices >= max(np.sort(indices)[-_BLOCKS_LISTED], 1))
+            for block in np.flatnonzero(merits >= max(np.sort(merits)[-_BLOCKS_LISTED], 1))
             for row in self.judge_block(knowledge, int(leaders[block]))
         }
         others = sorted(scores.keys() - {chosen}, key=lambda cell: (-round(scores[cell], 6), cell))
@@ -91,21 +95,21 @@ class EndlessPlayer:
         for cell in [chosen, *others[: _MOST_CANDIDATES - 1]]:
             judge = self.appraise(knowledge, cell, lenience=1.0 if cell in scores else 0.0)
             mine, safe = judge.points[:, mood]
-            rows.append(
-                (*cell, knowledge.risk(cell), mine, safe * judge.discounts[mood], judge.indices[mood])
-            )
-        names = ("x", "y", "risk", "points_if_mine", "points_if_safe", "score")
+            risk, index = knowledge.risk(cell), judge.indices[mood]
+            surplus = risk * (index - judge.prices[mood])
+            rows.append((*cell, risk, mine, safe * judge.discounts[mood], index, surplus))
+        names = ("x", "y", "risk", "points_if_mine", "points_if_safe", "score", "surplus")
         return dict(zip(names, map(np.array, zip(*rows, strict=True)), strict=True))
 
     def judge_block(self, knowledge: Knowledge, cell: int, lenience: float = 1.0) -> np.ndarray:
-        """After `choose`: a row for each candidate in the cell's block, with its cell and its indices."""
+        """After `choose`: a row for each candidate in the cell's block, which begins with its cell and its merits."""
         judge = self._lenient(lenience)
-        return judge_block(knowledge.known, judge, self.window, self.ranking, cell, self._far_clicks)
+        return judge_block(knowledge.known, judge, self.views, self.ranking, cell, self._far_clicks)
 
     def appraise(self, knowledge: Knowledge, cell: Cell, lenience: float = 0.0) -> Judge:
         """After `choose`: the judge, holding what it makes of a candidate or of a far cell."""
         index = 0 if is_far(knowledge, cell) else knowledge.plane.index(cell)  # slot 0 is never touched
-        appraise(knowledge.known, self._lenient(lenience), self.window, self.ranking, index)
+        appraise(knowledge.known, self._lenient(lenience), self.views, self.ranking, index)
         return self.judge
 
     def _lenient(self, share: float) -> Judge:
@@ -119,7 +123,8 @@ class EndlessPlayer:
         return changed
 
     def mood(self, standing: Standing) -> int:
-        few_lives = standing.lives is not None and standing.lives <= FEW_LIVES
+        """On the last life only a large blast saves the game, so caution would not pay."""
+        few_lives = standing.lives is not None and 1 < standing.lives <= FEW_LIVES
         return CAUTIOUS if self._cautious and few_lives else BOLD
 
     def next_far_cell(self, knowledge: Knowledge) -> Cell:

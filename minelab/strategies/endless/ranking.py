@@ -18,7 +18,8 @@ from minelab.kernels.addressing import (
 from minelab.kernels.jit import i64, inline, kernel, lowest_bit, routine, subroutine
 from minelab.solver.state.arrays import Known
 from minelab.strategies.endless.networks import MOODS, Judge, judge_closely, sift
-from minelab.strategies.endless.window import Window, load_window, place, untouched
+from minelab.strategies.endless.view import Views, load_view
+from minelab.strategies.endless.window import NEAR, Window, place, untouched
 from minelab.strategies.safest import TIE
 
 BLOCKS = (TILE // BLOCK) ** 2
@@ -27,11 +28,12 @@ _CELLS_A_CALL = 1000
 
 
 class Ranking(NamedTuple):
-    by_block: np.ndarray  # [tile, block, mood]: the highest index, or 0
+    by_block: np.ndarray  # [tile, block, mood]: the highest merit, or 0
     best_cell: np.ndarray  # [tile, block, mood]: which has it
     by_tile: np.ndarray  # [tile, mood]
     decided: np.ndarray  # [tile, block]: its cells that are not undecided
     crowding: np.ndarray  # [tile, block]: their share of the 5x5 blocks around, in coarse steps
+    saw_wide: np.ndarray  # [tile, block]: whether its score depends on its wide window
     stale: np.ndarray  # by tile: the blocks to score again
 
 
@@ -41,15 +43,15 @@ def new_ranking(tiles: int) -> Ranking:
         np.zeros((tiles, BLOCKS, MOODS), np.int32),
         np.zeros((tiles, MOODS)),
     )
-    counts = np.zeros((2, tiles, BLOCKS), np.uint8)
-    return Ranking(*best, counts[0], counts[1], np.zeros(tiles, np.uint16))
+    counts = np.zeros((3, tiles, BLOCKS), np.uint8)
+    return Ranking(*best, counts[0], counts[1], counts[2], np.zeros(tiles, np.uint16))
 
 
 @inline
-def _is_better(known: Known, index: float, cell: int, best_index: float, best: int) -> bool:
+def _is_better(known: Known, merit: float, cell: int, best_merit: float, best: int) -> bool:
     """Of equals, the nearer the start."""
-    if abs(index - best_index) > TIE:
-        return index > best_index
+    if abs(merit - best_merit) > TIE:
+        return merit > best_merit
     x, y = position(known.tiles, known.stride, cell)
     best_x, best_y = position(known.tiles, known.stride, best)
     return (float(x) ** 2 + float(y) ** 2, y, x) < (float(best_x) ** 2 + float(best_y) ** 2, best_y, best_x)
@@ -74,31 +76,38 @@ def _crowding(known: Known, ranking: Ranking, cell: int) -> int:
 
 @kernel
 def judge_block(
-    known: Known, judge: Judge, window: Window, ranking: Ranking, within: int, beyond_frontier: bool
+    known: Known, judge: Judge, views: Views, ranking: Ranking, within: int, beyond_frontier: bool
 ) -> np.ndarray:
-    """A row for each candidate in a cell's block: its cell, and its index in each mood."""
+    """A row for each candidate in a cell's block: its cell, its merit in each mood, and 1 if it had a close look."""
     tile, block = within // TILE_CELLS, block_of(within)
     corner, count, decided = block_corner(tile, block), 0, 0
     for i in range(9):
         other = shifted(known.tiles, corner, (i % 3 - 1) * BLOCK, (i // 3 - 1) * BLOCK)
         decided += i64(ranking.decided[other // TILE_CELLS, block_of(other)])
-    rows = np.empty((BLOCK * BLOCK, 1 + MOODS))
+    rows = np.zeros((BLOCK * BLOCK, MOODS + 2))
     if decided and ranking.decided[tile, block] < BLOCK * BLOCK:
-        load_window(known, corner, judge.density, window)
+        load_view(known, corner, judge.density, views.near)
+        has_wide = False
         for i in range(BLOCK * BLOCK):
             cell = corner + i // BLOCK * TILE + i % BLOCK
-            if _is_candidate(known, window, cell, beyond_frontier):
-                if sift(judge, window, cell, 1 - ranking.crowding[tile, block] / _LEVELS):
-                    judge_closely(known, judge, window, cell)
+            if _is_candidate(known, views.near.window, cell, beyond_frontier):
+                if sift(judge, views.near, cell, 1 - ranking.crowding[tile, block] / _LEVELS):
+                    if not has_wide:
+                        load_view(known, corner, judge.density, views.wide)
+                    judge_closely(known, judge, views.wide, cell)
+                    has_wide, rows[count, -1] = True, 1
                 rows[count, 0] = cell
                 for mood in range(MOODS):
-                    rows[count, 1 + mood] = judge.indices[mood]
+                    rows[count, 1 + mood] = judge.merits[mood]
                 count += 1
     return rows[:count]
 
 
 @subroutine
 def _keep_best(known: Known, ranking: Ranking, tile: int, block: int, rows: np.ndarray) -> None:
+    ranking.saw_wide[tile, block] = False
+    for i in range(len(rows)):
+        ranking.saw_wide[tile, block] |= rows[i, -1] > 0
     for mood in range(MOODS):
         highest, best = 0.0, i64(0)
         for i in range(len(rows)):
@@ -121,13 +130,14 @@ def _note_change(known: Known, ranking: Ranking, tile: int, block: int) -> None:
         other = shifted(known.tiles, corner, dx * BLOCK, dy * BLOCK)
         held = ranking.crowding[other // TILE_CELLS, block_of(other)]
         crowding = _crowding(known, ranking, other) if changed else i64(held)
-        if crowding != held or max(abs(dx), abs(dy)) < 2:
+        is_near = max(abs(dx), abs(dy)) <= NEAR
+        if crowding != held or is_near or ranking.saw_wide[other // TILE_CELLS, block_of(other)]:
             ranking.crowding[other // TILE_CELLS, block_of(other)] = crowding
             touch(ranking.stale, other)
 
 
 @kernel
-def refresh(known: Known, judge: Judge, window: Window, ranking: Ranking, beyond_frontier: bool) -> bool:
+def refresh(known: Known, judge: Judge, views: Views, ranking: Ranking, beyond_frontier: bool) -> bool:
     """Score the stale blocks again. False if some are left, so that Python can see Ctrl-C."""
     for tile in range(1, len(known.tiles)):
         touched = i64(known.touched[tile])
@@ -142,7 +152,7 @@ def refresh(known: Known, judge: Judge, window: Window, ranking: Ranking, beyond
                 return False
             block = lowest_bit(i64(ranking.stale[tile]))
             ranking.stale[tile] &= ranking.stale[tile] - 1
-            rows = judge_block(known, judge, window, ranking, block_corner(tile, block), beyond_frontier)
+            rows = judge_block(known, judge, views, ranking, block_corner(tile, block), beyond_frontier)
             _keep_best(known, ranking, tile, block, rows)
             judged += len(rows)
     return True
@@ -150,22 +160,24 @@ def refresh(known: Known, judge: Judge, window: Window, ranking: Ranking, beyond
 
 @routine
 def best_nearby(known: Known, ranking: Ranking, mood: int) -> tuple[int, float]:
-    """The candidate with the highest index, and that index: 0 if there is none."""
+    """The candidate with the highest merit, and that merit: 0 if there is none."""
     enough = 0.0
     for tile in range(1, len(known.tiles)):
         enough = max(enough, ranking.by_tile[tile, mood] - TIE)
     best, highest = i64(0), 0.0
     for tile in range(1, len(known.tiles) if enough else 0):
         for block in range(BLOCKS if ranking.by_tile[tile, mood] >= enough else 0):
-            index, cell = ranking.by_block[tile, block, mood], i64(ranking.best_cell[tile, block, mood])
-            if _is_better(known, index, cell, highest, best):
-                best, highest = cell, index
+            merit, cell = ranking.by_block[tile, block, mood], i64(ranking.best_cell[tile, block, mood])
+            if _is_better(known, merit, cell, highest, best):
+                best, highest = cell, merit
     return best, highest
 
 
 @kernel
-def appraise(known: Known, judge: Judge, window: Window, ranking: Ranking, cell: int) -> None:
+def appraise(known: Known, judge: Judge, views: Views, ranking: Ranking, cell: int) -> None:
     """Judge one undecided cell, and leave the result in `judge`."""
-    load_window(known, block_corner(cell // TILE_CELLS, block_of(cell)), judge.density, window)
-    if sift(judge, window, cell, 1 - _crowding(known, ranking, cell) / _LEVELS):
-        judge_closely(known, judge, window, cell)
+    corner = block_corner(cell // TILE_CELLS, block_of(cell))
+    load_view(known, corner, judge.density, views.near)
+    if sift(judge, views.near, cell, 1 - _crowding(known, ranking, cell) / _LEVELS):
+        load_view(known, corner, judge.density, views.wide)
+        judge_closely(known, judge, views.wide, cell)

@@ -1,9 +1,4 @@
-"""How far a cell's blast would spread, and into what: it is set off on 64 imagined layouts at once.
-
-A word has a bit for each layout. Each cell is a mine in a share of them that equals its risk, whatever the others are.
-A blast is not followed beyond a *deep* mine, one with only untouched cells around it: that part is much the same
-everywhere, and would add most of the noise.
-"""
+"""How far a cell's blast would spread, and into what: it is set off on many imagined layouts at once."""
 
 import math
 
@@ -11,58 +6,28 @@ import numpy as np
 
 from minelab.cells import HIDDEN
 from minelab.kernels.jit import count_ones, i64, subroutine
-from minelab.strategies.endless.window import LAYOUTS, LOW_RISK, QUEUE, SIDE, STEPS, Window, square, untouched
+from minelab.strategies.endless.features.reach import REACH, add_reach, patch_of
+from minelab.strategies.endless.layouts import LAYOUTS, restore, spread_blast
+from minelab.strategies.endless.view import View
+from minelab.strategies.endless.window import LOW_RISK, square, untouched
 from minelab.strategies.network import feature_row
 
 BLAST = feature_row(
-    "known_mines", "frontier_mines", "frontier_opened", "untouched_opened", "digits", "beside_undecided",
-    "beside_frontier", "spoils", "shallow", "deep", "deep_in_the_open", "escapes", "escapes_into_open",
-    "known_escapes", "one_deep", "two_deep", "four_deep", "eight_deep",
+    "known_mines", "frontier_mines", "frontier_opened", "untouched_opened", "lit_in_the_open", "digits",
+    "beside_undecided", "beside_frontier", "spoils", "shallow", "deep", "deep_in_the_open", "escapes",
+    "escapes_into_open", "known_escapes", "one_deep", "two_deep", "four_deep", "eight_deep", *REACH,
 )  # fmt: skip
 
-_HALF = 0.4937  # for rounding: no simple fraction falls on the edge of a step
-
 
 @subroutine
-def _lay(window: Window, draw: int) -> None:
-    dice = window.dice[draw * SIDE :]
-    for at in range(np.uint64(SIDE * SIDE)):
-        risk = min(window.risk[at] * window.given_mine[at], 1.0)
-        window.flood[at].mined = dice[at, np.uint64(risk * LAYOUTS + _HALF)]
-
-
-@subroutine
-def _spread(window: Window, start: int) -> int:
-    """Light the cells that a blast comes to, and list them in `window.met`. Returns how many there are.
-
-    It has no branch for the processor to guess: a list is always written, and grows only if it should.
-    """
-    flood, met, queue = window.flood, window.met, window.queue
-    flood[start].lit = flood[start].waiting = -1
-    queue[0], count, first, last = start, 0, 0, 1
-    while first != last:
-        at, first = queue[np.uint64(first & QUEUE - 1)], first + 1
-        exploding, flood[np.uint64(at)].waiting = flood[np.uint64(at)].waiting, 0
-        for i in range(8):
-            beside = np.uint64(at + STEPS[i])
-            other = flood[beside]
-            lit, waiting = other.lit, other.waiting
-            caught = exploding & ~lit & other.mined & other.spreads
-            other.lit, other.waiting = lit | exploding, waiting | caught
-            met[np.uint64(count)] = queue[np.uint64(last & QUEUE - 1)] = beside
-            count, last = count + i64(lit == 0), last + i64((caught != 0) & (waiting == 0))
-    flood[start].lit = 0
-    return count
-
-
-@subroutine
-def _add_up(window: Window, count: int, row: np.record) -> None:
-    """Add the last flood's totals over its layouts to the row, and clear it."""
+def _add_up(view: View, draw: int, count: int, row: np.record) -> None:
+    """Add a flood's totals over its layouts to the row, mark the patches of its deep mines, and clear it."""
+    window, floods = view.window, view.layouts.floods[draw]
     ones = twos = fours = 0  # the bits of each layout's count of deep mines
     one = two = four = eight = 0  # the layouts in which that has come so far
     for i in range(count):
-        at = window.met[i]
-        flood = window.flood[at]
+        at = view.layouts.met[i]
+        flood = floods[at]
         exploded, opened, flood.lit = flood.lit & flood.mined, count_ones(flood.lit & ~flood.mined), 0
         if not window.risk[at]:
             continue
@@ -85,8 +50,10 @@ def _add_up(window: Window, count: int, row: np.record) -> None:
             row.spoils += (mines + opened) * max(LOW_RISK - window.risk[at], 0.0)
             continue
         row.untouched_opened += opened
+        row.lit_in_the_open += (mines + opened) * untouched(window, at, i64(3))
         row.shallow += mines * fresh_2**2
         if fresh_1 > 0.99:
+            view.patches.reached[patch_of(at)] |= exploded
             row.deep += mines
             row.deep_in_the_open += mines * untouched(window, at, i64(5)) ** 3
             carry, ones, one = ones & exploded, ones ^ exploded, one | exploded
@@ -99,14 +66,14 @@ def _add_up(window: Window, count: int, row: np.record) -> None:
 
 
 @subroutine
-def follow_blast(window: Window, at: int, first_draw: int, draws: int, features: np.ndarray) -> None:
-    """Write the BLAST features, each the root of a mean over the draws' layouts. It uses up `window.given_mine`."""
+def follow_blast(view: View, at: int, features: np.ndarray) -> None:
+    """Write the BLAST features, each the root of a mean over the layouts, which it then restores."""
+    row, draws = features.view(BLAST)[0], len(view.layouts.floods)
     for i in range(len(features)):
         features[i] = 0.0
-    for draw in range(first_draw, first_draw + draws):
-        _lay(window, draw)
-        _add_up(window, _spread(window, at), features.view(BLAST)[0])
+    for draw in range(draws):
+        _add_up(view, draw, spread_blast(view.layouts, draw, at), row)
+        add_reach(view.patches, row)
     for i in range(len(features)):
         features[i] = math.sqrt(features[i] / (draws * LAYOUTS))
-    for i in range(SIDE * SIDE):
-        window.given_mine[i] = 1.0
+    restore(view.window, view.layouts)

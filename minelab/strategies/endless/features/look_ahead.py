@@ -11,10 +11,11 @@ from minelab.solver.counting.count import Prior, count
 from minelab.solver.state.arrays import ACTIVE, DONE, IMPOSSIBLE, Known
 from minelab.solver.state.components import gather
 from minelab.strategies.endless.features.outcome import OUT_OF_SIGHT, OUTCOME, describe_outcome
+from minelab.strategies.endless.layouts import Layouts, relay
 from minelab.strategies.endless.window import SIDE, Window, place, untouched
 
 IF_SAFE = ("chance", "number", "mines_to_place", *OUTCOME)
-IF_MINE = ("root_freed", "root_found", "root_freed_into_open")
+IF_MINE = ("freed_by_mine", "found_by_mine", "freed_by_mine_into_open")
 
 _MOST_WORK = 400_000  # for the counts of one cell
 
@@ -62,7 +63,7 @@ def _put(window: Window, zones: np.ndarray, places: np.ndarray) -> None:
 def if_safe(known: Known, window: Window, cell: int, density: float, rows: np.ndarray) -> int:
     """Write a record's IF_SAFE features for each number that an undecided cell could show, and return how many.
 
-    The window is that of its block. Where counting is too hard there is one row, in which nothing is learnt.
+    The window is the wide one of its block. Where counting is too hard there is one row, in which nothing is learnt.
     """
     clues, zones, places = _suppose(known, cell, i64(0))
     at, meter, before = place(cell), np.zeros(2, np.int64), np.empty(len(zones))
@@ -99,8 +100,10 @@ def if_safe(known: Known, window: Window, cell: int, density: float, rows: np.nd
 
 
 @subkernel
-def if_mine(known: Known, window: Window, cell: int, density: float, row: np.record) -> None:
-    """Write the IF_MINE features of an undecided cell, and `window.given_mine`. The window is that of its block."""
+def if_mine(
+    known: Known, window: Window, layouts: Layouts, cell: int, density: float, row: np.record
+) -> None:
+    """Write the IF_MINE features of an undecided cell, and lay its blast. The window is the wide one of its block."""
     clues, zones, places = _suppose(known, cell, i64(MINE))
     freed, found, into_open = 0, 0, 0.0
     if _count(clues, zones, density, np.zeros(2, np.int64))[0] == DONE:
@@ -109,7 +112,7 @@ def if_mine(known: Known, window: Window, cell: int, density: float, row: np.rec
             freed, found = freed + extent * (risk == 0), found + extent * (risk == 1)
             for i in range(extent):
                 if places[z, i] != OUT_OF_SIGHT:
-                    window.given_mine[places[z, i]] = risk / window.risk[places[z, i]]
+                    relay(layouts, places[z, i], risk, False)
                     into_open += (risk == 0) * untouched(window, places[z, i], i64(3))
-    row.root_freed, row.root_found = math.sqrt(freed), math.sqrt(found)
-    row.root_freed_into_open = math.sqrt(into_open)
+    row.freed_by_mine, row.found_by_mine = math.sqrt(freed), math.sqrt(found)
+    row.freed_by_mine_into_open = math.sqrt(into_open)

@@ -6,6 +6,7 @@ import numpy as np
 
 from minelab.cells import HIDDEN, MINE
 from minelab.kernels.jit import i64, subroutine
+from minelab.strategies.endless.layouts import Layouts, relay
 from minelab.strategies.endless.window import SIDE, STEPS, Window, distance, square
 
 GLANCE = (
@@ -41,8 +42,8 @@ def glance(window: Window, at: int, density: float, open_ground: float, row: np.
 
 
 @subroutine
-def survey(window: Window, at: int, row: np.record) -> None:
-    """Write the SURVEY features: what single clues would prove. They alone also give `window.given_mine`."""
+def survey(window: Window, layouts: Layouts, at: int, row: np.record) -> None:
+    """Write the SURVEY features: what single clues would prove. By them alone, it lays the cell's blast."""
     codes, risks = window.codes, window.risk
     undecided = clues = frees = forces = 0
     subset, clear, least_room = 0.0, 1.0, 8
@@ -70,8 +71,8 @@ def survey(window: Window, at: int, row: np.record) -> None:
                 frees, forces = max(frees, (room - 1) * (need == 1)), max(forces, need * (need == room - 1))
                 factor = (need - 1) / (need - risks[at])
                 for step in STEPS:
-                    if codes[clue + step] == HIDDEN:
-                        window.given_mine[clue + step] = min(window.given_mine[clue + step], factor)
+                    if codes[clue + step] == HIDDEN and 0 <= factor < 1:
+                        relay(layouts, clue + step, risks[clue + step] * factor, True)
     row.beside_clues = clues
     row.subset_clears = subset
     row.mine_frees = math.sqrt(frees)
