@@ -6,7 +6,6 @@ from minelab.cells import HIDDEN
 from minelab.core.board import Standing
 from minelab.solver import methods, tracking
 from minelab.solver.state.knowledge import Knowledge
-from minelab.strategies.best import BestChooser
 from minelab.strategies.endless.networks import BOLD, CAUTIOUS, FEATURES
 from minelab.strategies.endless.player import EndlessPlayer, far_click, fitted_policy
 
@@ -29,17 +28,40 @@ def test_what_is_kept_between_guesses_changes_none(strategy):
         assert fast == fresh == followed
 
 
-@pytest.mark.parametrize("mood, lives", [(BOLD, None), (CAUTIOUS, 2)])
-def test_it_picks_the_highest_merit_and_the_kernel_follows_the_networks(mood, lives):
-    board = ml.play(ml.Game.endless(seed=3, lives=None), "safest", 3000).board
-    knowledge, chooser, policy = Knowledge.of(board), BestChooser(ml.Best(far_clicks=False)), fitted_policy()
-    methods.weigh(knowledge)
-    cell = chooser.choose(knowledge, Standing(lives=lives), lambda: board)
-    player, known, merits = chooser.endless_player(knowledge), knowledge.known, {}
-    for index in np.flatnonzero((known.cells == HIDDEN) & (known.risk > 0)).tolist():
-        other = knowledge.plane.cell(index)
-        merits[other] = player.appraise(knowledge, other, lenience=1.0).merits[mood]
-        judge, risk = player.appraise(knowledge, other), knowledge.risk(other)
+def weighed(board):
+    methods.weigh(knowledge := Knowledge.of(board))
+    return knowledge
+
+
+def frontier(knowledge):
+    indices = np.flatnonzero((knowledge.known.cells == HIDDEN) & (knowledge.known.risk > 0))
+    return [knowledge.plane.cell(index) for index in indices.tolist()]
+
+
+@pytest.mark.parametrize("mood, lives", [(BOLD, None), (CAUTIOUS, 8)])
+def test_without_far_clicks_it_picks_as_if_every_cell_had_a_close_look(mood, lives):
+    picked = []
+
+    def spy(board):
+        pick, knowledge = ml.guess(board, ml.Best(far_clicks=False)), weighed(board)
+        player = EndlessPlayer(fitted_policy(), 0.31, far_clicks=False, cautious=True)
+        player.choose(knowledge, Standing(lives=lives))
+        merits = {cell: player.appraise(knowledge, cell).merits[mood] for cell in frontier(knowledge)}
+        assert merits[pick.cell] == pytest.approx(max(merits.values()))
+        picked.append(merits[pick.cell] / player.far.indices[mood])
+        return pick.cell
+
+    ml.play(ml.Game.endless(seed=3, lives=lives), spy, 2500)
+    assert min(picked) < 0.95 and max(picked) > 1
+
+
+def test_the_kernel_follows_the_networks():
+    knowledge = weighed(ml.play(ml.Game.endless(seed=3, lives=None), "safest", 3000).board)
+    player = EndlessPlayer(policy := fitted_policy(), 0.31, far_clicks=True, cautious=True)
+    player.choose(knowledge, Standing())
+    assert len(cells := frontier(knowledge)) > 100
+    for cell in cells:
+        judge, risk = player.appraise(knowledge, cell), knowledge.risk(cell)
         chances = judge.safe_rows[:, FEATURES["safe"].index("chance")]
         mine, safe = np.exp(policy.mine(judge.mine_row)), chances @ np.exp(policy.safe(judge.safe_rows))
         np.testing.assert_allclose(judge.points, [mine, safe], rtol=1e-3)
@@ -48,16 +70,18 @@ def test_it_picks_the_highest_merit_and_the_kernel_follows_the_networks(mood, li
         )
         above = judge.indices - player.far.indices
         np.testing.assert_allclose(judge.merits, player.far.indices + np.minimum(above, risk * above))
-    assert merits[cell] == pytest.approx(max(merits.values()))
 
 
-@pytest.mark.parametrize("lives", [None, 6])
-def test_candidates_are_in_order_and_their_columns_give_the_score(lives):
-    tables = []
+@pytest.mark.parametrize("lives, far_clicks", [(None, True), (6, True), (None, False)])
+def test_candidates_are_in_order_and_their_columns_give_the_score(lives, far_clicks):
+    tables, strategy = [], ml.Best(far_clicks=far_clicks)
 
     def spy(board):
-        tables.append((pick := ml.guess(board)).candidates)
+        tables.append((pick := ml.guess(board, strategy)).candidates)
         assert tuple(tables[-1].loc[0, ["x", "y"]]) == pick.cell
+        if len(tables) % 5 == 0:
+            vars(tracking._latest).clear()
+            np.testing.assert_allclose(ml.guess(board, strategy).candidates, tables[-1], atol=1e-6)
         return pick.cell
 
     ml.play(ml.Game.endless(seed=3, lives=lives), spy, 6000)

@@ -60,6 +60,7 @@ class Judge(NamedTuple):
     discounts: np.ndarray  # [mood]: what the points of a safe guess count for
     prices: np.ndarray  # [mood]: of a life
     floors: np.ndarray  # [mood]: a cell passes a sieve if an index reaches its floor
+    binding: np.ndarray  # [mood]: a sieve's index under this one is never raised by a later network
     # What it last judged:
     mine_row: np.ndarray
     safe_rows: np.ndarray  # one for each number that the cell could show; the others have no chance
@@ -82,9 +83,9 @@ def new_judge(policy: Policy, density: float) -> Judge:
         outputs[i, :heads, heads:count] = net.output.T
     networks = shapes, limits, weights, outputs, np.zeros(units, np.float32), np.zeros(units, np.float32)
     rows = np.zeros(len(FEATURES["mine"])), np.zeros((9, len(FEATURES["safe"])))
-    prices, floors, indices, merits = np.zeros((4, MOODS))
+    prices, floors, binding, indices, merits = np.zeros((5, MOODS))
     points = np.zeros((2, MOODS))
-    return Judge(*networks, density, np.ones(MOODS), prices, floors, *rows, points, indices, merits)
+    return Judge(*networks, density, np.ones(MOODS), prices, floors, binding, *rows, points, indices, merits)
 
 
 @subroutine
@@ -124,31 +125,30 @@ def _run(judge: Judge, net: int) -> None:
 
 
 @inline
-def _reaches_floor(judge: Judge, risk: float) -> bool:
-    """Turn the points into indices and merits."""
-    reached, safe_guesses = False, (1 - risk) / max(risk, _LEAST_RISK)
-    for mood in range(MOODS):
-        judge.indices[mood] = (
-            judge.points[0, mood] + judge.discounts[mood] * judge.points[1, mood] * safe_guesses
-        )
-        above = judge.indices[mood] - judge.prices[mood]
-        judge.merits[mood] = judge.indices[mood] - max(above, 0.0) * (1 - max(risk, _LEAST_RISK))
-        reached |= judge.indices[mood] >= judge.floors[mood]
-    return reached
+def _rate(judge: Judge, mood: int, mine: float, safe: float, risk: float) -> None:
+    """Keep these points, with their index and merit, unless a lower index is binding."""
+    index = mine + judge.discounts[mood] * safe * ((1 - risk) / max(risk, _LEAST_RISK))
+    if judge.indices[mood] >= min(index, judge.binding[mood]):
+        judge.points[0, mood], judge.points[1, mood], judge.indices[mood] = mine, safe, index
+        judge.merits[mood] = index - max(index - judge.prices[mood], 0.0) * (1 - max(risk, _LEAST_RISK))
 
 
 @inline
 def _passes(judge: Judge, sieve: int, risk: float) -> bool:
     _run(judge, sieve)
+    passes = False
     for mood in range(MOODS):
-        judge.points[0, mood], judge.points[1, mood] = judge.units[mood], judge.units[MOODS + mood]
-    return _reaches_floor(judge, risk)
+        _rate(judge, mood, float(judge.units[mood]), float(judge.units[MOODS + mood]), risk)
+        passes |= judge.indices[mood] >= judge.floors[mood]
+    return passes
 
 
 @subroutine
 def sift(judge: Judge, near: View, cell: int, open_ground: float) -> bool:
     """Whether a cell passes both sieves, which are fitted to overrate it. The view is that of its block."""
     window, at, row = near.window, place(cell), judge.mine_row.view(_MINE_ROW)[0]
+    for mood in range(MOODS):
+        judge.indices[mood] = math.inf
     glance(window, at, judge.density, open_ground, row)
     if not _passes(judge, i64(_GLANCE), window.risk[at]):
         return False
@@ -164,8 +164,9 @@ def judge_closely(known: Known, judge: Judge, wide: View, cell: int) -> None:
     if_mine(known, window, wide.layouts, cell, judge.density, shared.view(_MINE_ROW)[0])
     follow_blast(wide, place(cell), shared[-_BLAST_WIDTH:])
     _run(judge, i64(_MINE))
+    points = np.zeros((2, MOODS))
     for mood in range(MOODS):
-        judge.points[0, mood], judge.points[1, mood] = judge.units[mood], 0.0
+        points[0, mood] = judge.units[mood]
     rows, named = judge.safe_rows, judge.safe_rows.view(SAFE_ROW)[:, 0]
     numbers = if_safe(known, window, cell, judge.density, named)
     for n in range(numbers, len(rows)):
@@ -177,5 +178,6 @@ def judge_closely(known: Known, judge: Judge, wide: View, cell: int) -> None:
         _add_features(judge, i64(_SAFE), rows[n], len(shared), judge.begun, judge.units)
         _finish(judge, i64(_SAFE))
         for mood in range(MOODS):
-            judge.points[1, mood] += named[n].chance * judge.units[mood]
-    _reaches_floor(judge, window.risk[place(cell)])
+            points[1, mood] += named[n].chance * judge.units[mood]
+    for mood in range(MOODS):
+        _rate(judge, mood, points[0, mood], points[1, mood], window.risk[place(cell)])

@@ -12,7 +12,14 @@ from minelab.kernels.plane import EndlessPlane
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.base import Columns
 from minelab.strategies.endless.networks import BOLD, CAUTIOUS, FEATURES, Judge, Policy, new_judge
-from minelab.strategies.endless.ranking import appraise, best_nearby, judge_block, new_ranking, refresh
+from minelab.strategies.endless.ranking import (
+    appraise,
+    best_nearby,
+    judge_block,
+    new_ranking,
+    refresh,
+    reopen,
+)
 from minelab.strategies.endless.view import new_views
 from minelab.strategies.network import fitted
 from minelab.strategies.safest import nearest_interior
@@ -21,7 +28,7 @@ FAR_SPACING, FAR_CLEARANCE = 64, 44
 FEW_LIVES = 12  # with more, there is no need for caution
 # By mood: y points are worth (1 - exp(-a * y)) / a. Each point in hand cuts the chance of ever dying by about a.
 AVERSIONS = np.array([0.0, 0.00095])
-_FRONTIER_FLOOR = 0.9  # without far clicks, guesses this much worse than one are worth a close look
+_CLOSER = 0.97  # a block that is judged again gets a floor of this share of the merit to beat
 _LEAST_DENSITY = 1e-200  # keeps indices finite
 _MOST_CANDIDATES, _BLOCKS_LISTED = 20, 8
 
@@ -57,20 +64,16 @@ class EndlessPlayer:
         self.judge = new_judge(policy, density)._replace(
             discounts=self.far.discounts, prices=self.far.indices
         )
-        self.judge.floors[:] = self.far.indices * (1 if far_clicks else _FRONTIER_FLOOR)
+        self.judge.floors[:] = self.far.indices
         self.views, self.ranking = new_views(), new_ranking(1)
-        self._far_clicks, self._cautious = far_clicks, cautious
+        self._far_clicks, self._cautious = True, cautious
         self._ring, self._far_cells = 0, _ring_of_lattice(0)
+        if not far_clicks:
+            self.keep_to_frontier()
 
     def choose(self, knowledge: Knowledge, standing: Standing) -> tuple[Cell, str]:
-        known, mood = knowledge.known, self.mood(standing)
-        if len(self.ranking.stale) < len(knowledge.plane.tiles):
-            before, self.ranking = self.ranking, new_ranking(len(knowledge.plane.tiles))
-            for old, new in zip(before, self.ranking, strict=True):
-                new[: len(old)] = old
-        while not refresh(known, self.judge, self.views, self.ranking, self._far_clicks):
-            pass
-        cell, merit = best_nearby(known, self.ranking, mood)
+        mood = self.mood(standing)
+        cell, merit = self._best_nearby(knowledge, mood)
         if self._far_clicks and merit < self.far.indices[mood]:
             reason = "untouched ground pays more for a life than the frontier does"
             return self.next_far_cell(knowledge), reason
@@ -80,20 +83,50 @@ class EndlessPlayer:
             return knowledge.plane.cell(cell), "it earns the most points for each life that it costs"
         return knowledge.plane.cell(cell), "it earns the most points beyond the price of its risk"
 
+    def _best_nearby(self, knowledge: Knowledge, mood: int) -> tuple[int, float]:
+        """Without far clicks the best may be under the price, so the floor is lowered where it has to be."""
+        known, lenience = knowledge.known, 1.0
+        if len(self.ranking.stale) < len(known.tiles):
+            before, self.ranking = self.ranking, new_ranking(len(known.tiles))
+            for old, new in zip(before, self.ranking, strict=True):
+                new[: len(old)] = old
+        while True:
+            self._refresh(knowledge, lenience)
+            cell, merit = best_nearby(known, self.ranking, mood)
+            if self._far_clicks or not reopen(self.ranking, cell, mood):
+                return cell, merit
+            lenience = _CLOSER * merit / self.far.indices[mood]
+
+    def _refresh(self, knowledge: Knowledge, lenience: float) -> None:
+        judge = self.judge if lenience == 1 else self._lenient(lenience)
+        while not refresh(knowledge.known, judge, self.views, self.ranking, self._far_clicks):
+            pass
+
+    def _promising_blocks(self, knowledge: Knowledge, mood: int) -> tuple[list[int], float]:
+        """A cell in each, and the lenience that they are to be judged with."""
+        while True:
+            merits = self.ranking.by_block[:, :, mood].ravel()
+            least = max(np.sort(merits)[-_BLOCKS_LISTED], 1)
+            leaders = self.ranking.best_cell[:, :, mood].ravel()[merits >= least].tolist()
+            lenience = 1.0 if self._far_clicks else min(1.0, _CLOSER * least / self.far.indices[mood])
+            if self._far_clicks or not sum(reopen(self.ranking, cell, mood) for cell in leaders):
+                return leaders, lenience
+            self._refresh(knowledge, lenience)
+
     def candidates(self, knowledge: Knowledge, standing: Standing, chosen: Cell) -> Columns:
         """The chosen cell, then the best others of the most promising blocks."""
         self.choose(knowledge, standing)
-        mood, ranking = self.mood(standing), self.ranking
-        merits, leaders = ranking.by_block[:, :, mood].ravel(), ranking.best_cell[:, :, mood].ravel()
+        mood = self.mood(standing)
+        leaders, lenience = self._promising_blocks(knowledge, mood)
         scores = {
             knowledge.plane.cell(int(row[0])): row[1 + mood]
-            for block in np.flatnonzero(merits >= max(np.sort(merits)[-_BLOCKS_LISTED], 1))
-            for row in self.judge_block(knowledge, int(leaders[block]))
+            for leader in leaders
+            for row in self.judge_block(knowledge, leader, lenience)
         }
         others = sorted(scores.keys() - {chosen}, key=lambda cell: (-round(scores[cell], 6), cell))
         rows = []
         for cell in [chosen, *others[: _MOST_CANDIDATES - 1]]:
-            judge = self.appraise(knowledge, cell, lenience=1.0 if cell in scores else 0.0)
+            judge = self.appraise(knowledge, cell, lenience if cell in scores else 0.0)
             mine, safe = judge.points[:, mood]
             risk, index = knowledge.risk(cell), judge.indices[mood]
             surplus = risk * (index - judge.prices[mood])
@@ -118,7 +151,8 @@ class EndlessPlayer:
 
     def keep_to_frontier(self) -> bool:
         changed, self._far_clicks = self._far_clicks, False
-        self.judge.floors[:] = self.far.indices * _FRONTIER_FLOOR
+        # A sieve's index is then a bound, so the best cell is the same whichever blocks have had a close look.
+        self.judge.binding[:] = self.far.indices
         self.ranking.stale[:] = ALL_BLOCKS
         return changed
 

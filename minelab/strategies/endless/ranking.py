@@ -30,6 +30,7 @@ _CELLS_A_CALL = 1000
 class Ranking(NamedTuple):
     by_block: np.ndarray  # [tile, block, mood]: the highest merit, or 0
     best_cell: np.ndarray  # [tile, block, mood]: which has it
+    floors: np.ndarray  # [tile, block, mood]: the judge's, when it was scored. A lower merit may be a sieve's
     by_tile: np.ndarray  # [tile, mood]
     decided: np.ndarray  # [tile, block]: its cells that are not undecided
     crowding: np.ndarray  # [tile, block]: their share of the 5x5 blocks around, in coarse steps
@@ -41,6 +42,7 @@ def new_ranking(tiles: int) -> Ranking:
     best = (
         np.zeros((tiles, BLOCKS, MOODS)),
         np.zeros((tiles, BLOCKS, MOODS), np.int32),
+        np.zeros((tiles, BLOCKS, MOODS)),
         np.zeros((tiles, MOODS)),
     )
     counts = np.zeros((3, tiles, BLOCKS), np.uint8)
@@ -154,6 +156,8 @@ def refresh(known: Known, judge: Judge, views: Views, ranking: Ranking, beyond_f
             ranking.stale[tile] &= ranking.stale[tile] - 1
             rows = judge_block(known, judge, views, ranking, block_corner(tile, block), beyond_frontier)
             _keep_best(known, ranking, tile, block, rows)
+            for mood in range(MOODS):
+                ranking.floors[tile, block, mood] = judge.floors[mood]
             judged += len(rows)
     return True
 
@@ -171,6 +175,16 @@ def best_nearby(known: Known, ranking: Ranking, mood: int) -> tuple[int, float]:
             if _is_better(known, merit, cell, highest, best):
                 best, highest = cell, merit
     return best, highest
+
+
+@routine
+def reopen(ranking: Ranking, cell: int, mood: int) -> bool:
+    """Whether the best merit of a cell's block may be only a sieve's. If so, the block is now stale."""
+    tile, block = cell // TILE_CELLS, block_of(cell)
+    is_rough = 0 < ranking.by_block[tile, block, mood] < ranking.floors[tile, block, mood]
+    if is_rough:
+        touch(ranking.stale, cell)
+    return is_rough
 
 
 @kernel
