@@ -16,7 +16,7 @@ from minelab.solver.state.arrays import Known
 from minelab.strategies.endless.features.blast import BLAST, follow_blast
 from minelab.strategies.endless.features.look_ahead import IF_MINE, IF_SAFE, if_mine, if_safe
 from minelab.strategies.endless.features.surroundings import GLANCE, SURVEY, glance, survey
-from minelab.strategies.endless.view import View
+from minelab.strategies.endless.features.view import View
 from minelab.strategies.endless.window import place
 from minelab.strategies.network import Network, feature_names, feature_row
 

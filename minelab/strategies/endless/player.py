@@ -11,6 +11,7 @@ from minelab.kernels.addressing import ALL_BLOCKS
 from minelab.kernels.plane import EndlessPlane
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.base import Columns
+from minelab.strategies.endless.features.view import new_views
 from minelab.strategies.endless.networks import BOLD, CAUTIOUS, FEATURES, Judge, Policy, new_judge
 from minelab.strategies.endless.ranking import (
     appraise,
@@ -20,7 +21,6 @@ from minelab.strategies.endless.ranking import (
     refresh,
     reopen,
 )
-from minelab.strategies.endless.view import new_views
 from minelab.strategies.network import fitted
 from minelab.strategies.safest import nearest_interior
 

@@ -17,8 +17,8 @@ from minelab.kernels.addressing import (
 )
 from minelab.kernels.jit import i64, inline, kernel, lowest_bit, routine, subroutine
 from minelab.solver.state.arrays import Known
+from minelab.strategies.endless.features.view import Views, load_view
 from minelab.strategies.endless.networks import MOODS, Judge, judge_closely, sift
-from minelab.strategies.endless.view import Views, load_view
 from minelab.strategies.endless.window import NEAR, Window, place, untouched
 from minelab.strategies.safest import TIE
 

@@ -7,8 +7,8 @@ import numpy as np
 from minelab.cells import HIDDEN
 from minelab.kernels.jit import count_ones, i64, subroutine
 from minelab.strategies.endless.features.reach import REACH, add_reach, patch_of
+from minelab.strategies.endless.features.view import View
 from minelab.strategies.endless.layouts import LAYOUTS, restore, spread_blast
-from minelab.strategies.endless.view import View
 from minelab.strategies.endless.window import LOW_RISK, square, untouched
 from minelab.strategies.network import feature_row
 
