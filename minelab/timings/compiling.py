@@ -78,7 +78,7 @@ def _best_endless() -> None:
     far_click(fitted_policy(), 0.31)
     board = play(Game.endless(seed=1, lives=None), "best", 3000).board
     _ = guess(Board.from_text("# density: 0.31\n1")).candidates, guess(board).candidates
-    guess(board, Best(far_clicks=False))
+    play(Game.endless(seed=1, lives=None), Best(far_clicks=False), 1000)
 
 
 def _no_guess() -> None:

@@ -85,14 +85,14 @@ class EndlessPlayer:
 
     def _best_nearby(self, knowledge: Knowledge, mood: int) -> tuple[int, float]:
         """Without far clicks the best may be under the price, so the floor is lowered where it has to be."""
-        known, lenience = knowledge.known, 1.0
-        if len(self.ranking.stale) < len(known.tiles):
-            before, self.ranking = self.ranking, new_ranking(len(known.tiles))
+        tiles, lenience = len(knowledge.plane.tiles), 1.0
+        if len(self.ranking.stale) < tiles:
+            before, self.ranking = self.ranking, new_ranking(tiles)
             for old, new in zip(before, self.ranking, strict=True):
                 new[: len(old)] = old
         while True:
             self._refresh(knowledge, lenience)
-            cell, merit = best_nearby(known, self.ranking, mood)
+            cell, merit = best_nearby(knowledge.known, self.ranking, mood)
             if self._far_clicks or not reopen(self.ranking, cell, mood):
                 return cell, merit
             lenience = _CLOSER * merit / self.far.indices[mood]
