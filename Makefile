@@ -6,7 +6,9 @@ BIN := .venv/bin
 lab: .venv/installed
 	$(BIN)/minelab lab
 
+# The tests start many processes, which need bytecode even where Python is told not to write it.
 test: .venv/installed
+	$(BIN)/python -m compileall -q minelab
 	$(BIN)/minelab compile
 	$(BIN)/python -m pytest -n 2 --dist worksteal
 
