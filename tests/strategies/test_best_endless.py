@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from endless_knowledge import frontier, weighed
 
 import minelab as ml
 from minelab.cells import HIDDEN
@@ -26,16 +27,6 @@ def test_what_is_kept_between_guesses_changes_none(strategy):
             for way in (strategy, afresh(strategy), lambda board: ml.guess(board, strategy).cell)
         )
         assert fast == fresh == followed
-
-
-def weighed(board):
-    methods.weigh(knowledge := Knowledge.of(board))
-    return knowledge
-
-
-def frontier(knowledge):
-    indices = np.flatnonzero((knowledge.known.cells == HIDDEN) & (knowledge.known.risk > 0))
-    return [knowledge.plane.cell(index) for index in indices.tolist()]
 
 
 @pytest.mark.parametrize("mood, lives", [(BOLD, None), (CAUTIOUS, 8)])

@@ -3,24 +3,14 @@ from functools import cache
 
 import brute
 import numpy as np
+from endless_knowledge import frontier, weighed
 
 import minelab as ml
 from minelab.cells import HIDDEN, MINE
-from minelab.solver import methods
-from minelab.solver.state.arrays import learn_all
-from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.endless.layouts import _HALF, LAYOUTS
 from minelab.strategies.endless.networks import FEATURES
 from minelab.strategies.endless.player import EndlessPlayer, fitted_policy
 from minelab.strategies.endless.window import SIDE
-
-
-def weighed(board, mine=None):
-    knowledge = Knowledge.of(board)
-    if mine:
-        learn_all(knowledge.known, np.array([knowledge.plane.index(mine)]), np.array([MINE]))
-    methods.weigh(knowledge)
-    return knowledge
 
 
 def chance_of_mine(knowledge, cell):
@@ -87,8 +77,7 @@ def test_blasts_on_all_layouts_at_once_agree_with_one_at_a_time():
         board = ml.play(game, ml.Player(allow_guess=False)).board
         knowledge, player = weighed(board), EndlessPlayer(fitted_policy(), board.density, True, True)
         player.choose(knowledge, board.standing)
-        frontier = np.flatnonzero((knowledge.known.cells == HIDDEN) & (knowledge.known.risk > 0))
-        for cell in map(knowledge.plane.cell, rng.choice(frontier, 3).tolist()):
+        for cell in map(tuple, rng.choice(frontier(knowledge), 3).tolist()):
             row = dict(zip(FEATURES["mine"], player.appraise(knowledge, cell).mine_row, strict=True))
             means = one_layout_at_a_time(board, cell, player.views.wide.layouts.dice)
             np.testing.assert_allclose([row[f"blast_{name}"] ** 2 for name in means], [*means.values()])

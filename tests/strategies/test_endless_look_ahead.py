@@ -1,11 +1,10 @@
 import brute
 import numpy as np
 import pytest
+from endless_knowledge import weighed
 
 import minelab as ml
 from minelab.cells import HIDDEN
-from minelab.solver import methods
-from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.endless.networks import FEATURES
 from minelab.strategies.endless.player import EndlessPlayer, fitted_policy
 
@@ -44,8 +43,7 @@ def outcomes(board, cell):
 def test_each_numbers_chance_and_proofs_agree_with_brute_force():
     columns, checked = [FEATURES["safe"].index(name) for name in ("number", "chance", "root_freed")], 0
     for board in positions():
-        knowledge = Knowledge.of(board)
-        methods.weigh(knowledge)
+        knowledge = weighed(board)
         player = EndlessPlayer(fitted_policy(), board.density, True, True)
         player.choose(knowledge, board.standing)
         before = [
@@ -68,8 +66,7 @@ def test_a_cell_too_hard_to_look_into_teaches_nothing():
     for x, y in field.cells():
         if x % 2 == y % 2 == 0 and not mined[y - field.y, x - field.x]:
             game.reveal((x, y))
-    knowledge = Knowledge.of(game.board)
-    methods.weigh(knowledge)
+    knowledge = weighed(game.board)
     player = EndlessPlayer(fitted_policy(), 0.31, True, True)
     player.choose(knowledge, game.standing)
     cell = next(

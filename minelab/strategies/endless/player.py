@@ -98,7 +98,7 @@ class EndlessPlayer:
             lenience = _CLOSER * merit / self.far.indices[mood]
 
     def _refresh(self, knowledge: Knowledge, lenience: float) -> None:
-        judge = self.judge if lenience == 1 else self._lenient(lenience)
+        judge = self._lenient(lenience)
         while not refresh(knowledge.known, judge, self.views, self.ranking, self._far_clicks):
             pass
 
@@ -134,7 +134,7 @@ class EndlessPlayer:
         names = ("x", "y", "risk", "points_if_mine", "points_if_safe", "score", "surplus")
         return dict(zip(names, map(np.array, zip(*rows, strict=True)), strict=True))
 
-    def judge_block(self, knowledge: Knowledge, cell: int, lenience: float = 1.0) -> np.ndarray:
+    def judge_block(self, knowledge: Knowledge, cell: int, lenience: float) -> np.ndarray:
         """After `choose`: a row for each candidate in the cell's block, which begins with its cell and its merits."""
         judge = self._lenient(lenience)
         return judge_block(knowledge.known, judge, self.views, self.ranking, cell, self._far_clicks)
