@@ -1,16 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest -n 2 --dist worksteal
 
-.PHONY: lab test
+.PHONY: lab test test-slow compiled
 
 lab: .venv/installed
 	$(BIN)/minelab lab
 
+test: compiled
+	$(PYTEST) -m "not slow"
+
+test-slow: compiled
+	$(PYTEST) -m slow
+
 # The tests start many processes, which need bytecode even where Python is told not to write it.
-test: .venv/installed
+compiled: .venv/installed
 	$(BIN)/python -m compileall -q minelab
 	$(BIN)/minelab compile
-	$(BIN)/python -m pytest -n 2 --dist worksteal
 
 .venv/installed: pyproject.toml
 	@echo "Installing minelab and its libraries in .venv, which takes a minute or two."
