@@ -31,13 +31,16 @@ ENGINE = (
     "playing",
     "bench/game_sets.py",
 )
+# The reading of board text plays no part in a game. Its writer does, as a user's player may call `to_text`.
+_TEXT, _TEXT_WRITER = "core/text", "core/text/writer.py"
 _SUFFIXES = (".py", ".json")
 _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 @cache
 def engine_version() -> str:
-    return sources_version(*(PACKAGE / part for part in ENGINE))
+    parts = (PACKAGE / part for part in ENGINE)
+    return digest(sources_version(*parts, without=PACKAGE / _TEXT), sources_version(PACKAGE / _TEXT_WRITER))
 
 
 @cache
@@ -48,9 +51,10 @@ def kernels_version(package: str) -> str:
     return digest(before, *map(Path.read_bytes, sorted((PACKAGE / package).rglob("*.py"))))[:10]
 
 
-def sources_version(*places: Path) -> str:
+def sources_version(*places: Path, without: Path | None = None) -> str:
     """Of the code and the fitted numbers in these files and folders. Comments and docstrings do not count."""
     files = (path for place in places for path in [place, *sorted(place.rglob("[!.]*"), key=Path.as_posix)])
+    files = (path for path in files if without not in path.parents)
     return digest(
         *(content(path) for path in files if path.suffix in _SUFFIXES and path.parent.name[0] != ".")
     )
