@@ -12,7 +12,7 @@ from typer.core import TyperGroup
 import minelab as ml
 from minelab.cli.generate import Grade, no_guess_of
 from minelab.cli.players import DEFAULT_PLAYERS, Entrants, player_from
-from minelab.cli.plots import Plot, check_plot, save_plot
+from minelab.cli.plots import OverwritePlot, Plot, check_output, check_plot, save_plot
 
 Totals = Annotated[bool, typer.Option(help="Play step by step, and compare steps, clicks and captures.")]
 Workers = Annotated[int | None, typer.Option(help="Default: one for each core.")]
@@ -53,10 +53,12 @@ def run(
     workers: Workers = None,
     scheduler: Scheduler = None,
     plot: Plot = None,
+    overwrite: OverwritePlot = False,
     progress: Progress = None,
 ) -> None:
     """Play strategies on the same games. The word 'run' may be left out."""
     check_plot(plot)
+    check_output(plot, overwrite)
     strategies = [player_from(text) for text in strategy or DEFAULT_PLAYERS]
     options: dict[str, Any] = {
         "first_click": first_click,
@@ -68,7 +70,7 @@ def run(
     options |= {"workers": workers, "size": size, "totals": totals, "progress": progress}
     with playing(scheduler, out) as client:
         result = ml.benchmark(strategies, board, games, seed, out, client, **options)
-    report(result, plot)
+    report(result, plot, overwrite)
 
 
 @contextmanager
@@ -82,19 +84,22 @@ def playing(scheduler: str | None, out: Path | None) -> Iterator[Any]:
 
 
 def show(
-    folder: Annotated[Path, typer.Argument(help="A run's or a sweep's folder.")], plot: Plot = None
+    folder: Annotated[Path, typer.Argument(help="A run's or a sweep's folder.")],
+    plot: Plot = None,
+    overwrite: OverwritePlot = False,
 ) -> None:
     """Print a stored run or sweep, finished or not."""
     from minelab.bench.sweeping import SWEEP
 
     check_plot(plot)
-    report((ml.load_sweep if SWEEP.is_in(folder) else ml.load_run)(folder), plot)
+    check_output(plot, overwrite)
+    report((ml.load_sweep if SWEEP.is_in(folder) else ml.load_run)(folder), plot, overwrite)
 
 
-def report(result: Any, plot: Path | None) -> None:
+def report(result: Any, plot: Path | None, overwrite: bool) -> None:
     print(result)
     if plot:
-        save_plot(result.draw(), plot)
+        save_plot(result.draw(), plot, overwrite)
 
 
 def _connected(scheduler: str | None) -> AbstractContextManager[Any]:

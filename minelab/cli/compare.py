@@ -9,7 +9,7 @@ import typer
 
 import minelab as ml
 from minelab.cli.generate import Grade, no_guess_of, shape_of
-from minelab.cli.plots import check_plot, save_plot
+from minelab.cli.plots import OverwritePlot, check_output, check_plot, save_plot
 from minelab.cli.positions import Density, Format, Mines, total_of
 
 _GAMES = 20
@@ -47,9 +47,11 @@ def compare(
     board: Annotated[
         int | None, typer.Option(help="With --plot: draw what was missed on this board.")
     ] = None,
+    overwrite: OverwritePlot = False,
 ) -> None:
     """Compare the solver's methods on the same boards."""
     check_plot(plot)
+    check_output(plot, overwrite)
     if board is not None and not plot:
         raise ml.UsageError("--board says what to draw: give --plot too")
     if grade is None:
@@ -72,7 +74,7 @@ def compare(
         tables.append(ml.bypass_savings(boards))
     print(*(table.to_string(float_format="{:.4f}".format) for table in tables), sep="\n\n")
     if plot:
-        save_plot(comparison.draw(board=board), plot)
+        save_plot(comparison.draw(board=board), plot, overwrite)
 
 
 def _graded(board: str, grade: str, games: int, seed: int) -> list[Any]:

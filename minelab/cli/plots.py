@@ -1,4 +1,4 @@
-"""The option `--plot`."""
+"""The options `--plot` and `--overwrite`."""
 
 import io
 from pathlib import Path
@@ -10,6 +10,7 @@ import minelab as ml
 from minelab.core.files import make_folder, write_whole
 
 Plot = Annotated[Path | None, typer.Option(help="Save the figure here, as .png, .svg or .pdf.")]
+OverwritePlot = Annotated[bool, typer.Option(help="Replace the file of --plot if it exists.")]
 
 
 def check_plot(plot: Path | None, option: str = "--plot") -> None:
@@ -17,7 +18,15 @@ def check_plot(plot: Path | None, option: str = "--plot") -> None:
         raise ml.UsageError(f"{option} must end in .png, .svg or .pdf, unlike {plot}")
 
 
-def save_plot(figure: Any, plot: Path, overwrite: bool = True) -> None:
+def check_output(file: Path | None, overwrite: bool) -> None:
+    """A command calls this before its work, so that a refusal wastes no time."""
+    if file and file.is_dir():
+        raise ml.UsageError(f"cannot write {file}: it is a folder")
+    if file and file.exists() and not overwrite:
+        raise ml.AlreadyExists(f"{file} exists: choose another name, or add --overwrite")
+
+
+def save_plot(figure: Any, plot: Path, overwrite: bool) -> None:
     picture = io.BytesIO()
     figure.savefig(picture, format=plot.suffix[1:].lower())
     make_folder(plot.parent)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import minelab as ml
-from minelab.cli.plots import check_plot, save_plot
+from minelab.cli.plots import check_output, check_plot, save_plot
 
 _RISKY = ("guess", "needless", "too hard")
 _HEADINGS = {"bbbv": "3BV", "bbbv_per_second": "3BV/s", "best_seconds": "best time"}
@@ -33,6 +33,8 @@ def review(
     from minelab.reviews.folders import row_for_each
 
     check_plot(plot)
+    check_output(plot, overwrite)
+    check_output(csv, overwrite)
     table: Any
     if is_many := is_collection(file):
         if pictures or every_move:
@@ -46,14 +48,19 @@ def review(
         table = ml.review(file if encoding == "utf-8" else ml.load_replay(file, encoding=encoding))
         print(table.summary)
         _print_moves(table if every_move else table[table["verdict"].isin(_RISKY)])
+    drawn = {move: pictures / f"move-{move:04}.png" for move in table.needless.index} if pictures else {}
+    for (
+        picture
+    ) in drawn.values():  # The names are known only now, and a refusal must leave nothing half done.
+        check_output(picture, overwrite)
     if csv:
         write_whole(csv, table.to_csv(index=not is_many).encode(), overwrite)
     if plot:
         save_plot(ml.views.trend(table) if is_many else table.draw(), plot, overwrite)
     if pictures:
         pictures.mkdir(parents=True, exist_ok=True)
-        for move in table.needless.index:
-            write_whole(pictures / f"move-{move:04}.png", ml.views.png(table.draw(move=move)), overwrite)
+        for move, picture in drawn.items():
+            write_whole(picture, ml.views.png(table.draw(move=move)), overwrite)
 
 
 def _print_games(games: Any) -> None:

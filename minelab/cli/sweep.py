@@ -8,7 +8,7 @@ import typer
 import minelab as ml
 from minelab.cli.bench_run import Progress, Scheduler, Totals, Workers, playing, report
 from minelab.cli.players import DEFAULT_PLAYERS, Entrants, player_from
-from minelab.cli.plots import Plot, check_plot
+from minelab.cli.plots import OverwritePlot, Plot, check_output, check_plot
 
 
 def sweep(
@@ -30,10 +30,12 @@ def sweep(
     workers: Workers = None,
     scheduler: Scheduler = None,
     plot: Plot = None,
+    overwrite: OverwritePlot = False,
     progress: Progress = None,
 ) -> None:
     """Play players on boards of several sizes and densities."""
     check_plot(plot)
+    check_output(plot, overwrite)
     players = [player_from(text) for text in strategy or DEFAULT_PLAYERS]
     options: dict[str, Any] = {"first_click": first_click, "totals": totals, "workers": workers}
     try:
@@ -42,7 +44,7 @@ def sweep(
         raise ml.UsageError(f"--densities takes numbers such as 0.1,0.15, not {densities}") from None
     with playing(scheduler, out) as client:
         result = ml.sweep(players, boards or None, games, seed, out, client, progress=progress, **options)
-    report(result, plot)
+    report(result, plot, overwrite)
 
 
 def _items(texts: list[str] | None) -> list[str]:

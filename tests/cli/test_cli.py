@@ -56,6 +56,33 @@ def test_a_recording_is_replaced_only_when_asked(run):
     assert ml.load("board.txt").width == 9
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "bench beginner --games 2 --out run --plot",
+        "bench show run --plot",
+        "sweep beginner --games 2 --out run --plot",
+        "compare board.txt --plot",
+        "review board.txt --plot",
+        "review board.txt --csv",
+    ],
+)
+def test_a_file_in_the_way_is_refused_before_any_work(run, command):
+    Path("mine.svg").write_text("my own figure")
+    status, out, err = run(*command.split(), "mine.svg")
+    assert (status, out) == (1, "") and "mine.svg exists" in err and "--overwrite" in err
+    assert Path("mine.svg").read_text() == "my own figure" and not Path("run").exists()
+
+
+def test_a_plot_is_replaced_when_asked_but_a_folder_never(run):
+    Path("mine.svg").write_text("my own figure")
+    assert run("compare", "board.txt", "--plot", "mine.svg", "--overwrite")[0] == 0
+    assert "<svg" in Path("mine.svg").read_text("utf-8")
+    Path("folder.svg").mkdir()
+    status, out, err = run("compare", "board.txt", "--plot", "folder.svg", "--overwrite")
+    assert (status, out) == (1, "") and "is a folder" in err
+
+
 def test_compare_takes_files_and_bundled_games(run):
     status, out, _ = run("compare", "board.txt", "expert-won", "--method", "sat", "--bypass")
     assert status == 0 and "bypass_at" in out
