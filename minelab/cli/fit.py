@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from minelab.cli.plots import check_output
 from minelab.errors import UsageError
 
 
@@ -16,14 +17,21 @@ class Kind(StrEnum):
     SKINS = "skins"
 
 
+# A fit writes these files last. A fit that was stopped has none of them, and can be resumed without --overwrite.
+_LAST_WRITTEN = {Kind.WALLED: "walled-deep.json", Kind.ENDLESS: "endless-*.json", Kind.SKINS: "weights.npz"}
+
+
 def fit(
     kind: Kind,
     folder: Annotated[Path, typer.Argument(help="Gets the fitted files, and the games so far.")],
     scale: Annotated[
         float, typer.Option(min=0.001, help="Use this share of the usual games or skins.")
     ] = 1.0,
+    overwrite: Annotated[bool, typer.Option(help="Replace the files of a finished fit.")] = False,
 ) -> None:
     """Fit the numbers of the strategy best by self-play, or those of the screenshot reader on drawn skins."""
+    for fitted in folder.glob(_LAST_WRITTEN[kind]):
+        check_output(fitted, overwrite)
     if not (find_spec("jax") and find_spec("optax")):
         raise UsageError("fitting needs JAX and Optax: pip install jax optax, or minelab's extra 'fit'")
     from minelab.core.interrupts import held

@@ -193,9 +193,15 @@ def save_overlay(step: Step) -> None:
         save_plan(step.board, step.plan, step.to_visualize, step.plan.overlay_path)
 
 
-def save_plan(board: Board, planned: PathfinderPlan, regions: Iterable[Region], path: str | Path) -> None:
-    """Write a plan's overlay as a PNG."""
-    write_whole(path, png(plan(planned, board=board, regions=regions)))
+def save_plan(
+    board: Board,
+    planned: PathfinderPlan,
+    regions: Iterable[Region],
+    path: str | Path,
+    overwrite: bool = False,
+) -> None:
+    """Write a plan's overlay as a PNG. A file that exists is replaced only with `overwrite`."""
+    write_whole(path, png(plan(planned, board=board, regions=regions)), overwrite)
 
 
 def _draw_found(panel: Panel, found: Found) -> None:

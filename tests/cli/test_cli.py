@@ -74,6 +74,16 @@ def test_a_file_in_the_way_is_refused_before_any_work(run, command):
     assert Path("mine.svg").read_text() == "my own figure" and not Path("run").exists()
 
 
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [("walled", "walled-deep.json"), ("endless", "endless-bold.json"), ("skins", "weights.npz")],
+)
+def test_a_finished_fit_is_not_replaced_unasked(run, kind, name):
+    Path(name).write_text("hours of work")
+    status, _, err = run("fit", kind, ".", "--scale", "0.001")
+    assert status == 1 and "--overwrite" in err and Path(name).read_text() == "hours of work"
+
+
 def test_a_plot_is_replaced_when_asked_but_a_folder_never(run):
     Path("mine.svg").write_text("my own figure")
     assert run("compare", "board.txt", "--plot", "mine.svg", "--overwrite")[0] == 0

@@ -154,6 +154,15 @@ def test_save_plan_writes_a_png(step, tmp_path):
     assert Image.open(tmp_path / "plan.png").format == "PNG"
 
 
+def test_save_plan_replaces_a_file_only_when_asked(step, tmp_path):
+    (path := tmp_path / "plan.png").write_bytes(b"mine")
+    with pytest.raises(ml.AlreadyExists):
+        ml.views.save_plan(step.board, step.plan, step.to_visualize, path)
+    assert path.read_bytes() == b"mine"
+    ml.views.save_plan(step.board, step.plan, step.to_visualize, path, overwrite=True)
+    assert path.read_bytes().startswith(b"\x89PNG")
+
+
 @pytest.mark.parametrize(
     "options", [{"region": (50, 50, 2, 2)}, {"region": (0, 0, 0, 1)}, {"region": 3}, {"zoom": 2}]
 )
