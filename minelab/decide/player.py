@@ -30,6 +30,9 @@ class Player:
     knows only what its stages found, and its strategy chooses whenever they found nothing safe. Once the stages
     so far give `bypass_at` actions, a safe cell among them, the later ones are skipped.
 
+    A tournament checks a player before it reuses that player's stored games. With a `version`, such as
+    "epoch-12", it takes your word instead: games that were stored under the same version are reused.
+
     >>> novice = ml.Player(solver=["reduction"], strategy="random")
     >>> novice.name, ml.play(ml.Game(30, 16, 99, seed=4), novice).won
     ('reduction + random', False)
@@ -42,6 +45,7 @@ class Player:
     enable_cleanup: bool | str = True
     allow_guess: bool = True
     name: str = ""
+    version: str | None = None
 
     def __post_init__(self) -> None:
         is_one = isinstance(self.solver, str) or callable(self.solver)
@@ -75,6 +79,10 @@ class Player:
             object.__setattr__(self, key, value)
         if self.name is not None and not isinstance(self.name, str):
             raise UsageError(f"a player's name must be text, not {self.name!r:.80}")
+        if self.version is not None and not (isinstance(self.version, str) and self.version.strip()):
+            raise UsageError(
+                f'a player\'s version must be text, such as "epoch-12", not {self.version!r:.80}'
+            )
         if not self.name or isinstance(self.name, _Described):
             object.__setattr__(self, "name", _Described(self._description()))
 

@@ -74,7 +74,12 @@ class OwnStages:
         for name, stage in zip(self._player.stage_names, self._player.solver, strict=True):
             seen = _shown(self._believed(board, MINE), safe, UNREAD)
             started = perf_counter()
-            claims = claims_of(stage, seen, name) if callable(stage) else _deduced(seen, stage)
+            try:
+                claims = claims_of(stage, seen, name) if callable(stage) else _deduced(seen, stage)
+            except ImpossibleBoard:
+                if not (self._mines or safe):
+                    raise
+                claims = set(), set()  # the function asked the solver about a board that holds wrong claims
             seconds = perf_counter() - started
             new_safe, new_mines = (
                 frozenset(cell for cell in cells if seen.holds(cell) and seen.code(cell) == HIDDEN)

@@ -28,6 +28,7 @@ from minelab.decide.result import SolverResult
 from minelab.display import in_notebook, view
 from minelab.errors import Disturbed, GuessIgnored, ImpossibleBoard, UsageError
 from minelab.playing.screenshots import Album, clear_steps
+from minelab.playing.stalls import StallCounter
 from minelab.playing.sync import Watcher
 from minelab.storage.recorder import Recorder
 from minelab.storage.status import Snapshot
@@ -99,6 +100,9 @@ class Session:
         if self._overlays:
             make_folder(self._overlays)
         self._steps = 0
+        # Only the user's own stages or planner can click in vain, or have a chord flag a cell too soon.
+        self._has_own_parts = self.player.has_own_stages or self.player.has_own_planner
+        self._stalls = StallCounter()
         self._is_stale = False  # the solver and the strategy were left halfway
         self._begun: _Turn | None = None  # its clicks may have been made, and it has not counted yet
         folder = None if record is None else Path(f"{Path(record).expanduser().absolute()}.captures")
@@ -168,6 +172,8 @@ class Session:
                 idle = _Turn(self.storage.snapshot, None, PathfinderPlan([]), [])
                 return self._finish(idle, _MOVED if moved else f"the game is {self.state}")
             if step := self._act(self._think()):
+                if self._has_own_parts:
+                    self._stalls.note(step)
                 return step
 
     @contextmanager
@@ -250,7 +256,7 @@ class Session:
         for seconds in _WAITS_FOR_EFFECT:
             self._watcher.pause(seconds)
             self._watcher.look(turn.regions)
-            ignored = [a for a in turn.plan.actions if a.type != "flag" and not self._shows(a)]
+            ignored = [action for action in turn.plan.actions if self._was_ignored(action)]
             if not ignored or self.state != "playing":
                 self._is_stale = False
                 return self._finish(turn)
@@ -269,6 +275,16 @@ class Session:
         if kind == "guess":
             self._watcher.stop(f"the guess at {cell} had no effect", cell, GuessIgnored)
         self._watcher.stop(f"the click on {cell} had no effect", cell)
+
+    def _was_ignored(self, action: PathfinderAction) -> bool:
+        """Whether the host failed to open the cell of a click.
+
+        After a wrong flag, an earlier chord of the same plan can flag a cell before its own click comes. That
+        click rightly does nothing. The flag is cleared when the player next acts there.
+        """
+        if action.type == "flag" or self._shows(action):
+            return False
+        return not (self._has_own_parts and self.board.code(action.cell) == FLAG)
 
     def _shows(self, action: PathfinderAction | SolverAction) -> bool:
         """Whether the action has had its effect."""
