@@ -17,7 +17,7 @@ dependencies:
   - numba>=0.60,<0.69
   - numpy>=2
   - pandas>=2.2.2
-  - pillow>=10.1
+  - pillow>=11.3
   - psutil>=5.9
   - pyarrow>=16
   - scipy>=1.13

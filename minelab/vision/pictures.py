@@ -1,13 +1,16 @@
-"""Turns a file, an image or an array into RGB pixels."""
+"""Turns a file, an image or an array into upright RGB pixels."""
 
 import io
 import os
+import re
+import struct
 import warnings
-from pathlib import Path
+from contextlib import suppress
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import ExifTags, Image
 
 from minelab.errors import FormatError, UsageError
 from minelab.vision.colours import on_page
@@ -17,7 +20,21 @@ Pixels = NDArray[np.uint8]  # [row, column, channel]
 
 MOST_PIXELS = 64_000_000
 LONGEST_SIDE = 16_384
-_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF")
+_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
+# An AVIF file may have HEIF's general brand too, and then lists its own among those that follow.
+_HEIC = re.compile(rb"....ftyp(?:he[iv][cxms]|(?:mif1|msf1)(?!.*avi[fs]))", re.DOTALL)
+_BRANDS_END = 48  # bytes
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError)  # what Pillow's decoders raise
+# By EXIF's orientation. ImageOps.exif_transpose also rewrites the other tags, and fails on odd ones.
+_TURNS: dict[object, Image.Transpose] = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 _LIMITS = f"the limit is {MOST_PIXELS:,} pixels, and {LONGEST_SIDE:,} on a side"
 
 
@@ -29,7 +46,12 @@ def load_pixels(source: Source) -> Pixels:
     if isinstance(source, bytes):
         return _from_file(io.BytesIO(source), "the data")
     if isinstance(source, str | os.PathLike):
-        return _from_file(Path(os.path.expanduser(source)), str(source))
+        try:
+            file = open(os.path.expanduser(source), "rb")
+        except (OSError, ValueError) as error:
+            raise _unreadable(str(source), error) from None
+        with file:
+            return _from_file(file, str(source))
     kind = type(source).__name__
     raise UsageError(f"a capture is a path, a file's bytes, a Pillow image or an array, not {kind}")
 
@@ -40,31 +62,75 @@ def _from_array(array: np.ndarray) -> Image.Image:
     _check_size(array.shape[1], array.shape[0], "the array")
     if array.dtype.kind == "f" and array.min() >= 0 and array.max() <= 1:  # as Matplotlib reads a PNG
         array = np.rint(array * 255)
+    elif array.dtype == np.uint16 and array.max() > 255:  # as OpenCV and imageio read a 16-bit PNG
+        array = array >> 8
     elif array.dtype.kind not in "iu" or array.min() < 0 or array.max() > 255:
         raise UsageError("an array of pixels holds whole numbers from 0 to 255, or floats from 0 to 1")
     return Image.fromarray(np.ascontiguousarray(array, np.uint8))
 
 
-def _from_file(file: Path | io.BytesIO, name: str) -> Pixels:
+def _from_file(file: BinaryIO, name: str) -> Pixels:
+    formats = _heic_format(name) if _HEIC.match(file.read(_BRANDS_END)) else _FORMATS
     try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            image = Image.open(file, formats=_FORMATS)
+        with warnings.catch_warnings(action="ignore"):  # of a size that is checked here, or of damaged EXIF
+            image = Image.open(file, formats=formats)
     except Image.DecompressionBombError:
         raise FormatError(f"{name} is too large: {_LIMITS}") from None
     except Image.UnidentifiedImageError:
-        raise FormatError(f"{name} is not a picture in one of the formats {', '.join(_FORMATS)}") from None
-    except (OSError, ValueError) as error:
-        raise FormatError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from None
+        raise FormatError(
+            f"{name} is damaged, or is not a picture in one of the formats {', '.join(_FORMATS)} and HEIC"
+        ) from None
+    except _DAMAGE as error:
+        raise _unreadable(name, error) from None
     with image:
         return _decoded(image, name)
+
+
+def _heic_format(name: str) -> tuple[str, ...]:
+    """The decoder is an extra, because its wheels are under the GPL."""
+    try:
+        from pillow_heif import register_heif_opener
+    except ImportError:
+        raise FormatError(
+            f"{name} is a HEIC picture: save it as PNG or JPEG, or add the decoder with 'pip install pillow-heif'"
+        ) from None
+    register_heif_opener()
+    return ("HEIF",)
+
+
+def _unreadable(name: str, error: Exception) -> FormatError:
+    return FormatError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}")
 
 
 def _decoded(image: Image.Image, name: str) -> Pixels:
     _check_size(*image.size, name)
     try:
-        return np.asarray(on_page(image))
-    except (OSError, SyntaxError, ValueError) as error:  # Pillow raises each of these for a damaged file
+        image.load()
+        return np.asarray(_upright(on_page(_in_8_bits(image)), _orientation(image)))
+    except _DAMAGE as error:
         raise FormatError(f"cannot decode {name}: {error}") from None
+
+
+def _in_8_bits(image: Image.Image) -> Image.Image:
+    """Pillow scales 16-bit colour by itself, but it clips 16-bit grey, which leaves a white picture."""
+    if not image.mode.startswith("I;16"):
+        return image
+    levels = np.asarray(image)
+    grey = Image.fromarray((levels >> 8).astype(np.uint8))
+    if "transparency" in image.info:
+        grey.putalpha(Image.fromarray(levels != image.info["transparency"]))
+    return grey
+
+
+def _orientation(image: Image.Image) -> object:
+    """A viewer shows a picture with damaged EXIF as it is stored, so that is no reason to refuse it."""
+    with suppress(struct.error, *_DAMAGE), warnings.catch_warnings(action="ignore"):
+        return image.getexif().get(ExifTags.Base.Orientation)
+    return None
+
+
+def _upright(image: Image.Image, orientation: object) -> Image.Image:
+    return image.transpose(_TURNS[orientation]) if orientation in _TURNS else image
 
 
 def _check_size(width: int, height: int, name: str) -> None:

@@ -10,7 +10,9 @@ from minelab.formats.format import Format, Request
 from minelab.formats.source import Source
 
 _SIGNATURE = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*", re.DOTALL
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*"
+    rb"|\0\0..ftyp(?:avi[fs]|he[iv][cxms]|mif1|msf1)",
+    re.DOTALL,
 )
 
 
