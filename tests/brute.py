@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from functools import cache
 
 import numpy as np
 from scipy import ndimage
@@ -39,6 +40,25 @@ def risks(board):
     for cell, column in zip(hidden, bits.T, strict=True):
         found[cell] = float(column[0]) if column.min() == column.max() else weights @ column / weights.sum()
     return found
+
+
+def wins(board):
+    """For each hidden cell, the layouts won by opening it and then playing perfectly; and all the layouts."""
+    hidden, bits = layouts(board)
+    beside = np.array([[a in around(b) for a in hidden] for b in hidden])
+    shows = np.where(bits, -1, bits @ beside).tolist()
+
+    def after(layouts, i):
+        groups = [
+            tuple(n for n in layouts if shows[n][i] == v) for v in {shows[n][i] for n in layouts} - {-1}
+        ]
+        return 0 if groups == [layouts] else sum(map(best, groups))
+
+    @cache
+    def best(layouts):
+        return max(1, *(after(layouts, i) for i in range(len(hidden))))
+
+    return {cell: after(tuple(range(len(bits))), i) for i, cell in enumerate(hidden)}, len(bits)
 
 
 def numbers(mined):

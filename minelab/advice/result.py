@@ -101,6 +101,11 @@ class Advice(Drawable):
         if self.state == "safe":
             return f"{_counted(self.safe, 'cell is', 'cells are')} safe: {listed(self.safe)}."
         is_sure = self.is_exact and self.seen.is_whole and not self.board.lacks_total and not self._unread
+        if is_sure and self.better:
+            return (
+                f"No cell is safe. The first choice was {move.cell}, with a risk of {self.in_words(move.risk)}, "
+                f"but {self.better.cell} wins more often."
+            )
         if is_sure:
             return (
                 f"No cell is safe. The best guess is {move.cell}, with a risk of {self.in_words(move.risk)}."
@@ -143,7 +148,7 @@ class Advice(Drawable):
         if self.state == "guess" and (dead := self.dead.difference(*self.fifty_fifties)):
             cells = _counted(dead, "cell is", "cells are")
             lines.append(
-                f"{cells} dead (only one number is possible, so it tells nothing new): {listed(dead)}."
+                f"{cells} dead (only one number is possible, so the number tells nothing new): {listed(dead)}."
             )
         return lines
 

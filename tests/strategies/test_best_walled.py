@@ -1,5 +1,4 @@
 import itertools
-from functools import cache
 
 import brute
 import numpy as np
@@ -27,25 +26,6 @@ def test_it_wins_the_optimal_number_of_layouts(solved):
     assert wins == solved["wins"]
 
 
-def slow_wins(board):
-    """For each hidden cell, the layouts won by opening it and then playing perfectly; and all the layouts."""
-    hidden, bits = brute.layouts(board)
-    beside = np.array([[a in brute.around(b) for a in hidden] for b in hidden])
-    shows = np.where(bits, -1, bits @ beside).tolist()
-
-    def after(layouts, i):
-        groups = [
-            tuple(n for n in layouts if shows[n][i] == v) for v in {shows[n][i] for n in layouts} - {-1}
-        ]
-        return 0 if groups == [layouts] else sum(map(best, groups))
-
-    @cache
-    def best(layouts):
-        return max(1, *(after(layouts, i) for i in range(len(hidden))))
-
-    return {cell: after(tuple(range(len(bits))), i) for i, cell in enumerate(hidden)}, len(bits)
-
-
 def stuck_boards(width, height, mines, most_hidden, games):
     boards = []
 
@@ -65,7 +45,7 @@ ENDGAMES = stuck_boards(7, 5, 9, 10, 600)
 def test_every_shortcut_makes_an_optimal_guess():
     reasons = set()
     for board in ENDGAMES:
-        wins, layouts = slow_wins(board)
+        wins, layouts = brute.wins(board)
         for strategy in (ml.Best(), ml.Best(endgame=3, narrow=0)):
             pick = ml.guess(board, strategy)
             if "part of a 50/50" in pick.reason:
@@ -81,7 +61,7 @@ def test_every_shortcut_makes_an_optimal_guess():
 
 def test_a_narrow_search_never_overstates():
     for board in ENDGAMES[::3]:
-        wins, layouts = slow_wins(board)
+        wins, layouts = brute.wins(board)
         pick = ml.guess(board, ml.Best(endgame=0, fifty_fifties=False))
         assert all(
             0 < row.score <= wins[row.x, row.y] / layouts + 1e-12 for row in pick.candidates.itertuples()
@@ -131,7 +111,7 @@ def test_lines_of_one_step_agree_with_brute_force():
 def test_lines_followed_to_the_end_win_as_often_as_perfect_play_or_nearly():
     shortfalls = []
     for board in ENDGAMES:
-        (wins, _), (hidden, bits) = slow_wins(board), brute.layouts(board)
+        (wins, _), (hidden, bits) = brute.wins(board), brute.layouts(board)
         for cell, row in lines_of(board, least=1e-9):
             perfect = wins[cell] / (bits[:, hidden.index(cell)] == 0).sum()
             assert row["end_decided_share"] == pytest.approx(1)
