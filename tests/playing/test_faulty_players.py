@@ -27,7 +27,7 @@ def test_a_click_on_a_cell_that_a_chord_has_just_flagged_does_not_stop_the_game(
         step.after[(2, 1)] for step in steps if any(action.cell == (2, 1) for action in step.plan.actions)
     ]
     assert clicked == ["F"]
-    assert outcome.state != "playing" and (0, 4) in {claim.cell for claim in outcome.wrong_claims}
+    assert outcome.won and {claim.cell for claim in outcome.wrong_claims} == {(2, 1), (2, 4)}
 
 
 def test_a_stage_that_asks_the_solver_about_its_own_wrong_claims_plays_on():
