@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from threading import Event
 from time import monotonic
 from typing import Any
@@ -126,7 +126,7 @@ class Adviser:
 def advice_on(scene: Scene) -> Advice:
     if scene.is_lost:
         return advise(Seen(scene.board, is_lost=True))
-    return advise(replace(scene.reading.capture, board=scene.board) if scene.reading else scene.board)
+    return advise(scene.reading.seen(scene.board) if scene.reading else scene.board)
 
 
 def _words(advice: Advice) -> dict[str, Any]:

@@ -43,6 +43,8 @@ class Question:
         reply = {"cell": cell, "marks": [], "isPending": False}
         if not can_be_explained(scene, cell):
             return reply | {"text": "Click a hidden or flagged cell for its explanation."}
+        if unseen := scene.why_unseen(cell):
+            return reply | {"text": f"{cell} is {unseen}, so it may be open already."}
 
         def work(unwanted: Event) -> tuple[Explanation, str]:
             with cancelled_by(unwanted):

@@ -2,7 +2,6 @@
 
 import re
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 from minelab.advice.reading import read_position
@@ -10,7 +9,6 @@ from minelab.core.board import Board
 from minelab.core.text.header import UNKNOWN
 from minelab.display import printable
 from minelab.errors import FormatError, MinelabError
-from minelab.explanations.phrases import counted
 from minelab.explorer.editing import TITLE, Edit
 from minelab.explorer.reading import Reading
 from minelab.explorer.scene import Scene
@@ -41,18 +39,15 @@ def dropped(current: Board, data: bytes, name: str | None, size: int) -> Edit:
 
 def _read(path: str, current: Board, notice: str) -> Edit:
     try:
-        seen, is_told = read_position(path), True
+        seen = read_position(path)
     except FormatError as error:
         if error.line is not None or identified(path, None)[1] is screenshot.FORMAT:
             raise  # a total from outside would hide a bad header, and be of no use to a picture
-        seen, is_told = read_position(path, None if current.endless else UNKNOWN, current.density), False
+        seen = read_position(path, None if current.endless else UNKNOWN, current.density)
     reading = Reading.of(seen.capture) if seen.capture else None
     scene = Scene(seen.board, TITLE, reading=reading, is_lost=seen.is_lost)
-    # A board of the same size is probably the same game, or the next one.
-    is_alike = seen.board.region == current.region and not scene.is_cut
-    if seen.board.lacks_total and (reading or not is_told) and current.mines is not None and is_alike:
-        scene = replace(scene, board=seen.board.with_total(current.mines))
-        notice += f" It gives no total, so the board keeps its {counted(current.mines, 'mine')}."
+    if seen.board.lacks_total:
+        notice += " It gives no mine total."
     return Edit(scene, notice)
 
 

@@ -1,5 +1,6 @@
 """The changes that edit mode makes to a position. Each gives the new scene, and what to tell of it."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,10 +8,10 @@ import numpy as np
 from minelab.cells import CODES, FLAG, HIDDEN, MINE, Cell, Region, as_arrays
 from minelab.core import checks
 from minelab.core.board import Board, Standing
-from minelab.core.levels import LEVELS
 from minelab.errors import UsageError
 from minelab.explanations.phrases import counted
 from minelab.explorer.scene import Scene
+from minelab.explorer.walls import placed, walls_of
 from minelab.vision.skins.counter import USUAL_TOTALS
 
 TITLE = "Edited position"
@@ -26,6 +27,10 @@ def with_symbol(scene: Scene, cell: Cell, symbol: Any) -> Edit:
     board, code = scene.board, CODES[checks.one_of(symbol, "a cell's symbol", CODES)]
     if not board.holds(cell):
         raise UsageError(f"{cell} is outside this {board.width}x{board.height} board: set a larger size")
+    if scene.is_cut and not walls_of(scene).holds(
+        cell
+    ):  # a number there would count cells that the board lacks
+        raise UsageError(f"{cell} is outside the picture: set the board's size first")
     reading = scene.reading and scene.reading.mended(cell)
     if board.code(cell) == code and reading is scene.reading:
         return Edit(scene)
@@ -40,39 +45,45 @@ def with_flag_toggled(scene: Scene, cell: Cell) -> Edit:
 
 
 def typed_on(scene: Scene, cell: Cell, symbol: str) -> Edit:
-    """Past an edge, the board grows to hold the cell."""
+    """Past an edge, the board grows to hold the cell, and loses the total of its old size."""
     if scene.board.holds(cell):
         return with_symbol(scene, cell, symbol)
     if scene.is_cut:
         raise UsageError(f"the board cannot grow while the picture cuts it: {_UNCUT}")
     grown = _with_walls(scene, scene.board.region.union(Region(*cell, 1, 1)))
-    board = grown.board
-    total = (
-        "Its mine total is unknown"
-        if board.lacks_total
-        else f"It still has {counted(board.mines or 0, 'mine')}"
-    )
-    notice = f"You typed past the edge, so the board grew to {board.width}x{board.height}. {total}."
+    size = f"{grown.board.width}x{grown.board.height}"
+    notice = f"You typed past the edge, so the board grew to {size}. Its mine total is unknown."
     return Edit(with_symbol(grown, cell, symbol).scene, notice)
 
 
-def resized(scene: Scene, width: Any, height: Any, mines: int | None = None) -> Edit:
-    """The top-left corner stays."""
-    corner = walls_of(scene)[:2]
-    walls = Region(*corner, checks.whole(width, "the width", 1), checks.whole(height, "the height", 1))
-    later = _with_walls(scene, walls, mines)
-    lost = _count_shown(scene.board) - _count_shown(later.board)
-    return Edit(
-        later,
-        f"The new size leaves out {counted(lost, 'cell')} that you can get back with Undo." * bool(lost),
-    )
+def resized(scene: Scene, base: Scene, width: Any, height: Any, mines: int | None = None) -> Edit:
+    """A width or height of None stays as it is. The cells come from `base`, the scene before a run of new sizes."""
+    later = _with_walls(base, *placed(scene, width, height), mines)
+    notices = []
+    if lost := _count_shown(base.board) - _count_shown(later.board):
+        notices.append(f"The new size leaves out {counted(lost, 'cell')} that you can get back with Undo.")
+    if scene.board.mines is not None and later.board.lacks_total:
+        notices.append("The mine total was that of the old size, so it is now unknown.")
+    return Edit(later, " ".join(notices))
+
+
+def with_rest_hidden(scene: Scene) -> Edit:
+    """The person's word that every cell outside the picture is hidden, unless they have set it."""
+    if not scene.reading or scene.is_cut:
+        raise UsageError("set the size of the picture's board first")
+    return Edit(Scene(scene.board, TITLE, reading=replace(scene.reading, vouched=scene.board.region)))
 
 
 def with_amount(scene: Scene, amount: Any) -> Edit:
     """The mine total, which may be unknown, or the density."""
     board = scene.board
     if scene.is_cut and amount is not None:
-        raise UsageError(f"a total means nothing while the picture cuts the board: {_UNCUT}")
+        # Any other total may well be that of a larger board, of which the picture is a part.
+        if amount != usual_total(scene):
+            raise UsageError(f"a total means nothing while the picture cuts the board: {_UNCUT}")
+        walls = walls_of(scene)
+        notice = f"With that total, the picture counts as the whole board of {walls.width}x{walls.height}."
+        return Edit(_with_walls(scene, walls, mines=checks.whole(amount, "mines")), notice)
     mines, density = (None, checks.fraction(amount, "the density")) if board.endless else (amount, None)
     return Edit(
         Scene(
@@ -82,30 +93,27 @@ def with_amount(scene: Scene, amount: Any) -> Edit:
 
 
 def cleared(scene: Scene) -> Edit:
+    """The size stays. The total goes, since it was that of the position."""
     board = scene.board
     region = Region(0, 0, 0, 0) if board.endless else walls_of(scene)
-    return Edit(Scene(Board.blank(region, board.mines, board.density, board.first_click), TITLE))
+    return Edit(Scene(Board.blank(region, None, board.density, board.first_click), TITLE))
 
 
 def usual_total(scene: Scene) -> int | None:
     """For a board that lacks one. It is offered and never assumed, since a wrong total proves wrong things."""
-    return USUAL_TOTALS.get(scene.board.region[2:]) if scene.board.lacks_total and not scene.is_cut else None
-
-
-def walls_of(scene: Scene) -> Region:
-    """Without the lines of cells that stand for what a picture cuts off."""
-    return scene.reading.region if scene.reading and scene.is_cut else scene.board.region
+    return USUAL_TOTALS.get(walls_of(scene)[2:]) if scene.board.lacks_total else None
 
 
 def is_blank(board: Board) -> bool:
     return not any((codes != HIDDEN).any() for _, codes in board.pieces())
 
 
-def tally(board: Board) -> str:
+def tally(scene: Scene) -> str:
     """To hold against the game's counter, which shows the mines that are left and not their total."""
+    board, walls = scene.board, walls_of(scene)
     if board.endless:
         return f"Endless, at density {board.density:g}"
-    size = f"{board.width}x{board.height}"
+    size = f"{walls.width}x{walls.height}" + (" or larger" if scene.is_cut else "")
     if board.mines is None:
         return f"{size}, no mine total"
     marked = int(np.count_nonzero((board.codes == FLAG) | (board.codes == MINE)))
@@ -114,12 +122,11 @@ def tally(board: Board) -> str:
     )
 
 
-def _with_walls(scene: Scene, walls: Region, mines: int | None = None) -> Scene:
+def _with_walls(scene: Scene, walls: Region, cut: str = "", mines: int | None = None) -> Scene:
     board = scene.board
-    is_a_level = (board.width, board.height, board.mines) in LEVELS.values()
-    if mines is None and not (is_a_level and walls != board.region):  # a level's total is for its size alone
+    if mines is None and walls == board.region:  # a total holds for its own size alone
         mines = board.mines
-    reading = scene.reading and scene.reading.within_walls(walls)
+    reading = scene.reading and scene.reading.within_walls(walls, cut)
     return Scene(Board(board.window(walls), mines, None, walls[:2], _standing(board)), TITLE, reading=reading)
 
 

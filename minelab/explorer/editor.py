@@ -15,6 +15,7 @@ from minelab.explorer import editing
 from minelab.explorer.dropping import dropped
 from minelab.explorer.editing import Edit
 from minelab.explorer.scene import Scene
+from minelab.explorer.walls import known_size, walls_of
 
 # By the names that a browser gives to keys.
 _SYMBOL_OF_KEY = {key: symbol for symbol in CODES for key in (symbol, symbol.lower())} | {
@@ -61,9 +62,10 @@ class Editor:
         board, reading = scene.board, scene.reading
         return {
             "cursor": self.now.cursor,
+            "size": known_size(scene),
             "amount": board.density or board.mines,
             "usualTotal": editing.usual_total(scene),
-            "tally": editing.tally(board),
+            "tally": editing.tally(scene),
             "isBlank": editing.is_blank(board),
             "isEdited": self.now.draft is not None,
             "canUndo": bool(self._done),
@@ -77,6 +79,7 @@ class Editor:
                 "doubts": len(reading.doubts),
                 "nextDoubt": reading.next_doubt(self.now.cursor),
                 "isCut": reading.is_cut,
+                "lacksCells": not reading.is_cut and bool(reading.beyond(walls_of(scene)).any()),
             },
         }
 
@@ -144,11 +147,13 @@ class Editor:
 
     def resize(self, width: Any = None, height: Any = None, level: Any = None) -> None:
         """With no size, that of the screenshot: it shows the whole board."""
-        base, walls = self.now.uncropped or self.scene, editing.walls_of(self.scene)
-        size = walls.width if width is None else width, walls.height if height is None else height
-        edit = editing.resized(
-            base, *(size if level is None else LEVELS[checks.one_of(level, "a level", LEVELS)])
-        )
+        scene, base = self.scene, self.now.uncropped or self.scene
+        if level is not None:
+            edit = editing.resized(scene, base, *LEVELS[checks.one_of(level, "a level", LEVELS)])
+        elif width is None and height is None:
+            edit = editing.resized(scene, base, *walls_of(scene)[2:])
+        else:
+            edit = editing.resized(scene, base, width, height)
         cursor, board = self._cursor(), edit.scene.board
         start = {} if board.holds(cursor) else _line_at(board.origin)
         self._change(edit, uncropped=base, camera=None, **start)
@@ -156,6 +161,9 @@ class Editor:
 
     def set_amount(self, amount: Any) -> None:
         self._change(editing.with_amount(self.scene, amount))
+
+    def hide_rest(self) -> None:
+        self._change(editing.with_rest_hidden(self.scene))
 
     def clear(self) -> None:
         self._replace_board(editing.cleared(self.scene))
@@ -228,7 +236,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     command.__name__: command
     for command in (
         *(Editor.point, Editor.press, Editor.paint, Editor.flag, Editor.mend),
-        *(Editor.resize, Editor.set_amount, Editor.clear, Editor.open),
+        *(Editor.resize, Editor.set_amount, Editor.hide_rest, Editor.clear, Editor.open),
         *(Editor.revert, Editor.undo, Editor.redo),
     )
 }

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -142,9 +141,12 @@ def add_covered_flags(overlay: Overlay, board: Board) -> None:
 
 
 def add_doubts(overlay: Overlay, reading: Reading) -> None:
+    """No other layer has anything to say of a cell that is in doubt or outside the picture."""
+    overlay.marks = [mark for mark in overlay.marks if not reading.why_unseen(mark[:2])]
+    if overlay.coat is not None:
+        overlay.paint(~reading.shows(overlay.region), glyphs.NOTHING)
+        overlay.paint(reading.beyond(overlay.region), glyphs.BEYOND)
     overlay.mark(reading.doubts, glyphs.DOUBT)
-    if reading.is_cut:
-        overlay.mark(filterfalse(reading.region.holds, reading.capture.board.region.cells()), glyphs.BEYOND)
 
 
 def add_stages(overlay: Overlay, step: Step) -> None:

@@ -115,6 +115,8 @@ class Analyst:
         """Lines about a cell, and whether its odds are still to come."""
         if not scene.board.holds(cell):
             return [], False
+        if unseen := scene.why_unseen(cell):
+            return [f"{cell}: {unseen}"], False
         odds = self._odds(scene, cell)
         lines = [f"{cell}: {odds or 'counting…'}"]
         step = self._solved[1] if self._solved and self._solved[0] is scene else scene.step

@@ -2,13 +2,16 @@
 
 import io
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import count
 from typing import Self
 
 import numpy as np
 from PIL import Image
 
-from minelab.cells import Cell, Region, in_reading_order
+from minelab.advice.seen import Seen
+from minelab.cells import Cell, Region, as_cells, in_reading_order
+from minelab.core.board import Board
 from minelab.vision.capture import Capture
 
 _MOST_PIXELS_A_SIDE = 1400
@@ -17,8 +20,11 @@ _serials = count()
 
 @dataclass(frozen=True)
 class Reading:
-    capture: Capture  # without its pixels, and with only the doubts that nobody has mended
+    capture: Capture  # without its pixels, and with only the doubts and cut sides that nobody has settled
     picture: bytes  # the cells of `region` and no more, as a JPEG
+    cut_in_picture: str  # the sides that were cut when it was read, where a larger size adds its cells
+    vouched: Region  # the picture's cells, or more if the person has said that the rest are hidden
+    entered: frozenset[Cell] = frozenset()  # the cells outside `vouched` that the person has set
     serial: int = field(default_factory=lambda: next(_serials))
 
     @classmethod
@@ -26,7 +32,8 @@ class Reading:
         image = Image.fromarray(capture.pixels).crop(capture.lattice.box)
         image.thumbnail((_MOST_PIXELS_A_SIDE, _MOST_PIXELS_A_SIDE))
         image.save(file := io.BytesIO(), "JPEG", quality=90, subsampling=0)
-        return cls(replace(capture, pixels=capture.pixels[:0].copy()), file.getvalue())
+        cut = "" if capture.board.endless else capture.cut
+        return cls(replace(capture, pixels=capture.pixels[:0].copy()), file.getvalue(), cut, capture.region)
 
     @property
     def region(self) -> Region:
@@ -41,22 +48,54 @@ class Reading:
         """Whether a walled board has a line of hidden cells beyond `region`, which the game may lack."""
         return bool(self.capture.cut) and not self.capture.board.endless
 
+    def beyond(self, region: Region) -> np.ndarray:
+        """Which cells of a region on a walled board lie outside the picture, and so may be anything."""
+        beyond = np.full((region.height, region.width), not self.capture.board.endless)
+        beyond[self.vouched.overlap(region).within(region)] = False
+        for x, y in filter(region.holds, self.entered):
+            beyond[y - region.y, x - region.x] = False
+        return beyond
+
     def shows(self, region: Region) -> np.ndarray:
         """Which cells of a region the reading vouches for."""
-        shown = np.full((region.height, region.width), not self.is_cut)
-        shown[self.region.overlap(region).within(region)] = True
+        shown = ~self.beyond(region)
         for x, y in filter(region.holds, self.doubts):
             shown[y - region.y, x - region.x] = False
         return shown
 
-    def mended(self, cell: Cell) -> Self:
-        if cell not in self.doubts:
-            return self
-        return replace(self, capture=replace(self.capture, doubts=self.doubts - {cell}))
+    def why_unseen(self, cell: Cell) -> str | None:
+        """None if the reading vouches for the cell."""
+        if cell in self.doubts:
+            return "in doubt"
+        return "outside the picture" if self.beyond(Region(*cell, 1, 1)).any() else None
 
-    def within_walls(self, walls: Region) -> Self:
-        doubts = frozenset(filter(walls.holds, self.doubts))
-        return replace(self, capture=replace(self.capture, doubts=doubts, cut=""))
+    def seen(self, board: Board) -> Seen:
+        """The edited board, for advice that names no cell in doubt or outside the picture."""
+        seen = Seen.of(replace(self.capture, board=board))
+        if board.endless:
+            return seen
+        frame = reduce(Region.union, (Region(*cell, 1, 1) for cell in self.entered), self.vouched)
+        frame = frame.overlap(board.region)
+        rows, columns = np.nonzero(self.beyond(frame))
+        doubts = seen.doubts.union(as_cells(columns + frame.x, rows + frame.y))
+        return replace(
+            seen, frame=None if frame == board.region and not self.is_cut else frame, doubts=doubts
+        )
+
+    def mended(self, cell: Cell) -> Self:
+        if cell in self.doubts:
+            return replace(self, capture=replace(self.capture, doubts=self.doubts - {cell}))
+        return replace(self, entered=self.entered | {cell}) if self.why_unseen(cell) else self
+
+    def within_walls(self, region: Region, cut: str) -> Self:
+        """For a board with this region, of which these sides are still cut."""
+        if self.capture.board.endless:  # and now it is walled
+            return replace(self, capture=replace(self.capture, board=Board.blank(region))).within_walls(
+                region, cut
+            )
+        doubts, entered = (frozenset(filter(region.holds, cells)) for cells in (self.doubts, self.entered))
+        capture = replace(self.capture, doubts=doubts, cut=cut)
+        return replace(self, capture=capture, vouched=self.vouched.overlap(region), entered=entered)
 
     def next_doubt(self, start: Cell | None = None) -> Cell | None:
         """In reading order, going round."""

@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from minelab.cells import Region, as_arrays
+from minelab.cells import Cell, Region, as_arrays
 from minelab.core.board import Board
 from minelab.core.tiles import Tiles
 from minelab.decide.planner import ActionPlannerController
@@ -39,6 +39,10 @@ class Scene:
     @property
     def is_cut(self) -> bool:
         return bool(self.reading and self.reading.is_cut)
+
+    def why_unseen(self, cell: Cell) -> str | None:
+        """Words for a cell that a screenshot lacks or doubts, and None for any other."""
+        return self.reading.why_unseen(cell) if self.reading else None
 
     @property
     def action(self) -> Region | None:

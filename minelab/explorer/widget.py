@@ -26,7 +26,7 @@ from minelab.views.framing import Area, framed
 from minelab.views.picture import png
 
 _PATIENCE_OF_A_PICTURE = 3  # seconds
-_BLANK = Board.blank(Region(0, 0, 9, 9), mines=10, first_click="safe")
+_BLANK = Board.blank(Region(0, 0, 9, 9), first_click="safe")
 
 _log = logging.getLogger("minelab")
 

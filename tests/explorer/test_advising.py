@@ -81,7 +81,7 @@ def test_the_chances_stop_when_no_page_follows_them(endless_games, monkeypatch):
 def test_long_work_waits_to_be_asked_for():
     large = ml.Board.from_text("1" + "." * 39 + ("\n" + "." * 40) * 39, mines=300)
     for page, task in (
-        (Page(), "chance to win"),
+        (Page(ml.Game(9, 9, 10)), "chance to win"),
         (Page(large), "chance to win"),
         (Page(hardest()), "best move"),
     ):

@@ -23,10 +23,10 @@ def test_typing_past_the_edges_grows_the_board_and_drops_its_levels_total():
     assert page.board == Page().board and not page.editor["canUndo"]
 
 
-def test_a_total_of_ones_own_outlasts_growth_and_too_much_growth_is_refused():
+def test_growth_drops_any_total_and_too_much_growth_is_refused():
     page = Page(SMALL)
     page.type(*"1...2")
-    assert (page.board.width, page.board.mines) == (5, 3) and "still has 3 mines" in page.editor["notice"]
+    assert (page.board.width, page.board.mines) == (5, None) and "total is unknown" in page.editor["notice"]
     page.act("point", cell=(3000, 3000))
     page.type("1")
     assert page.board.width == 5 and "limit of 4,000,000 cells" in page.editor["notice"]
@@ -115,7 +115,7 @@ def test_a_bad_edit_changes_nothing(action, details):
 def test_a_title_is_no_header(title):
     page = Page(SMALL)
     page.drop(f"{title}\n1...\n1...\n1...\n1...")
-    assert page.board == ml.load("1...\n" * 4, mines=3)
+    assert page.board == ml.load("1...\n" * 4, mines="unknown")
 
 
 def test_text_of_another_size_takes_no_total_and_a_header_has_the_last_word():
@@ -164,18 +164,18 @@ def test_a_screenshots_doubts_are_mended_in_turn_and_come_back_on_undo(tmp_path)
     assert page.explorer.advice.seen.doubts == {SMUDGED[1]}
 
 
-def test_a_cut_screenshot_takes_no_total_until_it_is_said_to_be_whole():
-    page = Page()
-    page.drop(smudged_picture(columns=11), "part.png")
-    cut = page.board
-    assert {x for x, _ in marked(page.show(), glyphs.BEYOND)} >= {11}
-    page.act("set_amount", amount=30)
-    page.act("point", cell=(12, 0))
-    page.type("1")
-    assert page.board is cut and page.editor["hasFailed"]
-    page.act("resize")
-    page.act("set_amount", amount=30)
-    assert (page.board.region, page.board.mines) == ((0, 0, 11, 16), 30)
+def test_a_total_belongs_to_one_position():
+    assert Page().board.lacks_total and Page().editor["usualTotal"] == 10
+    for change in (
+        lambda page: page.drop(smudged_picture(), "shot.png"),
+        lambda page: page.drop(OPENING.to_text().split("\n", 1)[1]),
+        lambda page: page.act("resize", width=17),
+        lambda page: page.act("clear"),
+    ):
+        change(page := Page(ENDGAME.with_total(41)))
+        assert page.board.lacks_total and not page.editor["hasFailed"]
+        page.act("undo")
+        assert page.board.mines == 41
 
 
 def test_flags_show_through_the_odds_and_a_wrong_one_is_marked():

@@ -241,9 +241,8 @@ def enter_from_a_screenshot(lab, widget):
     widget.drop("huge.png", size=8_000_001)
     expect(widget.notice).to_contain_text("over the limit of 8 MB")
     widget.drop("<img src=x>.png", data=smudged_picture())
-    expect(widget.notice).to_contain_text(
-        "Read “<img src=x>.png”. It gives no total, so the board keeps its 40 mines"
-    )
+    expect(widget.notice).to_contain_text("Read “<img src=x>.png”. It gives no mine total.")
+    widget.control("Use 40 mines").click()
     for cell in SMUDGED:
         expect(widget.doubts).to_contain_text(f"What is {cell}?")
         widget.control(f"It is {ENDGAME[cell]}").click()

@@ -24,10 +24,13 @@ export class Mending {
     this.next.addEventListener("click", () => act("point", { cell: this.reading.nextDoubt }, { followsCursor: true }));
     this.whole = button("It is the whole board");
     this.whole.addEventListener("click", () => act("resize"));
-    this.cut = element("div", "", {}, "The board may go on beyond the picture, so it can have no total.", row(this.whole));
+    this.cut = element("div", "", {}, "The board may go on beyond the picture. If it does, press Edit and set its size.", row(this.whole));
+    const hide = button("They are all hidden");
+    hide.addEventListener("click", () => act("hide_rest"));
+    this.rest = element("div", "", {}, "The cells marked ~ are outside the picture, so they get no advice.", row(hide));
     this.over = tick();
     this.over.addEventListener("change", () => explorer.repaint());
-    controls.reading.append(this.words, this.closeUp, this.choices, row(label(this.over, "Show the picture"), this.next), this.cut);
+    controls.reading.append(this.words, this.closeUp, this.choices, row(label(this.over, "Show the picture"), this.next), this.cut, this.rest);
   }
 
   // The picture and the cells that it covers, if it is to lie over the board.
@@ -52,6 +55,7 @@ export class Mending {
     this.closeUp.hidden = this.choices.hidden = !isOnADoubt;
     this.next.hidden = isOnADoubt || !reading.doubts;
     this.cut.hidden = !reading.isCut;
+    this.rest.hidden = !reading.lacksCells;
     if (isOnADoubt && this.hasPicture && holds(reading.region, cursor)) this.drawCloseUp(cursor);
   }
 

@@ -54,7 +54,7 @@ export class Panel {
     this.size.textContent = editor.tally;
     this.usualTotal = editor.usualTotal;
     this.total.hidden = !editor.usualTotal;
-    this.total.textContent = this.total.ariaLabel = `Use ${editor.usualTotal} mines`;
+    this.total.textContent = this.total.ariaLabel = `${editor.reading?.isCut ? "It is whole, with" : "Use"} ${editor.usualTotal} mines`;
     if (!this.explorer.isActing) this.showNotice(editor);
     this.showWhy(why);
     this.showAnswer(frame.answer);

@@ -11,6 +11,7 @@ export class Sizing {
     this.other = Object.assign(new Option("Custom", ""), { disabled: true });
     this.level = element("select", "", { ariaLabel: "Level" }, ...levels, this.other);
     [this.width, this.height, this.amount] = [box("side-box", "Width", 1), box("side-box", "Height", 1), box("amount", "", 0)];
+    this.width.placeholder = this.height.placeholder = "?"; // while a picture may cut the board
     this.size = label(this.width, "×", this.height);
     this.amountName = element("span");
     this.elements = [this.level, this.size, label(this.amountName, this.amount)];
@@ -46,7 +47,7 @@ export class Sizing {
     }
   }
 
-  show({ isEndless, bounds: [, , width, height], editor: { amount } }) {
+  show({ isEndless, editor: { size: [width, height], amount } }) {
     const isLevel = (name) => !isEndless && String(LEVELS[name]) === String([width, height, amount]);
     this.level.value = Object.keys(LEVELS).find(isLevel) ?? "";
     this.other.text = isEndless ? "Endless" : "Custom";
@@ -55,7 +56,7 @@ export class Sizing {
     this.amount.title = isEndless ? "Each cell's chance of being a mine" : "The whole board's total, flagged ones included";
     this.amount.step = isEndless ? 0.01 : 1;
     this.amount.placeholder = amount === null ? NO_TOTAL : "";
-    for (const [input, value] of [[this.width, width], [this.height, height], [this.amount, amount ?? ""]]) {
+    for (const [input, value] of [[this.width, width ?? ""], [this.height, height ?? ""], [this.amount, amount ?? ""]]) {
       if (input === this.halfTyped || input.value === String(value)) continue;
       input.value = value;
       if (input.matches(":focus")) input.select();
