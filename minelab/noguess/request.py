@@ -10,6 +10,8 @@ from minelab.noguess.clearing import REDUCTION, TOTAL
 from minelab.noguess.grading import GRADES
 
 MOST_CELLS = 250_000
+# On a thin board mines often wall off the rest, and each such mend walks the board's length, outside any budget.
+LONGEST_SIDE = 10_000
 
 
 class Request(NamedTuple):
@@ -37,8 +39,10 @@ class Request(NamedTuple):
 
 def request_for(blank: Board, no_guess: Any, start: Any = None) -> Request:
     width, height, mines = blank.width, blank.height, blank.mines or 0
-    if width * height > MOST_CELLS:
-        raise UsageError(f"a no-guess board has at most {MOST_CELLS:,} cells, not {width}x{height}")
+    if width * height > MOST_CELLS or max(width, height) > LONGEST_SIDE:
+        raise UsageError(
+            f"a no-guess board has at most {MOST_CELLS:,} cells, and {LONGEST_SIDE:,} on a side, not {width}x{height}"
+        )
     start = (_middle(width), _middle(height)) if start is None else checks.cell(start, "start")
     if not blank.holds(start):
         raise UsageError(f"the start, {start}, is outside this {width}x{height} board")

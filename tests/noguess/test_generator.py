@@ -1,5 +1,6 @@
 import copy
 import pickle
+import sys
 import zlib
 from collections import Counter
 from itertools import combinations, product
@@ -131,7 +132,9 @@ def test_mending_keeps_3bv_near_that_of_ordinary_boards():
     )
 
 
-@pytest.mark.parametrize("shape", [(1, 1, 0), (3, 3, 1), (3, 3, 8), (9, 9, 72), (12, 1, 2), (30, 16, 420)])
+@pytest.mark.parametrize(
+    "shape", [(1, 1, 0), (10_000, 1, 1), (3, 3, 1), (3, 3, 8), (9, 9, 72), (12, 1, 2), (30, 16, 420)]
+)
 def test_boards_at_the_extremes(shape):
     check(ml.Game(*shape, 0, no_guess=True), shape, True)
 
@@ -141,6 +144,8 @@ def test_boards_at_the_extremes(shape):
     [
         ((9, 9, 73), {}, ml.UsageError, "room for 72"),
         ((501, 500, 9), {}, ml.UsageError, "at most 250,000"),
+        ((250_000, 1, 1000), {}, ml.UsageError, "10,000 on a side"),
+        ((2, 10_001, 9), {}, ml.UsageError, "10,000 on a side"),
         ((9, 9, 10), {"no_guess": "guess"}, ml.UsageError, "True or one of"),
         ((9, 9, 10), {"no_guess": ""}, ml.UsageError, "True or one of"),
         ((9, 9, 10), {"start": (9, 0)}, ml.UsageError, "outside"),
@@ -167,6 +172,7 @@ def test_it_is_a_game_like_any_other(mines, tmp_path):
     assert recording[0].board == game.board and recording[-1].state == "won"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 @pytest.mark.parametrize("mines", [99, 170])
 def test_ctrl_c_stops_a_search_that_would_never_end(mines, monkeypatch):
     usual, shooter = ml.Game(30, 16, mines, 1, no_guess=True), Shooter(0)
