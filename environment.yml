@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python>=3.11,<3.14 # Numba and JAX have no wheels for 3.14 on Intel Macs
   - cloudpickle>=3
   - cryptography>=42
   - distributed>=2024.8

@@ -1,6 +1,8 @@
 """Real SIGINTs, from another process, at random moments of a call.
 
 python tests/stops.py KIND COUNT [SEED]
+
+It needs POSIX: on Windows, `os.kill` would end the process instead of interrupting it.
 """
 
 import itertools

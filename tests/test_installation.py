@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
 
 import minelab as ml
 from minelab.cli.working_folder import working_folder
@@ -74,7 +75,34 @@ def test_the_conda_environment_asks_for_the_packages_of_pyproject():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     text = (ROOT / "environment.yml").read_text("utf-8").replace("matplotlib-base", "matplotlib")
     asked = re.findall(r"^ +- (\S+>=\S+)", text, re.MULTILINE)
-    assert sorted(asked) == sorted([f"python{project['requires-python']}", *project["dependencies"]])
+    everywhere = [text for text in project["dependencies"] if ";" not in text]
+    assert sorted(asked) == sorted([f"python{project['requires-python']},<3.14", *everywhere])
+
+
+@pytest.mark.parametrize(
+    ("name", "last_with_a_wheel", "next_release"),
+    [
+        ("argon2-cffi-bindings", "25.1.0", "26.1.0"),
+        ("cryptography", "48.0.1", "49.0.0"),
+        ("jax", "0.4.38", "0.5.0"),
+        ("nbconvert", "7.17.2", "7.18.0"),
+        ("numba", "0.62.1", "0.63.0"),
+    ],
+)
+def test_only_an_intel_mac_is_held_to_the_releases_that_it_has_wheels_for(
+    name, last_with_a_wheel, next_release
+):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    asked = list(map(Requirement, project["dependencies"] + project["optional-dependencies"]["fit"]))
+
+    def allows(version, system, machine):
+        platform = {"sys_platform": system, "platform_machine": machine}
+        applying = [r for r in asked if r.name == name and (not r.marker or r.marker.evaluate(platform))]
+        return all(version in requirement.specifier for requirement in applying)
+
+    assert allows(last_with_a_wheel, "darwin", "x86_64") and not allows(next_release, "darwin", "x86_64")
+    for platform in (("darwin", "arm64"), ("linux", "x86_64"), ("win32", "AMD64")):
+        assert allows(next_release, *platform)
 
 
 def test_ms_toollib_is_only_an_extra(wheel):

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import random
-import resource
 import shutil
 import signal
 from contextlib import contextmanager
@@ -51,6 +50,7 @@ def test_a_released_run_opens(name):
 @contextmanager
 def disk_full_at(size):
     """No file can grow past this size."""
+    resource = pytest.importorskip("resource", reason="only POSIX limits the size of files")
     limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:
@@ -74,6 +74,7 @@ def test_a_save_that_fails_at_any_byte_leaves_the_old_file_or_none(tmp_path):
         assert contents(tmp_path) == {"old.txt": b"old"}
 
 
+@pytest.mark.skipif(os.name != "posix", reason="uses POSIX modes and links")
 def test_a_save_keeps_the_mode_and_the_link_of_what_it_replaces(tmp_path):
     board, private, link = ml.Board.from_text("1.", mines=1), tmp_path / "private.txt", tmp_path / "link.txt"
     private.touch(0o600)

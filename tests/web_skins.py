@@ -10,7 +10,7 @@ from PIL import Image
 
 from minelab.cells import FLAG, HIDDEN
 
-STYLES = Path(__file__).with_suffix(".css").read_text()
+STYLES = Path(__file__).with_suffix(".css").read_text("utf-8")
 _LOOKS = [line.split()[0][1:] for line in STYLES.split("\n\n")[1].splitlines() if line.startswith(".")]
 Random(15).shuffle(_LOOKS)
 FOR_DEVELOPMENT, UNSEEN = _LOOKS[:10], _LOOKS[10:]  # by lot
