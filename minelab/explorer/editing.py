@@ -27,9 +27,8 @@ def with_symbol(scene: Scene, cell: Cell, symbol: Any) -> Edit:
     board, code = scene.board, CODES[checks.one_of(symbol, "a cell's symbol", CODES)]
     if not board.holds(cell):
         raise UsageError(f"{cell} is outside this {board.width}x{board.height} board: set a larger size")
-    if scene.is_cut and not walls_of(scene).holds(
-        cell
-    ):  # a number there would count cells that the board lacks
+    # A number on a cut side's extra line would count cells that the board lacks.
+    if scene.is_cut and not walls_of(scene).holds(cell):
         raise UsageError(f"{cell} is outside the picture: set the board's size first")
     reading = scene.reading and scene.reading.mended(cell)
     if board.code(cell) == code and reading is scene.reading:

@@ -78,9 +78,7 @@ class Reading:
         frame = frame.overlap(board.region)
         rows, columns = np.nonzero(self.beyond(frame))
         doubts = seen.doubts.union(as_cells(columns + frame.x, rows + frame.y))
-        return replace(
-            seen, frame=None if frame == board.region and not self.is_cut else frame, doubts=doubts
-        )
+        return replace(seen, frame=None if frame == board.region else frame, doubts=doubts)
 
     def mended(self, cell: Cell) -> Self:
         if cell in self.doubts:
@@ -89,12 +87,10 @@ class Reading:
 
     def within_walls(self, region: Region, cut: str) -> Self:
         """For a board with this region, of which these sides are still cut."""
-        if self.capture.board.endless:  # and now it is walled
-            return replace(self, capture=replace(self.capture, board=Board.blank(region))).within_walls(
-                region, cut
-            )
         doubts, entered = (frozenset(filter(region.holds, cells)) for cells in (self.doubts, self.entered))
-        capture = replace(self.capture, doubts=doubts, cut=cut)
+        # An endless board becomes a walled one here.
+        board = Board.blank(region) if self.capture.board.endless else self.capture.board
+        capture = replace(self.capture, board=board, doubts=doubts, cut=cut)
         return replace(self, capture=capture, vouched=self.vouched.overlap(region), entered=entered)
 
     def next_doubt(self, start: Cell | None = None) -> Cell | None:
