@@ -10,7 +10,7 @@ import typer
 import minelab as ml
 from minelab.cli.generate import Grade, no_guess_of, shape_of
 from minelab.cli.plots import OverwritePlot, check_output, check_plot, save_plot
-from minelab.cli.positions import Density, Format, Mines, total_of
+from minelab.cli.positions import Density, Format, Mines, Symbols, symbols_of, total_of
 
 _GAMES = 20
 
@@ -29,6 +29,7 @@ def compare(
     mines: Mines = None,
     density: Density = None,
     format: Format = None,
+    symbols: Symbols = None,
     grade: Grade = None,
     games: Annotated[
         int | None,
@@ -57,12 +58,12 @@ def compare(
     if grade is None:
         if seed is not None:
             raise ml.UsageError("--seed chooses no-guess games: give --grade too")
-        boards = [
-            _opened(source, mines, density, format, games) for source in sources or ml.data.recordings()
-        ]
-    elif (mines, density, format) != (None, None, None):
+        with symbols_of(symbols) as own:
+            given = sources or ml.data.recordings()
+            boards = [_opened(source, mines, density, format, own, games) for source in given]
+    elif (mines, density, format) != (None, None, None) or symbols:
         raise ml.UsageError(
-            "--mines, --density and --format are for files; with --grade, give a size such as 30x16/99"
+            "--mines, --density, --format and --symbols are for files; with --grade, give a size such as 30x16/99"
         )
     else:
         boards = [_graded(source, grade, games or _GAMES, seed or 0) for source in sources or ["expert"]]
@@ -86,7 +87,12 @@ def _graded(board: str, grade: str, games: int, seed: int) -> list[Any]:
 
 
 def _opened(
-    source: str, mines: str | None, density: float | None, format: str | None, games: int | None
+    source: str,
+    mines: str | None,
+    density: float | None,
+    format: str | None,
+    symbols: dict[str, str],
+    games: int | None,
 ) -> Any:
     from minelab.bench.game_sets import arena_for
     from minelab.bench.tournament import game_count
@@ -103,10 +109,10 @@ def _opened(
         if not set(source) & set("=:"):  # which every link and game id has
             names = ", ".join(ml.data.position_sets() + ml.data.recordings())
             raise ml.UsageError(f"{source!r} is neither a file nor one of {names}")
-    elif _holds_layouts(source, format):
+    elif not symbols and _holds_layouts(source, format):
         arena = arena_for(Path(source), 0)
         return [arena.game(number) for number in range(game_count(games, arena))]
-    found = load_any(source, total_of(mines), density, format)
+    found = load_any(source, total_of(mines), density, format, symbols=symbols)
     return found.board if isinstance(found, Layout) else found
 
 

@@ -7,7 +7,7 @@ import typer
 
 import minelab as ml
 from minelab.cli.players import OnePlayer, player_from
-from minelab.cli.positions import Density, Format, Mines, total_of
+from minelab.cli.positions import Density, Format, Mines, Symbols, symbols_of, total_of
 
 
 def solve(
@@ -17,6 +17,7 @@ def solve(
     mines: Mines = None,
     density: Density = None,
     format: Format = None,
+    symbols: Symbols = None,
     csp: Annotated[str, typer.Option(help="sat or count.")] = "sat",
     guess: Annotated[bool, typer.Option(help="Guess when nothing is safe.")] = True,
     cleanup: Annotated[bool, typer.Option(help="Add cleanup clicks.")] = True,
@@ -26,7 +27,8 @@ def solve(
     strategy: OnePlayer = "best",
 ) -> None:
     """Print what is certain in a position, and the plan."""
-    board = ml.load(file, total_of(mines), density, format)
+    with symbols_of(symbols) as own:
+        board = ml.load(file, total_of(mines), density, format, own)
     player = player_from(strategy)
     if not isinstance(player, ml.Player):
         player = ml.Player(["reduction", csp], player, bypass_at=bypass_at, enable_cleanup=cleanup)

@@ -6,6 +6,7 @@ from typing import Any
 
 from minelab.core.board import Board
 from minelab.core.text.header import Total
+from minelab.core.text.symbols import NO_SYMBOLS, Symbols
 from minelab.formats.source import Source
 from minelab.game.layout import Layout
 from minelab.solver.constraints import Constraints
@@ -18,6 +19,7 @@ class Request:
     total: Total = Total()
     encoding: str = "utf-8"  # of a player's name
     unfinished: bool = False  # a replay's game need not be over
+    symbols: Symbols = NO_SYMBOLS  # of board text or an array
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """`load_layout`, which a Replay needs, and so sits below it."""
 
 import os
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from minelab.core import checks
 from minelab.core.board import Board
 from minelab.core.text.header import UNKNOWN, Total
+from minelab.core.text.symbols import Symbols
 from minelab.errors import UsageError
 from minelab.formats.format import Request
 from minelab.formats.positions import arrays
@@ -19,18 +21,21 @@ from minelab.game.layout import Layout, not_a_layout
 FILE_OR_TEXT = str | bytes | bytearray | os.PathLike
 
 
-def load_layout(given: Any, format: str | None = None) -> Layout:
+def load_layout(given: Any, format: str | None = None, symbols: Mapping[Any, Any] | None = None) -> Layout:
+    own = Symbols(symbols)
     found = given = as_text_if_rows(given, format)
     with naming(given):
         if isinstance(given, FILE_OR_TEXT):
-            source, known = identified(given, format)
+            source, known = identified(given, format, bool(own))
+            if own:
+                return arrays.read_layout_of(source.text, own)
             if known.read_layout:
                 return known.read_layout(source)
             found = known.read(source, Request(Total(UNKNOWN)))  # so that a position is refused as such
         elif isinstance(playback := getattr(given, "playback", None), Playback):  # of a Replay
             found = playback
         elif not (isinstance(given, Board) or is_picture(given, format)):
-            return arrays.layout_of(arrays.grid_of(given, Total()))
+            return arrays.read_layout_of(given, own)
         if isinstance(found, Sitting):
             found = found.only()
         if isinstance(found, Playback):

@@ -1,16 +1,18 @@
 """`load`, `load_game` and `load_replay`."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from minelab.core.board import Board
 from minelab.core.text.clean import clean_parts
 from minelab.core.text.header import Total
+from minelab.core.text.symbols import NO_SYMBOLS, Symbols
 from minelab.errors import FormatError
 from minelab.formats.format import Request
 from minelab.formats.layout_loading import FILE_OR_TEXT, as_text_if_rows, is_picture, load_layout
 from minelab.formats.positions import arrays, screenshot
-from minelab.formats.registry import FORMATS, identified, naming
+from minelab.formats.registry import FORMATS, identified, naming, symbols_misplaced
 from minelab.formats.replay import Replay
 from minelab.formats.replay_list import Replays
 from minelab.formats.replays.evfs import Sitting
@@ -21,17 +23,23 @@ from minelab.storage.recording import Recording
 
 
 def load(
-    path_or_code: Any, mines: int | str | None = None, density: float | None = None, format: str | None = None
+    path_or_code: Any,
+    mines: int | str | None = None,
+    density: float | None = None,
+    format: str | None = None,
+    symbols: Mapping[Any, Any] | None = None,
 ) -> Board:
     """The position in a file, text, link, array or picture. `mines` and `density` override its own.
 
     `mines="unknown"` gives walls and no total. A replay or a recording gives its last position, and a layout
-    the position at the start.
+    the position at the start. `symbols` translates a text's own symbols, or an array's values, to board text.
 
     >>> ml.load("| 1 | ? |\\n| ? | ? |", mines=1)
     <Board 2x2 at (0, 0), 1 mines>
+    >>> ml.load(" 1-\\n 1-", mines=1, symbols={"-": ".", " ": "0"}).find("0")
+    [(0, 0), (0, 1)]
     """
-    found: Any = load_any(path_or_code, mines, density, format, several=False)
+    found: Any = load_any(path_or_code, mines, density, format, several=False, symbols=symbols)
     if isinstance(found, Board):
         return found
     board = found.board if isinstance(found, Layout) else found.final
@@ -40,9 +48,9 @@ def load(
     return _imposed(Total(mines, density), board)
 
 
-def load_game(path_or_code: Any, format: str | None = None) -> Game:
-    """A new game on the layout in a file, link, id, array or replay."""
-    return load_layout(path_or_code, format).game()
+def load_game(path_or_code: Any, format: str | None = None, symbols: Mapping[Any, Any] | None = None) -> Game:
+    """A new game on the layout in a file, link, id, array or replay. `symbols` is as for `load`."""
+    return load_layout(path_or_code, format, symbols).game()
 
 
 def load_replay(
@@ -73,25 +81,28 @@ def load_any(
     density: float | None = None,
     format: str | None = None,
     several: bool = True,
+    symbols: Mapping[Any, Any] | None = None,
 ) -> Board | Layout | Replay | Replays | Recording:
     """Whatever `given` holds. A sitting gives its games, or without `several` its only one."""
-    total = Total(mines, density)
-    if isinstance(given, str) and format is None and (parts := clean_parts(given, total)):
+    total, own = Total(mines, density), NO_SYMBOLS if symbols is None else Symbols(symbols)
+    if isinstance(given, str) and format is None and not own and (parts := clean_parts(given, total)):
         return Board(*parts)
     given = as_text_if_rows(given, format)
     if isinstance(given, FILE_OR_TEXT):
         with naming(given):
-            source, known = identified(given, format)
-            found = known.read(source, Request(total))
+            source, known = identified(given, format, bool(own))
+            found = known.read(source, Request(total, symbols=own))
             if isinstance(found, Sitting) and not (several and found.count_of_games > 1):
                 found = found.only()
             found = _presented(found, source.path)
+    elif own and (isinstance(given, Board) or is_picture(given, format)):
+        raise symbols_misplaced()
     elif isinstance(given, Board):
         found = given
     elif is_picture(given, format):
         found = screenshot.read(given, total)
     else:
-        found = arrays.content_of(arrays.grid_of(given, total), total)
+        found = arrays.read(given, total, own)
     return _imposed(total, found) if isinstance(found, Board) else found
 
 

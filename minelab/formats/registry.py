@@ -13,12 +13,13 @@ from minelab.errors import FormatError, UsageError
 from minelab.formats import recordings
 from minelab.formats.format import Format
 from minelab.formats.formulas import dimacs, opb
-from minelab.formats.layouts import csv_file, mbf, pttacg, tatham, tatham_save
+from minelab.formats.layouts import csv_file, json_layout, mbf, pttacg, spoilers, tatham, tatham_save
 from minelab.formats.positions import (
     arrays,
     jsminesweeper_file,
     jsminesweeper_link,
     minesweepr,
+    pzpr,
     screenshot,
     toollib_board,
 )
@@ -43,6 +44,11 @@ FORMATS = {
         csv_file.FORMAT,
         tatham_save.FORMAT,
         toollib_board.FORMAT,
+        pzpr.FILE_FORMAT,
+        pzpr.LINK_FORMAT,
+        mbf.HEX_FORMAT,
+        json_layout.FORMAT,
+        spoilers.FORMAT,
         jsminesweeper_file.FORMAT,
         jsminesweeper_link.FORMAT,
         pttacg.FORMAT,
@@ -65,8 +71,8 @@ _FILE_NAME = re.compile(r"[/\\]|[a-eg-z]{2}", re.IGNORECASE)
 _CELLS = re.compile(r"[0-8.*xX\s]+|\s*[\[{(].*[\]})]\s*|array\(.*")
 
 
-def identified(given: Any, name: str | None) -> tuple[Source, Format]:
-    """The content of a path, a string or bytes, and its format."""
+def identified(given: Any, name: str | None, has_symbols: bool = False) -> tuple[Source, Format]:
+    """The content of a path, a string or bytes, and its format. A text with symbols of its own is board text."""
     format = None if name is None else FORMATS[checks.one_of(name, "format", FORMATS)]
     if isinstance(given, bytes | bytearray):
         source = Source(bytes(given))
@@ -78,7 +84,15 @@ def identified(given: Any, name: str | None) -> tuple[Source, Format]:
         raise UsageError(f"expected a path, text or a file's bytes, not {type(given).__name__}")
     if not source.data:
         raise FormatError("the file is empty")
+    if has_symbols:
+        if not source.is_text or format not in (None, arrays.BOARD_TEXT, arrays.FORMAT):
+            raise symbols_misplaced()
+        return source, arrays.BOARD_TEXT
     return source, format or _format_of(source)
+
+
+def symbols_misplaced() -> UsageError:
+    return UsageError("symbols go only with board text and arrays, as every other format has its own")
 
 
 def recognised(source: Source, among: Iterable[Format] = FORMATS.values()) -> Format | None:

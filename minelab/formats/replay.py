@@ -35,7 +35,7 @@ class Replay(Drawable):
 
     def __init__(self, playback: Playback) -> None:
         self.playback = playback
-        game, self.events, _, self.player, self.format, self.path, self.name, self.date = playback
+        game, self.events, _, self.player, self.format, self.path, self.name, self.date, _ = playback
         self.layout = game.mined
         self.layout.flags.writeable = False
         self.moves = tuple(game.moves)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import string
 from pathlib import Path
 
@@ -21,6 +22,15 @@ CAUSES = {
     "two-boards-a.txt": "line 1: .*gap.*two boards",
     "count-line-a.txt": "line 1: .*total, a size.*# mines: 2",
     "site-link-a.txt": "link holds no board",
+    "tatham-grid-id-a.txt": r"^this game of Mines is on grid type t1 \(wrapping squares\)",
+    "tatham-grid-save-a.sav": r"^this game of Mines is on grid type t2 \(a honeycomb\)",
+    "dash-hidden-a.txt": "line 2: '-' .*symbols=",
+    "space-zero-a.txt": "a blank is a 0.*symbols=",
+    "minus-two-a.json": "'-2' .*symbols=",
+    "minus-one-flags-a.json": "'-1' .*symbols=",
+    "row-words-a.txt": 'labels such as "Row 1:".*symbols=',
+    "quoted-cells-a.txt": "in quotes.*symbols=",
+    "holes-a.txt": "'#' beside '.' may be a cell that is not on the board",
 }
 
 
@@ -43,18 +53,24 @@ def described(result):
             "height": board.height,
             "mines": board.mines,
         }
+    if isinstance(result, ml.Review):
+        size, state = re.search(r"(\d+x\d+/\d+), (\w+)", result.summary).groups()
+        width, height, mines = map(int, re.split("[x/]", size))
+        return {"width": width, "height": height, "mines": mines, "state": state}
     return {"steps": len(result)}
 
 
 @pytest.mark.parametrize(
-    "case", [c for c in INDEX if "review" not in c["call"]], ids=lambda case: case["file"]
+    "case", [c for c in INDEX if c["file"] != "evfs-a.evfs"], ids=lambda case: case["file"]
 )
 def test_each_sample_gives_its_result_or_names_its_cause(case, monkeypatch):
     monkeypatch.chdir(INPUTS)
     if case["file"] in CAUSES:
         assert case["or_error"]
-        with pytest.raises(ml.FormatError, match=CAUSES[case["file"]]):
+        with pytest.raises(ml.FormatError, match=CAUSES[case["file"]]) as caught:
             eval(case["call"])
+        if case["right"] and (suggested := re.search(r"symbols=\{.*\}$", str(caught.value))):
+            assert described(eval(f"{case['call'][:-1]}, {suggested[0]})")) == case["right"]
     else:
         assert described(eval(case["call"])) == case["right"]
 

@@ -109,3 +109,36 @@ def test_question_marks_are_switched_on_during_a_game():
     steps = [("lc", (0, 0)), ("lr", (0, 0)), ("mt", (0, 0)), *thrice, ("mt", (0, 0)), *thrice]
     replay = ml.load_replay(rawvf(scripted([[0, 0, 0, 1], [0] * 4], steps, False)), unfinished=True)
     assert [move.action for move in replay.moves] == "open flag unflag flag unflag flag".split()
+
+
+LLAMA = SAMPLE.with_name("rawvf-from-zero-a.rawvf").read_text()
+LEFT_CHORD = SAMPLE.with_name("rawvf-left-chord-a.rawvf").read_text()
+
+
+def test_llamasweeper_s_loss_and_its_floods_through_flags():
+    clicks = [("rc", 0, 3), ("rr", 0, 3), ("lc", 0, 0), ("lr", 0, 0), ("lc", 4, 0), ("lr", 4, 0)]
+    events = "".join(f"0.100 {button} {x} {y} ({64 * x} {64 * y})\n" for button, x, y in clicks)
+    header = LLAMA.partition("Events:")[0].replace("won", "loss")
+    replay = ml.load_replay(header + events)
+    assert (replay.state, replay.final[0, 3], replay.final[4, 0]) == ("lost", "0", "*")
+    assert ml.load(ml.export(replay, "evf")) == replay.final
+    with pytest.raises(ml.FormatError, match="says otherwise"):
+        ml.load_replay(LLAMA.replace("won", "loss"))
+
+
+def test_a_left_click_on_a_number_chords_only_where_the_file_says_so():
+    replay = ml.load_replay(LEFT_CHORD)
+    assert [move.action for move in replay.moves[:3]] == ["open", "flag", "chord"]
+    assert ml.load_replay(ml.export(replay, "evf")).moves == replay.moves
+    with pytest.raises(ml.FormatError, match="says otherwise|do not finish"):
+        ml.load_replay(LEFT_CHORD.replace("SuperClick: On", "SuperClick: Off"))
+
+
+def test_a_saved_evf_says_whether_it_is_transcoded_and_from_what():
+    converted = ml.export(ml.load_replay(LLAMA), "evf")
+    own = ml.export(ml.Replay.from_moves([[0, 1]], [("open", (0, 0))], player="Ada"), "evf")
+    assert (converted[1] & 0x08, own[1] & 0x08) == (0x08, 0)
+    assert re.match(rb"LlamaSweeper\0minelab [\d.]+\0utf-8\0\0", converted[34:])
+    assert own[34:].startswith(b"minelab\0Ada\0")
+    for data in (converted, own):
+        assert ml.export(ml.load_replay(data), "evf") == data

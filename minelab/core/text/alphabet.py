@@ -6,8 +6,12 @@ from functools import lru_cache
 from minelab.cells import CODES, FLAG, HIDDEN, MEANINGS, MINE
 
 SQUARES = "⬜⬛◻◼◽◾▫▪□■🔲🔳🟦🟩🟫"  # hidden, where a board has one kind
+# A cell whose meaning the user has given is one of Unicode's noncharacters, which are for a program's own use.
+# The reader thus never doubts it, and never translates it twice.
+DECLARED = {symbol: chr(0xFDD0 + code) for symbol, code in CODES.items()}
 SYMBOLS = (
     CODES
+    | {DECLARED[symbol]: code for symbol, code in CODES.items()}
     | dict.fromkeys("?Hh#❓❔" + SQUARES, HIDDEN)
     | dict.fromkeys("f🚩⚑⛳", FLAG)
     | dict.fromkeys("💣💥", MINE)

@@ -8,6 +8,7 @@ import numpy as np
 from minelab.cells import HIDDEN, UNREAD, count_around
 from minelab.core.text.lines import Line
 from minelab.core.text.rows import SPACED, TOUCHING, Row
+from minelab.core.text.symbols import UnclearSymbols
 from minelab.errors import FormatError
 
 _BLANK = -9
@@ -16,16 +17,17 @@ _LEAST_HEIGHT_OF_TWO_BOARDS = 3
 
 
 def blank_cell(line: int) -> FormatError:
-    return FormatError(f"a blank cell may mean hidden or empty: {_ADVICE}", line)
+    return UnclearSymbols(f"a blank cell may mean hidden or empty: {_ADVICE}", line, {" ": None})
 
 
 def check_fields(rows: list[Row], between: Sequence[Line]) -> None:
     """`between` are the lines among the rows that hold only separators, or nothing."""
     for line in between:
         if _has_fields(line, rows[0]):
-            raise FormatError(
+            raise UnclearSymbols(
                 f"this row of blank cells may be hidden, empty, or part two boards: {_ADVICE}, or keep one board",
                 line.number,
+                {" ": None},
             )
     width = max(len(row.fields) for row in rows)
     margin = min((row.margins[0] for row in rows if row.separator not in (TOUCHING, SPACED)), default=0)
@@ -114,7 +116,8 @@ def _indented(rows: list[Row], values: np.ndarray) -> Iterator[tuple[int, np.nda
 
 
 def _gap(row: Row) -> FormatError:
-    return FormatError(
+    return UnclearSymbols(
         f"the gap in this row may be blank cells, or may part two boards: {_ADVICE}, or keep one board",
         row.number,
+        {" ": None},
     )

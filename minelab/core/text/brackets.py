@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
-from minelab.core.text.alphabet import is_run, value_of
+from minelab.core.text.alphabet import is_number, is_run, value_of
 from minelab.core.text.header import Setting
 from minelab.core.text.lines import Line, plain
 from minelab.core.text.rows import TOUCHING, Row
@@ -16,7 +16,8 @@ _GROUP = re.compile(f"{_OPEN}({_INSIDE}){_CLOSE}")
 _ITEM = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|([^\s,;'"]+)""")
 _NUMPY_SCALAR = re.compile(r"np\.(?:(?:u?int|float|str_|bool)\w*\(([^()]*)\)|(True|False)_)")
 _BETWEEN_ROWS = re.compile(r"(?:[\s,;]|(?:#|//)[^\n]*\n)*")
-_GRID_KEYS = ("rows", "board", "grid", "cells", "field", "position")
+GRID_KEYS = ("rows", "board", "grid", "cells", "field", "position")
+TOTAL_KEYS = ("mines", "num_mines", "n_mines", "mine_count", "total_mines")
 
 
 def bracketed_rows(lines: list[Line]) -> list[Row] | None:
@@ -77,14 +78,17 @@ def from_json_object(source: str) -> tuple[str, list[Setting]]:
         record = {key.lower(): value for key, value in json.loads(source).items()}
     except (ValueError, RecursionError):
         record = {}
-    grids = [record[key] for key in _GRID_KEYS if isinstance(record.get(key), list)]
+    grids = [record[key] for key in GRID_KEYS if isinstance(record.get(key), list)]
     if len(grids) != 1:
         raise FormatError(
-            f"these braces hold neither rows of cells nor a JSON object with one grid, named {', '.join(_GRID_KEYS)}",
+            f"these braces hold neither rows of cells nor a JSON object with one grid, named {', '.join(GRID_KEYS)}",
             1,
         )
-    given = (key for key in ("mines", "density") if isinstance(record.get(key), int | float | str))
-    return json.dumps(grids[0], ensure_ascii=False), [Setting(key, str(record[key]), 1) for key in given]
+    names = dict.fromkeys(TOTAL_KEYS, "mines") | {"density": "density"}
+    given = (key for key in names if isinstance(record.get(key), int | float | str))
+    return json.dumps(grids[0], ensure_ascii=False), [
+        Setting(names[key], str(record[key]), 1) for key in given
+    ]
 
 
 def _is_nested(text: str, group: re.Match[str]) -> bool:
@@ -96,7 +100,8 @@ def _is_nested(text: str, group: re.Match[str]) -> bool:
 def _is_grid(text: str, groups: list[re.Match[str]]) -> bool:
     items = list(_ITEM.finditer(groups[0][1]))
     cells = sum(
-        value_of(field) is not None or is_run(field.replace(" ", "")) for field in map(_unquoted, items)
+        value_of(field) is not None or field == "9" or is_number(field) or is_run(field.replace(" ", ""))
+        for field in map(_unquoted, items)
     )
     if _is_nested(text, groups[0]):
         return cells > 0 or any(item[3] is None for item in items)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,9 @@ from minelab.core.text import blanks, brackets, labels, prose
 from minelab.core.text.alphabet import count_symbols
 from minelab.core.text.header import Setting, setting_in
 from minelab.core.text.lines import Line, lines_of
+from minelab.core.text.respelling import respelled
 from minelab.core.text.rows import Row, row_of
+from minelab.core.text.symbols import NO_SYMBOLS, Symbols
 from minelab.core.text.values import values_of
 from minelab.errors import FormatError
 
@@ -29,19 +32,22 @@ class Grid(NamedTuple):
     settings: list[Setting]
 
 
-def find_grid(source: str, is_endless: bool = False) -> Grid:
+def find_grid(source: str, is_endless: bool = False, symbols: Symbols = NO_SYMBOLS) -> Grid:
     check_length(source)
     settings: list[Setting] = []
     if re.match(r'\s*\{\s*"[^"]*"\s*:', source):
         source, settings = brackets.from_json_object(source)
     lines, found = _without_settings(lines_of(source))
+    lines = respelled(lines, symbols)
     settings += found
     is_endless |= any(setting.key == "density" for setting in settings)
     plain = [row_of(line) for line in lines if line.squeezed.strip("|│")]
     if rows := brackets.bracketed_rows([line for line in lines if not line.text.lstrip().startswith("# ")]):
         _check_nothing_else(plain, rows)
+        if symbols.blank:
+            rows = [replace(row, fields=[field or symbols.blank for field in row.fields]) for row in rows]
         blanks.check_fields(rows, [])
-        return Grid(values_of(rows), settings)
+        return Grid(values_of(rows, symbols), settings)
     rows, is_table = _block(plain, [setting.line for setting in settings])
     if not rows:
         return Grid(None, settings)
@@ -55,7 +61,7 @@ def find_grid(source: str, is_endless: bool = False) -> Grid:
     empty = [line for line in lines if not line.squeezed.strip("|│")]
     blanks.check_fields(rows, [line for line in empty if rows[0].number < line.number < rows[-1].number])
     blanks.check_gaps(rows)
-    values = values_of(rows)
+    values = values_of(rows, symbols)
     blanks.check_edges(rows, values, empty)
     return Grid(values, settings)
 

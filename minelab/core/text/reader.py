@@ -1,12 +1,24 @@
 """Board text to a board's parts."""
 
+import re
+
 import numpy as np
 
 from minelab.core.text import header
 from minelab.core.text.clean import Parts, clean_parts
 from minelab.core.text.grid import Grid, find_grid, no_rows
 from minelab.core.text.header import Total
+from minelab.core.text.symbols import NO_SYMBOLS, Symbols, UnclearSymbols
 from minelab.errors import FormatError, UsageError
+
+_TELLING_START = 100_000  # characters
+_WRAPPINGS = (
+    (
+        re.compile(r"^[ \t]*(row|line) ?\d{1,7} ?:", re.IGNORECASE | re.MULTILINE),
+        'the rows start with labels such as "{}": delete them',
+    ),
+    (re.compile(r"(`)[^\s`]['`]"), "the cells are in quotes with a backtick, such as {}: delete the quotes"),
+)
 
 
 def parse(source: str, total: Total) -> Parts:
@@ -16,13 +28,25 @@ def parse(source: str, total: Total) -> Parts:
     return clean_parts(source, total) or parts_of(grid_in(source, total), total)
 
 
-def grid_in(source: str, total: Total) -> Grid:
-    grid = find_grid(source, total.density is not None)
-    if grid.values is None and (
-        total.mines is not None or not any(s.key == "density" for s in grid.settings)
-    ):
-        raise no_rows(source)
+def grid_in(source: str, total: Total, symbols: Symbols = NO_SYMBOLS) -> Grid:
+    try:
+        grid = find_grid(source, total.density is not None, symbols)
+        if grid.values is None and (
+            total.mines is not None or not any(s.key == "density" for s in grid.settings)
+        ):
+            raise no_rows(source)
+    except FormatError:
+        _name_wrappings(symbols.text(source[:_TELLING_START]))
+        raise
     return grid
+
+
+def _name_wrappings(text: str) -> None:
+    """Prompts for language models wrap cells and rows in ways that hide them, so the first error would mislead."""
+    for pattern, cause in _WRAPPINGS:
+        if len(found := list(pattern.finditer(text))) > 1:
+            line = text.count("\n", 0, found[0].start()) + 1
+            raise UnclearSymbols(cause.format(found[0][0].strip()), line, {found[0][1]: ""}) from None
 
 
 def parts_of(grid: Grid, total: Total) -> Parts:

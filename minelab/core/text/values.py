@@ -6,34 +6,44 @@ from collections import Counter
 import numpy as np
 
 from minelab.cells import HIDDEN, MAX_CELLS, UNREAD, count_around
-from minelab.core.text.alphabet import LEGEND, NUMBERS_LEGEND, SQUARES, is_number, is_run, value_of
+from minelab.core.text.alphabet import DECLARED, LEGEND, NUMBERS_LEGEND, SQUARES, is_number, is_run, value_of
 from minelab.core.text.brackets import summarised
-from minelab.core.text.rows import Row
+from minelab.core.text.rows import SPACED, TOUCHING, Row
+from minelab.core.text.symbols import Symbols, UnclearSymbols
 from minelab.errors import FormatError
 
 _CLUE_AS_A_FLOAT = re.compile(r"[0-8]([.,]0+|([.,]0*)?[eE].0+)")
+_LONGEST_KEY = 12
 
 
-def values_of(rows: list[Row]) -> np.ndarray:
+def values_of(rows: list[Row], symbols: Symbols) -> np.ndarray:
     """Of the rows, without their labels. A number -1 stays as it is."""
     width = Counter(len(row.fields) for row in rows).most_common(1)[0][0]
     if len(rows) * width > MAX_CELLS:
         raise FormatError(f"the text is over the limit of {MAX_CELLS:,} cells")
-    meanings = {field: value_of(field) for field in set().union(*(row.fields for row in rows))}
-    has_numbers = any(is_number(field) for field in meanings)
+    read_as = {field: symbols.field(field) for field in set().union(*(row.fields for row in rows))}
+    meanings = {field: value_of(read_as[field]) for field in read_as}
+    undeclared = [field for field in read_as.values() if field not in DECLARED.values()]
+    numbers = [field for field in undeclared if is_number(field) and not _CLUE_AS_A_FLOAT.fullmatch(field)]
     # Among symbols, "10" or "1." would be two cells, and "1.0" is a clue that a spreadsheet has written.
-    is_mixed = any(is_number(field) and not _CLUE_AS_A_FLOAT.fullmatch(field) for field in meanings) and any(
-        is_run(field) and len(field) == 1 and not field.isdigit() for field in meanings
+    is_mixed = bool(numbers) and any(
+        is_run(field) and len(field) == 1 and not field.isdigit() for field in undeclared
     )
     if None in meanings.values() or is_mixed or any(True in row.set_off for row in rows):
-        _refuse_fields(rows, has_numbers and not is_mixed)
+        unknown = [field for field in undeclared if value_of(field) is None] or numbers * is_mixed
+        of_numbers = any(map(is_number, undeclared)) and not is_mixed
+        raise UnclearSymbols(*_fault(rows, of_numbers, symbols), dict.fromkeys(_keys(unknown)))
     model = next(row for row in rows if len(row.fields) == width)
     for row in rows:
         if len(row.fields) != width:
-            raise FormatError(
+            indents = {len(other.line.text) - len(other.line.text.lstrip(" ")) for other in rows}
+            has_blanks = len(indents) > 1 or any("  " in other.line.text.strip() for other in rows)
+            has_blanks |= {other.separator for other in rows} == {TOUCHING, SPACED}
+            raise UnclearSymbols(
                 f"this row has {len(row.fields)} cells and line {model.number} has {width}: make the rows "
                 "equally long and leave no cell blank, with '.' for each hidden one and '0' for each empty one",
                 row.number,
+                {" ": None} if has_blanks else {},
             )
     # A byte for each distinct field, so that no Python object is made for a cell.
     letters = {field: chr(number) for number, field in enumerate(meanings)}
@@ -46,26 +56,36 @@ def values_of(rows: list[Row]) -> np.ndarray:
     )
     kinds = np.frombuffer(spelled.encode("utf-16-le"), np.uint16).reshape(len(rows), width)
     values = np.array(list(meanings.values()), np.int8)[kinds]
-    _check_hidden(rows, list(meanings), kinds, values)
+    _check_hidden(rows, list(read_as.values()), kinds, values)
     return values
 
 
-def _refuse_fields(rows: list[Row], of_numbers: bool) -> None:
+def _keys(fields: list[str]) -> list[str]:
+    """The keys that `symbols=` would need. A field that holds cells among other characters needs none."""
+    return sorted(
+        field
+        for field in fields
+        if len(field) <= _LONGEST_KEY and (is_number(field) or field.isalpha() or len(field) == 1)
+    )
+
+
+def _fault(rows: list[Row], of_numbers: bool, symbols: Symbols) -> tuple[str, int]:
+    """Why the fields are not all cells, and on which line."""
     for row in rows:
         is_joined = True in row.set_off
-        for field in row.fields:
+        for field in map(symbols.field, row.fields):
             if field == "..." and len(row.fields) > 6:
                 raise summarised(row.number)
             is_joined |= len(field) > 1 and is_run(field) and not (of_numbers and is_number(field))
             if value_of(field) is None and not (len(field) > 1 and is_run(field) and not is_number(field)):
-                raise FormatError(_not_a_cell(row, field, of_numbers, row is rows[0]), row.number)
+                return _not_a_cell(row, field, of_numbers, row is rows[0]), row.number
         if is_joined:
-            raise FormatError(
+            return (
                 "a field of this row has several characters, and a cell has one: separate all or none of the "
                 "cells, write '0' or '.' for blank cells, and of two boards side by side keep one",
                 row.number,
             )
-    raise FormatError(f"the board mixes symbols with the numbers of an array: {LEGEND}", rows[0].number)
+    return f"the board mixes symbols with the numbers of an array: {LEGEND}", rows[0].number
 
 
 def _not_a_cell(row: Row, field: str, of_numbers: bool, is_first: bool) -> str:
@@ -85,15 +105,23 @@ def _not_a_cell(row: Row, field: str, of_numbers: bool, is_first: bool) -> str:
 
 def _check_hidden(rows: list[Row], fields: list[str], kinds: np.ndarray, values: np.ndarray) -> None:
     """Where two characters are used for hidden cells, one of them may be the zeros."""
-    hidden = sorted(field for field in fields if len(field) == 1 and value_of(field) == HIDDEN)
+    hidden = sorted({field for field in fields if len(field) == 1 and value_of(field) == HIDDEN})
     squares = [field for field in hidden if field in SQUARES]
     for field in hidden if len(hidden) > 1 else ():
         own = kinds == fields.index(field)
         beside_covered = count_around(~own & (values >= HIDDEN) & (values != UNREAD)) > 0
-        may_be_zeros = field in "." + SQUARES and "0" not in fields and not (own & beside_covered).any()
+        may_be_zeros = field in "." + SQUARES and not (values == 0).any() and not (own & beside_covered).any()
         if may_be_zeros or (field in squares and len(squares) > 1):
-            raise FormatError(
+            raise UnclearSymbols(
                 f"{field!r} may mean hidden or zero here, as the board has another character for hidden: write "
                 "'0' for zero, or one character for all hidden cells; the format 'minesweepr' reads '.' as zero",
                 rows[int(own.any(axis=1).argmax())].number,
+                {field: None},
             )
+    if "#" in hidden and "." in hidden:
+        raise UnclearSymbols(
+            "'#' beside '.' may be a cell that is not on the board, a mine, or a hidden cell: write '+' for a cell "
+            "that can hold no mine, '*' for a mine, and '.' for every hidden cell",
+            rows[int((kinds == fields.index("#")).any(axis=1).argmax())].number,
+            {"#": None},
+        )

@@ -1,5 +1,6 @@
-""".mbf and .abf layouts: width, height, the number of mines, then x and y of each."""
+""".mbf and .abf layouts: width, height, the number of mines, then x and y of each. Also as hex text."""
 
+import re
 import struct
 
 import numpy as np
@@ -10,6 +11,10 @@ from minelab.formats.source import Source
 from minelab.game.layout import Layout, from_cells
 
 _HEADER = struct.Struct(">BBH")
+# The third byte is the high one of the number of mines. Its leading zero tells this from a row of an array.
+_HEX = re.compile(
+    r"\s*(?:[0-9a-f]{2}[^\S\r\n]+){2}0[0-9a-f][^\S\r\n]+[0-9a-f]{2}(?:\s+[0-9a-f]{2})*+\s*", re.IGNORECASE
+)
 
 
 def _recognises(source: Source) -> bool:
@@ -39,4 +44,20 @@ def _write_layout(layout: Layout) -> bytes:
     return _HEADER.pack(width, height, len(mines)) + mines.tobytes()
 
 
+def _read_hex(source: Source, request: Request) -> Layout:
+    try:
+        data = bytes.fromhex(" ".join(source.text.split()))
+    except ValueError:
+        raise FormatError("MBF as text is pairs of hex digits, such as 04 03 00 01 02 00") from None
+    return _read(Source(data), request)
+
+
+HEX_FORMAT = Format(
+    "mbf-hex",
+    (),
+    lambda source: bool(_HEX.fullmatch(source.text)),
+    _read_hex,
+    write_layout=lambda layout: _write_layout(layout).hex(" "),
+    is_link=True,
+)
 FORMAT = Format("mbf", (".mbf", ".abf"), _recognises, _read, write_layout=_write_layout, is_binary=True)

@@ -11,10 +11,18 @@ from minelab.formats.format import Format, Request
 from minelab.formats.source import Source
 from minelab.game.layout import Layout, check_size, from_bits
 
-_ID = re.compile(
-    r"(?<!\d)(\d{1,30})x(\d{1,30})(?:n\d{1,30})?a?([:#])(\w(?:[\w,]*\w)?)", re.IGNORECASE | re.ASCII
-)
-_DESCRIPTION = re.compile(r"(?:(\d{1,9}),(\d{1,9}),)?([mu]?)([0-9a-f]+)")
+# The size and the grid type, then what only the generator uses: mines, ambiguity and the first click.
+PARAMETERS = r"(\d{1,30})x(\d{1,30})(?:t(\d{1,9}))?(?:[np][\d.]{1,30})?a?(?:[XYI]\d{1,9}){0,2}"
+_ID = re.compile(rf"(?<!\d){PARAMETERS}([:#])(\w(?:[\w,]*\w)?)", re.IGNORECASE | re.ASCII)
+_GRIDS = {
+    1: "wrapping squares",
+    2: "a honeycomb",
+    3: "a wrapping honeycomb",
+    4: "octagons",
+    5: "triangles",
+    6: "wrapping triangles",
+}
+_DESCRIPTION = re.compile(r"(?:(\d{1,9}),(\d{1,9}),)?([mu]?)([0-9a-f]+)(?:\+\d+)?")  # +N: mines not placed
 
 
 def _recognises(source: Source) -> bool:
@@ -23,7 +31,17 @@ def _recognises(source: Source) -> bool:
 
 def _read(source: Source, request: Request) -> Layout:
     game_id = links.the_only(_ID, source.text, "a game id such as 4x3:u810")
-    return layout_of(int(game_id[1]), int(game_id[2]), "r" if game_id[3] == "#" else game_id[4])
+    return layout_of(*size_of(game_id), "r" if game_id[4] == "#" else game_id[5])
+
+
+def size_of(parameters: re.Match[str]) -> tuple[int, int]:
+    """The width and height in a match of PARAMETERS, which must be of the plain square grid."""
+    if grid := int(parameters[3] or 0):
+        raise FormatError(
+            f"this game of Mines is on grid type t{grid} ({_GRIDS.get(grid, 'cells that are not square')}), "
+            "and minelab reads only squares that do not wrap"
+        )
+    return int(parameters[1]), int(parameters[2])
 
 
 def layout_of(width: int, height: int, description: str) -> Layout:

@@ -4,16 +4,17 @@ import re
 
 import numpy as np
 
-from minelab.cells import FLAG, HIDDEN, MINE, count_around, neighbours
+from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, Cell, count_around, is_clue, neighbours
 from minelab.core.board import Board
 from minelab.errors import FormatError
 from minelab.formats.format import Format, Request
-from minelab.formats.layouts.tatham import layout_of
+from minelab.formats.layouts.tatham import PARAMETERS, layout_of, size_of
 from minelab.formats.source import Source
 from minelab.game.layout import Layout
 
 _ENTRY = re.compile(r"^\s*([A-Z]+) *:\d+:(.*?)\s*$", re.MULTILINE)
-_ACTION = re.compile(r"([OFC])(\d{1,9}),(\d{1,9})")
+_ACTION = re.compile(r"([OFC]|P\D)(\d{1,9}),(\d{1,9})")
+_MARKS = {"PF": FLAG, "PQ": QUESTION}  # any other letter after P clears the mark
 _STEPS = ("MOVE", "SOLVE", "RESTART")
 
 
@@ -35,15 +36,20 @@ def _read(source: Source, request: Request) -> Board:
     layout = _layout(values)
     truth = np.where(layout.mined, MINE, count_around(layout.mined))
     shown = np.full(truth.shape, HIDDEN, np.uint8)
+    start = [layout.first_click] if layout.first_click else []
+    if "PRIVDESC" not in values:  # the game began from an id, so its first click is not among the moves
+        _open(shown, truth, start, (HIDDEN,))
     for key, text in steps[: int(place) - 1]:
         if key == "SOLVE":
-            shown = np.where(layout.mined, FLAG, truth)
+            shown = _solved(shown, truth)
         elif key == "RESTART":
             shown[:] = HIDDEN
-            _open(shown, truth, [layout.first_click] if layout.first_click else [])
+            _open(shown, truth, start, (HIDDEN,))
         else:
             _move(shown, truth, text)
-    return Board(shown, int(layout.mined.sum()))
+    if is_clue(shown[~layout.mined]).all() and not (shown == MINE).any():  # a win flags every mine
+        shown[layout.mined] = FLAG
+    return Board(np.where(shown == QUESTION, HIDDEN, shown), int(layout.mined.sum()))
 
 
 def _entries(source: Source) -> list[tuple[str, str]]:
@@ -53,10 +59,10 @@ def _entries(source: Source) -> list[tuple[str, str]]:
 def _layout(values: dict[str, str]) -> Layout:
     if values.get("GAME") != "Mines":
         raise FormatError(f"this is a saved game of {values.get('GAME', '')[:40]!r}, not of Mines")
-    size = re.match(r"(\d{1,9})x(\d{1,9})", values.get("CPARAMS", values.get("PARAMS", "")))
+    size = re.match(PARAMETERS, values.get("CPARAMS", values.get("PARAMS", "")))
     if size is None or "DESC" not in values:
         raise FormatError("the saved game is cut short or damaged: it has no size or no layout")
-    return layout_of(int(size[1]), int(size[2]), values["DESC"])
+    return layout_of(*size_of(size), values["DESC"])
 
 
 def _move(shown: np.ndarray, truth: np.ndarray, text: str) -> None:
@@ -66,20 +72,33 @@ def _move(shown: np.ndarray, truth: np.ndarray, text: str) -> None:
         if action is None or int(action[2]) >= width or int(action[3]) >= height:
             raise FormatError(f"the saved game is damaged: {part[:40]!r} is no move on its board")
         x, y = cell = int(action[2]), int(action[3])
-        if action[1] == "F":
+        if action[1] == "O":
+            _open(shown, truth, [cell], (HIDDEN, QUESTION, FLAG))
+        elif action[1] == "C":
+            _open(shown, truth, neighbours(cell), (HIDDEN, QUESTION))
+        elif action[1] == "F":
             shown[y, x] = {HIDDEN: FLAG, FLAG: HIDDEN}.get(shown.item(y, x), shown[y, x])
         else:
-            _open(shown, truth, [cell] if action[1] == "O" else neighbours(cell))
+            shown[y, x] = _MARKS.get(action[1], HIDDEN)
 
 
-def _open(shown: np.ndarray, truth: np.ndarray, waiting: list[tuple[int, int]]) -> None:
-    """A flood goes around flags."""
+def _open(shown: np.ndarray, truth: np.ndarray, cells: list[Cell], covers: tuple[int, ...]) -> None:
+    """Opens those of the cells that show one of `covers`. A flood goes around flags and question marks."""
     height, width = shown.shape
+    waiting = [(cell, covers) for cell in cells]
     while waiting:
-        x, y = cell = waiting.pop()
-        if 0 <= x < width and 0 <= y < height and shown[y, x] == HIDDEN:
+        (x, y), covers = waiting.pop()
+        if 0 <= x < width and 0 <= y < height and shown[y, x] in covers:
             shown[y, x] = truth[y, x]
-            waiting += neighbours(cell) if truth[y, x] == 0 else ()
+            if truth[y, x] == 0:
+                waiting += [(cell, (HIDDEN,)) for cell in neighbours((x, y))]
+
+
+def _solved(shown: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """The Solve command finishes a game, but after a loss it only shows the mines that have no flag."""
+    if (shown == MINE).any():
+        return np.where((truth == MINE) & (shown != FLAG), MINE, shown)
+    return np.where(truth == MINE, FLAG, truth)
 
 
 FORMAT = Format("tatham-save", (".sav",), _recognises, _read, _read_layout)

@@ -1,31 +1,61 @@
 """Grids of cells, as text or as lists and arrays, [row][column]. One may be a position or a layout."""
 
+import json
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from minelab.cells import HIDDEN, MEANINGS, MINE, count_around, first_cell
+from minelab.cells import CODES, HIDDEN, MEANINGS, MINE, count_around, first_cell
 from minelab.core.board import Board
 from minelab.core.text import header
 from minelab.core.text.alphabet import LAYOUT_MINE, NUMBERS_LEGEND, value_of
 from minelab.core.text.grid import Grid, find_grid
-from minelab.core.text.header import Total
+from minelab.core.text.header import UNKNOWN, Total
 from minelab.core.text.lines import plain
 from minelab.core.text.reader import grid_in, parts_of
+from minelab.core.text.symbols import NO_SYMBOLS, Symbols, UnclearSymbols
 from minelab.errors import FormatError
 from minelab.formats.format import Format, Request
 from minelab.formats.position import writable_codes
+from minelab.formats.positions import suggestions
 from minelab.formats.source import Source
 from minelab.game.layout import Layout, check_size, not_a_layout
 
 _TWO_READINGS = "-1 may mean a mine in a layout, or a hidden cell"
 
 
-def grid_of(values: Any, total: Total) -> Grid:
-    """Of a list or an array."""
+def read(given: Any, total: Total, symbols: Symbols = NO_SYMBOLS) -> Board | Layout:
+    """What a text, a list or an array holds."""
+    try:
+        return _content_of(_grid_of(given, total, symbols), total)
+    except UnclearSymbols as error:
+        if _size(given) <= suggestions.LARGEST:
+            check = partial(_content_of, total=total if total.is_given else Total(UNKNOWN))
+            suggestions.suggest(error, partial(_grid_of, given, total), check, symbols, ".")
+        raise
+
+
+def read_layout_of(given: Any, symbols: Symbols = NO_SYMBOLS) -> Layout:
+    try:
+        return _layout_of(_grid_of(given, Total(), symbols))
+    except UnclearSymbols as error:
+        if _size(given) <= suggestions.LARGEST:
+            suggestions.suggest(error, partial(_grid_of, given, Total()), _layout_of, symbols, "*")
+        raise
+
+
+def _size(given: Any) -> int:
+    return len(given) if isinstance(given, str) else sum(map(len, np.asarray(given, object)))
+
+
+def _grid_of(values: Any, total: Total, symbols: Symbols) -> Grid:
+    if isinstance(values, str):
+        return grid_in(values, total, symbols)
     if isinstance(values, list | tuple) and values:
         if all(isinstance(row, str) for row in values):
-            return grid_in("\n".join(values), total)
+            return grid_in("\n".join(values), total, symbols)
         if all(isinstance(row, list | tuple | np.ndarray) and np.iterable(row) for row in values):
             _check_lengths(values)
     try:
@@ -33,19 +63,32 @@ def grid_of(values: Any, total: Total) -> Grid:
     except ValueError:
         raise FormatError("an array's rows must all have one length, and a value for each cell") from None
     if array.ndim == 1 and array.dtype.kind == "U":
-        return grid_of(array.tolist(), total)
+        return _grid_of(array.tolist(), total, symbols)
     if array.ndim != 2:
         raise FormatError(f"an array of cells has rows and columns, not the shape {array.shape}")
     check_size(array.shape[1], array.shape[0])
     if array.dtype.kind not in "biuf":
-        return _from_fields(array.astype("U30"))
-    if (unknown := ~np.isin(array, [LAYOUT_MINE, *MEANINGS])).any():
-        x, y = first_cell(unknown)
-        raise FormatError(f"{array[y, x]} at {(x, y)} is not a cell: {NUMBERS_LEGEND}")
-    return Grid(array.astype(np.int8), [])
+        return _from_fields(array.astype("U30"), symbols)
+    return Grid(_from_numbers(array, symbols), [])
 
 
-def content_of(grid: Grid, total: Total) -> Board | Layout:
+def _from_numbers(array: np.ndarray, symbols: Symbols) -> np.ndarray:
+    is_known = np.isin(array, [LAYOUT_MINE, *MEANINGS])
+    values = np.where(is_known, array, 0).astype(np.int8)
+    for key, cell in symbols.given.items():
+        with suppress(ValueError):  # a key that is no number matches nothing here
+            number = float({"true": 1, "false": 0}.get(key, key))
+            found = np.isnan(array) if np.isnan(number) else array == number
+            if cell:
+                values[found], is_known[found] = CODES[cell], True
+    if not is_known.all():
+        x, y = first_cell(~is_known)
+        hints = dict.fromkeys(f"{number:.15g}" for number in np.unique(array[~is_known])[:10].tolist())
+        raise UnclearSymbols(f"{array[y, x]} at {(x, y)} is not a cell: {NUMBERS_LEGEND}", hints=hints)
+    return values
+
+
+def _content_of(grid: Grid, total: Total) -> Board | Layout:
     values = grid.values
     is_endless = total.density is not None or any(setting.key == "density" for setting in grid.settings)
     if values is not None and (values == LAYOUT_MINE).any():
@@ -58,7 +101,7 @@ def content_of(grid: Grid, total: Total) -> Board | Layout:
     return Board(*parts_of(grid, total))
 
 
-def layout_of(grid: Grid) -> Layout:
+def _layout_of(grid: Grid) -> Layout:
     """Mines are 1 among zeros, '*' among dots, or -1 or '*' among the right numbers."""
     values = grid.values
     if values is None:
@@ -78,7 +121,9 @@ def _unless_hidden(values: np.ndarray, total: Total) -> Layout | None:
     """The layout, if that is what an array with -1 is; None if -1 is a hidden cell, as in Jumanji and CPMpy."""
     mined = values == LAYOUT_MINE
     if values.max() > 8:
-        raise FormatError(f"{_TWO_READINGS}, and this array has {values.max()} too: {NUMBERS_LEGEND}")
+        raise UnclearSymbols(
+            f"{_TWO_READINGS}, and this array has {values.max()} too: {NUMBERS_LEGEND}", hints={"-1": "."}
+        )
     if not _counts_its_mines(values, mined):
         if not total.is_given:
             raise FormatError(
@@ -88,8 +133,9 @@ def _unless_hidden(values: np.ndarray, total: Total) -> Layout | None:
     if total.is_given and total.mines != mined.sum():
         return None
     if total.is_given or (mined & (count_around(~mined) == 0)).any():
-        raise FormatError(
-            f"{_TWO_READINGS}, and both fit: open a layout with load_game, or write 10 for hidden"
+        raise UnclearSymbols(
+            f"{_TWO_READINGS}, and both fit: open a layout with load_game, or write 10 for hidden",
+            hints={"-1": "."},
         )
     return Layout(mined)
 
@@ -111,21 +157,26 @@ def _check_lengths(rows: Any) -> None:
             raise FormatError(f"row {y} has {len(row)} cells and row 0 has {len(rows[0])}: make them equal")
 
 
-def _from_fields(array: np.ndarray) -> Grid:
+def _from_fields(array: np.ndarray, symbols: Symbols) -> Grid:
     distinct, kinds = np.unique(array, return_inverse=True)
-    for kind, field in enumerate(distinct.tolist()):
-        if value_of(plain(field).strip()) is None:
-            place = first_cell(kinds.reshape(array.shape) == kind)
-            raise FormatError(f"{field!r} at {place} is not a cell: write 0-8, '.', 'F' or '*'")
-    return find_grid(str(array.tolist()))
+    kinds = kinds.reshape(array.shape)
+    bare = [plain(field).strip() for field in distinct.tolist()]
+    fields = [symbols.field(symbols.text(symbols.field(field))) for field in bare]
+    if unknown := [kind for kind, field in enumerate(fields) if value_of(field) is None]:
+        field, place = distinct.item(unknown[0]), first_cell(kinds == unknown[0])
+        raise UnclearSymbols(
+            f"{field!r} at {place} is not a cell: write 0-8, '.', 'F' or '*'",
+            hints=dict.fromkeys(bare[kind] for kind in unknown),
+        )
+    return find_grid(json.dumps(np.array(fields)[kinds].tolist(), ensure_ascii=False))
 
 
 def _read(source: Source, request: Request) -> Board | Layout:
-    return content_of(grid_in(source.text, request.total), request.total)
+    return read(source.text, request.total, request.symbols)
 
 
 def _read_layout(source: Source) -> Layout:
-    return layout_of(grid_in(source.text, Total()))
+    return read_layout_of(source.text)
 
 
 def _write(board: Board) -> list[list[int]]:

@@ -86,4 +86,4 @@ def _events(cursor: Cursor) -> list[Event]:
     raise cursor.cut_short()
 
 
-FORMAT = replay_format("avf", recognises, read)
+FORMAT = replay_format("avf", recognises, read, program="Arbiter")

@@ -61,6 +61,8 @@ class Tape:
     opened: frozenset[Cell] | None = None  # the safe cells that were open at the end
     may_stop: bool = False  # if the clicks reach none of the endings, the game was given up
     date: datetime | None = None
+    program: str = ""  # in which the game was played, if the file names it
+    left_chords: bool = False  # a left click on a number is a chord
 
 
 def first_click_rule(mode: int) -> str:

@@ -17,12 +17,11 @@ from minelab.formats.replays.events import (
     Tape,
     first_click_rule,
 )
-from minelab.formats.replays.evf_writing import END, GIVEN_UP, MOVE, PAUSE, WON, write
+from minelab.formats.replays.evf_writing import END, GIVEN_UP, MOVE, PAUSE, TRANSCODED, WON, write
 from minelab.formats.replays.reading import replay_format
 from minelab.game.layout import check_size, from_bits
 
 _NEWEST = 4
-_TRANSCODED = 0x08
 _END_UNSIGNED = 255
 _INPUTS = BUTTONS | {8: Input.FLAG, 9: Input.BOTH_DOWN, 10: Input.LEFT, 11: Input.RIGHT, 12: Input.MIDDLE}
 # Version 4 only.
@@ -55,7 +54,7 @@ def read(data: bytes) -> Tape:
         raise FormatError(
             f"this game was played in mode {mode}, whose recursive chords minelab does not follow"
         )
-    player, date = (
+    program, player, date = (
         _who_and_when_in_version_4(cursor, summary) if version == 4 else _who_and_when(cursor, version)
     )
     mined = from_bits(
@@ -72,21 +71,29 @@ def read(data: bytes) -> Tape:
     may_stop = version == 4 and state is None and not summary & WON
     rule = first_click_rule(mode)
     return Tape(
-        mined, events, player, first_click=rule, endings=endings, may_stop=may_stop, bbbv=bbbv, date=date
+        mined,
+        events,
+        player,
+        first_click=rule,
+        endings=endings,
+        may_stop=may_stop,
+        bbbv=bbbv,
+        date=date,
+        program=program.decode(errors="replace"),
     )
 
 
-def _who_and_when(cursor: Cursor, version: int) -> tuple[bytes, datetime | None]:
+def _who_and_when(cursor: Cursor, version: int) -> tuple[bytes, bytes, datetime | None]:
     cursor.take(3)  # the time
-    _, player, _, _, start, *_ = (cursor.until() for _ in range(8 if version >= 2 else 7))
-    return player, dates.from_text(start.decode("latin-1"))
+    program, player, _, _, start, *_ = (cursor.until() for _ in range(8 if version >= 2 else 7))
+    return program, player, dates.from_text(start.decode("latin-1"))
 
 
-def _who_and_when_in_version_4(cursor: Cursor, summary: int) -> tuple[bytes, datetime | None]:
+def _who_and_when_in_version_4(cursor: Cursor, summary: int) -> tuple[bytes, bytes, datetime | None]:
     (start,) = cursor.unpack("6xQ8x")  # after the time and the country, and before the end
-    *_, player, _, _ = (cursor.until() for _ in range(6 if summary & _TRANSCODED else 4))
+    program, *_, player, _, _ = (cursor.until() for _ in range(6 if summary & TRANSCODED else 4))
     cursor.take(cursor.number(2))  # the device
-    return player, dates.from_stamp(start)
+    return program, player, dates.from_stamp(start)
 
 
 def _events(cursor: Cursor, pixels: int) -> list[Event]:

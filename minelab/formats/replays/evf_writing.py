@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
+from importlib.metadata import version
 
 import numpy as np
 
@@ -15,7 +16,8 @@ from minelab.formats.replays.events import BUTTONS, OFF_THE_BOARD, Event, Input,
 from minelab.formats.replays.playback import Playback
 from minelab.game.layout import bbbv
 
-WON = 0x80
+WON, TRANSCODED = 0x80, 0x08
+_PROGRAM = "minelab"
 END, MOVE, GIVEN_UP, PAUSE = 0, 1, 81, 255
 _NO_QUESTION_MARKS = 0x80
 _PIXELS = 16
@@ -30,12 +32,17 @@ def write(playback: Playback) -> bytes:
     if max(width, height) > 255:
         raise UsageError(f"an EVF replay holds at most 255x255 cells, not {width}x{height}")
     mode = next(mode for mode in range(5) if first_click_rule(mode) == game.first_click)
-    data = bytearray([4, WON * (game.state == "won"), _NO_QUESTION_MARKS, height, width])
+    is_transcoded = playback.program not in ("", _PROGRAM)
+    summary = WON * (game.state == "won") | TRANSCODED * is_transcoded
+    data = bytearray([4, summary, _NO_QUESTION_MARKS, height, width])
     data += struct.pack(">HBHH", game.mined.sum(), _PIXELS, mode, bbbv(game.mined))
     milliseconds = round(1000 * game.seconds)
     start = ((playback.date or EPOCH) - EPOCH) // timedelta(microseconds=1)
     data += struct.pack(">I2sQQ", milliseconds, b"XX", start, start and start + 1000 * milliseconds)
-    data += b"minelab\0" + playback.player.encode() + bytes(5) + np.packbits(game.mined).tobytes() + bytes(2)
+    # A transcoded file names the original program, then the transcoder, then the encoding of the names.
+    origin = [playback.program, f"{_PROGRAM} {version(_PROGRAM)}", "utf-8"] if is_transcoded else [_PROGRAM]
+    data += "\0".join([*origin, playback.player]).encode() + bytes(5)
+    data += np.packbits(game.mined).tobytes() + bytes(2)
     data += _NO_MOVE  # ms_toollib takes no pause as the first event
     now = x = y = 0
     for event in _for_ms_toollib(playback):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from minelab.cells import FLAG, HIDDEN, Cell
+from minelab.cells import FLAG, HIDDEN, Cell, is_clue
 from minelab.formats.replays.buttons import PRESS_OF, Buttons, Clicks
 from minelab.formats.replays.classic_game import ClassicGame
 from minelab.formats.replays.events import OFF_THE_BOARD, Event, Input
@@ -15,12 +15,13 @@ class Habits(NamedTuple):
 
     question_marks: bool = False  # a right click turns a flag into one
     opens_after_chord: bool = False  # releasing the left button last, after a chord, is a click
+    left_chords: bool = False  # a left click on a number is a chord
 
 
 class Mouse:
     def __init__(self, game: ClassicGame, habits: Habits) -> None:
         self._game, self._buttons = game, Buttons(game)
-        self._marks, self._opens_after_chord = habits
+        self._marks, self._opens_after_chord, self._left_chords = habits
         self._shift = False
         self._questioned: set[Cell] = set()
 
@@ -64,10 +65,13 @@ class Mouse:
         return input
 
     def _release_left(self, event: Event) -> None:
-        buttons = self._buttons
-        if self._shift and not buttons.holds(Input.RIGHT_DOWN):
+        buttons, code = self._buttons, self._game.code(event.cell)
+        is_left_chord = (
+            self._left_chords and code is not None and is_clue(code) and not buttons.is_ending_a_chord
+        )
+        if (self._shift or is_left_chord) and not buttons.holds(Input.RIGHT_DOWN):
             buttons.send(event, Input.RIGHT_DOWN, Input.LEFT_UP, Input.RIGHT_UP)
-        elif buttons.is_ending_a_chord and self._opens_after_chord and self._game.code(event.cell) == HIDDEN:
+        elif buttons.is_ending_a_chord and self._opens_after_chord and code == HIDDEN:
             buttons.send(event, Input.LEFT_UP, Input.LEFT_DOWN, Input.LEFT_UP)
         else:
             buttons.send(event, Input.LEFT_UP)

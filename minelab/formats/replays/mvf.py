@@ -139,4 +139,4 @@ def _events(samples: _Samples) -> list[Event]:
     return events
 
 
-FORMAT = replay_format("mvf", recognises, read)
+FORMAT = replay_format("mvf", recognises, read, program="Minesweeper Clone")

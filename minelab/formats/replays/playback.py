@@ -31,15 +31,18 @@ class Playback(NamedTuple):
     path: Path | None = None
     name: str = ""  # its file's, and its place there if that holds several
     date: datetime | None = None
+    program: str = ""  # in which it was played; empty for a game that no file gave
 
 
 def play_back(tape: Tape, unfinished: bool = False) -> Playback:
     """Programs differ in details that no file states, so the usual rules are tried first, and then others."""
     if len(tape.events) > _MOST_EVENTS:
         raise FormatError(f"the replay is over the limit of {_MOST_EVENTS:,} presses and releases")
+    floods_clear_flags = tape.program.strip().lower() == "llamasweeper"
     tried: list[tuple[Playback, str | None]] = []
-    for after_chord, floods, other_marks in product((False, True), repeat=3):
-        playback = _played(tape, Habits(tape.question_marks != other_marks, after_chord), floods)
+    for after_chord, other_floods, other_marks in product((False, True), repeat=3):
+        habits = Habits(tape.question_marks != other_marks, after_chord, tape.left_chords)
+        playback = _played(tape, habits, floods_clear_flags != other_floods)
         misfit = _misfit(tape, playback.game, unfinished or tape.may_stop)
         # Other rules can hit a mine by chance, so a loss that the file does not state yields to an unfinished game.
         is_doubtful = (

@@ -18,7 +18,7 @@ from minelab.game.layout import check_size
 _INPUTS = {"lc": Input.LEFT_DOWN, "lr": Input.LEFT_UP, "rc": Input.RIGHT_DOWN, "rr": Input.RIGHT_UP}
 _INPUTS |= {"mc": Input.MIDDLE_DOWN, "mr": Input.MIDDLE_UP, "sc": Input.SHIFT_LEFT_DOWN}
 _INPUTS |= {"mt": Input.TOGGLE_QUESTION_MARKS}
-_ENDINGS = {"won": "won", "boom": "lost", "lost": "lost"}
+_ENDINGS = {"won": "won", "boom": "lost", "lost": "lost", "loss": "lost"}
 _NO_CLICKS = {"mv", "sx", "sy", "start", "blast", "nonstandard", "solved", *_ENDINGS}
 _PIXELS = 16
 _TELLING_START = 100_000  # bytes
@@ -28,7 +28,8 @@ _BOARD = re.compile(r"board ?:")
 _ROW = re.compile(r"[*0-8]+")
 _TIMED = re.compile(r"(-?\d{1,6}(?:[.,]\d*)?) ([a-z]+) ?(.*)")
 _PLACE = re.compile(r"(?:(-?\d{1,6}) (-?\d{1,6}))? ?(?:\( ?(-?\d{1,6}) (-?\d{1,6}) ?\) ?(?:\([a-z]*\))?)?")
-_PLAYER = r"(?i)(?:^|[\r\n])[^\w\r\n]*player[ \t]?:([^\r\n]*)"
+_FIELD = r"(?i)(?:^|[\r\n])[^\w\r\n]*{}[ \t]?:([^\r\n]*)"
+_PLAYER, _PROGRAM = map(_FIELD.format, ["player", "program"])
 
 _Lines = list[tuple[int, str]]
 
@@ -57,6 +58,7 @@ def read(data: bytes) -> Tape:
     mined = _layout(body[:height], header)
     events, ending = _events(body[height:], _number(header, "squaresize") or _PIXELS)
     ending = ending or _ENDINGS.get(header.get("status", ""))
+    program = re.search(_PROGRAM, text)
     return Tape(
         mined,
         events,
@@ -66,6 +68,8 @@ def read(data: bytes) -> Tape:
         endings=frozenset({ending}) if ending else FINISHED,
         bbbv=_number(header, "bbbv") or 0,
         date=dates.from_text(header.get("timestamp", "")),
+        program=plain(program[1]) if program else "",
+        left_chords=header.get("superclick") == "on",
     )
 
 
@@ -107,28 +111,38 @@ def _layout(lines: _Lines, header: dict[str, str]) -> np.ndarray:
 
 def _events(lines: Iterable[tuple[int, str]], pixels: int) -> tuple[list[Event], str | None]:
     """The events, and the ending if one is noted. Lines without a time repeat what the clicks did."""
-    events, ending = [], None
+    clicks, ending = [], None
     for number, line in lines:
         timed = _TIMED.fullmatch(line)
-        if timed and timed[2] in _INPUTS and (cell := _cell(timed[3], pixels)):
-            events.append(Event(float(timed[1].replace(",", ".")), _INPUTS[timed[2]], cell))
+        if timed and timed[2] in _INPUTS and timed[3] and (place := _PLACE.fullmatch(timed[3])):
+            clicks.append((float(timed[1].replace(",", ".")), _INPUTS[timed[2]], place))
         elif timed[2] in _NO_CLICKS if timed else not re.match(r"[-*.]?\d", line):
             ending = _ENDINGS.get(timed[2] if timed else line, ending)
         else:
             raise FormatError(f"{_shown(line)} is not a RAWVF event, such as '1.25 lr 3 2 (40 20)'", number)
     # Minesweeper X counts from the first cell opened, so clicks before that have negative times.
-    start = min([0.0, *(event.seconds for event in events)])
-    return [event._replace(seconds=round(event.seconds - start, 3)) for event in events], ending
+    start = min([0.0, *(seconds for seconds, _, _ in clicks)])
+    first = 0 if all(_counts_from_zero(place, pixels) for _, _, place in clicks) else 1
+    return [
+        Event(round(seconds - start, 3), input, _cell(place, pixels, first))
+        for seconds, input, place in clicks
+    ], ending
 
 
-def _cell(place: str, pixels: int) -> Cell | None:
-    """From a column and a row that count from 1, or pixels in brackets, or both."""
-    if not (found := _PLACE.fullmatch(place)) or not place:
-        return None
-    column, row, x, y = (int(part or 0) for part in found.groups())
+def _counts_from_zero(place: re.Match[str], pixels: int) -> bool:
+    """The specification counts columns and rows from 1, and LlamaSweeper from 0. The pixels show which."""
+    if None in place.groups():
+        return False
+    column, row, x, y = map(int, place.groups())
+    return (column, row) == (x // pixels, y // pixels)
+
+
+def _cell(place: re.Match[str], pixels: int, first: int) -> Cell:
+    """From a column and a row that count from `first`, or pixels in brackets, or both."""
+    column, row, x, y = (int(part or 0) for part in place.groups())
     if min(x, y) < 0:  # converters round these toward the first column or row
         return OFF_THE_BOARD
-    return (column - 1, row - 1) if found[1] else (x // pixels, y // pixels)
+    return (column - first, row - first) if place[1] else (x // pixels, y // pixels)
 
 
 def _player(data: bytes, text: str) -> bytes | str:

@@ -19,13 +19,17 @@ def replay_format(
     read_tape: Callable[[bytes], Tape],
     write: Callable[[Playback], Any] | None = None,
     is_binary: bool = True,
+    program: str = "unknown",
 ) -> Format:
+    """`program` is where the games of this format were played, unless a tape names another."""
+
     def read(source: Source, request: Request) -> Playback:
         check_bytes(source)
         tape = read_tape(source.data)
         return play_back(tape, request.unfinished)._replace(
             player=printable(_name(tape.player, request.encoding)).strip(),
             format=name,
+            program=printable(tape.program).strip() or program,
             path=source.path,
             name=source.path.name if source.path else "",
         )

@@ -125,4 +125,4 @@ def _signed(four_bits: int) -> int:
     return (four_bits ^ 8) - 8
 
 
-FORMAT = replay_format("rmv", recognises, read)
+FORMAT = replay_format("rmv", recognises, read, program="Viennasweeper")

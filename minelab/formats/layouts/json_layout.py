@@ -1,0 +1,119 @@
+"""A layout in a JSON object, as data sets and board generators write it: a grid of mines, or a list of them."""
+
+import json
+import re
+from typing import Any
+
+import numpy as np
+
+from minelab.cells import Cell
+from minelab.core.board import Board
+from minelab.core.text.brackets import GRID_KEYS, TOTAL_KEYS
+from minelab.errors import FormatError
+from minelab.formats.format import Format, Request
+from minelab.formats.positions import arrays
+from minelab.formats.source import Source
+from minelab.game.layout import Layout, check_size, from_cells
+
+Record = dict[str, Any]
+
+_MINE_GRID_KEYS = ("board_mine", "mine_grid")
+_MINE_LIST_KEYS = ("mine_positions", "mine_locations", "mines")
+_WIDTH_KEYS, _HEIGHT_KEYS = ("width", "cols", "columns", "n_cols"), ("height", "rows", "n_rows")
+_AXES = (("x", "y"), ("col", "row"), ("column", "row"))
+_HAS_MINES = re.compile(rf'"(?:{"|".join(_MINE_GRID_KEYS + _MINE_LIST_KEYS)})"\s*:\s*\[', re.IGNORECASE)
+
+
+def _recognises(source: Source) -> bool:
+    return source.start.lstrip().startswith("{") and bool(_HAS_MINES.search(source.text))
+
+
+def _read(source: Source, request: Request) -> Board | Layout:
+    """An object that also holds what the player sees gives that position."""
+    record = _record(source)
+    if any(isinstance(record.get(key), list) for key in GRID_KEYS):
+        return arrays.BOARD_TEXT.read(source, request)
+    return _layout(record)
+
+
+def _record(source: Source) -> Record:
+    try:
+        record = json.loads(source.text)
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", "it is nested too deeply, or a number is too long")
+        raise FormatError(
+            f"these braces are not valid JSON: {cause}", getattr(error, "lineno", None)
+        ) from None
+    if not isinstance(record, dict):
+        raise FormatError("a layout in JSON is an object in braces")
+    return {key.lower(): value for key, value in record.items()}
+
+
+def _layout(record: Record) -> Layout:
+    width, height = _whole(record, _WIDTH_KEYS), _whole(record, _HEIGHT_KEYS)
+    lists = {
+        key: record[key] for key in _MINE_GRID_KEYS + _MINE_LIST_KEYS if isinstance(record.get(key), list)
+    }
+    if len(lists) != 1:
+        raise FormatError(
+            f"these braces must hold the mines once, as {', '.join(_MINE_GRID_KEYS + _MINE_LIST_KEYS)}"
+        )
+    [(key, items)] = lists.items()
+    if key in _MINE_GRID_KEYS or _is_grid(items):
+        mined = arrays.read_layout_of(items).mined
+        if (height or len(mined), width or mined.shape[1]) != mined.shape:
+            raise FormatError(
+                f"{key} is {mined.shape[1]}x{len(mined)}, which is not the size that the object states"
+            )
+    elif width is None or height is None:
+        raise FormatError("these braces hold a list of mines, but not the board's width and height")
+    else:
+        mined = _from_list(items, width, height, is_x_first="start_x" in record)
+    if (total := _whole(record, TOTAL_KEYS)) not in (None, mined.sum()):
+        raise FormatError(f"the object says that there are {total} mines, and it places {mined.sum()}")
+    x, y = _whole(record, ("start_x",)), _whole(record, ("start_y",))
+    if x is None or y is None:
+        return Layout(mined)
+    if y >= len(mined) or x >= mined.shape[1] or mined[y, x]:
+        raise FormatError(f"the start, {(x, y)}, is on a mine or off the board")
+    return Layout(mined, (x, y))
+
+
+def _is_grid(items: list[Any]) -> bool:
+    """Rows that are longer than a pair cannot be coordinates."""
+    return bool(items) and all(isinstance(row, list) and len(row) > 2 for row in items)
+
+
+def _whole(record: Record, keys: tuple[str, ...]) -> int | None:
+    numbers = {record[key] for key in keys if type(record.get(key)) is int and record[key] >= 0}
+    if len(numbers) > 1:
+        raise FormatError(f"{' and '.join(key for key in keys if key in record)} disagree: keep one")
+    return min(numbers, default=None)
+
+
+def _from_list(items: list[Any], width: int, height: int, is_x_first: bool) -> np.ndarray:
+    """Programs write a pair as [x, y] or as [row, column], so the order needs evidence."""
+    check_size(width, height)
+    cells = [_pair(item) for item in items]
+    if all(isinstance(item, dict) for item in items):
+        return from_cells(width, height, cells)
+    orders = [cells, [(y, x) for x, y in cells]]
+    fitting = [order for order in orders if all(0 <= x < width and 0 <= y < height for x, y in order)]
+    if len(fitting) == 2 and set(orders[0]) != set(orders[1]) and not is_x_first:
+        raise FormatError(
+            'each mine may be [x, y] or [row, column], and both fit: write the mines as {"x": 4, "y": 0}, '
+            "or pass a grid of booleans"
+        )
+    return from_cells(width, height, fitting[0] if fitting else cells)
+
+
+def _pair(item: Any) -> Cell:
+    pair = item
+    if isinstance(item, dict):
+        pair = next(([item[x], item[y]] for x, y in _AXES if x in item and y in item), None)
+    if not (isinstance(pair, list) and len(pair) == 2 and all(type(number) is int for number in pair)):
+        raise FormatError(f'a mine is a pair of whole numbers, or {{"x": 4, "y": 0}}, not {str(item)[:40]}')
+    return pair[0], pair[1]
+
+
+FORMAT = Format("json-layout", (), _recognises, _read, lambda source: _layout(_record(source)))

@@ -1,0 +1,78 @@
+"""Finds the `symbols=` to show in an error. Nothing is read by it: the user decides whether it is right."""
+
+import json
+from collections.abc import Callable
+
+import numpy as np
+
+from minelab.cells import HIDDEN, UNREAD, count_around, is_clue
+from minelab.core.text.grid import Grid
+from minelab.core.text.symbols import BLANKS, Symbols, UnclearSymbols
+from minelab.errors import FormatError
+
+GridReader = Callable[[Symbols], Grid]
+
+LARGEST = 200_000  # characters or cells; a suggestion takes several readings, and a refusal must be quick
+_MOST_SYMBOLS = 5
+_USUAL_ZEROS = (*BLANKS, ".", "_")
+_MEANINGS = {".": "a hidden cell", "*": "a mine", "F": "a flag", "+": "an open cell", "": "to be left out"}
+
+
+def suggest(
+    error: UnclearSymbols,
+    grid_in: GridReader,
+    check: Callable[[Grid], object],
+    symbols: Symbols,
+    unknown: str,
+) -> None:
+    """Adds to the error a mapping under which the grid passes `check`, if one is found.
+
+    A symbol of which nothing is known is taken for `unknown`, or for the zeros where they fit.
+    """
+    given, hints, open_keys = dict(symbols.given), error.hints, []
+    while (new := {key: cell for key, cell in hints.items() if key not in given}) and (
+        len(given) + len(new) <= len(symbols.given) + _MOST_SYMBOLS
+    ):
+        open_keys += [key for key, cell in new.items() if cell is None]
+        given |= {key: unknown if cell is None else cell for key, cell in new.items()}
+        try:
+            given |= _zeros(grid_in, given, [key for key in open_keys if key in BLANKS])
+            grid_in(Symbols(given))
+            given |= _zeros(grid_in, given, sorted(open_keys, key=lambda key: key not in _USUAL_ZEROS))
+            check(grid_in(Symbols(given)))
+        except FormatError as next_error:
+            hints = next_error.hints if isinstance(next_error, UnclearSymbols) else {}
+            continue
+        error.symbols = given
+        meanings = [_in_words(key, cell) for key, cell in given.items() if key not in symbols.given]
+        call = "load" if unknown == "." else "load_game"
+        error.args = (f"{error}. If {' and '.join(dict.fromkeys(meanings))}, {as_argument(given, call)}",)
+        return
+
+
+def as_argument(symbols: dict[str, str], call: str = "load") -> str:
+    return f"ml.{call} reads it with symbols={json.dumps(symbols, ensure_ascii=False)}"
+
+
+def _zeros(grid_in: GridReader, given: dict[str, str], keys: list[str]) -> dict[str, str]:
+    """The symbol that can be the zeros, on a board that has none."""
+    for key in keys:
+        same = [other for other in given if other == key or {key, other} <= set(BLANKS)]
+        try:
+            values = grid_in(Symbols(given | dict.fromkeys(same, "+"))).values
+        except FormatError:
+            continue
+        if values is None or (values == 0).any():
+            break
+        covered = count_around((values < 0) | ((values >= HIDDEN) & (values != UNREAD)))
+        if (
+            covered.any()
+            and not covered[values == UNREAD].any()
+            and np.all((covered >= values)[is_clue(values)])
+        ):
+            return dict.fromkeys(same, "0")
+    return {}
+
+
+def _in_words(key: str, cell: str) -> str:
+    return f"{'a blank' if key in BLANKS else repr(key)} is {_MEANINGS.get(cell, f'a {cell}')}"
