@@ -52,6 +52,11 @@ def address(name, seed, columns=9, rows=9, mines=10, folder=None):
     return (folder / "index.html").as_uri()
 
 
+def hidden(browser, mined):
+    script = "(mined) => cells.filter((c) => !c.open && !!c.mine === mined).map((c) => [c.x, c.y])"
+    return [tuple(cell) for cell in browser.call(lambda page: page.evaluate(script, mined))]
+
+
 def check_ending(browser, outcome):
     """The game is over, was lost only on a guess, and the session's board is the page's."""
     board = outcome.board

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from any_pages import address, check_ending
+from any_pages import address, check_ending, hidden
 from PIL import Image, ImageDraw
 
 import minelab as ml
@@ -25,11 +25,6 @@ def begin(browser, name, seed=1, folder=None, **options):
 
 def by_hand(browser, cell, button="left"):
     browser.call(lambda page: page.mouse.click(*browser.adapter.lattice.middle(cell), button=button))
-
-
-def hidden(browser, mined):
-    script = "(mined) => cells.filter((c) => !c.open && !!c.mine === mined).map((c) => [c.x, c.y])"
-    return [tuple(cell) for cell in browser.call(lambda page: page.evaluate(script, mined))]
 
 
 def test_minesweeper_for_web_is_found_and_won(browser, game_script, tmp_path):

@@ -1,18 +1,18 @@
 """The adapter for a page that holds the <minesweeper-game> element of npm's minesweeper-for-web."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
+from playwright.sync_api import Page, TimeoutError
 
 from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Region
 from minelab.core.board import Board
 from minelab.core.host import Sight
+from minelab.errors import HostError
 from minelab.live.adapter import Click, is_local
+from minelab.live.loading import load
 
-if TYPE_CHECKING:
-    from playwright.sync_api import Page
-
+_PATIENCE = 10  # seconds
 _CODES = {f"#number-{number}": number for number in range(1, 9)} | {
     "#blank": 0,
     "#unopened-square": HIDDEN,
@@ -36,20 +36,26 @@ class MinesweeperForWeb:
     def __init__(self, url: str) -> None:
         self.url, self.offline = url, is_local(url)
 
-    def start(self, page: "Page") -> Board:
-        page.goto(self.url)
-        page.wait_for_selector("minesweeper-game .sweeper-field", timeout=10_000)
+    def start(self, page: Page) -> Board:
+        load(page, self.url, _PATIENCE, lambda: _wait_for_game(page))
         columns, rows, self._mines = page.evaluate(
             f"['columns', 'rows', 'bombs'].map((name) => {_GAME}[name])"
         )
         self._walls = Region(0, 0, columns, rows)
         return Board.blank(self._walls, self._mines)
 
-    def look(self, page: "Page", regions: Sequence[Region] | None) -> Sight:
+    def look(self, page: Page, regions: Sequence[Region] | None) -> Sight:
         codes = np.array([_CODES.get(icon, UNSEEN) for icon in page.evaluate(_READ).split()], np.uint8)
         cleared = np.count_nonzero(codes <= 8) == codes.size - self._mines
         state = "lost" if MINE in codes else "won" if cleared else "playing"
         return Sight([(self._walls, codes.reshape(self._walls.height, -1))], state)
 
-    def click(self, page: "Page", clicks: Sequence[Click]) -> None:
+    def click(self, page: Page, clicks: Sequence[Click]) -> None:
         page.evaluate(_CLICK, [[*click.cell, click.button == "right"] for click in clicks])
+
+
+def _wait_for_game(page: Page) -> None:
+    try:
+        page.wait_for_selector("minesweeper-game .sweeper-field", timeout=1000 * _PATIENCE)
+    except TimeoutError:
+        raise HostError("the page shows no <minesweeper-game>") from None

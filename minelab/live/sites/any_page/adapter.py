@@ -16,7 +16,8 @@ from minelab.core.board import Board
 from minelab.core.host import Sight
 from minelab.errors import Disturbed, HostError, Misreading, UsageError
 from minelab.live.adapter import Click, is_local
-from minelab.live.sites.any_page.finding import find, given_lattice, is_same_place
+from minelab.live.loading import load
+from minelab.live.sites.any_page.finding import OutOfSight, find, given_lattice, is_same_place
 from minelab.live.sites.any_page.watch import Watch
 from minelab.live.sites.any_page.window import Window
 from minelab.vision.skins import counter
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 _FRESH_FOR = 0.05  # seconds; the look that ends a step serves those that open the next
 _BETWEEN_SEARCHES = 0.1
 _CLICKS_BETWEEN_LOOKS = 16
+_MOST_INTERRUPTIONS = 50  # in a row
 
 
 class AnyPage:
@@ -45,6 +47,7 @@ class AnyPage:
         self._mines = None if mines is None else checks.whole(mines, "mines", least=1)
         self._given = given_lattice(box, size)
         self._patience = checks.whole(patience, "patience", most=500)
+        self._interruptions = 0
         self._looked = -np.inf
 
     @property
@@ -53,10 +56,8 @@ class AnyPage:
         return self._watch.lattice
 
     def start(self, page: "Page") -> Board:
-        page.goto(self.url)
         self._window = Window(page)
-        self._window.leave()
-        image, lattice, codes = self._wait_for_board()
+        image, lattice, codes = load(page, self.url, self._patience, self._wait_for_board)
         mines = self._mines or counter.total(image, lattice, codes)
         size = f"{lattice.columns}x{lattice.rows}"
         if mines is None:
@@ -82,9 +83,9 @@ class AnyPage:
         self._hold_if_moved()
         for (x, y), button, _ in clicks:
             if button == "right" and self._watch.codes[y, x] in (FLAG, QUESTION):  # a person's
-                self._looked, self._watch.flags[y, x] = -np.inf, False
-                self._window.click(self.lattice.middle((x, y)), "right")
-                self._window.leave()
+                self._watch.flags[y, x] = False
+                was_made = self._window.click(self.lattice, self._watch.view, (x, y), "right")
+                self._look_after_clicks(was_made)
             elif button == "right":
                 self._watch.flags[y, x] ^= True
         self._open([click.cell for click in clicks if click.button == "left"])
@@ -98,22 +99,37 @@ class AnyPage:
         watch, before = self._watch, None
         was_open = is_clue(watch.codes)
         cells = [(x, y) for x, y in cells if watch.codes[y, x] == HIDDEN]
+        at_once = 1  # so that it is known which guess has lost
         if len(cells) > 1 and watch.are_proven_safe(cells):
             by_mine = beside(watch.flags)  # the others may be zeros, whose openings then spread meanwhile
             cells.sort(key=lambda cell: by_mine[cell[::-1]])
+            at_once = _CLICKS_BETWEEN_LOOKS
         while (cells := [(x, y) for x, y in cells if watch.codes[y, x] == HIDDEN]) and cells != before:
             if watch.state != "playing" or not is_clue(watch.codes[was_open]).all():  # over, or restarted
                 return
             self._hold_if_moved()
-            for x, y in cells[:_CLICKS_BETWEEN_LOOKS]:
-                watch.clicked[y, x] = True
-                self._window.click(self.lattice.middle((x, y)), "left")
-            self._window.leave()
-            try:
-                self._update(after_clicks=True)
-            except Misreading as error:
-                raise Disturbed(f"{error}, so further clicks were held back") from error
+            self._look_after_clicks(all(map(self._click_open, cells[:at_once])))
             before = cells
+
+    def _click_open(self, cell: Cell) -> bool:
+        was_made = self._window.click(self.lattice, self._watch.view, cell, "left")
+        self._watch.clicked[cell[::-1]] |= was_made
+        return was_made
+
+    def _look_after_clicks(self, were_all_made: bool) -> None:
+        self._window.leave()
+        view = self._watch.view
+        try:
+            self._update(after_clicks=True)
+        except Misreading as error:
+            raise Disturbed(f"{error}, so further clicks were held back") from error
+        if self._watch.state != "playing" or (were_all_made and view == self._watch.view):
+            self._interruptions = 0
+            return
+        self._interruptions += 1
+        if self._interruptions % _MOST_INTERRUPTIONS == 0:
+            raise HostError("the board does not keep still for long enough to be clicked")
+        raise Disturbed("the view changed during the clicks, so the rest were held back")
 
     def _hold_if_moved(self) -> None:
         if self._watch.moved:
@@ -133,13 +149,20 @@ class AnyPage:
         deadline, problem = monotonic() + self._patience, "the board does not keep still"
         searched: Image.Image | None = None
         found: tuple[Lattice, Codes] | None = None
+        scrolls = ["center", "start", "end"]  # a footer or a header may be in the way of each
+        self._window.leave()
         while True:
             image, earlier = self._window.shot(), found
             if image is not searched:
+                searched = image
                 try:
-                    searched, found = image, find(image, self._given)
+                    found = find(image, self._given, self._window.is_clipped)
                 except Misreading as error:
                     found, problem = None, str(error)
+                    if isinstance(error, OutOfSight) and scrolls:
+                        self._window.scroll_to(error.lattice, scrolls.pop(0))
+                        searched = None
+                        continue
             if found and earlier and is_same_place(found[0], earlier[0]) and (found[1] == earlier[1]).all():
                 return image, *found
             if monotonic() > deadline and (earlier or not found):

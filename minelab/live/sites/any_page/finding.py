@@ -1,5 +1,6 @@
 """Where the board lies in the window, and what it shows at first."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,14 @@ _LEAST_MERIT, _LEAST_SIDE = 0.9, 5  # of a grid of flat squares
 _ASK = "pass box=(left, top, right, bottom), in pixels, and size=(columns, rows)"
 
 
+class OutOfSight(Misreading):
+    """Only the cells of `lattice` show, and the board goes on beyond them, or may."""
+
+    def __init__(self, message: str, lattice: Lattice) -> None:
+        super().__init__(message)
+        self.lattice = lattice
+
+
 def given_lattice(box: Any, size: Any) -> Lattice | None:
     if box is None and size is None:
         return None
@@ -34,11 +43,13 @@ def given_lattice(box: Any, size: Any) -> Lattice | None:
 
 
 @one_thread()
-def find(image: Image.Image, given: Lattice | None = None) -> tuple[Lattice, Codes]:
+def find(
+    image: Image.Image, given: Lattice | None, is_clipped: Callable[[Lattice], bool]
+) -> tuple[Lattice, Codes]:
     """The one whole board, with no cell in doubt. Else a Misreading that says what to do."""
-    if given and (given.box[2] > image.width or given.box[3] > image.height):
+    if given and not is_inside(given, image):
         raise UsageError(f"box reaches beyond the window, which is {image.width}x{image.height} pixels")
-    lattice, codes = (given, read_cells(image, given).codes) if given else _only_board(image)
+    lattice, codes = (given, read_cells(image, given).codes) if given else _only_board(image, is_clipped)
     if given and not is_clue(codes).any():
         codes = np.where(codes == UNSEEN, HIDDEN, codes)  # the caller vouches that these are cells
     if doubts := np.count_nonzero(codes == UNSEEN):
@@ -50,21 +61,43 @@ def is_same_place(one: Lattice, other: Lattice) -> bool:
     return one[2:] == other[2:] and np.abs(np.subtract(one.box, other.box)).max() <= 1
 
 
-def _only_board(image: Image.Image) -> tuple[Lattice, Codes]:
-    boards = find_boards(image) or _flat_boards(image)
+def is_inside(lattice: Lattice, image: Image.Image) -> bool:
+    """Whether the picture holds every cell, but for a sliver."""
+    (left, top), (right, bottom) = (
+        lattice.point(0.1, 0.1),
+        lattice.point(lattice.columns - 0.1, lattice.rows - 0.1),
+    )
+    return min(left, top) >= 0 and right <= image.width and bottom <= image.height
+
+
+def places(image: Image.Image, shape: tuple[int, ...]) -> list[tuple[Lattice, Codes]]:
+    """Where a board of this shape lies. Its cells may be in doubt, as at the end of a game."""
+    boards = find_boards(image) or _grids(image)
+    return [(board.lattice, board.codes) for board in boards if board.codes.shape == shape]
+
+
+def _only_board(image: Image.Image, is_clipped: Callable[[Lattice], bool]) -> tuple[Lattice, Codes]:
+    # A grid of blank squares is no proof of Minesweeper in a screenshot, but this page is said to hold a game.
+    boards = find_boards(image) or [grid for grid in _grids(image) if (grid.codes == HIDDEN).all()]
     if len(boards) != 1:
         count = f"{len(boards)} boards were" if boards else "no board was"
         raise Misreading(f"{count} found on the page: {_ASK}")
-    if boards[0].cut or boards[0].unknown:
-        raise Misreading(f"the board may go on out of sight: pass a larger window=, or {_ASK}")
-    return boards[0].lattice, boards[0].codes
+    board = boards[0]
+    if is_clipped(board.lattice):
+        advice = "pass a larger window=, or choose a smaller board"
+        raise OutOfSight(
+            f"part of the board is out of sight, and no scroll shows it whole: {advice}", board.lattice
+        )
+    if board.cut or board.unknown:
+        raise OutOfSight(f"the board may go on out of sight: pass a larger window=, or {_ASK}", board.lattice)
+    return board.lattice, board.codes
 
 
-def _flat_boards(image: Image.Image) -> list[Found]:
-    """A grid of blank squares is no proof of Minesweeper in a screenshot, but this page is said to hold a game."""
+def _grids(image: Image.Image) -> list[Found]:
+    """The plainest grid of squares, whatever they show."""
     for merit, seed in seeds(image)[:1]:
         if merit > _LEAST_MERIT and (reach := extent(image, seed)):
             codes = reach.cells.codes
-            if min(codes.shape) >= _LEAST_SIDE and (codes == HIDDEN).all():
+            if min(codes.shape) >= _LEAST_SIDE:
                 return [Found(reach.lattice, codes, reach.cells.cut, reach.unknown, reach.may_be_whole)]
     return []

@@ -7,11 +7,13 @@ from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Codes, beside, i
 from minelab.vision.skins.lattice import MARGIN, SIDES
 from minelab.vision.skins.logic import Layouts
 from minelab.vision.skins.looks import are_plain, distances, looks
-from minelab.vision.skins.network import BLANK_HIDDEN, OTHER, classify
+from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, OTHER, classify
 
 _CODE_OF_SIGHT = np.array([*range(9), FLAG, MINE, QUESTION], np.uint8)
 _SURE = 0.9
-_SAME, _SHADED = 3, 12  # grey levels between two faces
+_HINT_OF_DIGIT = 0.25  # with this chance of a digit, a face is a doubt and never a mine
+_SAME, _SHADED, _TINTED = 3, 12, 20  # grey levels between two faces
+_MIDDLE = np.s_[:, 3:-3, 3:-3]  # of faces
 _INSET = MARGIN + 1  # a patch's outermost pixels are blurred with its neighbours'
 
 
@@ -40,6 +42,9 @@ class Skin:
         self._patches, self.codes = patches, codes
         self._examples: dict[int, np.ndarray] = {}
         self._learn(patches, codes, codes != UNSEEN)
+
+    def unchanged(self, patches: np.ndarray) -> np.ndarray:
+        return ~differ(patches, self._patches)
 
     def recognise(self, patches: np.ndarray) -> Codes:
         """UNSEEN where a face is new."""
@@ -82,6 +87,25 @@ class Skin:
             else:
                 codes[area & shaded & ~clicked & ~is_clue(self.codes)] = HIDDEN
         return codes
+
+    def shows_no_number(self, frames: np.ndarray, may_be_zero: bool) -> bool:
+        """Whether these pictures of one cell show that it was opened, and is neither a digit nor a zero."""
+        faces, hidden = _faces(frames), self._examples.get(HIDDEN, np.empty(0))
+        changed = (
+            distances(faces[_MIDDLE], hidden[_MIDDLE]) > _TINTED
+            if len(hidden)
+            else np.zeros(len(faces), bool)
+        )
+        if not changed.any():  # a focus ring or a highlight
+            return False
+        frames, faces = frames[changed], faces[changed]
+        if classify(frames)[:, :FLAGGED].sum(axis=1).mean() > _HINT_OF_DIGIT:
+            return False
+        clues = [np.median(examples, axis=(1, 2)) for code, examples in self._examples.items() if code <= 8]
+        is_open_ground = (
+            distances(np.median(faces, axis=(1, 2)), np.concatenate(clues or [np.empty(0)])) < _SHADED
+        )
+        return not (are_plain(looks(frames)) & (is_open_ground | may_be_zero)).all()
 
     def accept(self, patches: np.ndarray, known: Codes, codes: Codes) -> bool:
         """Takes in a reading with no doubts. If it has new faces, some layout must fit it."""

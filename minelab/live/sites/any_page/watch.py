@@ -1,26 +1,18 @@
 """Watch: follows one board in a window, through its animations, to a win or a loss."""
 
+from collections import deque
 from collections.abc import Iterable
+from contextlib import ExitStack
 from time import monotonic, sleep
 
 import numpy as np
 from PIL import Image
 
-from minelab.cells import (
-    HIDDEN,
-    MINE,
-    UNSEEN,
-    Cell,
-    Codes,
-    as_cells,
-    beside,
-    count_around,
-    first_cell,
-    is_clue,
-)
+from minelab.cells import HIDDEN, MINE, UNSEEN, Cell, Codes, beside, first_cell, is_clue
 from minelab.core.board import Board
 from minelab.errors import ImpossibleBoard, Misreading
-from minelab.live.sites.any_page.finding import find, is_same_place
+from minelab.live.sites.any_page.ending import Change, Ending, is_solved, lasting_ending, plain_ending
+from minelab.live.sites.any_page.finding import is_inside, is_same_place, places
 from minelab.live.sites.any_page.skin import Skin, differ
 from minelab.live.sites.any_page.window import Window
 from minelab.solver.deduction import deduce
@@ -32,7 +24,32 @@ from minelab.vision.skins.threads import one_thread
 _BETWEEN_SHOTS = 0.02  # of a still board
 _TO_BE_STILL = 0.06  # a new face is read only when it has stayed this long
 _FOR_AN_ANSWER = 1  # of a still board, before a click counts as ignored or a doubt as lasting
+_FOR_GOOD = 2  # of a still board, before a guessed cell that shows no number counts as a mine
 _FOR_AN_ANIMATION = 5
+
+_FRAMES_KEPT = 24
+
+
+class _Film:
+    """The pictures of one look at a board: when each cell last changed, and what the clicked cells have shown."""
+
+    def __init__(self, clicked: np.ndarray) -> None:
+        self._clicked = clicked
+        self._still: np.ndarray | None = None
+        self.of_clicked: deque[np.ndarray] = deque(maxlen=_FRAMES_KEPT)
+        self.studied: Codes | None = None  # the reading of the latest picture, if it was studied
+
+    def add(self, seen: np.ndarray, taken: float) -> None:
+        if self._still is None:
+            self._still, self._began, self._changed = seen.copy(), taken, np.full(self._clicked.shape, taken)
+        elif (moving := differ(seen, self._still)).any():
+            self._still[moving], self._changed[moving], self.studied = seen[moving], taken, None
+        self.ages, self._length = taken - self._changed, taken - self._began
+        self.of_clicked.append(seen[self._clicked])
+
+    def has_lasted(self, seconds: float) -> bool:
+        """Whether the board has been still for so long, or has moved for longer than any animation."""
+        return bool(self.ages.min() > seconds or self._length > _FOR_AN_ANIMATION)
 
 
 class Watch:
@@ -42,59 +59,32 @@ class Watch:
         self, window: Window, image: Image.Image, lattice: Lattice, codes: Codes, mines: int
     ) -> None:
         self._window, self._mines = window, mines
+        self.lattice, self.codes = lattice, codes
         self.flags = np.zeros(codes.shape, bool)  # the session's, which the page never sees
         self.clicked = np.zeros(codes.shape, bool)  # by the latest clicks
+        self._pressed = np.zeros(codes.shape, bool)  # by a person's latest click
         self.moved = False
         self.state = "playing"
-        self._searched: Image.Image | None = None
-        self._adopt(image, lattice, codes)
-
-    def _adopt(self, image: Image.Image, lattice: Lattice, codes: Codes) -> None:
-        self.lattice, self.codes = lattice, codes
         self._skin = Skin(patches(image, lattice), codes)
         self._read: np.ndarray | None = None  # the patches that `codes` and `state` stand for
+        self._searched: Image.Image | None = None
+        window.begin(lattice)
+        self.view, _ = window.measure(lattice)  # as it was just before the latest picture
+        self._anchor = self.view, lattice  # a view, and where the cells are known to lie in it
 
     @one_thread()
     def update(self, after_clicks: bool = False) -> None:
         """Brings `codes` and `state` up to date, or raises Misreading."""
-        began = monotonic()
-        still, studied = None, None
-        while True:
-            asked, image = monotonic(), self._window.shot()
-            taken = (asked + monotonic()) / 2
-            seen = patches(image, self.lattice)
-            if not after_clicks and self._read is not None and not differ(seen, self._read).any():
-                return
-            if still is None:
+        place = self.lattice
+        try:
+            shot = self._shoot()
+            if after_clicks or self._read is None or differ(shot[1], self._read).any():
                 if not after_clicks:
                     self._window.leave()  # a person's mouse may be lighting a cell up
-                still, changed, studied = seen.copy(), np.full(self.codes.shape, taken), None
-            elif (moving := differ(seen, still)).any():
-                still[moving], changed[moving], studied = seen[moving], taken, None
-            ages = taken - changed
-            is_still = ages.min() > _TO_BE_STILL
-            is_late = ages.min() > _FOR_AN_ANSWER or taken - began > _FOR_AN_ANIMATION
-            codes = known = self._skin.recognise(seen)
-            if UNSEEN in known and self._skin.knows_the_shapes(
-                seen[(known == UNSEEN) & (ages <= _TO_BE_STILL)]
-            ):
-                codes = studied = self._study(image, seen, known) if studied is None else studied
-                if self._has_ended(known, codes, is_late):
-                    break
-            unclear = np.isin(codes, (UNSEEN, MINE))
-            if not unclear.any() and (is_late or self._is_whole(codes)):
-                if self._skin.accept(seen, known, codes):
-                    self._take(codes)
-                    break
-            is_upset = np.count_nonzero(is_clue(self.codes) & (known != self.codes)) > 1
-            if (is_late or (is_still and is_upset)) and self._follows(image):
-                still = None
-            elif is_late:
-                doubt = first_cell(unclear if unclear.any() else known == UNSEEN)
-                raise Misreading(f"cell {doubt} cannot be read for sure", doubt)
-            if is_still:
-                sleep(_BETWEEN_SHOTS)
-        self._read = seen
+                self._read = self._settle(shot)
+            self._anchor = self.view, self.lattice
+        finally:
+            self.moved |= not is_same_place(place, self.lattice)
 
     def are_proven_safe(self, cells: Iterable[Cell]) -> bool:
         board = Board(np.where(is_clue(self.codes), self.codes, HIDDEN), self._mines)
@@ -103,72 +93,164 @@ class Watch:
         except ImpossibleBoard:  # the total is wrong, which is for the session to say
             return False
 
+    def _shoot(self) -> tuple[Image.Image, np.ndarray, float]:
+        """A picture, its patches and its time. The lattice follows the board's element, if the pixels agree."""
+        self.view, pressed = self._window.measure(self.lattice)
+        if pressed:
+            self._pressed[:] = False
+            self._pressed[pressed[::-1]] = True
+        asked, image = monotonic(), self._window.shot()
+        taken = (asked + monotonic()) / 2
+        view, lattice = self._anchor
+        if (view.scale, view.width) == (self.view.scale, self.view.width):
+            shifted = lattice.moved(self.view.left - view.left, self.view.top - view.top)
+            if shifted != self.lattice and self._fit(image, shifted) >= self._fit(image, self.lattice):
+                self.lattice = shifted
+        return image, patches(image, self.lattice), taken
+
+    def _fit(self, image: Image.Image, lattice: Lattice) -> int:
+        """How many cells look, in this place, as they did."""
+        return np.count_nonzero(self._skin.unchanged(patches(image, lattice)))
+
+    def _settle(self, shot: tuple[Image.Image, np.ndarray, float]) -> np.ndarray:
+        """Looks until the board can be read, and returns the patches that were read."""
+        film, is_covered, has_hovered = _Film(self.clicked), False, False
+        with ExitStack() as afterwards:
+            while True:
+                image, seen, taken = shot
+                film.add(seen, taken)
+                is_late = film.has_lasted(_FOR_AN_ANSWER)
+                known = self._skin.recognise(seen)
+                if (
+                    self.state != "playing"
+                    and HIDDEN not in known[is_clue(self.codes) | (self.codes == MINE)]
+                ):
+                    return seen  # not restarted
+                change = Change(
+                    self.codes,
+                    self._read_cells(image, seen, known, film),
+                    self.clicked,
+                    self._pressed,
+                    self._mines,
+                )
+                if not is_inside(self.lattice, image):
+                    problem = Misreading(
+                        "part of the board is out of sight: scroll or zoom until all of it shows"
+                    )
+                elif self._ends(plain_ending(change)):
+                    return seen
+                elif not is_covered and self._accepts(seen, known, change.now, is_late):
+                    return seen
+                else:
+                    problem = _doubt(known, change.now, is_covered)
+                is_still = film.ages.min() > _TO_BE_STILL
+                is_upset = np.count_nonzero(is_clue(self.codes) & (known != self.codes)) > 1
+                if (is_late or (is_still and is_upset)) and self._finds_elsewhere(image):
+                    film = _Film(self.clicked)
+                elif is_late and not is_covered and self._window.hide_covers(self.lattice):
+                    afterwards.callback(self._window.show_covers)
+                    film, is_covered = _Film(self.clicked), True
+                elif is_late and not has_hovered and change.unanswered.any():
+                    self._move_highlight()
+                    has_hovered = True
+                elif film.has_lasted(_FOR_GOOD if change.unanswered.any() else _FOR_AN_ANSWER):
+                    if self.state != "playing":
+                        return seen
+                    if is_inside(self.lattice, image) and self._ends(
+                        lasting_ending(change, self._is_blast(change, film))
+                    ):
+                        return seen
+                    raise problem
+                if is_still:
+                    sleep(_BETWEEN_SHOTS)
+                shot = self._shoot()
+
+    def _read_cells(self, image: Image.Image, seen: np.ndarray, known: Codes, film: _Film) -> Codes:
+        """New faces are studied once they keep still, or once it is clear that they never will."""
+        codes, is_late = known, film.has_lasted(_FOR_AN_ANSWER)
+        moving = (known == UNSEEN) & (film.ages <= _TO_BE_STILL)
+        if UNSEEN in known and (is_late or self._skin.knows_the_shapes(seen[moving])):
+            if film.studied is None:
+                film.studied = self._study(image, seen, known)
+            codes = film.studied
+        if is_late:  # a cell that blinks has not ignored its click
+            blinks = (self.clicked | (self.codes == MINE)) & (codes == HIDDEN) & (film.ages < _FOR_AN_ANSWER)
+            codes = np.where(blinks, UNSEEN, codes)
+        return codes
+
     def _study(self, image: Image.Image, seen: np.ndarray, known: Codes) -> Codes:
         """Where the network hesitates over a digit, the whole reader may be sure of it from the other clues."""
         codes = self._skin.study(seen, known, self.clicked)
-        if UNSEEN in codes and MINE not in codes:
+        if UNSEEN in codes and (MINE not in codes or HIDDEN not in codes):
             whole = read_cells(image, self.lattice).codes
             codes = np.where((codes == UNSEEN) & is_clue(whole) & (whole > 0), whole, codes)
         return codes
 
-    def _is_whole(self, codes: Codes) -> bool:
-        """Whether every click has been answered, and every opening has spread."""
+    def _accepts(self, seen: np.ndarray, known: Codes, codes: Codes, is_late: bool) -> bool:
+        """Takes in the reading of a game in play, if it has no doubts."""
         is_restart = is_clue(self.codes).any() and not is_clue(codes).any()
         has_spread = not (beside(codes == 0) & (codes == HIDDEN)).any()
-        return bool(is_restart or (has_spread and is_clue(codes[self.clicked]).all()))
-
-    def _take(self, codes: Codes) -> None:
+        is_whole = self.state == "playing" and has_spread and is_clue(codes[self.clicked]).all()
+        if np.isin(codes, (UNSEEN, MINE)).any() or not (is_late or is_restart or is_whole):
+            return False
+        if not self._skin.accept(seen, known, codes):
+            return False
         if (is_clue(self.codes) & ~is_clue(codes)).any():  # another game
             self.flags[:] = False
-        self.clicked[:] = False
-        self.codes, self.state = codes, "won" if self._is_cleared(codes) else "playing"
-
-    def _is_cleared(self, codes: Codes) -> bool:
-        return np.count_nonzero(is_clue(codes)) == codes.size - self._mines
-
-    def _has_ended(self, known: Codes, codes: Codes, is_late: bool) -> bool:
-        """At the end pages draw what they like on the mines, or over the board. If it has come, takes it in."""
-        was_open = is_clue(self.codes)
-        ending = np.where(is_clue(codes) & ~was_open, codes, self.codes)
-        if self.state != "playing":
-            return HIDDEN not in codes[was_open | (self.codes == MINE)]
-        if is_late and HIDDEN not in codes[self.clicked] and self._were_the_last_safe_cells():
-            opened = was_open | self.clicked  # a banner may hide their numbers, which follow from the mines
-            ending = np.where(opened, count_around(~opened), self.codes)
-        if self._is_cleared(ending):
-            mined = ~is_clue(ending)
-            if (count_around(mined) == ending)[~mined].all():
-                self.codes, self.state = ending, "won"
-                return True
-        if (was_open & (codes != self.codes)).sum() > was_open.sum() / 2:
-            return False  # moved or covered
-        shown = (known == UNSEEN) & ~is_clue(ending) & (codes != HIDDEN)
-        mines, blasts = shown & (codes == MINE), shown & self.clicked
-        has_laid_bare = shown.sum() == self._mines and shown[self.flags].all() and blasts.any() and is_late
-        if not ((mines & blasts).any() or mines.sum() > max(2, self._mines / 2) or has_laid_bare):
-            return False
-        self.codes, self.state = np.where(blasts, MINE, ending).astype(np.uint8), "lost"
+        self.clicked[:] = self._pressed[:] = False
+        self.codes, self.state = codes, "won" if is_solved(codes, self._mines) else "playing"
         return True
 
-    def _were_the_last_safe_cells(self) -> bool:
-        """Whether the clicked cells were proven safe, and leave only mines."""
-        if np.count_nonzero(~is_clue(self.codes) & ~self.clicked) != self._mines:
+    def _ends(self, ending: Ending | None) -> bool:
+        if ending is None or self.state != "playing":
             return False
-        return self.are_proven_safe(as_cells(*np.nonzero(self.clicked)[::-1]))
+        self.state, self.codes = ending
+        self.clicked[:] = self._pressed[:] = False
+        return True
 
-    def _follows(self, image: Image.Image) -> bool:
-        """Whether the board was found in another place, after a scroll, a zoom or a resize."""
+    def _is_blast(self, change: Change, film: _Film) -> bool:
+        """Whether a guessed cell has changed for good, and shows neither a number nor a zero."""
+        hit = change.unanswered
+        if hit.sum() != 1 or self.are_proven_safe([first_cell(hit)]):
+            return False
+        frames = np.stack(film.of_clicked)[:, hit[self.clicked]][:, 0]
+        has_opened_others = (is_clue(change.opened) & ~is_clue(self.codes) & ~self.clicked).any()
+        return self._skin.shows_no_number(frames, may_be_zero=has_opened_others and not change.shows_mines)
+
+    def _move_highlight(self) -> None:
+        """A canvas may keep the last cell under the mouse lit, which would pass for an answer to the click."""
+        others = is_clue(self.codes) if is_clue(self.codes).any() else ~self.clicked
+        self._window.hover(self.lattice, self.view, first_cell(others))
+        self._window.leave()
+
+    def _finds_elsewhere(self, image: Image.Image) -> bool:
+        """Whether the reader finds the board in another place, after a zoom or a move within a canvas."""
         if image is self._searched:
             return False
         self._searched = image
-        try:
-            lattice, codes = find(image)
-        except Misreading:
-            return False
-        if codes.shape != self.codes.shape or is_same_place(lattice, self.lattice):
-            return False
-        self._window.measure()
-        self._take(codes)
-        self._adopt(image, lattice, codes)
-        self.moved = True
-        return True
+        for lattice, codes in places(image, self.codes.shape):
+            if is_same_place(lattice, self.lattice):
+                return False
+            shifted = self.lattice.moved(
+                *np.rint(np.subtract(lattice.middle((0, 0)), self.lattice.middle((0, 0)))).tolist()
+            )
+            if is_same_place(shifted, lattice) and self._fit(image, shifted) > self.codes.size / 2:
+                self.lattice = shifted
+            elif (codes == self.codes).any():
+                # The faces are others at this size, so they are learnt again from the cells that read as before.
+                self._skin = Skin(patches(image, lattice), np.where(codes == self.codes, codes, UNSEEN))
+                self.lattice = lattice
+            else:
+                continue
+            self._anchor = self.view, self.lattice
+            return True
+        return False
+
+
+def _doubt(known: Codes, codes: Codes, is_covered: bool) -> Misreading:
+    if is_covered:
+        return Misreading("something covers the board, and the game under it has not ended: close it")
+    unclear = np.isin(codes, (UNSEEN, MINE))
+    unclear = unclear if unclear.any() else known == UNSEEN
+    cell = first_cell(unclear) if unclear.any() else None
+    return Misreading(f"cell {cell} cannot be read for sure", cell)

@@ -2,12 +2,33 @@
 
 from base64 import b64decode
 from io import BytesIO
-from typing import TYPE_CHECKING, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from PIL import Image
 
+from minelab.cells import Cell
+from minelab.vision.skins.lattice import Lattice
+
 if TYPE_CHECKING:
-    from playwright.sync_api import Page
+    from playwright.sync_api import Frame, Page
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+_FRAME_CORNER = """(frame) => {
+  const box = frame.getBoundingClientRect(), style = getComputedStyle(frame);
+  const left = box.left + frame.clientLeft + parseFloat(style.paddingLeft);
+  const top = box.top + frame.clientTop + parseFloat(style.paddingTop);
+  return [left * devicePixelRatio, top * devicePixelRatio];
+}"""
+
+
+class View(NamedTuple):
+    """Where the element that holds the board lies. A scroll, a zoom or a new layout changes it."""
+
+    scale: float  # the mouse counts in CSS pixels, each of which is so many of a screenshot's
+    left: int
+    top: int
+    width: int
 
 
 class Window:
@@ -18,11 +39,6 @@ class Window:
         self._devtools = page.context.new_cdp_session(page)
         self._png = ""
         self._image = Image.new("RGB", (1, 1))
-        self.measure()
-
-    def measure(self) -> None:
-        """The mouse counts in CSS pixels, which a zoom or a dense screen makes larger than a screenshot's."""
-        self._scale = self._page.evaluate("devicePixelRatio")
 
     def shot(self) -> Image.Image:
         """The same object while nothing changes. Playwright's own screenshot packs its PNG far more slowly."""
@@ -31,9 +47,71 @@ class Window:
             self._png, self._image = png, Image.open(BytesIO(b64decode(png))).convert("RGB")
         return self._image
 
-    def click(self, point: tuple[float, float], button: Literal["left", "right"]) -> None:
-        self._page.mouse.click(point[0] / self._scale, point[1] / self._scale, button=button)
+    def begin(self, lattice: Lattice) -> None:
+        """Note which elements lie at the cells now. Any that come over them later are covers."""
+        self._ask("begin", lattice)
+
+    def measure(self, lattice: Lattice) -> tuple[View, Cell | None]:
+        """The view, and the cell of a person's last left click since it was measured before."""
+        view, press = self._ask("measure", lattice)
+        return View(*view), press and _cell_at(lattice, press)
+
+    def click(self, lattice: Lattice, view: View, cell: Cell, button: Literal["left", "right"]) -> bool:
+        """Click only if the view is still this one. A click that a zoom overtakes is kept from the page."""
+        x, y = lattice.middle(cell)
+        if not self._ask("aim", lattice, list(view), [x, y]):
+            return False
+        self._page.mouse.click(x / view.scale, y / view.scale, button=button)
+        return True
+
+    def hover(self, lattice: Lattice, view: View, cell: Cell) -> None:
+        x, y = lattice.middle(cell)
+        self._page.mouse.move(x / view.scale, y / view.scale)
 
     def leave(self) -> None:
         """Take the mouse off the page, so that it lights up no cell."""
         self._page.mouse.move(-1, -1)
+
+    def is_clipped(self, lattice: Lattice) -> bool:
+        """Whether the board goes on beyond these cells: under a footer, or outside a scroll box or the window."""
+        return any(frame.evaluate(_SCRIPT, ["goesOn", grid]) for frame, grid in self._frames(lattice))
+
+    def scroll_to(self, lattice: Lattice, side: str) -> None:
+        """Bring the board to the "center", "start" or "end" of the window, and of any scroll box."""
+        for frame, grid in self._frames(lattice)[::-1]:
+            frame.evaluate(_SCRIPT, ["scrollToBoard", grid, side])
+
+    def hide_covers(self, lattice: Lattice) -> bool:
+        """Make the banners and dialogs over the board transparent. False if there are none."""
+        return bool(self._ask("hideCovers", lattice))
+
+    def show_covers(self) -> None:
+        self._page.evaluate(_SCRIPT, ["showCovers"])
+
+    def _ask(self, command: str, lattice: Lattice, *arguments: Any) -> Any:
+        return self._page.evaluate(_SCRIPT, [command, _grid(lattice), *arguments])
+
+    def _frames(self, lattice: Lattice) -> list[tuple["Frame", dict[str, float]]]:
+        """The page and each nested frame that holds the board, with the place of the cells in it."""
+        frame: Frame | None = self._page.main_frame
+        found = []
+        while frame:
+            found.append((frame, _grid(lattice)))
+            if not (element := frame.evaluate_handle(_SCRIPT, ["frame", _grid(lattice)]).as_element()):
+                break
+            left, top = element.evaluate(_FRAME_CORNER)
+            frame, lattice = element.content_frame(), lattice.moved(-left, -top)
+        return found
+
+
+def _grid(lattice: Lattice) -> dict[str, float]:
+    numbers = (*lattice.origin, *lattice.pitch, lattice.columns, lattice.rows)
+    return dict(zip(("left", "top", "width", "height", "columns", "rows"), map(float, numbers), strict=True))
+
+
+def _cell_at(lattice: Lattice, point: list[float]) -> Cell | None:
+    x, y = (
+        int((at - start) // pitch)
+        for at, start, pitch in zip(point, lattice.origin, lattice.pitch, strict=True)
+    )
+    return (x, y) if 0 <= x < lattice.columns and 0 <= y < lattice.rows else None

@@ -12,6 +12,7 @@ from minelab.core.board import POINTS_A_LIFE, Board
 from minelab.core.host import Patch, Sight
 from minelab.errors import HostError, UsageError
 from minelab.live.adapter import Click, is_local
+from minelab.live.loading import load
 from minelab.live.sites.thousand_mines import calibration
 from minelab.live.sites.thousand_mines.driver import Hands
 from minelab.live.sites.thousand_mines.status import lives_lost, names_mode, read_lives, read_score
@@ -44,10 +45,7 @@ class ThousandMines:
         self._patience = patience
 
     def start(self, page: "Page") -> Board:
-        page.goto(self.url)
-        calibration.press(page, "a[href$='#infinite'] button", self._patience)
-        calibration.choose_mode(page, self.mode, self._patience)
-        calibration.check_elements(page, self._patience)
+        load(page, self.url, self._patience, lambda: self._open_game(page))
         self._hands = Hands(page)
         self._played: set[Cell] = set()  # the squares of a lattice where anything may have happened
         self.habits = calibration.measure_habits(self._hands, self._patience)
@@ -77,6 +75,11 @@ class ThousandMines:
         file = io.BytesIO()
         Image.fromarray(self._hands.pixels(region)).save(file, "png", compress_level=3)
         return file.getvalue()
+
+    def _open_game(self, page: "Page") -> None:
+        calibration.press(page, "a[href$='#infinite'] button", self._patience)
+        calibration.choose_mode(page, self.mode, self._patience)
+        calibration.check_elements(page, self._patience)
 
     def _read(self, regions: Sequence[Region], where: str) -> list[Patch]:
         self._note(regions)

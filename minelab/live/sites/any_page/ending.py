@@ -1,0 +1,124 @@
+"""Whether a game has ended. At the end pages draw what they like, so a win and a loss each need evidence."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, Codes, beside, count_around, is_clue
+
+_COVERED = (HIDDEN, FLAG, QUESTION)
+_NEIGHBOURS = np.ones((3, 3), bool)
+
+
+class Ending(NamedTuple):
+    state: str
+    codes: Codes  # what the player opened, without what the page showed afterwards
+
+
+class Change(NamedTuple):
+    """What a board showed before some clicks, and what it shows now. Arrays are [row, column]."""
+
+    before: Codes
+    now: Codes  # UNSEEN where unclear
+    clicked: np.ndarray  # by us
+    pressed: np.ndarray  # the cell that a person clicked last, if any
+    mines: int
+
+    @property
+    def opened(self) -> Codes:
+        """The earlier board with the new clues. What was open stays, whatever is drawn over it."""
+        return np.where(is_clue(self.now) & ~is_clue(self.before), self.now, self.before)
+
+    @property
+    def unanswered(self) -> np.ndarray:
+        """The clicked cells that have changed, and show no clue. A zero beside an unopened cell is none."""
+        is_open = is_clue(self.opened)
+        is_answered = is_open & ~((self.opened == 0) & beside(~is_open))
+        return self.clicked & ~is_answered & ~np.isin(self.now, _COVERED)
+
+    @property
+    def spoilt(self) -> np.ndarray:
+        """The digits that no longer show, because the board has moved or something is drawn over it."""
+        return is_clue(self.before) & (self.before > 0) & (self.now != self.before)
+
+    @property
+    def is_in_place(self) -> bool:
+        return bool(2 * self.spoilt.sum() <= np.count_nonzero(is_clue(self.before) & (self.before > 0)))
+
+    @property
+    def shows_mines(self) -> bool:
+        return np.count_nonzero((self.now == MINE) & ~is_clue(self.before)) > max(2, self.mines / 2)
+
+    @property
+    def cannot_be_won(self) -> bool:
+        """Whether safe cells are left, even if every click was safe."""
+        covered = np.count_nonzero(self.now == HIDDEN)
+        if covered > self.mines or (covered and self.shows_mines):
+            return True
+        opens_only_itself = beside(self.now == MINE)[self.clicked].all()
+        left = np.count_nonzero(~is_clue(self.before) & ~self.clicked)
+        return bool(self.clicked.any() and opens_only_itself and left > self.mines)
+
+    def lost(self, hit: np.ndarray) -> Ending:
+        answered = self.clicked & is_clue(self.now)
+        return Ending("lost", np.select([hit, answered], [np.uint8(MINE), self.now], self.before))
+
+
+def is_solved(codes: Codes, mines: int) -> bool:
+    """Whether just so many cells are unopened, and every clue counts them as mines."""
+    mined = ~is_clue(codes)
+    return np.count_nonzero(mined) == mines and bool((count_around(mined) == codes)[~mined].all())
+
+
+def plain_ending(change: Change) -> Ending | None:
+    """An ending that shows in one picture, with no need to wait."""
+    opened, hit = change.opened, change.unanswered
+    if is_solved(opened, change.mines):
+        return _ending_of_solved(change)
+    if not change.is_in_place:
+        return None
+    # A banner may lie over a click that has won, and the page may show its mines then too.
+    is_clear = not (change.spoilt & beside(hit)).any()
+    if (hit & (change.now == MINE)).any() and (is_clear or change.cannot_be_won):
+        return change.lost(hit & (change.now == MINE))
+    if change.shows_mines and hit.sum() == 1 and change.cannot_be_won:
+        return change.lost(hit)
+    return None
+
+
+def lasting_ending(change: Change, is_no_number: bool) -> Ending | None:
+    """A loss that shows only in that the page stays as it is. `is_no_number` is said of the guessed cell."""
+    hit = change.unanswered
+    if not change.is_in_place:
+        return None
+    is_clear = not (change.spoilt & ~beside(hit)).any()
+    if is_no_number and (is_clear or change.cannot_be_won):
+        return change.lost(hit)
+    bare = ~is_clue(change.before) & ~np.isin(change.now, _COVERED)
+    # The cells that changed are a whole layout of mines, whatever the reader takes their pictures for.
+    is_layout = (
+        bare.sum() == change.mines and (count_around(bare) == change.before)[is_clue(change.before)].all()
+    )
+    is_layout &= not change.spoilt.any() and not is_solved(change.opened, change.mines)
+    struck = bare & (change.clicked | change.pressed)
+    if is_layout and struck.sum() == 1 and not (bare & is_clue(change.now)).any():
+        return change.lost(struck)
+    if change.shows_mines and change.cannot_be_won:
+        return change.lost(struck & (change.now == MINE))
+    return None
+
+
+def _ending_of_solved(change: Change) -> Ending | None:
+    """Every safe cell shows. That is so after a win, and on some pages after a loss too."""
+    opened = change.opened
+    mined, is_covered = ~is_clue(opened), np.isin(change.now, _COVERED)
+    if (hit := mined & (change.clicked | (change.pressed & ~is_covered))).any():
+        return change.lost(hit)
+    new = ~mined & ~is_clue(change.before)
+    clicks = new & (change.clicked | change.pressed)
+    zeros = ndimage.binary_propagation(clicks & (opened == 0), _NEIGHBOURS, opened == 0)
+    follows_from_clicks = (clicks | zeros | beside(zeros))[new].all()
+    if follows_from_clicks or (new & change.pressed).any() or is_covered[mined].all():
+        return Ending("won", opened)
+    return None

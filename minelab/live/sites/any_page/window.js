@@ -1,0 +1,148 @@
+// What only the page's layout can tell: where the board's element lies, what covers it, and what is clipped.
+// Nothing here reads a cell. A `grid` is { left, top, width, height, columns, rows }, with the size of one cell,
+// in the pixels of a screenshot.
+([command, ...given]) => {
+  const key = Symbol.for("minelab");
+  window[key] ??= install();
+  return window[key][command](...given);
+
+  function install() {
+    const SLACK = 2; // pixels
+    let board = null; // the smallest element that holds all the cells
+    let known = new WeakSet(); // the elements that lay at the cells when the game began
+    let aim = null; // the click that is on its way: { grid, view, point }
+    let hasStopped = false; // whether an event of that click was kept from the page
+    let press = null; // where a person last pressed the left button
+    let fades = [];
+
+    const pointOf = (grid, x, y) =>
+      [grid.left + (x + 0.5) * grid.width, grid.top + (y + 0.5) * grid.height].map((n) => n / devicePixelRatio);
+    const middles = (grid) =>
+      Array.from({ length: grid.columns * grid.rows }, (_, i) => pointOf(grid, i % grid.columns, Math.floor(i / grid.columns)));
+    const boxOf = (element) => element.getBoundingClientRect();
+    const holds = (box, [x, y]) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
+    const isCellSized = (element, grid) => {
+      const box = boxOf(element);
+      return Math.max(box.width / grid.width, box.height / grid.height) * devicePixelRatio < 1.2;
+    };
+
+    // The elements at a point, the topmost first, with those inside shadow trees.
+    function stackAt(point, root = document) {
+      const own = root.elementsFromPoint(...point).filter((element) => element.getRootNode() === root);
+      return own.flatMap((element) => [...(element.shadowRoot ? stackAt(point, element.shadowRoot) : []), element]);
+    }
+
+    function findBoard(grid) {
+      const corners = [pointOf(grid, 0, 0), pointOf(grid, grid.columns - 1, grid.rows - 1)];
+      const area = (element) => boxOf(element).width * boxOf(element).height;
+      const holders = stackAt(corners[0]).filter((element) => holds(boxOf(element), corners[1]));
+      return holders.sort((one, other) => area(one) - area(other))[0] ?? document.documentElement;
+    }
+
+    function viewOf(grid) {
+      if (!board?.isConnected || !boxOf(board).width) board = findBoard(grid);
+      const { left, top, width } = boxOf(board);
+      return [devicePixelRatio, ...[left, top, width].map((n) => Math.round(n * devicePixelRatio))];
+    }
+
+    const isNear = (these, those) => these.every((n, i) => Math.abs(n - those[i]) <= SLACK);
+    const hasKeptStill = ({ grid, view }) => view[0] === devicePixelRatio && isNear(viewOf(grid), view);
+
+    // A zoom can come between the aim and the click, so the click is checked again as it arrives.
+    function screen(event) {
+      const point = [event.clientX, event.clientY];
+      if (!event.isTrusted) return;
+      if (!aim) {
+        if (event.type === "pointerdown" && event.button === 0) press = point.map((n) => n * devicePixelRatio);
+        return;
+      }
+      if (hasKeptStill(aim) && isNear(point, aim.point.map((n) => n / devicePixelRatio))) return;
+      hasStopped = true;
+      event.stopImmediatePropagation();
+      event.preventDefault();
+    }
+    for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "contextmenu"])
+      addEventListener(type, screen, true);
+
+    // Hit tests pass through an element with `pointer-events: none`, which hides the board all the same.
+    function withAllSolid(job) {
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync("* { pointer-events: auto !important }");
+      document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+      try {
+        return job();
+      } finally {
+        document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
+      }
+    }
+
+    // The points, a little way into the line of cells beyond each side, and whether the board seems to have them.
+    function goesOn(grid) {
+      const { columns, rows } = grid, out = 1.25;
+      const along = (count, place) => Array.from({ length: count }, (_, i) => pointOf(grid, ...place(i)));
+      const lines = [
+        along(rows, (y) => [-out, y]), along(rows, (y) => [columns - 1 + out, y]),
+        along(columns, (x) => [x, -out]), along(columns, (x) => [x, rows - 1 + out]),
+      ];
+      const holder = findBoard(grid);
+      const cells = middles(grid).map((point) => stackAt(point).findLast((e) => isCellSized(e, grid))).filter(Boolean);
+      if (cells.length < (columns * rows) / 2) {
+        const isPicture = holder.matches("canvas, svg, img, iframe");
+        const isHidden = (point) => holds(boxOf(holder), point) && !holder.contains(stackAt(point)[0]);
+        return isPicture && lines.some((line) => line.every(isHidden));
+      }
+      const looks = new Set(cells.map((cell) => cell.getAttribute("class"))), size = (e) => [boxOf(e).width, boxOf(e).height];
+      const others = [...cells[0].getRootNode().querySelectorAll(cells[0].localName)].filter(
+        (element) => isNear(size(element), size(cells[0])) && element.checkVisibility({ visibilityProperty: true }),
+      );
+      const isCell = (point) => {
+        const cell = others.find((element) => holds(boxOf(element), point));
+        return cell && (!cell.contains(stackAt(point)[0]) || (cell.className && looks.has(cell.getAttribute("class"))));
+      };
+      return lines.some((line) => line.every(isCell));
+    }
+
+    return {
+      begin(grid) {
+        board = null;
+        known = new WeakSet(withAllSolid(() => middles(grid).flatMap((point) => stackAt(point))));
+      },
+      measure(grid) {
+        const pressed = press;
+        aim = press = null;
+        hasStopped = false;
+        return [viewOf(grid), pressed];
+      },
+      // False if the click must not be made.
+      aim(grid, view, point) {
+        aim = { grid, view, point };
+        return !hasStopped && hasKeptStill(aim);
+      },
+      // The frame that holds the board, if one does.
+      frame(grid) {
+        const holder = findBoard(grid);
+        return holder.localName === "iframe" ? holder : null;
+      },
+      goesOn: (grid) => withAllSolid(() => goesOn(grid)),
+      scrollToBoard(grid, side) {
+        findBoard(grid).scrollIntoView({ block: side, inline: side, behavior: "instant" });
+      },
+      // Makes whatever has come over the cells transparent, and returns whether there was anything. An animation
+      // does that without changing the document.
+      hideCovers(grid) {
+        const above = (point) => {
+          const stack = stackAt(point), first = stack.findIndex((e) => known.has(e) || e === board || isCellSized(e, grid));
+          return stack.slice(0, Math.max(first, 0));
+        };
+        const covers = new Set(withAllSolid(() => middles(grid).flatMap(above)));
+        for (const cover of covers)
+          for (const pseudoElement of [null, "::backdrop"])
+            fades.push(cover.animate({ opacity: [0, 0] }, { pseudoElement, duration: 60_000 }));
+        return covers.size > 0;
+      },
+      showCovers() {
+        for (const fade of fades.splice(0)) fade.cancel();
+      },
+    };
+  }
+}
