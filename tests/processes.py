@@ -17,3 +17,15 @@ def is_gone(process):
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def children_of(process):
+    """All but Python's resource tracker, which tqdm's lock starts on macOS, and everywhere since Python 3.14."""
+    return [child for child in process.children() if not _is_resource_tracker(child)]
+
+
+def _is_resource_tracker(process):
+    try:
+        return "multiprocessing.resource_tracker" in " ".join(process.cmdline())
+    except psutil.NoSuchProcess:
+        return False

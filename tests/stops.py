@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 
 import psutil
+from processes import children_of
 
 import minelab as ml
 from minelab.core.outcome import count_blasts
@@ -154,7 +155,7 @@ def benchmark(shooter, count, folder):
             lambda: ml.benchmark(strategy, "beginner", games, out=next(outs), workers=workers),  # noqa: B023
             within,
         )
-        assert [child.pid for child in psutil.Process().children()] == [shooter.process.pid]
+        assert [child.pid for child in children_of(psutil.Process())] == [shooter.process.pid]
         if strategy == "safest":
             resumed = ml.benchmark(strategy, "beginner", 200, out=folder / f"{number}-0").games
             assert resumed.score.equals(ml.benchmark(strategy, "beginner", 200).games.score)
