@@ -99,6 +99,8 @@ LAYOUTS = [
     json.dumps(LIST | {"start_x": 0, "start_y": 0}),
     json.dumps(LIST | {"mine_positions": [{"row": y, "col": x} for x, y in MINES]}),
     INPUTS / "num-mines-a.json",
+    json.dumps({"board": ["....*.", "......", "....*.", ".....*"], "mines": MINES}),
+    f"My board:\n```json\n{json.dumps(LIST | {'width': 6.0, 'height': '4'})}\n```",
     "06 04 00 03\r\n04 00\r\n04 02\r\n05 03\r\n",
     "Mines: 3, good luck!\n" + SPOILERS.replace("||||", "|| ||") + "Thanks for playing",
     SPOILERS.replace(":bomb:", "<:mine:123>").replace(":zero:", ":white_large_square:"),

@@ -176,3 +176,14 @@ def test_a_command_suggests_its_own_option(command, tmp_path, capsys):
         main(arguments + shlex.split(options))
     assert ending.value.code == 0
     assert ("Open (0, 1)" if command == "solve" else "reduction") in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("padded", [" 1. \n 1. ", " 1.\n 1.\n   ", "  .1\n  .1"])
+def test_padding_is_not_taken_for_zeros_that_would_make_a_cell_safe(padded):
+    with pytest.raises(ml.FormatError, match="may be padding"):
+        ml.load(padded, 1, symbols={" ": "0"})
+
+
+def test_short_rows_are_not_padded_past_the_limit():
+    with pytest.raises(ml.FormatError, match="over the limit"):
+        ml.load("1" * 9000 + "\n1" * 1000, 1, symbols={" ": "0"})

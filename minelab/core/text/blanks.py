@@ -81,6 +81,18 @@ def check_edges(rows: list[Row], values: np.ndarray, blank_lines: Sequence[Line]
         )
 
 
+def check_margins(rows: list[Row], values: np.ndarray) -> None:
+    """For a text whose blanks are zeros. A blank margin beside a hidden cell would make that cell safe."""
+    for turned in (values, values[::-1], values.T, values.T[::-1]):
+        margin = int(turned.any(axis=1).argmax())
+        if margin and (turned[margin] == HIDDEN).any():
+            raise FormatError(
+                "the blanks along an edge of the board touch hidden cells, so they may be padding and not zeros: "
+                "delete the padding, or write '0' for each zero",
+                rows[0].number,
+            )
+
+
 def _with_blanks(
     rows: list[Row], values: np.ndarray, blank_lines: Sequence[Line]
 ) -> Iterator[tuple[int, np.ndarray]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from minelab.cells import MAX_CELLS
 from minelab.core.text import blanks, brackets, labels, prose
-from minelab.core.text.alphabet import count_symbols
+from minelab.core.text.alphabet import DECLARED, count_symbols
 from minelab.core.text.header import Setting, setting_in
 from minelab.core.text.lines import Line, lines_of
 from minelab.core.text.respelling import respelled
@@ -63,6 +63,8 @@ def find_grid(source: str, is_endless: bool = False, symbols: Symbols = NO_SYMBO
     blanks.check_gaps(rows)
     values = values_of(rows, symbols)
     blanks.check_edges(rows, values, empty)
+    if symbols.blank == DECLARED["0"]:
+        blanks.check_margins(rows, values)
     return Grid(values, settings)
 
 

@@ -1,12 +1,15 @@
 """Rewrites a text's lines as the user's symbols say, before its rows are looked for."""
 
 import re
+from collections import Counter
 
+from minelab.cells import MAX_CELLS
 from minelab.core.text import prose
 from minelab.core.text.alphabet import is_run, with_emoji
 from minelab.core.text.lines import Line
 from minelab.core.text.rows import row_of
 from minelab.core.text.symbols import Symbols, UnclearSymbols
+from minelab.errors import FormatError
 
 _FRAMED = re.compile(r"\s*[|│](.*)[|│]\s*")
 _SEPARATOR = re.compile(r"[|│\t;,]")
@@ -18,8 +21,8 @@ def respelled(lines: list[Line], symbols: Symbols) -> list[Line]:
     if not symbols:
         return lines
     changed = [Line.of(line.number, symbols.text(line.text)) for line in lines]
-    widths = [len(row.fields) for row in map(row_of, changed) if row.is_cells]
-    width = max(set(widths), key=widths.count, default=0)
+    widths = Counter(len(row.fields) for row in map(row_of, changed) if row.is_cells)
+    width = max(widths, key=widths.__getitem__, default=0)
     lines = [old if _is_no_row(old, new, width) else new for old, new in zip(lines, changed, strict=True)]
     return _with_blanks(lines, symbols) if symbols.blank else lines
 
@@ -61,10 +64,12 @@ def _filled(bare: dict[int, str], symbols: Symbols) -> dict[int, str]:
         return {}
     numbers = [number for number, text in bare.items() if text]
     size = _SIZE.fullmatch(bare[numbers[0]])
-    if size and numbers[-1] - numbers[0] in map(int, size.groups()):
+    if size and len(numbers) > 1 and numbers[-1] - numbers[0] in map(int, size.groups()):
         numbers = numbers[1:]
     rows = {number: text for number, text in bare.items() if numbers[0] <= number <= numbers[-1]}
     width = max(map(len, rows.values()))
+    if len(rows) * width > 2 * MAX_CELLS:  # a cell takes at most two characters
+        raise FormatError(f"with its blanks, the text is over the limit of {MAX_CELLS:,} cells")
     for first in (0, 1) if width > 2 else ():
         if not any(text[1 - first :: 2].strip() for text in rows.values()):
             _check_spaced(symbols, numbers[0])

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -21,24 +22,43 @@ _MINE_GRID_KEYS = ("board_mine", "mine_grid")
 _MINE_LIST_KEYS = ("mine_positions", "mine_locations", "mines")
 _WIDTH_KEYS, _HEIGHT_KEYS = ("width", "cols", "columns", "n_cols"), ("height", "rows", "n_rows")
 _AXES = (("x", "y"), ("col", "row"), ("column", "row"))
+_OBJECT_START = re.compile(r'\{\s*"')
 _HAS_MINES = re.compile(rf'"(?:{"|".join(_MINE_GRID_KEYS + _MINE_LIST_KEYS)})"\s*:\s*\[', re.IGNORECASE)
 
 
 def _recognises(source: Source) -> bool:
-    return source.start.lstrip().startswith("{") and bool(_HAS_MINES.search(source.text))
+    return bool(_OBJECT_START.search(source.start) and _HAS_MINES.search(source.text))
 
 
 def _read(source: Source, request: Request) -> Board | Layout:
     """An object that also holds what the player sees gives that position."""
     record = _record(source)
-    if any(isinstance(record.get(key), list) for key in GRID_KEYS):
-        return arrays.BOARD_TEXT.read(source, request)
+    if _has_board(record):
+        return arrays.read(_object_text(source), request.total)
     return _layout(record)
+
+
+def _read_layout(source: Source) -> Layout:
+    record = _record(source)
+    if _has_board(record):
+        with suppress(FormatError):  # a board that shows every mine needs no list of them
+            return arrays.read_layout_of(_object_text(source))
+    return _layout(record)
+
+
+def _has_board(record: Record) -> bool:
+    return any(isinstance(record.get(key), list) for key in GRID_KEYS)
+
+
+def _object_text(source: Source) -> str:
+    """Without a code fence or words around the braces."""
+    start = _OBJECT_START.search(source.text)
+    return source.text[start.start() if start else 0 : source.text.rfind("}") + 1 or None]
 
 
 def _record(source: Source) -> Record:
     try:
-        record = json.loads(source.text)
+        record = json.loads(_object_text(source))
     except (ValueError, RecursionError) as error:
         cause = getattr(error, "msg", "it is nested too deeply, or a number is too long")
         raise FormatError(
@@ -85,10 +105,18 @@ def _is_grid(items: list[Any]) -> bool:
 
 
 def _whole(record: Record, keys: tuple[str, ...]) -> int | None:
-    numbers = {record[key] for key in keys if type(record.get(key)) is int and record[key] >= 0}
+    numbers = {number for key in keys if (number := _as_whole(record.get(key))) is not None}
     if len(numbers) > 1:
         raise FormatError(f"{' and '.join(key for key in keys if key in record)} disagree: keep one")
     return min(numbers, default=None)
+
+
+def _as_whole(value: Any) -> int | None:
+    """Writers differ in whether 6 is 6, 6.0 or "6"."""
+    found = (
+        re.fullmatch(r"([0-9]{1,18})(?:\.0)?", str(value)) if isinstance(value, int | float | str) else None
+    )
+    return int(found[1]) if found else None
 
 
 def _from_list(items: list[Any], width: int, height: int, is_x_first: bool) -> np.ndarray:
@@ -111,9 +139,10 @@ def _pair(item: Any) -> Cell:
     pair = item
     if isinstance(item, dict):
         pair = next(([item[x], item[y]] for x, y in _AXES if x in item and y in item), None)
-    if not (isinstance(pair, list) and len(pair) == 2 and all(type(number) is int for number in pair)):
+    x, y = map(_as_whole, pair) if isinstance(pair, list) and len(pair) == 2 else (None, None)
+    if x is None or y is None:
         raise FormatError(f'a mine is a pair of whole numbers, or {{"x": 4, "y": 0}}, not {str(item)[:40]}')
-    return pair[0], pair[1]
+    return x, y
 
 
-FORMAT = Format("json-layout", (), _recognises, _read, lambda source: _layout(_record(source)))
+FORMAT = Format("json-layout", (), _recognises, _read, _read_layout)

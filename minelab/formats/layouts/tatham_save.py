@@ -6,20 +6,21 @@ import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, Cell, count_around, is_clue, neighbours
 from minelab.core.board import Board
+from minelab.core.text.lines import lines_of
 from minelab.errors import FormatError
 from minelab.formats.format import Format, Request
 from minelab.formats.layouts.tatham import PARAMETERS, layout_of, size_of
 from minelab.formats.source import Source
 from minelab.game.layout import Layout
 
-_ENTRY = re.compile(r"^\s*([A-Z]+) *:\d+:(.*?)\s*$", re.MULTILINE)
+_ENTRY = re.compile(r"^([A-Z]+) *:\d+:(.*)$", re.MULTILINE)
 _ACTION = re.compile(r"([OFC]|P\D)(\d{1,9}),(\d{1,9})")
 _MARKS = {"PF": FLAG, "PQ": QUESTION}  # any other letter after P clears the mark
 _STEPS = ("MOVE", "SOLVE", "RESTART")
 
 
 def _recognises(source: Source) -> bool:
-    return bool(re.search(r"^\s*SAVEFILE:\d+:Simon Tatham", source.start, re.MULTILINE))
+    return bool(re.search(r"^[^\S\n]*SAVEFILE:\d+:Simon\sTatham", source.start, re.MULTILINE))
 
 
 def _read_layout(source: Source) -> Layout:
@@ -53,7 +54,7 @@ def _read(source: Source, request: Request) -> Board:
 
 
 def _entries(source: Source) -> list[tuple[str, str]]:
-    return _ENTRY.findall("\n".join(source.text.splitlines()))
+    return _ENTRY.findall("\n".join(line.text.strip() for line in lines_of(source.text)))
 
 
 def _layout(values: dict[str, str]) -> Layout:
