@@ -7,8 +7,10 @@ from typing import Any
 from tqdm import tqdm
 
 from minelab.bench.store import Store
-from minelab.bench.workers.batch import Batch, Entrant, Played
+from minelab.bench.workers.batch import Batch, Played
 from minelab.bench.workers.dispatch import Dispatcher, Job
+from minelab.bench.workers.entrants import Entrant
+from minelab.bench.workers.inputs import Inputs, check_not_edited, joined
 from minelab.core import checks
 from minelab.core.interrupts import explain, held
 from minelab.core.sources import engine_version
@@ -28,12 +30,19 @@ def fill(
 ) -> None:
     """`kept` is for whoever stops it: the folder, if any, and the function that opens that."""
     asked = games * len(stores)
+    inputs: dict[str, Inputs] = {entrant.name: {} for entrant in entrants}  # on all the boards
+    for store in stores:
+        inputs = {name: joined(known, store.inputs[name]) for name, known in inputs.items()}
 
     def done() -> int:
         return asked - sum(store.count_missing(games) for store in stores)
 
     @held
     def keep(store: Store, played: Played) -> None:
+        for name, read in played.inputs.items():
+            inputs[name] = joined(inputs[name], read)
+            check_not_edited(inputs[name], name)
+        store.note_inputs(inputs)  # first, so that no game is ever stored without them
         store.add(played)
         bar.update(len(played.numbers))
 

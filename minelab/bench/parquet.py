@@ -34,11 +34,15 @@ def read_table(path: Path, is_checked: bool, columns: list[str] | None = None) -
     return table_in(path.read_bytes(), is_checked, columns)
 
 
-def table_in(data: bytes, is_checked: bool, columns: list[str] | None = None) -> tuple[pa.Table, Any]:
-    """The table and its header. Raises ValueError for damage."""
+def is_damaged(data: bytes) -> bool:
     before, label, after = data.rpartition(_LABEL)
     stored, rest = after[: len(_ZEROS)], after[len(_ZEROS) :]
-    if is_checked and stored != checksum(before + label + _ZEROS + rest).encode():
+    return stored != checksum(before + label + _ZEROS + rest).encode()
+
+
+def table_in(data: bytes, is_checked: bool, columns: list[str] | None = None) -> tuple[pa.Table, Any]:
+    """The table and its header. Raises ValueError for damage."""
+    if is_checked and is_damaged(data):
         raise ValueError("it is damaged, as its checksum shows")
     with pq.ParquetFile(pa.BufferReader(data)) as file:
         return file.read(columns, use_threads=False), json.loads(file.metadata.metadata[b"minelab"])

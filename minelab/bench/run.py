@@ -2,7 +2,7 @@
 
 import os
 import pickle
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +18,7 @@ from minelab.bench.replaying import replayed
 from minelab.bench.run_folder import open_folder
 from minelab.bench.statistics import Sums
 from minelab.bench.store import SCHEMA, Store
-from minelab.bench.workers.batch import Entrant
+from minelab.bench.workers.entrants import Entrant
 from minelab.core import checks
 from minelab.decide.cleanup import EVERYWHERE
 from minelab.decide.player import Player, from_settings
@@ -38,13 +38,23 @@ class Run(Drawable):
 
     _view = "tournaments:run"
 
-    def __init__(self, store: Store, games: int, entrants: Iterable[Entrant] = ()) -> None:
+    def __init__(
+        self,
+        store: Store,
+        games: int,
+        entrants: Iterable[Entrant] = (),
+        labels: Mapping[str, str] | None = None,
+    ) -> None:
+        """`labels` gives some of the store's players other names in the tables."""
         self._store = store
         self._pickles = {entrant.name: entrant.pickle for entrant in entrants}
         self._numbers = range(games)
         self.arena = store.arena
         self.folder = store.folder
-        self.strategies = [inert(name) for name in store.versions]
+        self._shown = {name: inert((labels or {}).get(name, name)) for name in store.versions}
+        self.strategies = list(self._shown.values())
+        # For each player, the games that were stored before this run was made or opened.
+        self.reused = {self._shown[name]: count for name, count in store.count_held(games).items()}
         self.players = [*self.strategies, *outside_players(self.arena)]
 
     @property
@@ -73,8 +83,7 @@ class Run(Drawable):
         parts = list(self._store.read(self._numbers, columns))
         by_player = (part[name] for name in self._store.versions for part in parts)
         games = pa.concat_tables([SCHEMA.empty_table().select(columns), *by_player]).to_pandas()
-        shown = dict(zip(self._store.versions, self.strategies, strict=True))
-        return games.assign(strategy=games["strategy"].replace(shown))
+        return games.assign(strategy=games["strategy"].replace(self._shown))
 
     @cached_property
     def wins(self) -> pd.DataFrame:
@@ -148,7 +157,7 @@ class Run(Drawable):
         sums: Sums | None = None
         for part in self._store.read(self._numbers, ["game", *columns]):
             figures: dict[Hashable, np.ndarray] = {
-                (inert(name), figure): table[figure].to_numpy()
+                (self._shown[name], figure): table[figure].to_numpy()
                 for name, table in part.items()
                 for figure in columns
                 if not table[figure].null_count

@@ -12,7 +12,9 @@ import pyarrow as pa
 
 from minelab.bench.figures import TOTALS
 from minelab.bench.game_sets import Arena
-from minelab.bench.workers.batch import Entrant, Played
+from minelab.bench.workers.batch import Played
+from minelab.bench.workers.entrants import Entrant
+from minelab.bench.workers.inputs import Inputs
 
 SCHEMA = pa.schema(
     {
@@ -43,6 +45,9 @@ class Store:
         self.versions = versions
         self.players = players
         self.batches: dict[str, list[range]] = {name: [] for name in versions}  # in order
+        self.inputs: dict[str, Inputs] = {
+            name: {} for name in versions
+        }  # what each player read in these games
         self._tables: dict[tuple[str, range], pa.Table] = {}
 
     @staticmethod
@@ -71,6 +76,16 @@ class Store:
 
     def count_missing(self, games: int) -> int:
         return sum(len(gap) for gaps in self.missing(games).values() for gap in gaps)
+
+    def count_held(self, games: int) -> dict[str, int]:
+        """How many of the first games each player has."""
+        return {
+            name: sum(len(range(batch.start, min(batch.stop, games))) for batch in batches)
+            for name, batches in self.batches.items()
+        }
+
+    def note_inputs(self, inputs: dict[str, Inputs]) -> None:
+        self.inputs |= inputs
 
     def add(self, played: Played) -> None:
         for name, rows in played.rows.items():

@@ -16,19 +16,21 @@ from minelab.bench.filling import check_cluster, fill
 from minelab.bench.game_sets import Walled, arena_for, size_of
 from minelab.bench.manifest import Manifest, folder_path
 from minelab.bench.players import Players, entrants_for
-from minelab.bench.run import Run, load_run
-from minelab.bench.run_folder import claim_folder
+from minelab.bench.reuse import resume
+from minelab.bench.run import Run
+from minelab.bench.run_folder import claim_folder, open_folder
 from minelab.bench.store import Store
 from minelab.bench.tournament import game_count
 from minelab.core.interrupts import stoppable
 from minelab.core.levels import LEVELS, walled_shape
+from minelab.decide.player import unused
 from minelab.display import Drawable
 from minelab.errors import AlreadyExists, UsageError
 
 if TYPE_CHECKING:
     from distributed import Client
 
-SWEEP = Manifest("sweep", 1)
+SWEEP = Manifest("sweep", 2)
 _MOST_BOARDS = 200  # each holds a lock open, and macOS allows 256 files
 _BOARD = re.compile(r"\d+x\d+/\d+")
 
@@ -114,36 +116,65 @@ def sweep(
     games = game_count(games, next(iter(arenas.values())))
     check_cluster(client, workers)
     entrants = entrants_for(players, totals=totals)
-    stores = {name: Store.of(arena, entrants) for name, arena in arenas.items()}
+    stores = [Store.of(arena, entrants) for arena in arenas.values()]
     folder = None if out is None else folder_path(out)
     with ExitStack() as claims:
         if folder:
             claims.enter_context(SWEEP.claim(folder))
             settings = {"first_click": first_click, "seed": next(iter(arenas.values())).seed}
-            earlier = _stored_boards(folder, settings) if SWEEP.is_in(folder) else []
-            SWEEP.write(folder, {"settings": settings, "boards": earlier})
-            for name, wanted in stores.items():
-                stores[name] = claims.enter_context(claim_folder(_place(folder, name), wanted, games))
-            SWEEP.write(folder, {"settings": settings, "boards": list(dict.fromkeys([*earlier, *stores]))})
-        fill(list(stores.values()), entrants, games, totals, client, workers, progress, (out, "load_sweep"))
-    return Sweep({name: Run(store, games, entrants) for name, store in stores.items()}, folder)
+            earlier, versions = _stored(folder, settings) if SWEEP.is_in(folder) else ([], {})
+            SWEEP.write(folder, {"settings": settings, "boards": earlier, "strategies": versions})
+            places = {_place(folder, name): arena for name, arena in arenas.items()}
+            for place, wanted in zip(places, stores, strict=True):
+                claims.enter_context(claim_folder(place, wanted))
+            others = [_place(folder, name) for name in earlier if name not in arenas]
+            entrants, stores = resume(places, entrants, games, totals, client, others)
+            every_board, versions = list(dict.fromkeys([*earlier, *arenas])), versions | stores[0].versions
+            SWEEP.write(folder, {"settings": settings, "boards": every_board, "strategies": versions})
+        runs = {name: Run(store, games, entrants) for name, store in zip(arenas, stores, strict=True)}
+        fill(stores, entrants, games, totals, client, workers, progress, (out, "load_sweep"))
+    return Sweep(runs, folder)
 
 
 def load_sweep(folder: str | os.PathLike[str]) -> Sweep:
     """Open a stored sweep, finished or not, with every board that was played there.
 
+    Where a board was last played by an earlier version of a player, that one is named "NAME (earlier)".
+
     >>> ml.sweep("safest", ["9x9/10"], games=10, out="a").complete and ml.load_sweep("a").complete
     True
     """
     path = folder_path(folder)
-    if not (boards := _stored_boards(path)):
+    boards, latest = _stored(path)
+    if not boards:
         raise UsageError(f"the sweep in {path} was stopped before it began")
-    return Sweep({name: load_run(_place(path, name)) for name in boards}, path)
+    opened = {board: open_folder(_place(path, board)) for board in boards}
+    labels = _labels([store for store, _ in opened.values()], latest)
+    runs = {
+        board: Run(store, games, labels={name: labels[name, v] for name, v in store.versions.items()})
+        for board, (store, games) in opened.items()
+    }
+    return Sweep(runs, path)
 
 
-def _stored_boards(folder: Path, settings: dict[str, Any] | None = None) -> list[str]:
+def _labels(stores: list[Store], latest: dict[str, str]) -> dict[tuple[str, str], str]:
+    """A name for each version of each player, so that no curve joins two versions."""
+    players = [player for store in reversed(stores) for player in store.versions.items()]
+    latest = dict(reversed(players)) | latest  # version 1 did not record it, so there the last board decides
+    labels: dict[tuple[str, str], str] = {}
+    for name, version in dict.fromkeys(players):
+        is_latest = version == latest[name]
+        labels[name, version] = (
+            name if is_latest else unused(f"{name} (earlier)", {*latest, *labels.values()})
+        )
+    return labels
+
+
+def _stored(folder: Path, settings: dict[str, Any] | None = None) -> tuple[list[str], dict[str, str]]:
+    """The boards, and the latest version of each player."""
     with SWEEP.read(folder) as manifest:
         stored, boards = dict(manifest["settings"]), list(manifest["boards"])
+        versions = dict(manifest.get("strategies", {}))
         if not all(map(_BOARD.fullmatch, boards)):
             raise ValueError("it lists something that is no board")
     for key, value in (settings or {}).items():
@@ -151,7 +182,7 @@ def _stored_boards(folder: Path, settings: dict[str, Any] | None = None) -> list
             raise AlreadyExists(
                 f"{folder} holds a sweep made with {key}={stored.get(key)!r}, not {value!r}: choose another folder"
             )
-    return boards
+    return boards, versions
 
 
 def _place(folder: Path, board: str) -> Path:

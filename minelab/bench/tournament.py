@@ -8,6 +8,7 @@ from minelab.bench.filling import check_cluster, fill
 from minelab.bench.game_sets import USUAL_LIVES, Arena, Endless, Layouts, arena_for, outside_players
 from minelab.bench.manifest import folder_path
 from minelab.bench.players import Players, entrants_for
+from minelab.bench.reuse import resume
 from minelab.bench.run import Run
 from minelab.bench.run_folder import claim_folder
 from minelab.bench.store import Store
@@ -42,7 +43,8 @@ def benchmark(
     """Play every strategy or Player on the same games, on all local cores or on a Dask client.
 
     `board` is a level, a size such as "50x50/500", "endless" or a CSV file of layouts. With `out`, games are
-    stored as they finish, and the same call plays only those that are missing. With `totals`, games go
+    stored as they finish, and the same call plays only those that are missing. It first checks that
+    the stored games are still this player's, and says how many it reuses. With `totals`, games go
     step by step, and their steps, clicks and captured area are compared too. `no_guess` is as for a `Game`.
 
     >>> ml.benchmark(["best", "safest"], "beginner", games=20).summary.index.tolist()
@@ -55,10 +57,13 @@ def benchmark(
     games = game_count(games, arena)
     check_cluster(client, workers)
     entrants = entrants_for(strategies, outside_players(arena), totals)
-    wanted = Store.of(arena, entrants)
-    with nullcontext(wanted) if out is None else claim_folder(folder_path(out), wanted, games) as store:
+    store = Store.of(arena, entrants)
+    with nullcontext() if out is None else claim_folder(folder_path(out), store):
+        if out is not None:
+            entrants, (store,) = resume({folder_path(out): arena}, entrants, games, totals, client)
+        run = Run(store, games, entrants)
         fill([store], entrants, games, totals, client, workers, progress, (out, "load_run"))
-    return Run(store, games, entrants)
+    return run
 
 
 def game_count(games: int | None, arena: Arena) -> int:

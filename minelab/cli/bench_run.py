@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 
 import minelab as ml
 from minelab.cli.generate import Grade, no_guess_of
-from minelab.cli.players import DEFAULT_PLAYERS, Entrants, player_from
+from minelab.cli.players import Entrants, entrants_from
 from minelab.cli.plots import OverwritePlot, Plot, check_output, check_plot, save_plot
 
 Totals = Annotated[bool, typer.Option(help="Play step by step, and compare steps, clicks and captures.")]
@@ -59,7 +59,7 @@ def run(
     """Play strategies on the same games. The word 'run' may be left out."""
     check_plot(plot)
     check_output(plot, overwrite)
-    strategies = [player_from(text) for text in strategy or DEFAULT_PLAYERS]
+    strategies = entrants_from(strategy)
     options: dict[str, Any] = {
         "first_click": first_click,
         "no_guess": no_guess_of(grade),

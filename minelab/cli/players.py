@@ -4,6 +4,7 @@ import ast
 import runpy
 import sys
 from importlib import import_module
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,8 +21,20 @@ OnePlayer = Annotated[str, typer.Option(*_FLAGS, help=f"{_FORMS}.")]
 Entrants = Annotated[
     list[str] | None, typer.Option(*_FLAGS, help=f"{_FORMS}; repeat it. Default: safest and best.")
 ]
-DEFAULT_PLAYERS = ("safest", "best")
+_DEFAULT_PLAYERS = ("safest", "best")
 _MAKERS = {"best": "Best", "player": "Player", "minimalpathfinder": "MinimalPathfinder"}
+
+
+def entrants_from(texts: list[str] | None) -> list[Any]:
+    """The players of a tournament. Each is loaded apart, so that two of them may have modules of the same name."""
+    from minelab.bench.players import ScopedPlayer
+    from minelab.bench.workers.user_modules import ModuleScope
+
+    players = []
+    for text in texts or _DEFAULT_PLAYERS:
+        with ModuleScope() as scope:
+            players.append(ScopedPlayer(player_from(text), scope))
+    return players
 
 
 def player_from(text: str) -> Any:
@@ -67,7 +80,9 @@ def _own(value: Any) -> Any:
 
 def _loaded(source: str, name: str) -> Any:
     is_file = source.endswith(".py")
-    sys.path.insert(0, str((Path(source).parent if is_file else Path()).resolve()))  # as Python itself would
+    folder = (Path(source).parent if is_file else Path()).resolve()
+    _check_no_namesake(source, folder)
+    sys.path.insert(0, str(folder))  # as Python itself would
     try:
         names = runpy.run_path(source) if is_file else vars(import_module(source))
     except Exception as error:  # noqa: BLE001 - the user's code may raise anything
@@ -76,3 +91,17 @@ def _loaded(source: str, name: str) -> Any:
     if not (callable(found) or isinstance(found, ml.Player) or hasattr(found, "plan")):
         raise ml.UsageError(f"{source} has no function {name!r}, and no Player of that name")
     return found
+
+
+def _check_no_namesake(source: str, folder: Path) -> None:
+    """The parts of one player share their modules, so a part must not get a namesake of its own module."""
+    from minelab.bench.workers.user_modules import users_modules
+
+    for module in users_modules():
+        if "." not in module.__name__ and module.__name__ != "__main__":
+            own = PathFinder.find_spec(module.__name__, [str(folder)])
+            if own and own.origin and not Path(own.origin).samefile(str(module.__file__)):
+                raise ml.UsageError(
+                    f"cannot load {source}: {own.origin} has the name of {module.__file__}, which is already "
+                    "imported. Rename one of them"
+                )

@@ -7,7 +7,7 @@ import typer
 
 import minelab as ml
 from minelab.cli.bench_run import Progress, Scheduler, Totals, Workers, playing, report
-from minelab.cli.players import DEFAULT_PLAYERS, Entrants, player_from
+from minelab.cli.players import Entrants, entrants_from
 from minelab.cli.plots import OverwritePlot, Plot, check_output, check_plot
 
 
@@ -36,7 +36,7 @@ def sweep(
     """Play players on boards of several sizes and densities."""
     check_plot(plot)
     check_output(plot, overwrite)
-    players = [player_from(text) for text in strategy or DEFAULT_PLAYERS]
+    players = entrants_from(strategy)
     options: dict[str, Any] = {"first_click": first_click, "totals": totals, "workers": workers}
     try:
         options |= {"sizes": _items(sizes) or None, "densities": list(map(float, _items(densities))) or None}

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -59,7 +60,10 @@ def test_a_script_survives_ctrl_c_a_kill_and_a_dead_worker(tmp_path):
                 script.kill()
         wait_until(lambda: all(map(is_gone, workers)))  # noqa: B023
         assert ml.load_run(tmp_path / "run").complete == (ending is None)
-    assert (script.returncode, errors) == (0, b"")
+    assert script.returncode == 0
+    assert re.fullmatch(
+        rb"safest: reused [1-9]\d* of 300 games\nanywhere: reused [1-9]\d* of 300 games\n", errors
+    )
 
     def anywhere(board):
         import random

@@ -10,7 +10,7 @@ NOVICE = ml.Player(["reduction"], "random", name="novice")
 
 
 def files(folder):
-    return {path.name: path.read_bytes() for path in folder.rglob("games-*")}
+    return {path.stem: path.read_bytes() for path in folder.rglob("games-*")}
 
 
 def results(run):

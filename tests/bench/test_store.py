@@ -72,7 +72,7 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path, name):
 
 def test_only_one_run_writes_to_a_folder(tmp_path):
     run = play(tmp_path)
-    with claim_folder(run.folder, run._store, 30):
+    with claim_folder(run.folder, run._store):
         with pytest.raises(ml.AlreadyExists, match="another run is writing"):
             play(tmp_path, games=40)
     assert play(tmp_path, games=40).complete
@@ -88,6 +88,6 @@ def test_foreign_damaged_and_newer_files_are_named(tmp_path):
     with pytest.raises(ml.FormatError, match=f"{batch.name}.*remove it"):
         repr(ml.load_run(tmp_path / "a"))
     manifest = tmp_path / "b" / "_run.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": 3}))
-    with pytest.raises(ml.FormatError, match="version 3"):
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": 4}))
+    with pytest.raises(ml.FormatError, match="version 4"):
         ml.load_run(tmp_path / "b")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from minelab.bench.workers.pickling import pickled
+from minelab.bench.workers.pickling import pickled_with_modules as pickled
 from minelab.bench.workers.versions import version_of
 from minelab.core.sources import sources_version
 
@@ -82,7 +82,7 @@ def test_the_users_own_modules_count(tmp_path, monkeypatch, cell):
     for value in (1, 22):
         (tmp_path / "aids.py").write_text(f"def f(): return {value}")
         versions.add(version_of(defined(cell)))
-        del sys.modules["aids"]
+        sys.modules.pop("aids", None)
     assert len(versions) == 2
 
 

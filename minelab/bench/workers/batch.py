@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 
 from minelab.bench.figures import totals_of, wrong_claims_of
 from minelab.bench.game_sets import Arena, Endless, Layouts, game_seed, max_score_of, part
+from minelab.bench.workers.entrants import Entrant, inputs_of, turn_of
 from minelab.bench.workers.failure import Failure, own_frames
+from minelab.bench.workers.inputs import Inputs, current_digest
 from minelab.bench.workers.pickling import seed_generators
 from minelab.cells import Cell
 from minelab.core.board import Board
@@ -33,20 +35,13 @@ _MOST_CELLS_A_CALL = 2**20  # of a policy: some 2,000 Expert positions
 Row = dict[str, Any]
 
 
-class Entrant(NamedTuple):
-    name: str
-    version: str
-    built_in: bool
-    pickle: bytes
-    settings: dict[str, Any]  # the Player's
-
-
 class Batch(NamedTuple):
     arena: Arena
     entrants: list[Entrant]
     engine: str
     numbers: range
     totals: bool = False
+    asked: tuple[str, ...] = ()  # inputs whose digests the worker is to report
 
     @property
     def built_in(self) -> bool:
@@ -67,6 +62,8 @@ class Played(NamedTuple):
     numbers: range
     rows: dict[str, list[Row]]  # of each player
     seconds: float  # which size the next batch; a policy's do not count, as it gains from a large one
+    inputs: dict[str, Inputs]  # what each player has read
+    current: Inputs  # those that the batch asked for
 
 
 def play_batch(
@@ -74,6 +71,9 @@ def play_batch(
 ) -> Played | Failure:
     """Stops early if the whole would take over `patience` seconds. `announce` hears each player and game."""
     check_engine(batch.engine, engine_version())
+    current = {key: current_digest(key) for key in batch.asked}
+    if not batch.numbers:
+        return Played(batch.numbers, {}, 0.0, {}, current)
     warm_up(batch)
     rows: dict[str, list[Row]] = {entrant.name: [] for entrant in batch.entrants}
     players: dict[str, Player] = {}
@@ -82,7 +82,8 @@ def play_batch(
         if batch.allows_lockstep and not entrant.built_in:
             if announce:
                 announce(entrant.name, batch.numbers[0])
-            with suppress(Exception, SystemExit):  # a player that cannot be loaded fails in its first game
+            # A player that cannot be loaded fails in its first game.
+            with suppress(Exception, SystemExit), turn_of(entrant):
                 players[entrant.name] = pickle.loads(entrant.pickle)
                 together += [entrant] * can_play_in_lockstep(players[entrant.name])
     in_turn = [entrant for entrant in batch.entrants if entrant not in together]
@@ -104,7 +105,8 @@ def play_batch(
             return played
         rows |= played.rows
         seconds += played.seconds
-    return Played(batch.numbers[:done], rows, seconds)
+    inputs = {entrant.name: inputs_of(entrant) for entrant in batch.entrants}
+    return Played(batch.numbers[:done], rows, seconds, inputs, current)
 
 
 def _play_together(
@@ -121,7 +123,8 @@ def _play_together(
         lockstep = Lockstep(games)
         try:
             seed_generators(game_seed(arena.seed, numbers[0]))
-            endings = lockstep.play(player)
+            with turn_of(entrant):
+                endings = lockstep.play(player)
         except BaseException as error:  # noqa: BLE001 - the policy may raise anything
             what, asked = f"{type(error).__name__}: {error}", lockstep.asked
             if len(asked) > 1 and not isinstance(error, NoScore):
@@ -130,7 +133,7 @@ def _play_together(
             return Failure(entrant.name, numbers[place], what, lockstep.board(place), own_frames(error))
         rows += [_row(arena, entrant, *each) for each in zip(numbers, games, endings, strict=True)]
         seconds += perf_counter() - started - lockstep.policy_seconds
-    return Played(batch.numbers, {entrant.name: rows}, seconds)
+    return Played(batch.numbers, {entrant.name: rows}, seconds, {}, {})
 
 
 def check_engine(callers: str, own: str) -> None:
@@ -145,18 +148,21 @@ def _play_game(batch: Batch, number: int, entrant: Entrant, players: dict[str, P
     arena = batch.arena
     game, max_score = arena.game(number), max_score_of(arena)
     try:
-        # A fresh copy, so that what a function remembers cannot depend on which games shared its batch.
-        fresh = not entrant.built_in and len(entrant.pickle) <= _LARGEST_COPIED_EACH_GAME
-        if fresh or entrant.name not in players:
-            players[entrant.name] = pickle.loads(entrant.pickle)
-        if not entrant.built_in:
-            seed_generators(game_seed(arena.seed, number))
-        if batch.totals:
-            forget_answers()  # or the first player would pay for the SAT of all
-        player, started = players[entrant.name], perf_counter()
-        session = Session(game, player=player) if batch.totals else None
-        outcome = session.run(max_score=max_score, show=False) if session else play(game, player, max_score)
-        seconds = perf_counter() - started
+        with turn_of(entrant):
+            # A fresh copy, so that what a function remembers cannot depend on which games shared its batch.
+            fresh = not entrant.built_in and len(entrant.pickle) <= _LARGEST_COPIED_EACH_GAME
+            if fresh or entrant.name not in players:
+                players[entrant.name] = pickle.loads(entrant.pickle)
+            if not entrant.built_in:
+                seed_generators(game_seed(arena.seed, number))
+            if batch.totals:
+                forget_answers()  # or the first player would pay for the SAT of all
+            player, started = players[entrant.name], perf_counter()
+            session = Session(game, player=player) if batch.totals else None
+            outcome = (
+                session.run(max_score=max_score, show=False) if session else play(game, player, max_score)
+            )
+            seconds = perf_counter() - started
     except BaseException as error:
         if isinstance(error, KeyboardInterrupt) and entrant.built_in:
             raise  # only these play in the caller's process

@@ -33,6 +33,15 @@ class Task(NamedTuple):
     rescue: Callable[[], Any]  # runs there in place of `work`, if its worker died
 
 
+def raise_failure(result: Played | Failure, batch: Batch) -> Played:
+    """Returns the result if it is no failure."""
+    if isinstance(result, Failure):
+        (settings,) = (entrant.settings for entrant in batch.entrants if entrant.name == result.strategy)
+        is_whole = settings["own_stages"] or settings["own_planner"]
+        raise result.error(batch.arena, "player" if is_whole else "strategy")
+    return result
+
+
 class Job:
     """Games that some players lack on one board, and the pace at which they have gone so far."""
 
@@ -58,10 +67,7 @@ class Job:
         return self.whole.of(numbers)
 
     def accept(self, result: Played | Failure, asked: range) -> None:
-        if isinstance(result, Failure):
-            (settings,) = (e.settings for e in self.whole.entrants if e.name == result.strategy)
-            is_whole = settings["own_stages"] or settings["own_planner"]
-            raise result.error(self.whole.arena, "player" if is_whole else "strategy")
+        result = raise_failure(result, self.whole)
         self._keep(result)
         self._games_played += len(result.numbers)
         self._seconds_played += result.seconds

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from minelab.bench.workers.batch import Batch, Played, play_batch
 from minelab.bench.workers.child import Child, cause_of_death
 from minelab.bench.workers.failure import Failure
+from minelab.bench.workers.watching import start_watching
 from minelab.core.interrupts import held, stoppable
 from minelab.errors import MinelabError
 
@@ -66,17 +67,18 @@ def play_isolated(batch: Batch, patience: float = inf) -> Played | Failure:
 
 
 def play_beside_worker(batch: Batch) -> Played | Failure:
-    """Each thread of a worker keeps one process, for as long as its strategies stay the same."""
-    # Another run may come with edited modules, which only a new process would import.
-    versions = {entrant.version for entrant in batch.entrants if not entrant.built_in}
-    if not hasattr(_this_thread, "versions") or not versions <= _this_thread.versions:
-        _this_thread.versions, _this_thread.isolated = versions, Isolated()
+    """Each thread of a worker keeps one process, until another call brings players of the user's."""
+    # That call may come with edited modules or files, which only a new process would read.
+    calls = {entrant.call for entrant in batch.entrants if not entrant.built_in}
+    if not hasattr(_this_thread, "calls") or not calls <= _this_thread.calls:
+        _this_thread.calls, _this_thread.isolated = calls, Isolated()
     return _this_thread.isolated.play(batch)
 
 
 def _play(
     tell: Callable[[Any], None], batch: Batch, patience: float, traced: bool
 ) -> Played | Failure | MinelabError:
+    start_watching()
     try:
         return play_batch(batch, patience, (lambda *place: tell(_Playing(*place))) if traced else None)
     except MinelabError as error:
