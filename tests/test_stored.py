@@ -9,6 +9,7 @@ import signal
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
@@ -17,8 +18,7 @@ import minelab as ml
 from minelab.core import sources
 from minelab.fitting import batches
 
-RELEASED = Path(__file__).with_name("stored") / "version-1"
-INDEX = json.loads((RELEASED / "index.json").read_text())
+RELEASES = {path.name: path for path in sorted(Path(__file__).with_name("stored").glob("version-*"))}
 EVERY_BIT = bool(os.environ.get("MINELAB_EVERY_BIT"))
 
 
@@ -26,25 +26,61 @@ def sha256(*boards):
     return hashlib.sha256("".join(board.to_text() for board in boards).encode()).hexdigest()
 
 
+def expected(release, name):
+    return json.loads((RELEASES[release] / "index.json").read_text())[name]
+
+
+@pytest.mark.parametrize("release", RELEASES)
 @pytest.mark.parametrize("name", ["walled.jsonl", "endless.jsonl"])
-def test_a_released_recording_opens(name):
-    steps = ml.load_recording(RELEASED / name)
-    assert INDEX[name] == {
+def test_a_released_recording_opens(release, name):
+    steps = ml.load_recording(RELEASES[release] / name)
+    assert expected(release, name) == {
         "steps": len(steps),
         "actions": sum(len(step.plan.actions) for step in steps),
         "boards_sha256": sha256(*(step.board for step in steps), steps.final),
     }
 
 
+@pytest.mark.parametrize("release", RELEASES)
 @pytest.mark.parametrize("name", ["run-walled", "run-endless"])
-def test_a_released_run_opens(name):
-    run = ml.load_run(RELEASED / name)
-    assert INDEX[name] == {
+def test_a_released_run_opens(release, name):
+    run = ml.load_run(RELEASES[release] / name)
+    assert expected(release, name) == {
         "rows": len(run.games),
         "wins": run.summary.wins.sum(),
         "score": run.games.score.sum(),
         "last_board_of_best_game_1_sha256": sha256(run.replay("best", 1).final),
     }
+
+
+def test_a_released_sweep_opens():
+    runs = ml.load_sweep(RELEASES["version-2"] / "sweep").runs
+    found = {board: {"rows": len(run.games), "wins": run.summary.wins.sum()} for board, run in runs.items()}
+    assert found == expected("version-2", "sweep")
+    assert len({tuple(run.strategies) for run in runs.values()}) == 1
+
+
+def test_a_released_data_set_opens_and_its_call_still_gives_it(tmp_path):
+    folder = shutil.copytree(RELEASES["version-2"] / "dataset", tmp_path / "dataset")
+    for data in (ml.arrays.load_dataset(folder), ml.arrays.dataset("beginner", 200, out=folder)):
+        assert expected("version-2", "dataset") == {
+            "rows": len(data),
+            "hidden": (data.positions == 10).sum(),
+            "mines": data.layouts.sum(),
+            "chances": pytest.approx(np.nansum(data.probabilities**2)),
+        }
+
+
+def test_a_released_run_takes_a_new_player_and_loses_nothing(tmp_path):
+    def batches():
+        return {path.read_bytes() for path in folder.rglob("games-*")}
+
+    folder = shutil.copytree(RELEASES["version-2"] / "run-walled", tmp_path / "run")
+    before, old = batches(), ml.load_run(folder).games
+    ml.benchmark("safest", "beginner", 30, out=folder)
+    games = ml.load_run(folder).games
+    assert games[games.strategy != "safest"].to_dict("list") == old.to_dict("list") and len(games) == 90
+    assert before < batches() and not list(folder.glob("_earlier/*.parquet"))
 
 
 @contextmanager

@@ -17,6 +17,8 @@ from minelab.arrays.threads import on_threads
 from minelab.core.interrupts import stoppable
 from minelab.errors import UsageError
 
+_SURELY_FITS = 2**16  # bytes; so small an array is not worth importing Dask for
+
 
 class Dataset:
     """Positions from played games, in the order of play. Each array is made whole when it is first asked for.
@@ -92,8 +94,8 @@ class Dataset:
     def _whole(
         self, shape: tuple[int, ...], dtype: Any, columns: list[str], fill: Callable[..., None]
     ) -> np.ndarray:
-        size, free = len(self) * prod(shape) * np.dtype(dtype).itemsize, psutil.virtual_memory().available
-        if size > free:
+        size = len(self) * prod(shape) * np.dtype(dtype).itemsize
+        if size > _SURELY_FITS and size > (free := _free_memory()):
             raise UsageError(
                 f"that array takes {size / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB are free: "
                 "take it from each of data.pieces() in turn"
@@ -117,6 +119,14 @@ class Dataset:
         recipe = self._shelf.recipe
         count = f"{len(self):,}" + f" of {self._asked:,}" * (len(self) < self._asked)
         return f"<Dataset of {count} positions: {recipe.arena}, {recipe.strategy}, {recipe.steps} steps>"
+
+
+def _free_memory() -> int:
+    """In a container, the machine may have far more free memory than this process is allowed to take."""
+    from distributed.system import memory_limit
+
+    allowed = memory_limit() - psutil.Process().memory_info().rss
+    return max(min(psutil.virtual_memory().available, allowed), 0)
 
 
 def _one_array(column: pa.ChunkedArray) -> pa.Array:

@@ -66,17 +66,17 @@ def make_piece(recipe: Recipe, games: range) -> Made:
     check_engine(recipe.engine, maker_version())
     warm_up(recipe.strategy)
     started = perf_counter()
-    table = _table(recipe, games)
+    table = table_of(recipe, games)
     return Made(games, len(table), table_bytes(table, recipe.header), perf_counter() - started)
 
 
 @cache
 def warm_up(strategy: str) -> None:
     """Compile or load the kernels, so that no piece's time includes that."""
-    _table(Recipe(Walled(30, 16, 99, "safe", 0), strategy, "all", ""), range(8))
+    table_of(Recipe(Walled(30, 16, 99, "safe", 0), strategy, "all", ""), range(8))
 
 
-def _table(recipe: Recipe, games: range) -> pa.Table:
+def table_of(recipe: Recipe, games: range) -> pa.Table:
     """A row for each position. One that is too hard to count is left out."""
     player, least_need = Player(strategy=recipe.strategy), STEPS.index(recipe.steps)
     parts, layouts = [], []

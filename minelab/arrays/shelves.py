@@ -6,18 +6,29 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import pyarrow as pa
 
-from minelab.arrays.pieces import DATASET, Made, Recipe
+from minelab.arrays.pieces import DATASET, Made, Recipe, table_of
 from minelab.bench.game_sets import Walled
 from minelab.bench.manifest import reading
-from minelab.bench.parquet import table_in
+from minelab.bench.parquet import is_damaged, table_in
+from minelab.bench.reuse import SAMPLE_GAMES, say, spread_over
 from minelab.core.files import write_whole
+from minelab.core.interrupts import safe_point
 from minelab.errors import AlreadyExists, FormatError
 
 _FILE = re.compile(r"games-(\d{10})-(\d{10})-positions-(\d+)\.parquet")
+_OPENS = ", which load_dataset opens"
+_MOST_SAMPLE_CELLS = 1 << 14  # of the boards of the games that are played again
+_COMPARED = [
+    "game",
+    "step",
+    "needs",
+    "position",
+    "layout",
+]  # the chances may differ in rounding between machines
 
 
 class Piece(NamedTuple):
@@ -81,6 +92,37 @@ class FolderShelf(Shelf):
                 raise ValueError("it does not hold what its name says")
             yield table
 
+    def forget_damaged(self) -> int:
+        """Count damaged pieces as missing, so that they are made again. Returns how many there are.
+
+        A file that is whole, but that belongs elsewhere, is refused and never replaced.
+        """
+        damaged = []
+        for start, piece in self.pieces.items():
+            safe_point()
+            with reading(path := self.folder / piece.name):
+                if is_damaged(path.read_bytes()):
+                    damaged.append(start)
+                    continue
+            with self.read(piece, []):
+                pass
+        for start in damaged:
+            del self.pieces[start]
+        return len(damaged)
+
+    def game_that_differs(self) -> int | None:
+        """Play a sample of the stored games again. Returns the first whose positions are not the stored ones."""
+        pieces = self.first(sum(piece.positions for piece in self.pieces.values()))
+        most = min(max(_MOST_SAMPLE_CELLS // self.recipe.area, 1), SAMPLE_GAMES)
+        for number in spread_over(range(pieces[-1].games.stop if pieces else 0), most):
+            safe_point()
+            again = table_of(self.recipe, range(number, number + 1)).select(_COMPARED)
+            with self.read(next(piece for piece in pieces if number in piece.games), _COMPARED) as table:
+                stored = table.filter(table["game"].to_numpy() == number).select(_COMPARED)
+            if stored.to_pydict() != again.to_pydict():
+                return number
+        return None
+
     def check_no_gap(self, positions: int) -> None:
         first = self.first(positions)
         end = first[-1].games.stop if first else 0
@@ -106,12 +148,32 @@ def open_folder(folder: Path) -> tuple[FolderShelf, int]:
 def claim_folder(folder: Path, recipe: Recipe, positions: int) -> Iterator[FolderShelf]:
     """With whatever pieces the folder has. Those of another version of minelab are read, but never added to."""
     with DATASET.claim(folder):
-        shelf, earlier = open_folder(folder) if DATASET.is_in(folder) else (FolderShelf(recipe, folder), 0)
-        is_enough = sum(piece.positions for piece in shelf.first(positions)) >= positions
-        for key, value in shelf.recipe.settings.items():
-            if value != recipe.settings[key] and not (key == "engine" and is_enough):
-                cause = f"{key}={value!r}, not {recipe.settings[key]!r}"
-                cause = "another version of minelab, which load_dataset opens" if key == "engine" else cause
-                raise AlreadyExists(f"{folder} holds a data set made with {cause}: choose another folder")
+        shelf, earlier = FolderShelf(recipe, folder), 0
+        if DATASET.is_in(folder):
+            shelf, earlier = open_folder(folder)
+            _check_reusable(shelf, recipe, positions)
         DATASET.write(folder, {"settings": shelf.recipe.settings, "positions": max(positions, earlier)})
         yield shelf
+
+
+def _check_reusable(shelf: FolderShelf, recipe: Recipe, positions: int) -> None:
+    """Refuse a folder whose games are not those that the recipe gives. Otherwise say how many are reused."""
+
+    def refuse(cause: str) -> NoReturn:
+        raise AlreadyExists(f"{shelf.folder} holds a data set made with {cause}: choose another folder")
+
+    for key, value in shelf.recipe.settings.items():
+        if value != recipe.settings[key] and key != "engine":
+            refuse(f"{key}={value!r}, not {recipe.settings[key]!r}")
+    damaged = shelf.forget_damaged()
+    is_enough = sum(piece.positions for piece in shelf.first(positions)) >= positions
+    if shelf.recipe.engine != recipe.engine and not is_enough:
+        refuse("another version of minelab" + (", and part of it is damaged" if damaged else _OPENS))
+    if (game := shelf.game_that_differs()) is not None:
+        refuse(f"another player (game {game:,} now goes differently){_OPENS}")
+    reused = shelf.first(positions) if is_enough else list(shelf.pieces.values())
+    games, held = sum(len(piece.games) for piece in reused), sum(piece.positions for piece in reused)
+    line = (
+        f"{recipe.strategy}: reused {games:,} games, with {min(held, positions):,} of {positions:,} positions"
+    )
+    say(f"{line}; damaged files, which count as missing: {damaged:,}" if damaged else line)

@@ -4,7 +4,7 @@ import pytest
 from distributed import Client
 
 import minelab as ml
-from minelab.arrays import making, shelves, steps
+from minelab.arrays import making, pieces, shelves, steps
 from minelab.bench.game_sets import Walled
 from minelab.cells import count_around
 
@@ -156,3 +156,42 @@ def test_what_cannot_be_made_is_refused(options, monkeypatch):
     monkeypatch.setattr(making, "_MOST_BARREN_GAMES", 20)
     with pytest.raises(ml.UsageError):
         ml.arrays.dataset(**options)
+
+
+@pytest.mark.parametrize("damage", [lambda whole: whole[:60] + b"?" + whole[61:], lambda whole: whole[:100]])
+def test_a_resumed_data_set_makes_a_damaged_file_again(data, tmp_path, capsys, damage):
+    made(out=tmp_path)
+    before, path = files(tmp_path), sorted(tmp_path.glob("games-*"))[2]
+    path.write_bytes(damage(before[path.name]))
+    assert_same(made(out=tmp_path), data)
+    assert files(tmp_path) == before
+    assert "damaged files, which count as missing: 1" in capsys.readouterr().err
+
+
+def test_a_file_of_another_data_set_is_refused_and_kept(tmp_path):
+    made(out=tmp_path / "a"), made(out=tmp_path / "b", strategy="random")
+    path = min((tmp_path / "a").glob("games-*"))
+    path.write_bytes(foreign := min((tmp_path / "b").glob("games-*")).read_bytes())
+    with pytest.raises(ml.FormatError, match="belongs to another data set"):
+        made(out=tmp_path / "a")
+    assert path.read_bytes() == foreign
+
+
+def test_stored_games_are_counted_and_are_not_joined_to_another_players(tmp_path, capsys, monkeypatch):
+    made(out=tmp_path)
+    before = files(tmp_path)
+    games = int(max(before).split("-")[2]) + 1
+    made(out=tmp_path)
+    assert capsys.readouterr().err == f"safest: reused {games} games, with 400 of 400 positions\n"
+    monkeypatch.setattr(pieces, "Player", lambda strategy: ml.Player(strategy="random"))
+    with pytest.raises(ml.AlreadyExists, match=r"another player \(game \d+ now goes differently\)"):
+        made(4000, out=tmp_path)
+    assert files(tmp_path) == before
+
+
+def test_an_array_must_fit_within_a_containers_limit(monkeypatch):
+    small = made()
+    monkeypatch.setattr("distributed.system.memory_limit", lambda: 100_000)
+    with pytest.raises(ml.UsageError, match="GB are free"):
+        _ = small.probabilities
+    assert len(small.game) == 400
