@@ -39,7 +39,7 @@ class Fingerprint:
         self.inner_imports: list[ModuleType] = []  # the user's modules that functions import in their bodies
         self._modules: list[ModuleType] = []
         self._seen: dict[int, tuple[Any, str]] = {}  # holding the value keeps its id its own
-        self.digest = digest(self._digest(value), *self._attributes())
+        self.digest = digest(self._digest(value), *sorted(self._attributes()))
 
     def _attributes(self) -> Iterator[str]:
         """Whatever the code can reach through the user's modules, such as `helpers.WEIGHT`."""
@@ -53,7 +53,7 @@ class Fingerprint:
             for module, name in waiting:
                 done.add((id(module), name))
                 self.used[module.__name__].add(name)
-                yield self._digest((name, vars(module)[name]))
+                yield digest(module.__name__, name, self._digest(vars(module)[name]))
 
     def _digest(self, value: Any) -> str:
         if isinstance(value, str | PurePath) and len(self.texts) < _MOST_TEXTS:

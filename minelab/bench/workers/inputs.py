@@ -60,17 +60,17 @@ def file_digest(path: str) -> str:
         if not stat.S_ISREG(status.st_mode):
             return ABSENT
         if status.st_size < _SMALL_FILE:
-            return _digest_of_small(path, Path(path).read_bytes())
+            data = Path(path).read_bytes()
+            return _digest_of_code(path, data) if path.endswith(".py") else digest(data)
         return _digest_of_large(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
     except (OSError, ValueError):
         return ABSENT
 
 
 @lru_cache(maxsize=256)
-def _digest_of_small(path: str, data: bytes) -> str:
-    if path.endswith(".py"):
-        with suppress(SyntaxError, RecursionError):
-            return digest(content(Path(path)))
+def _digest_of_code(path: str, data: bytes) -> str:
+    with suppress(SyntaxError, RecursionError):
+        return digest(content(Path(path)))
     return digest(data)
 
 

@@ -114,8 +114,15 @@ class ModuleScope:
                 and getattr(sys.modules.get(parent), "__dict__", {}).get(child) is module
             ):
                 delattr(sys.modules[parent], child)
-        if (added := len(sys.path) - len(self._outer_path)) != len(self.folders):
-            is_in_front = sys.path[added:] == self._outer_path
-            new = [folder for folder in sys.path if folder not in self._outer_path]
-            self.folders = tuple(sys.path[:added] if is_in_front else dict.fromkeys([*self.folders, *new]))
+        if len(sys.path) != len(self._outer_path) + len(self.folders):
+            self._note_new_folders()
         sys.path[:] = self._outer_path
+
+    def _note_new_folders(self) -> None:
+        """A folder that a library has added stays on the path, since the library stays imported."""
+        added = list(sys.path)
+        for folder in self._outer_path:
+            if folder in added:
+                del added[len(added) - 1 - added[::-1].index(folder)]
+        self.folders = tuple(folder for folder in added if not is_library_file(str(folder)))
+        self._outer_path += [folder for folder in added if folder not in self.folders]

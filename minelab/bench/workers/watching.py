@@ -24,8 +24,12 @@ _MOST_INPUTS = 10_000
 _TOO_MANY = key_of(FILE, f"one of its more than {_MOST_INPUTS:,} files")
 _OF_THE_SYSTEM = ("/proc/", "/sys/", "/dev/")
 _CODE = (".py", ".so", ".pyd")
-# What these read is a cache of compiled code, or a line to show in a warning.
-_HOUSEKEEPING = ("numba", "llvmlite", "minelab.kernels", "linecache")
+# What these read is a cache of compiled code, a line to show in a warning, or the list of installed packages.
+_HOUSEKEEPING = (
+    *("numba", "llvmlite", "minelab.kernels"),
+    "linecache",
+    *("importlib.metadata", "importlib_metadata", "zipimport"),
+)
 _IMPORTERS = ("importlib", "_frozen_importlib")  # which list every folder of sys.path
 _PROGRAM_EVENTS = ("subprocess.Popen", "os.system")
 _EVENTS = frozenset(
