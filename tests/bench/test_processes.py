@@ -12,7 +12,7 @@ import pandas as pd
 import psutil
 import pytest
 from distributed import Security, rpc
-from processes import is_gone, wait_until
+from processes import children_of, is_gone, wait_until
 
 import minelab as ml
 from minelab.bench.game_sets import game_seed
@@ -46,13 +46,13 @@ def test_a_script_survives_ctrl_c_a_kill_and_a_dead_worker(tmp_path):
         try:
             wait_until(lambda: batches() > before + 1 or script.poll() is not None)  # noqa: B023
             workers = script.children(recursive=True)
-            assert len(script.children()) == 2
+            assert len(children_of(script)) == 2
             sockets = [socket for process in (script, *workers) for socket in process.net_connections()]
             assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}
             if ending:
                 script.send_signal(ending)
             else:
-                script.children()[0].kill()
+                children_of(script)[0].kill()
                 (tmp_path / "slow").unlink()
             errors = script.communicate(timeout=180)[1]
         finally:
