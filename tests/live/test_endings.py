@@ -91,6 +91,32 @@ def test_a_guess_that_is_only_highlighted_is_no_loss(browser):
     assert (state_of(browser), session.state) == ("playing", "playing")
 
 
+@slow
+def test_an_ignored_guess_that_stays_lit_by_the_mouse_is_no_loss(browser):
+    session = begin(browser, "plain tint&lit")
+    session.step()
+    guess(browser, hidden(browser, mined=True)[0])
+    assert (state_of(browser), browser.look(None).state) == ("playing", "playing")
+
+
+@slow
+@pytest.mark.parametrize("cell", [(0, 0), (3, 3), (6, 5)])
+def test_a_number_that_cannot_be_read_is_no_loss(browser, cell):
+    begin(browser, "plain runes")
+    with pytest.raises(ml.HostError, match="cannot be read"):
+        guess(browser, cell)
+    assert state_of(browser) == "playing"
+
+
+@slow
+@pytest.mark.parametrize("manner", ["square", "pulse"])
+def test_a_first_click_may_lose(browser, manner):
+    session = begin(browser, f"plain {manner}")
+    browser.call(lambda page: page.evaluate("void (reveal = (c) => (c.mine = c.open = state = 'lost'))"))
+    outcome = session.run()
+    assert (outcome.state, outcome.board.find("*")) == ("lost", outcome.guesses)
+
+
 def test_the_review_of_a_recorded_loss_shows_the_fatal_guess(browser, tmp_path):
     def opens_a_mine(board):
         return hidden(browser, mined=True)[0] if board.find("012345678") else (0, 5)
@@ -99,5 +125,5 @@ def test_the_review_of_a_recorded_loss_shows_the_fatal_guess(browser, tmp_path):
     record = tmp_path / "game.jsonl"
     outcome = ml.Session(browser.new_game(url=url, mines=20), record, strategy=opens_a_mine).run()
     last = ml.review(record).iloc[-1]
-    assert (outcome.state, ml.load(record)[-1].state) == ("lost", "lost")
+    assert (outcome.state, ml.review(record).played.state) == ("lost", "lost")
     assert last.hit and last.verdict == "guess" and (last.x, last.y) == outcome.guesses[-1]

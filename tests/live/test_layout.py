@@ -18,6 +18,13 @@ def test_a_board_that_cannot_be_shown_whole_is_refused(browser, manner):
         browser.new_game(url=address(f"plain {manner}", 1), mines=10, patience=0)
 
 
+def test_a_box_around_the_part_that_shows_is_refused_too(browser):
+    with pytest.raises(ml.HostError, match="part of the board is out of sight"):
+        browser.new_game(
+            url=address("plain box", 1), mines=10, box=(45, 45, 297, 241), size=(9, 7), patience=0
+        )
+
+
 def test_a_board_that_a_frame_clips_is_refused(browser, tmp_path):
     frame = (
         f'<iframe src="{address("plain", 1)}" style="width: 400px; height: 185px; border: 5px solid #555">'

@@ -156,7 +156,7 @@ class AnyPage:
             if image is not searched:
                 searched = image
                 try:
-                    found = find(image, self._given, self._window.is_clipped)
+                    found = find(image, self._given, self._window.beyond)
                 except Misreading as error:
                     found, problem = None, str(error)
                     if isinstance(error, OutOfSight) and scrolls:

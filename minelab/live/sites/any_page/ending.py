@@ -48,7 +48,24 @@ class Change(NamedTuple):
 
     @property
     def shows_mines(self) -> bool:
-        return np.count_nonzero((self.now == MINE) & ~is_clue(self.before)) > max(2, self.mines / 2)
+        return int(np.count_nonzero((self.now == MINE) & ~is_clue(self.before))) > max(2, self.mines / 2)
+
+    @property
+    def uncovered(self) -> np.ndarray:
+        """The cells that were covered, and now show anything else."""
+        return ~is_clue(self.before) & ~np.isin(self.now, _COVERED)
+
+    @property
+    def has_spread(self) -> bool:
+        """Whether a click has uncovered all its neighbours, as a zero does, whatever picture the page has for one."""
+        struck = self.uncovered & (self.clicked | self.pressed)
+        return bool((struck & ~beside(self.now == HIDDEN) & beside(self.uncovered)).any())
+
+    @property
+    def is_opening(self) -> bool:
+        """Whether a click has spread to new digits, and left the rest of the board covered."""
+        digits = self.uncovered & ~self.clicked & is_clue(self.now)
+        return self.has_spread and bool(digits.any()) and HIDDEN in self.now
 
     @property
     def cannot_be_won(self) -> bool:
@@ -76,7 +93,7 @@ def plain_ending(change: Change) -> Ending | None:
     opened, hit = change.opened, change.unanswered
     if is_solved(opened, change.mines):
         return _ending_of_solved(change)
-    if not change.is_in_place:
+    if not change.is_in_place or change.is_opening:
         return None
     # A banner may lie over a click that has won, and the page may show its mines then too.
     is_clear = not (change.spoilt & beside(hit)).any()
@@ -89,24 +106,27 @@ def plain_ending(change: Change) -> Ending | None:
 
 def lasting_ending(change: Change, is_no_number: bool) -> Ending | None:
     """A loss that shows only in that the page stays as it is. `is_no_number` is said of the guessed cell."""
-    hit = change.unanswered
+    hit, struck = change.unanswered, change.uncovered & (change.clicked | change.pressed)
     if not change.is_in_place:
         return None
-    is_clear = not (change.spoilt & ~beside(hit)).any()
-    if is_no_number and (is_clear or change.cannot_be_won):
-        return change.lost(hit)
-    bare = ~is_clue(change.before) & ~np.isin(change.now, _COVERED)
-    # The cells that changed are a whole layout of mines, whatever the reader takes their pictures for.
-    is_layout = (
-        bare.sum() == change.mines and (count_around(bare) == change.before)[is_clue(change.before)].all()
-    )
-    is_layout &= not change.spoilt.any() and not is_solved(change.opened, change.mines)
-    struck = bare & (change.clicked | change.pressed)
-    if is_layout and struck.sum() == 1 and not (bare & is_clue(change.now)).any():
+    if struck.sum() == 1 and _is_layout_of_mines(change):
         return change.lost(struck)
+    if change.is_opening:
+        return None
+    is_clear = not (change.spoilt & ~beside(hit)).any()
+    if is_no_number and not change.has_spread and (is_clear or change.cannot_be_won):
+        return change.lost(hit)
     if change.shows_mines and change.cannot_be_won:
         return change.lost(struck & (change.now == MINE))
     return None
+
+
+def _is_layout_of_mines(change: Change) -> bool:
+    """Whether the uncovered cells are just the mines, whatever the reader takes their pictures for."""
+    uncovered, was_open = change.uncovered, is_clue(change.before)
+    fits = uncovered.sum() == change.mines and (count_around(uncovered) == change.before)[was_open].all()
+    may_be_first_opening = change.has_spread and not was_open.any()
+    return bool(fits and change.mines > 1 and not may_be_first_opening and not change.spoilt.any())
 
 
 def _ending_of_solved(change: Change) -> Ending | None:

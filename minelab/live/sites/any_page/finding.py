@@ -9,6 +9,7 @@ from PIL import Image
 from minelab.cells import HIDDEN, UNSEEN, Codes, is_clue
 from minelab.core import checks
 from minelab.errors import Misreading, UsageError
+from minelab.live.sites.any_page.window import Beyond
 from minelab.vision.skins.boards import Found, find_boards
 from minelab.vision.skins.cells import read_cells
 from minelab.vision.skins.extent import extent
@@ -19,6 +20,7 @@ from minelab.vision.skins.threads import one_thread
 _LEAST_PITCH = 12
 _LEAST_MERIT, _LEAST_SIDE = 0.9, 5  # of a grid of flat squares
 _ASK = "pass box=(left, top, right, bottom), in pixels, and size=(columns, rows)"
+_CLIPPED = "part of the board is out of sight: pass a larger window=, or choose a smaller board"
 
 
 class OutOfSight(Misreading):
@@ -44,12 +46,14 @@ def given_lattice(box: Any, size: Any) -> Lattice | None:
 
 @one_thread()
 def find(
-    image: Image.Image, given: Lattice | None, is_clipped: Callable[[Lattice], bool]
+    image: Image.Image, given: Lattice | None, beyond: Callable[[Lattice], set[Beyond]]
 ) -> tuple[Lattice, Codes]:
     """The one whole board, with no cell in doubt. Else a Misreading that says what to do."""
     if given and not is_inside(given, image):
         raise UsageError(f"box reaches beyond the window, which is {image.width}x{image.height} pixels")
-    lattice, codes = (given, read_cells(image, given).codes) if given else _only_board(image, is_clipped)
+    if given and Beyond.HIDDEN_CELLS in beyond(given):
+        raise Misreading(_CLIPPED)
+    lattice, codes = (given, read_cells(image, given).codes) if given else _only_board(image, beyond)
     if given and not is_clue(codes).any():
         codes = np.where(codes == UNSEEN, HIDDEN, codes)  # the caller vouches that these are cells
     if doubts := np.count_nonzero(codes == UNSEEN):
@@ -76,18 +80,18 @@ def places(image: Image.Image, shape: tuple[int, ...]) -> list[tuple[Lattice, Co
     return [(board.lattice, board.codes) for board in boards if board.codes.shape == shape]
 
 
-def _only_board(image: Image.Image, is_clipped: Callable[[Lattice], bool]) -> tuple[Lattice, Codes]:
+def _only_board(image: Image.Image, beyond: Callable[[Lattice], set[Beyond]]) -> tuple[Lattice, Codes]:
     # A grid of blank squares is no proof of Minesweeper in a screenshot, but this page is said to hold a game.
     boards = find_boards(image) or [grid for grid in _grids(image) if (grid.codes == HIDDEN).all()]
     if len(boards) != 1:
         count = f"{len(boards)} boards were" if boards else "no board was"
         raise Misreading(f"{count} found on the page: {_ASK}")
     board = boards[0]
-    if is_clipped(board.lattice):
-        advice = "pass a larger window=, or choose a smaller board"
-        raise OutOfSight(
-            f"part of the board is out of sight, and no scroll shows it whole: {advice}", board.lattice
-        )
+    more = beyond(board.lattice)
+    if more & {Beyond.HIDDEN_CELLS, Beyond.HIDDEN_PICTURE}:
+        raise OutOfSight(_CLIPPED, board.lattice)
+    if more:
+        raise Misreading(f"only a part of the board was found: {_ASK}")
     if board.cut or board.unknown:
         raise OutOfSight(f"the board may go on out of sight: pass a larger window=, or {_ASK}", board.lattice)
     return board.lattice, board.codes
@@ -99,5 +103,5 @@ def _grids(image: Image.Image) -> list[Found]:
         if merit > _LEAST_MERIT and (reach := extent(image, seed)):
             codes = reach.cells.codes
             if min(codes.shape) >= _LEAST_SIDE:
-                return [Found(reach.lattice, codes, reach.cells.cut, reach.unknown, reach.may_be_whole)]
+                return [Found(reach.lattice, codes, reach.cells.cut, reach.unknown)]
     return []

@@ -7,11 +7,12 @@ from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Codes, beside, i
 from minelab.vision.skins.lattice import MARGIN, SIDES
 from minelab.vision.skins.logic import Layouts
 from minelab.vision.skins.looks import are_plain, distances, looks
-from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, OTHER, classify
+from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, MINED, OTHER, classify
 
 _CODE_OF_SIGHT = np.array([*range(9), FLAG, MINE, QUESTION], np.uint8)
 _SURE = 0.9
-_HINT_OF_DIGIT = 0.25  # with this chance of a digit, a face is a doubt and never a mine
+_HINT = 0.25  # a chance that is too large to rule out
+_RED = 60  # levels above green and blue
 _SAME, _SHADED, _TINTED = 3, 12, 20  # grey levels between two faces
 _MIDDLE = np.s_[:, 3:-3, 3:-3]  # of faces
 _INSET = MARGIN + 1  # a patch's outermost pixels are blurred with its neighbours'
@@ -33,6 +34,14 @@ def _shapes(faces: np.ndarray) -> np.ndarray:
     """How far each pixel is from its face's ground, from 0 to 255."""
     ink = np.linalg.norm(faces - np.median(faces, axis=(1, 2), keepdims=True), axis=-1)
     return 255 * ink / np.maximum(ink.max(axis=(1, 2), keepdims=True), _SHADED)
+
+
+def _ink(faces: np.ndarray) -> np.ndarray:
+    """The share of each face's middle that stands out from its ground."""
+    middles = faces[_MIDDLE]
+    return (abs(middles - np.median(faces, axis=(1, 2), keepdims=True)).max(axis=-1) > _TINTED).mean(
+        axis=(1, 2)
+    )
 
 
 class Skin:
@@ -88,24 +97,28 @@ class Skin:
                 codes[area & shaded & ~clicked & ~is_clue(self.codes)] = HIDDEN
         return codes
 
-    def shows_no_number(self, frames: np.ndarray, may_be_zero: bool) -> bool:
-        """Whether these pictures of one cell show that it was opened, and is neither a digit nor a zero."""
-        faces, hidden = _faces(frames), self._examples.get(HIDDEN, np.empty(0))
-        changed = (
-            distances(faces[_MIDDLE], hidden[_MIDDLE]) > _TINTED
-            if len(hidden)
-            else np.zeros(len(faces), bool)
-        )
-        if not changed.any():  # a focus ring or a highlight
+    def shows_no_number(self, frames: np.ndarray) -> bool:
+        """Whether these pictures of one cell show that it was opened, and is neither a digit nor a zero.
+
+        That the network reads no digit is not enough, for it cannot read the digits of every page.
+        """
+        if HIDDEN not in self._examples:
             return False
-        frames, faces = frames[changed], faces[changed]
-        if classify(frames)[:, :FLAGGED].sum(axis=1).mean() > _HINT_OF_DIGIT:
+        frames = frames[distances(_faces(frames)[_MIDDLE], self._examples[HIDDEN][_MIDDLE]) > _TINTED]
+        if not len(frames):  # a focus ring or a highlight
             return False
-        clues = [np.median(examples, axis=(1, 2)) for code, examples in self._examples.items() if code <= 8]
-        is_open_ground = (
-            distances(np.median(faces, axis=(1, 2)), np.concatenate(clues or [np.empty(0)])) < _SHADED
-        )
-        return not (are_plain(looks(frames)) & (is_open_ground | may_be_zero)).all()
+        faces, chances = _faces(frames), classify(frames).mean(axis=0)
+        if chances[:FLAGGED].sum() > _HINT:
+            return False
+        if chances[MINED] > _HINT:
+            return True
+        clues = [examples for code, examples in self._examples.items() if code <= 8]
+        if not clues:
+            red, green, blue = faces[_MIDDLE].mean(axis=(0, 1, 2))
+            return bool(_ink(faces).max() == 0 or red - max(green, blue) > _RED)
+        known = np.concatenate(clues)
+        is_open_ground = distances(np.median(faces, axis=(1, 2)), np.median(known, axis=(1, 2))) < _SHADED
+        return bool(not is_open_ground.all() or _ink(faces).max() > 2 * _ink(known).max())
 
     def accept(self, patches: np.ndarray, known: Codes, codes: Codes) -> bool:
         """Takes in a reading with no doubts. If it has new faces, some layout must fit it."""

@@ -1,6 +1,5 @@
 """Watch: follows one board in a window, through its animations, to a win or a loss."""
 
-from collections import deque
 from collections.abc import Iterable
 from contextlib import ExitStack
 from time import monotonic, sleep
@@ -12,6 +11,7 @@ from minelab.cells import HIDDEN, MINE, UNSEEN, Cell, Codes, beside, first_cell,
 from minelab.core.board import Board
 from minelab.errors import ImpossibleBoard, Misreading
 from minelab.live.sites.any_page.ending import Change, Ending, is_solved, lasting_ending, plain_ending
+from minelab.live.sites.any_page.film import Film
 from minelab.live.sites.any_page.finding import is_inside, is_same_place, places
 from minelab.live.sites.any_page.skin import Skin, differ
 from minelab.live.sites.any_page.window import Window
@@ -25,31 +25,8 @@ _BETWEEN_SHOTS = 0.02  # of a still board
 _TO_BE_STILL = 0.06  # a new face is read only when it has stayed this long
 _FOR_AN_ANSWER = 1  # of a still board, before a click counts as ignored or a doubt as lasting
 _FOR_GOOD = 2  # of a still board, before a guessed cell that shows no number counts as a mine
-_FOR_AN_ANIMATION = 5
 
-_FRAMES_KEPT = 24
-
-
-class _Film:
-    """The pictures of one look at a board: when each cell last changed, and what the clicked cells have shown."""
-
-    def __init__(self, clicked: np.ndarray) -> None:
-        self._clicked = clicked
-        self._still: np.ndarray | None = None
-        self.of_clicked: deque[np.ndarray] = deque(maxlen=_FRAMES_KEPT)
-        self.studied: Codes | None = None  # the reading of the latest picture, if it was studied
-
-    def add(self, seen: np.ndarray, taken: float) -> None:
-        if self._still is None:
-            self._still, self._began, self._changed = seen.copy(), taken, np.full(self._clicked.shape, taken)
-        elif (moving := differ(seen, self._still)).any():
-            self._still[moving], self._changed[moving], self.studied = seen[moving], taken, None
-        self.ages, self._length = taken - self._changed, taken - self._began
-        self.of_clicked.append(seen[self._clicked])
-
-    def has_lasted(self, seconds: float) -> bool:
-        """Whether the board has been still for so long, or has moved for longer than any animation."""
-        return bool(self.ages.min() > seconds or self._length > _FOR_AN_ANIMATION)
+Shot = tuple[Image.Image, np.ndarray, float]  # a picture, its patches, and when it was taken
 
 
 class Watch:
@@ -68,6 +45,7 @@ class Watch:
         self._skin = Skin(patches(image, lattice), codes)
         self._read: np.ndarray | None = None  # the patches that `codes` and `state` stand for
         self._searched: Image.Image | None = None
+        self._places: list[tuple[Lattice, Codes]] = []  # what the reader found in that picture
         window.begin(lattice)
         self.view, _ = window.measure(lattice)  # as it was just before the latest picture
         self._anchor = self.view, lattice  # a view, and where the cells are known to lie in it
@@ -93,8 +71,8 @@ class Watch:
         except ImpossibleBoard:  # the total is wrong, which is for the session to say
             return False
 
-    def _shoot(self) -> tuple[Image.Image, np.ndarray, float]:
-        """A picture, its patches and its time. The lattice follows the board's element, if the pixels agree."""
+    def _shoot(self) -> Shot:
+        """The lattice follows the board's element, if the pixels agree."""
         self.view, pressed = self._window.measure(self.lattice)
         if pressed:
             self._pressed[:] = False
@@ -110,62 +88,55 @@ class Watch:
 
     def _fit(self, image: Image.Image, lattice: Lattice) -> int:
         """How many cells look, in this place, as they did."""
-        return np.count_nonzero(self._skin.unchanged(patches(image, lattice)))
+        return int(self._skin.unchanged(patches(image, lattice)).sum())
 
-    def _settle(self, shot: tuple[Image.Image, np.ndarray, float]) -> np.ndarray:
+    def _settle(self, shot: Shot) -> np.ndarray:
         """Looks until the board can be read, and returns the patches that were read."""
-        film, is_covered, has_hovered = _Film(self.clicked), False, False
+        film, is_covered, has_hovered = Film(self.clicked), False, False
         with ExitStack() as afterwards:
             while True:
                 image, seen, taken = shot
                 film.add(seen, taken)
-                is_late = film.has_lasted(_FOR_AN_ANSWER)
-                known = self._skin.recognise(seen)
-                if (
-                    self.state != "playing"
-                    and HIDDEN not in known[is_clue(self.codes) | (self.codes == MINE)]
-                ):
-                    return seen  # not restarted
-                change = Change(
-                    self.codes,
-                    self._read_cells(image, seen, known, film),
-                    self.clicked,
-                    self._pressed,
-                    self._mines,
-                )
-                if not is_inside(self.lattice, image):
-                    problem = Misreading(
-                        "part of the board is out of sight: scroll or zoom until all of it shows"
-                    )
-                elif self._ends(plain_ending(change)):
+                known, is_late = self._skin.recognise(seen), film.has_lasted(_FOR_AN_ANSWER)
+                was_opened = is_clue(self.codes) | (self.codes == MINE)
+                if self.state != "playing" and HIDDEN not in known[was_opened]:  # it has not restarted
                     return seen
-                elif not is_covered and self._accepts(seen, known, change.now, is_late):
+                codes = self._read_cells(image, seen, known, film)
+                change = Change(self.codes, codes, self.clicked, self._pressed, self._mines)
+                is_in_sight = is_inside(self.lattice, image)
+                if is_in_sight and self._ends(plain_ending(change)):
                     return seen
-                else:
-                    problem = _doubt(known, change.now, is_covered)
+                if is_in_sight and not is_covered and self._accepts(seen, known, codes, is_late):
+                    return seen
+
+                # Each remedy is tried in turn: the board may have moved, or be covered, or be lit by the mouse.
                 is_still = film.ages.min() > _TO_BE_STILL
                 is_upset = np.count_nonzero(is_clue(self.codes) & (known != self.codes)) > 1
                 if (is_late or (is_still and is_upset)) and self._finds_elsewhere(image):
-                    film = _Film(self.clicked)
+                    film = Film(self.clicked)
                 elif is_late and not is_covered and self._window.hide_covers(self.lattice):
                     afterwards.callback(self._window.show_covers)
-                    film, is_covered = _Film(self.clicked), True
+                    film, is_covered = Film(self.clicked), True
                 elif is_late and not has_hovered and change.unanswered.any():
                     self._move_highlight()
                     has_hovered = True
                 elif film.has_lasted(_FOR_GOOD if change.unanswered.any() else _FOR_AN_ANSWER):
+                    if is_in_sight and self._has_kept_track(image):
+                        self._ends(lasting_ending(change, self._is_blast(change, film)))
                     if self.state != "playing":
                         return seen
-                    if is_inside(self.lattice, image) and self._ends(
-                        lasting_ending(change, self._is_blast(change, film))
-                    ):
-                        return seen
-                    raise problem
+                    raise _doubt(known, codes, is_in_sight, is_covered)
                 if is_still:
                     sleep(_BETWEEN_SHOTS)
                 shot = self._shoot()
 
-    def _read_cells(self, image: Image.Image, seen: np.ndarray, known: Codes, film: _Film) -> Codes:
+    def _has_kept_track(self, image: Image.Image) -> bool:
+        """False if the view has changed, and the cells were found neither where they were nor elsewhere."""
+        view, lattice = self._anchor
+        is_followed = view == self.view or lattice != self.lattice
+        return is_followed or self._fit(image, lattice) >= self.codes.size - self._mines
+
+    def _read_cells(self, image: Image.Image, seen: np.ndarray, known: Codes, film: Film) -> Codes:
         """New faces are studied once they keep still, or once it is clear that they never will."""
         codes, is_late = known, film.has_lasted(_FOR_AN_ANSWER)
         moving = (known == UNSEEN) & (film.ages <= _TO_BE_STILL)
@@ -173,6 +144,10 @@ class Watch:
             if film.studied is None:
                 film.studied = self._study(image, seen, known)
             codes = film.studied
+        if film.ages.min() > _FOR_AN_ANSWER and UNSEEN in codes:
+            # A grid that is fitted to the digits may read them better.
+            for lattice, whole in self._search(image):
+                codes = _with_digits(codes, whole) if is_same_place(lattice, self.lattice) else codes
         if is_late:  # a cell that blinks has not ignored its click
             blinks = (self.clicked | (self.codes == MINE)) & (codes == HIDDEN) & (film.ages < _FOR_AN_ANSWER)
             codes = np.where(blinks, UNSEEN, codes)
@@ -182,8 +157,7 @@ class Watch:
         """Where the network hesitates over a digit, the whole reader may be sure of it from the other clues."""
         codes = self._skin.study(seen, known, self.clicked)
         if UNSEEN in codes and (MINE not in codes or HIDDEN not in codes):
-            whole = read_cells(image, self.lattice).codes
-            codes = np.where((codes == UNSEEN) & is_clue(whole) & (whole > 0), whole, codes)
+            codes = _with_digits(codes, read_cells(image, self.lattice).codes)
         return codes
 
     def _accepts(self, seen: np.ndarray, known: Codes, codes: Codes, is_late: bool) -> bool:
@@ -208,14 +182,13 @@ class Watch:
         self.clicked[:] = self._pressed[:] = False
         return True
 
-    def _is_blast(self, change: Change, film: _Film) -> bool:
+    def _is_blast(self, change: Change, film: Film) -> bool:
         """Whether a guessed cell has changed for good, and shows neither a number nor a zero."""
         hit = change.unanswered
         if hit.sum() != 1 or self.are_proven_safe([first_cell(hit)]):
             return False
         frames = np.stack(film.of_clicked)[:, hit[self.clicked]][:, 0]
-        has_opened_others = (is_clue(change.opened) & ~is_clue(self.codes) & ~self.clicked).any()
-        return self._skin.shows_no_number(frames, may_be_zero=has_opened_others and not change.shows_mines)
+        return self._skin.shows_no_number(frames)
 
     def _move_highlight(self) -> None:
         """A canvas may keep the last cell under the mouse lit, which would pass for an answer to the click."""
@@ -223,12 +196,14 @@ class Watch:
         self._window.hover(self.lattice, self.view, first_cell(others))
         self._window.leave()
 
+    def _search(self, image: Image.Image) -> list[tuple[Lattice, Codes]]:
+        if image is not self._searched:
+            self._searched, self._places = image, places(image, self.codes.shape)
+        return self._places
+
     def _finds_elsewhere(self, image: Image.Image) -> bool:
         """Whether the reader finds the board in another place, after a zoom or a move within a canvas."""
-        if image is self._searched:
-            return False
-        self._searched = image
-        for lattice, codes in places(image, self.codes.shape):
+        for lattice, codes in self._search(image):
             if is_same_place(lattice, self.lattice):
                 return False
             shifted = self.lattice.moved(
@@ -247,9 +222,16 @@ class Watch:
         return False
 
 
-def _doubt(known: Codes, codes: Codes, is_covered: bool) -> Misreading:
+def _with_digits(codes: Codes, other: Codes) -> Codes:
+    """The reading, with the digits of another in place of its doubts."""
+    return np.where((codes == UNSEEN) & is_clue(other) & (other > 0), other, codes)
+
+
+def _doubt(known: Codes, codes: Codes, is_in_sight: bool, is_covered: bool) -> Misreading:
+    if not is_in_sight:
+        return Misreading("part of the board is out of sight: scroll or zoom until all of it shows")
     if is_covered:
-        return Misreading("something covers the board, and the game under it has not ended: close it")
+        return Misreading("something covers the board, and no ending shows under it: close it")
     unclear = np.isin(codes, (UNSEEN, MINE))
     unclear = unclear if unclear.any() else known == UNSEEN
     cell = first_cell(unclear) if unclear.any() else None

@@ -76,8 +76,8 @@
       }
     }
 
-    // The points, a little way into the line of cells beyond each side, and whether the board seems to have them.
-    function goesOn(grid) {
+    // What lies in the line of cells just beyond the grid, on any side. The answers are those of `Beyond` in window.py.
+    function beyond(grid) {
       const { columns, rows } = grid, out = 1.25;
       const along = (count, place) => Array.from({ length: count }, (_, i) => pointOf(grid, ...place(i)));
       const lines = [
@@ -89,17 +89,18 @@
       if (cells.length < (columns * rows) / 2) {
         const isPicture = holder.matches("canvas, svg, img, iframe");
         const isHidden = (point) => holds(boxOf(holder), point) && !holder.contains(stackAt(point)[0]);
-        return isPicture && lines.some((line) => line.every(isHidden));
+        return isPicture && lines.some((line) => line.every(isHidden)) ? "hidden picture" : "nothing";
       }
       const looks = new Set(cells.map((cell) => cell.getAttribute("class"))), size = (e) => [boxOf(e).width, boxOf(e).height];
       const others = [...cells[0].getRootNode().querySelectorAll(cells[0].localName)].filter(
         (element) => isNear(size(element), size(cells[0])) && element.checkVisibility({ visibilityProperty: true }),
       );
-      const isCell = (point) => {
-        const cell = others.find((element) => holds(boxOf(element), point));
-        return cell && (!cell.contains(stackAt(point)[0]) || (cell.className && looks.has(cell.getAttribute("class"))));
-      };
-      return lines.some((line) => line.every(isCell));
+      const cellAt = (point) => others.find((element) => holds(boxOf(element), point));
+      const full = lines.filter((line) => line.every(cellAt));
+      if (full.some((line) => line.some((point) => !cellAt(point).contains(stackAt(point)[0])))) return "hidden cells";
+      // The labels of rows and columns may have the size of cells, but not their class.
+      const isAlike = (point) => cellAt(point).className && looks.has(cellAt(point).getAttribute("class"));
+      return full.some((line) => line.every(isAlike)) ? "cells" : "nothing";
     }
 
     return {
@@ -123,7 +124,7 @@
         const holder = findBoard(grid);
         return holder.localName === "iframe" ? holder : null;
       },
-      goesOn: (grid) => withAllSolid(() => goesOn(grid)),
+      beyond: (grid) => withAllSolid(() => beyond(grid)),
       scrollToBoard(grid, side) {
         findBoard(grid).scrollIntoView({ block: side, inline: side, behavior: "instant" });
       },

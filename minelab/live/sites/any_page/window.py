@@ -1,6 +1,7 @@
 """Window: a page as a person has it, with pixels to look at and a mouse."""
 
 from base64 import b64decode
+from enum import Enum
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -20,6 +21,15 @@ _FRAME_CORNER = """(frame) => {
   const top = box.top + frame.clientTop + parseFloat(style.paddingTop);
   return [left * devicePixelRatio, top * devicePixelRatio];
 }"""
+
+
+class Beyond(Enum):
+    """What is hidden lies under a footer or the like, or outside a scroll box or the window."""
+
+    NOTHING = "nothing"
+    CELLS = "cells"
+    HIDDEN_CELLS = "hidden cells"
+    HIDDEN_PICTURE = "hidden picture"  # more of the canvas or frame, which may be only its margin
 
 
 class View(NamedTuple):
@@ -72,9 +82,10 @@ class Window:
         """Take the mouse off the page, so that it lights up no cell."""
         self._page.mouse.move(-1, -1)
 
-    def is_clipped(self, lattice: Lattice) -> bool:
-        """Whether the board goes on beyond these cells: under a footer, or outside a scroll box or the window."""
-        return any(frame.evaluate(_SCRIPT, ["goesOn", grid]) for frame, grid in self._frames(lattice))
+    def beyond(self, lattice: Lattice) -> set[Beyond]:
+        """What the page, and each frame around the board, has just beyond these cells."""
+        found = {Beyond(frame.evaluate(_SCRIPT, ["beyond", grid])) for frame, grid in self._frames(lattice)}
+        return found - {Beyond.NOTHING}
 
     def scroll_to(self, lattice: Lattice, side: str) -> None:
         """Bring the board to the "center", "start" or "end" of the window, and of any scroll box."""
