@@ -43,6 +43,8 @@ class Question:
         reply = {"cell": cell, "marks": [], "isPending": False}
         if not can_be_explained(scene, cell):
             return reply | {"text": "Click a hidden or flagged cell for its explanation."}
+        if scene.is_lost_picture:
+            return reply | {"text": "The picture shows a lost game. Cover its mines to study the position."}
         if unseen := scene.why_unseen(cell):
             return reply | {"text": f"{cell} is {unseen}, so it may be open already."}
 

@@ -41,6 +41,8 @@ class Analyst:
         region = region if board.endless else region.overlap(board.region)
         overlay, wanted = Overlay(region), set(layers)
         self.adviser.turn_to(scene if "advice" in wanted else None)
+        if scene.is_lost_picture:
+            wanted &= {"advice"}  # which says that the game is lost
         if not region.area:
             wanted &= {"advice"}  # its words hold wherever the view is
         elif region.area <= _MOST_COATED:
@@ -131,6 +133,8 @@ class Analyst:
         code = scene.board.code(cell)
         if code not in (HIDDEN, FLAG):
             return _OPEN_CELLS.get(code, f"a clue of {code}")
+        if scene.is_lost_picture:
+            return "no odds, since the game is lost"
         try:
             chances = _chances(self._hover_counter, scene, Region(*cell, 1, 1), PATIENCE)
         except ImpossibleBoard:

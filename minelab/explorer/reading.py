@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from minelab.advice.seen import Seen
-from minelab.cells import Cell, Region, as_cells, in_reading_order
+from minelab.cells import MINE, Cell, Region, as_cells, in_reading_order
 from minelab.core.board import Board
 from minelab.vision.capture import Capture
 
@@ -69,9 +69,13 @@ class Reading:
             return "in doubt"
         return "outside the picture" if self.beyond(Region(*cell, 1, 1)).any() else None
 
+    def is_lost(self, board: Board) -> bool:
+        """A picture of a lost game stays so until the person has covered every mine that it shows."""
+        return self.capture.is_lost and bool((board.codes == MINE).any())
+
     def seen(self, board: Board) -> Seen:
         """The edited board, for advice that names no cell in doubt or outside the picture."""
-        seen = Seen.of(replace(self.capture, board=board))
+        seen = Seen.of(replace(self.capture, board=board, is_lost=self.is_lost(board)))
         if board.endless:
             return seen
         frame = reduce(Region.union, (Region(*cell, 1, 1) for cell in self.entered), self.vouched)

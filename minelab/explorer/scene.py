@@ -40,6 +40,11 @@ class Scene:
     def is_cut(self) -> bool:
         return bool(self.reading and self.reading.is_cut)
 
+    @property
+    def is_lost_picture(self) -> bool:
+        """Its mines were only read from pixels, so nothing may be proved from them."""
+        return bool(self.reading and self.reading.is_lost(self.board))
+
     def why_unseen(self, cell: Cell) -> str | None:
         """Words for a cell that a screenshot lacks or doubts, and None for any other."""
         return self.reading.why_unseen(cell) if self.reading else None

@@ -112,6 +112,20 @@ def test_no_cell_outside_the_picture_is_called_safe(is_sized):
     assert "outside the picture" in page.show()["why"]["text"]
 
 
+def test_a_picture_of_a_lost_game_proves_nothing_until_its_mines_are_covered():
+    board, lattice = ml.load("1*..\n11..", mines=2), Lattice((0, 0), (1, 1), 4, 2)
+    pixels = np.zeros((2, 4, 3), np.uint8)
+    page = Page(ml.Capture(board, frozenset(), "", board.region, lattice, pixels, is_lost=True))
+    page.act("paint", cell=(3, 1), symbol="F")
+    frame = page.show(layers=LAYERS)
+    assert "is lost" in frame["answer"]["headline"] and not frame["marks"] and page.coat is None
+    assert page.ask("hover", cell=(2, 0))["lines"] == ["(2, 0): no odds, since the game is lost"]
+    page.act("explain", cell=(2, 0))
+    assert "lost game" in page.show()["why"]["text"]
+    page.act("paint", cell=(1, 0), symbol=".")
+    assert page.explorer.advice.safe == {(2, 0), (2, 1)}
+
+
 def test_the_person_can_vouch_for_one_cell_outside_the_picture_or_for_all():
     page = page_of("R", PARTS["R"])
     page.act("resize", level="intermediate")
