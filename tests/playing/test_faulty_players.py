@@ -32,8 +32,9 @@ def test_a_click_on_a_cell_that_a_chord_has_just_flagged_does_not_stop_the_game(
 
 def test_a_stage_that_asks_the_solver_about_its_own_wrong_claims_plays_on():
     def hasty(board):
-        found = ml.deduce(board)
-        return found.safe, found.mines or board.find(".")[:1]
+        """Once a number shows, it calls every cell that is not surely safe a mine."""
+        safe = ml.deduce(board).safe
+        return safe, set(board.find(".")) - safe if board.find("12345678") else []
 
     outcomes = [ml.play(ml.Game(9, 9, 10, seed), ml.Player([hasty], "random")) for seed in range(5)]
     assert all(outcome.wrong_claims for outcome in outcomes)
