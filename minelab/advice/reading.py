@@ -19,18 +19,19 @@ def read_position(
     density: float | None = None,
     format: str | None = None,
     box: Any = None,
+    symbols: dict[str, str] | None = None,
 ) -> Seen:
     """As `load`, of a path, text or link. `box` is the part of a screenshot to read."""
     total = Total(mines, density)
     with naming(given):
-        source, known = identified(given, format)
+        source, known = identified(given, format, bool(symbols))
         if known is screenshot.FORMAT:
             mines, density = total.numbers
             capture = read_capture(source.data, density if total.is_given else "auto", mines=mines, box=box)
             return Seen.of(capture)
     if box is not None:
         raise UsageError("a box is a part of a screenshot, which this is not")
-    found = load_any(given, mines, density, format, several=False)
+    found = load_any(given, mines, density, format, several=False, symbols=symbols)
     last = found[-1] if isinstance(found, Recording) and len(found) else found
-    board = found if isinstance(found, Board) else load(given, mines, density, format)
+    board = found if isinstance(found, Board) else load(given, mines, density, format, symbols)
     return Seen(board, is_lost=getattr(last, "state", "") == "lost")

@@ -38,8 +38,8 @@ def reading(seen: Seen) -> list[str]:
     elif board.lacks_total:
         usual = f", which is usually {capture.usual_mines} at this size" if capture.usual_mines else ""
         lines.append(f"The picture does not show the total for sure: give --mines{usual}.")
-    if not board.endless and board.find("*"):
-        lines.append("The picture shows mines, so the game seems to be over. They count as known.")
+    if capture.is_lost:
+        lines.append("The picture shows the mines, so the game is over.")
     unread = f", but for {counted(len(seen.doubts), 'cell')} marked ?" if seen.doubts else ""
     return [*lines, f"This is how the picture was read{unread}. Check it against your screen."]
 

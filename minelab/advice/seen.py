@@ -36,7 +36,8 @@ class Seen:
             if not (position.cut or position.doubts or board.endless):
                 # A picture does not say so, but nearly every program protects the first click.
                 board = Board(board.codes, board.mines, origin=board.origin, standing=Standing("safe"))
-            return cls(board, position.region if position.cut else None, position.doubts, capture=position)
+            frame = position.region if position.cut else None
+            return cls(board, frame, position.doubts, position.is_lost, position)
         if isinstance(position, Game | Outcome):
             return cls(position.board, is_lost=position.state == "lost")
         if isinstance(position, Board) and position.is_part:

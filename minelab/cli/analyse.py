@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import minelab as ml
-from minelab.cli.positions import Density, Format, Mines, total_of
+from minelab.cli.positions import Density, Format, Mines, Symbols, symbols_of, total_of
 
 if TYPE_CHECKING:
     from minelab.cells import Cell
@@ -51,6 +51,7 @@ def analyse(
     ] = None,
     density: Density = None,
     format: Format = None,
+    symbols: Symbols = None,
 ) -> None:
     """Say what to open next, and why."""
     from minelab.advice import report
@@ -61,8 +62,8 @@ def analyse(
     if picture and picture.exists() and not overwrite:
         raise ml.AlreadyExists(f"{picture} exists: choose another name, or add --overwrite")
     cell, pixels = _numbers(why, "--why", "3,4"), _numbers(box, "--box", "0,100,640,480")
-    with _naming_options():
-        seen = read_position(file, total_of(mines), density, format, pixels)
+    with _naming_options(), symbols_of(symbols) as own:
+        seen = read_position(file, total_of(mines), density, format, pixels, own)
     _say(*report.reading(seen))
     try:
         advice = ml.advise(seen, 0 if cell else effort)

@@ -16,7 +16,8 @@ from minelab.vision.pictures import Pixels, Source, load_pixels
 from minelab.vision.screen import read_screen
 from minelab.vision.skins import counter
 from minelab.vision.skins.boards import Found, find_boards
-from minelab.vision.skins.lattice import Box, Lattice
+from minelab.vision.skins.lattice import Box, Lattice, patches
+from minelab.vision.skins.loss import loss
 
 SITE_DENSITY = 0.31
 _TELLING_CELLS = 8
@@ -35,6 +36,7 @@ class Capture(Drawable):
     region: Region  # the cells in the picture; a walled board has a line of hidden ones more on each cut side
     lattice: Lattice  # where they lie in it
     pixels: Pixels = field(compare=False)
+    is_lost: bool = False  # the picture shows the mines of a lost game
 
     @property
     def pitch(self) -> float:
@@ -58,7 +60,9 @@ class Capture(Drawable):
         text = (
             f"{self.region.width}x{self.region.height} cells: {opened:,} open, {len(self.doubts):,} in doubt"
         )
-        return f"{text}, cut {self.cut}" if self.cut and not self.board.endless else text
+        if self.cut and not self.board.endless:
+            text += f", cut {self.cut}"
+        return f"{text}, lost" if self.is_lost else text
 
     def __repr__(self) -> str:
         return f"<Capture of {self.summary}>"
@@ -100,11 +104,11 @@ def read_capture(
         start, pitch = (float(across.start), float(down.start)), float(across.pitch)
         codes, lattice = reading.codes, Lattice(start, (pitch, pitch), across.cells, down.cells)
         density = SITE_DENSITY if density == "auto" else density
-        cut, margins = "" if density is None else "LTRB", ""
+        cut, margins, is_lost = "" if density is None else "LTRB", "", False
     else:
         found = _only(boards, left, top)
-        codes, lattice, density = found.codes, found.lattice, None if density == "auto" else density
-        cut = _cut(found, mines)
+        lattice, density, cut = found.lattice, None if density == "auto" else density, _cut(found, mines)
+        is_lost, codes = loss(found.codes, patches(Image.fromarray(part), lattice), cut)
         margins = cut if density is None else ""
     lattice = lattice.moved(left, top)
     if boards and not cut and mines is None and density is None:
@@ -112,7 +116,8 @@ def read_capture(
     rows, columns = np.nonzero(codes == UNSEEN)
     doubts = frozenset(as_cells(columns + origin[0], rows + origin[1]))
     board = _board(codes, margins, mines, density, origin)
-    return Capture(board, doubts, cut, Region(*origin, lattice.columns, lattice.rows), lattice, pixels)
+    region = Region(*origin, lattice.columns, lattice.rows)
+    return Capture(board, doubts, cut, region, lattice, pixels, is_lost)
 
 
 def _checked(box: Any, pixels: Pixels) -> Box:
@@ -146,15 +151,18 @@ def _only(boards: list[Found], left: int, top: int) -> Found:
 
 
 def _cut(found: Found, mines: int | None) -> str:
-    """Where the picture does not tell, only a total or a usual size says that a side is a wall."""
+    """Where the picture shows no edge, only the user's total says that a side is a wall."""
     if found.cut and mines is not None:
         sides = ", ".join(_SIDE_NAMES[side] for side in found.cut)
         raise UsageError(
             f"the board goes on beyond the picture ({sides}), so its total says nothing of the part shown: "
             "leave out mines"
         )
-    is_whole = mines is not None or (found.may_be_whole and found.codes.shape[::-1] in counter.USUAL_TOTALS)
-    return "" if is_whole else "".join(side for side in _SIDE_NAMES if side in found.cut + found.unknown)
+    return (
+        ""
+        if mines is not None
+        else "".join(side for side in _SIDE_NAMES if side in found.cut + found.unknown)
+    )
 
 
 def _board(codes: Codes, margins: str, mines: int | None, density: float | None, origin: Cell) -> Board:

@@ -24,7 +24,6 @@ class Found(NamedTuple):
     codes: Codes  # UNSEEN where in doubt
     cut: str  # the sides on which the board goes on
     unknown: str  # the others of which the picture does not tell
-    may_be_whole: bool  # nothing suggests that it goes on
 
 
 @one_thread()
@@ -41,9 +40,9 @@ def find_boards(image: Image.Image) -> list[Found]:
         if reach := extent(image, seed):
             extents.append(_improved(image, seed, reach))
     boards: list[Found] = []
-    for lattice, cells, unknown, may_be_whole, _ in sorted(extents, key=lambda reach: -reach.merit):
+    for lattice, cells, unknown, _ in sorted(extents, key=lambda reach: -reach.merit):
         if all(_shared(lattice.box, other.lattice.box) < 0.2 for other in boards) and _is_minesweeper(cells):
-            boards.append(Found(lattice, cells.codes, cells.cut, unknown, may_be_whole))
+            boards.append(Found(lattice, cells.codes, cells.cut, unknown))
     return boards
 
 

@@ -38,25 +38,27 @@ def read_cells(image: Image.Image, lattice: Lattice, cut: str = "") -> Cells:
     return interpret(classify(seen), looks(seen), cut)
 
 
-def interpret(chances: np.ndarray, seen: np.ndarray, cut: str) -> Cells:
-    """The same, from the network's chances and the cells' looks."""
+def interpret(chances: np.ndarray, seen: np.ndarray, cut: str, marked: np.ndarray | None = None) -> Cells:
+    """The same, from the network's chances and the cells' looks. A `marked` cell is read only if other clues force it."""
     nothing = np.zeros(chances.shape[:2], bool)
-    cells, confirmed = _interpreted(chances, seen, cut, nothing)
+    marked = nothing if marked is None else marked
+    cells, confirmed = _interpreted(chances, seen, cut, marked, nothing)
     if not cells.conflicts and (named := named_twins(cells.codes, chances, seen, cells.cut)) is not None:
-        again, also = _interpreted(named, seen, cut, nothing)
+        again, also = _interpreted(named, seen, cut, marked, nothing)
         if not again.conflicts and again.cut == cells.cut:
             cells, confirmed, chances = again, also, named
     if confirmed.any() and (cells.codes == UNSEEN).any():  # the confirmed cells now vouch for their twins
-        again = _interpreted(chances, seen, cut, confirmed)[0]
+        again = _interpreted(chances, seen, cut, marked, confirmed)[0]
         return cells if again.conflicts else again
     return cells
 
 
 def _interpreted(
-    chances: np.ndarray, seen: np.ndarray, cut: str, trusted: np.ndarray
+    chances: np.ndarray, seen: np.ndarray, cut: str, marked: np.ndarray, trusted: np.ndarray
 ) -> tuple[Cells, np.ndarray]:
     """Also the unclear cells in which the clues bore out the network's guess."""
     codes = _glyphs(chances, seen, trusted)
+    codes[marked & is_clue(codes) & ~trusted] = UNSEEN
     unclear = codes == UNSEEN
     with Layouts(codes) as layouts:
         conflicts = _doubt_conflicts(codes, layouts, None, "")
@@ -67,8 +69,10 @@ def _interpreted(
             by_zeros = beside(codes == 0)
             safe = by_zeros if layouts.allow(by_zeros, walls) else zeros
             for row, column in np.argwhere(unclear).tolist():
-                mines = layouts.forced(row, column, safe, walls)
-                codes[row, column] = _confirmed(chances[row, column], mines, by_zeros[row, column])
+                # No wall is assumed here, since a side that the clues allow to be one may still be cut.
+                mines, place = layouts.forced(row, column, safe, ""), (row, column)
+                if not (marked[place] and np.isnan(mines).any()):
+                    codes[place] = _confirmed(chances[place], mines, by_zeros[place])
     codes[_may_be_flags(codes, chances, seen)] = UNSEEN
     cut = "".join(side for side in SIDES if side not in walls)
     confirmed = (

@@ -6,7 +6,8 @@ from scipy import ndimage
 
 from minelab.cells import FLAG, UNSEEN, Codes
 from minelab.core.levels import LEVELS
-from minelab.vision.skins.lattice import Lattice
+from minelab.vision.skins.lattice import Lattice, patches
+from minelab.vision.skins.marks import are_alike
 
 USUAL_TOTALS = {(width, height): mines for width, height, mines in LEVELS.values()} | {
     (8, 8): 10,
@@ -33,6 +34,8 @@ def total(image: Image.Image, lattice: Lattice, codes: Codes) -> int | None:
     usual = USUAL_TOTALS.get((lattice.columns, lattice.rows))
     if usual and 0 < abs(mines - usual) <= 2:
         return None  # probably caught between a flag and its count
+    if mines != usual and not are_alike(patches(image, lattice)[codes == FLAG]).all():
+        return None  # a pen's mark may have been counted as a flag
     return mines if 0 < mines <= np.count_nonzero(codes > 8) else None
 
 

@@ -12,6 +12,7 @@ from minelab.vision.skins.field import SLIVER, Field
 from minelab.vision.skins.finding import merits
 from minelab.vision.skins.lattice import CELL, PATCH, SIDES, Lattice
 from minelab.vision.skins.looks import are_plain, colours, distances, grounds, interiors, middles, rims
+from minelab.vision.skins.marks import marked_digits
 from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, OTHER
 
 _SURE, _LIKELY, _ENOUGH, _TRACE = 0.9, 0.75, 0.55, 0.1  # shares of a line that belong to the board
@@ -25,15 +26,13 @@ _MOST_COVERED = 0.3  # of a line at the border; with more, the board is cut befo
 class Beyond(IntEnum):
     WALL = 0
     UNKNOWN = 1
-    LIKELY = 2  # something goes on, which could not be read
-    CELLS = 3
+    CELLS = 2
 
 
 class Extent(NamedTuple):
     lattice: Lattice
     cells: Cells
     unknown: str  # the sides, not known to be cut, of which the picture does not tell
-    may_be_whole: bool  # nothing suggests that the board goes on
     merit: float
 
 
@@ -63,22 +62,18 @@ def extent(image: Image.Image, seed: Lattice) -> Extent | None:
         blanks = cells.looks[np.isin(cells.codes, (HIDDEN, 0) if is_open else HIDDEN)]
         is_unknown = side in covered or _would_pass(field, region, side, blanks)
         beyond[side] = max(_beyond(field, region, side), Beyond.UNKNOWN if is_unknown else Beyond.WALL)
-        if beyond[side] == Beyond.UNKNOWN and _goes_on(field, region, side):
-            beyond[side] = Beyond.LIKELY
     cut = "".join(side for side in SIDES if beyond[side] == Beyond.CELLS)
     if cut or region.area < cells.codes.size:
         cells = _read(field, region, cut)
     # On a board that scrolls every way, or has no lines and so no frame, a wall may be only a toolbar.
     is_frameless = len(cells.cut) >= (1 if len(field.slab_colours(region)) else 3)
     unknown = "".join(side for side in SIDES if side not in cells.cut and (beyond[side] or is_frameless))
-    may_be_whole = not cells.cut and Beyond.LIKELY not in beyond.values()
-    return Extent(
-        field.lattice.part(region), cells, unknown, may_be_whole, float(merits(cells.chances).sum())
-    )
+    return Extent(field.lattice.part(region), cells, unknown, float(merits(cells.chances).sum()))
 
 
 def _read(field: Field, region: Region, cut: str) -> Cells:
-    return interpret(field.chances(region), field.looks(region), cut)
+    chances = field.chances(region)
+    return interpret(chances, field.looks(region), cut, marked_digits(chances, field.patches(region)))
 
 
 def _line(region: Region, side: str, depth: int = 1) -> Region:
@@ -236,12 +231,6 @@ def _would_pass(field: Field, region: Region, side: str, blanks: np.ndarray) -> 
     if np.median(distances(colours(seen), field.slab_colours(region))) < _ALIKE:
         seen, blanks = middles(seen), middles(blanks)  # a slab's rim shows only what lies beside it
     return bool(np.median(distances(seen, blanks)) < _ALIKE)
-
-
-def _goes_on(field: Field, region: Region, side: str) -> bool:
-    """Whether the next two lines are both full of things."""
-    lines = _line(region, side), _line(region, side, 2)
-    return field.holds(lines[1]) and not any(_is_featureless(field, line, side) for line in lines)
 
 
 def _beyond(field: Field, region: Region, side: str) -> Beyond:

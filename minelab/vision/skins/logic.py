@@ -7,14 +7,17 @@ from types import TracebackType
 import numpy as np
 from pysat.solvers import Solver
 
-from minelab.cells import MINE, Codes, is_clue
+from minelab.cells import Codes, is_clue
 from minelab.vision.skins.lattice import BORDERS
 
 _CONFLICTS = 20_000  # a question that takes more is taken to have a layout
 
 
 class Layouts:
-    """The clues, each of which can be dropped, on a board that may go on past every side. Flags prove nothing."""
+    """The clues, each of which can be dropped, on a board that may go on past every side.
+
+    A flag proves nothing, and neither does a cell that looks like a mine.
+    """
 
     def __init__(self, codes: Codes) -> None:
         self._mines = 1 + np.arange((codes.shape[0] + 2) * (codes.shape[1] + 2)).reshape(
@@ -23,8 +26,6 @@ class Layouts:
         self._solver = Solver(name="glucose4")
         self._clues: dict[int, tuple[int, int]] = {}  # by the variable that switches each on
         self._free = free = np.pad(~is_clue(codes), 1, constant_values=True)
-        for variable in self._mines[1:-1, 1:-1][codes == MINE].tolist():
-            self._solver.add_clause([variable])
         for switch, (row, column) in enumerate(np.argwhere(is_clue(codes)).tolist(), self._mines.size + 1):
             block = np.s_[row : row + 3, column : column + 3]
             around, clue = self._mines[block][free[block]].tolist(), int(codes[row, column])
