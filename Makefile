@@ -2,10 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -n 2 --dist worksteal
 
-.PHONY: lab test test-slow compiled
+.PHONY: lab docs test test-slow compiled
 
 lab: .venv/installed
 	$(BIN)/minelab lab
+
+docs: .venv/installed
+	$(BIN)/mkdocs build --strict
+	@echo "Open site/index.html in a browser."
 
 test: compiled
 	$(PYTEST) -m "not slow"

@@ -8,16 +8,21 @@ import sys
 from functools import cache, partial
 from pathlib import Path
 
+import examples
 import pytest
 import typer
 from browsers import open_browser
+from examples import FENCED, ROOT
 
 import minelab as ml
 from minelab.cli import app
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.md"))]
-FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+PAGES = examples.pages()
+
+# The examples of these pages take more than about two seconds.
+SLOW = {
+    "guide/chance-to-win.md",
+}
 
 # Added to an example to make it quick; the last of a repeated option wins.
 SHRINK = {
@@ -43,21 +48,23 @@ def need_a_browser():
     open_browser().close()  # skips where there is none
 
 
-def each(pages):
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.relative_to(ROOT).as_posix())
+def each(pages, slow=()):
+    def case(page):
+        name = page.relative_to(ROOT).as_posix()
+        return pytest.param(
+            page, id=name, marks=[pytest.mark.slow] if name.removeprefix("docs/") in slow else []
+        )
+
+    return pytest.mark.parametrize("page", [case(page) for page in pages])
 
 
 def python_in(page):
-    """Its blocks as one program, on the lines that they have in the page."""
-    text, program = page.read_text("utf-8"), ""
-    for block in FENCED.finditer(text):
-        if block[1] == "python":
-            program += "\n" * (text.count("\n", 0, block.start(2)) - program.count("\n")) + block[2]
-    return program
+    return "".join(body for language, body in FENCED.findall(page.read_text("utf-8")) if language == "python")
 
 
 def commands_in(page):
-    code = "".join(body for _, body in FENCED.findall(page.read_text("utf-8")))
+    blocks = FENCED.finditer(page.read_text("utf-8"))
+    code = "".join(block[2] for block in blocks if not block[0].startswith('```text title="Output"'))
     lines = re.findall(r"^(?:\.venv/bin/)?minelab (.*)", code, re.MULTILINE)
     return [shlex.split(line, comments=True) for line in lines]
 
@@ -105,17 +112,20 @@ def readers_files(empty_folder):
         Path(name).write_bytes(ml.export(replay, "evf"))
 
 
-@each([page for page in PAGES if python_in(page)])
+@each([page for page in PAGES if python_in(page)], SLOW)
 def test_the_python_runs_top_to_bottom(page, empty_folder, monkeypatch):
     program = python_in(page)
     assert not re.search(r"Browser\(.*1000mines", program), "an example may not visit the site"
     if "ml.Browser(" in program:
         need_a_browser()
         monkeypatch.setattr(ml, "Browser", partial(ml.Browser, headless=True))
-    exec(compile(program, str(page), "exec"), {"__name__": "__main__"})
+    for results, printed, _ in examples.run(page, page.read_text("utf-8")):
+        assert results["output"] is None or (printed and results["output"]), (
+            "run tools/examples.py on the page"
+        )
 
 
-@each([page for page in PAGES if commands_in(page)])
+@each([page for page in PAGES if commands_in(page)], SLOW)
 def test_the_commands_run_in_order(page, readers_files, monkeypatch, capsys):
     for words in commands_in(page):
         name, given = parsed(words)

@@ -46,7 +46,8 @@ def bundled(wheel, tmp_path, monkeypatch):
     "pattern",
     [
         "notebooks/*.ipynb",
-        "docs/*.md",
+        "docs/**/*.md",
+        "docs/pictures/*.png",
         "data/*/*.jsonl",
         "minelab/**/*.py",
         "minelab/**/*.pyi",
