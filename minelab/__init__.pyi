@@ -13,9 +13,9 @@ from .bench.sweeping import Sweep as Sweep
 from .bench.sweeping import load_sweep as load_sweep
 from .bench.sweeping import sweep as sweep
 from .bench.tournament import benchmark as benchmark
-from .bench.winning import WinChance as WinChance
-from .bench.winning import win_chance as win_chance
 from .cells import Region as Region
+from .chances.win_chance import WinChance as WinChance
+from .chances.win_chance import win_chance as win_chance
 from .core.actions import PathfinderAction as PathfinderAction
 from .core.actions import PathfinderPlan as PathfinderPlan
 from .core.actions import SolverAction as SolverAction

@@ -58,7 +58,7 @@ def printable(text: str) -> str:
     return "".join("\N{REPLACEMENT CHARACTER}" if _steers(character) else character for character in text)
 
 
-def inert(text: str) -> str:
+def spreadsheet_safe(text: str) -> str:
     """For a table's cell: a spreadsheet would run text that starts like a formula."""
     text = printable(text)
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

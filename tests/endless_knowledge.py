@@ -12,7 +12,7 @@ def weighed(board, mine=None):
     knowledge = Knowledge.of(board)
     if mine:
         learn_all(knowledge.known, np.array([knowledge.plane.index(mine)]), np.array([MINE]))
-    methods.weigh(knowledge)
+    methods.update_risks(knowledge)
     return knowledge
 
 

@@ -99,7 +99,7 @@ class Page:
 
     @property
     def editor(self):
-        return self.explorer._desk.editor.shown()
+        return self.explorer._controller.editor.shown()
 
     @property
     def board(self):

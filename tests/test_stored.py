@@ -17,6 +17,7 @@ import pytest
 import minelab as ml
 from minelab.core import sources
 from minelab.fitting import batches
+from minelab.game_sets import version as engine
 
 RELEASES = {path.name: path for path in sorted(Path(__file__).with_name("stored").glob("version-*"))}
 EVERY_BIT = bool(os.environ.get("MINELAB_EVERY_BIT"))
@@ -174,7 +175,7 @@ def test_a_flipped_bit_in_a_recording_changes_nothing_or_is_refused(tmp_path):
 def test_a_flipped_bit_in_a_run_changes_nothing_or_is_refused(tmp_path):
     def read():
         run = ml.load_run(folder)
-        return run.settings, run.complete, run.games.to_dict(), run.wins.to_dict(), run.arena.layouts
+        return run.settings, run.complete, run.games.to_dict(), run.wins.to_dict(), run.game_set.layouts
 
     folder = tmp_path / "run"
     (tmp_path / "layouts.csv").write_text("layout,other_won\n010,1\n008,0\n")
@@ -203,7 +204,7 @@ def test_an_old_run_does_not_condemn_the_files_of_a_new_one(tmp_path):
 @pytest.mark.parametrize("part", ["game", "solver", "strategies"])
 def test_runs_and_fits_are_not_resumed_by_another_engine(part, tmp_path, monkeypatch):
     def kept():
-        return batches.Workshop(tmp_path / "fit", 1).keep("samples", random.random)
+        return batches.FitCheckpoints(tmp_path / "fit", 1).keep("samples", random.random)
 
     def first_hidden(board):
         return board.find(".")[0]
@@ -215,11 +216,11 @@ def test_runs_and_fits_are_not_resumed_by_another_engine(part, tmp_path, monkeyp
     shutil.copytree(sources.PACKAGE, tmp_path / "copy", ignore=shutil.ignore_patterns("__pycache__"))
     (tmp_path / "copy" / part / "__init__.py").write_text("RULE = 2")
     monkeypatch.setattr(sources, "PACKAGE", tmp_path / "copy")
-    sources.engine_version.cache_clear()
+    engine.engine_version.cache_clear()
     try:
         assert not {kept(), version_of("safest"), version_of(first_hidden)} & set(before)
     finally:
-        sources.engine_version.cache_clear()
+        engine.engine_version.cache_clear()
 
 
 def test_names_in_stored_files_stay_text(tmp_path):

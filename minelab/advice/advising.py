@@ -13,7 +13,7 @@ from minelab.advice.seen import Position, Seen
 from minelab.cells import as_cells, in_reading_order
 from minelab.core.interrupts import stoppable
 from minelab.solver.conflict import naming_conflicts
-from minelab.solver.methods import settle, weigh
+from minelab.solver.methods import deduce_best_effort, update_risks
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.best import Best
 from minelab.strategies.walled.analysis import LOOK_AHEAD, PLAYED_OUT
@@ -42,8 +42,8 @@ def advise(position: Position | Seen, effort: float = 0) -> Advice:
     else:
         knowledge = Knowledge.of(board)
     with naming_conflicts(board):
-        settle(knowledge, "count")
-        is_exact = weigh(knowledge) and (knowledge.has_total or not knowledge.has_estimates)
+        deduce_best_effort(knowledge, "count")
+        is_exact = update_risks(knowledge) and (knowledge.has_total or not knowledge.has_estimates)
     safe, mines = knowledge.take_found()
     shown = frozenset(filter(seen.shows, safe))
     advice = Advice(seen, "safe", shown, frozenset(filter(seen.shows, mines)), safe - shown, is_exact)

@@ -6,8 +6,8 @@ from threading import Event
 from typing import NamedTuple
 
 from minelab.advice.candidate import Candidate
-from minelab.bench.play_outs import Progress
-from minelab.bench.winning import WinChance, win_chance
+from minelab.chances.play_outs import Progress
+from minelab.chances.win_chance import WinChance, win_chance
 from minelab.core.board import Board
 
 _LEAST_GAIN = 0.001

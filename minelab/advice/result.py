@@ -12,8 +12,8 @@ from minelab.core.board import Board
 from minelab.display import Drawable, as_percent
 
 if TYPE_CHECKING:
-    from minelab.bench.play_outs import Progress
-    from minelab.bench.winning import WinChance
+    from minelab.chances.play_outs import Progress
+    from minelab.chances.win_chance import WinChance
 
 ASSUMED_DENSITY = 0.2  # with no total; about that of Expert
 _MOST_LISTED = 40

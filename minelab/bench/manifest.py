@@ -10,8 +10,8 @@ from typing import Any
 import locket
 import pyarrow as pa
 
+from minelab.core.checksums import verify_checksum, with_checksum
 from minelab.core.files import write_whole
-from minelab.core.seals import check_seal, sealed
 from minelab.display import printable
 from minelab.errors import AlreadyExists, FormatError, UsageError
 
@@ -40,11 +40,11 @@ class Manifest:
             if (version := manifest["version"]) not in range(1, self.version + 1):
                 raise ValueError(f"it has version {version!r}, and this minelab reads up to {self.version}")
             if version != self._unchecked_version:
-                check_seal(manifest)
+                verify_checksum(manifest)
             yield manifest
 
     def write(self, folder: Path, content: dict[str, Any]) -> None:
-        manifest = json.loads(sealed({"format": self.format, "version": self.version, **content}))
+        manifest = json.loads(with_checksum({"format": self.format, "version": self.version, **content}))
         data, path = json.dumps(manifest, indent=2).encode(), folder / self.name
         if not (path.exists() and path.read_bytes() == data):
             write_whole(path, data)

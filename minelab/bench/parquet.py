@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from minelab.core.checksums import checksum
 from minelab.core.files import write_whole
-from minelab.core.seals import checksum
 
 # Parquet's own checksums leave out the pages' headers and the footer. So the footer also holds one of the
 # whole file, taken while its digits are zeros.

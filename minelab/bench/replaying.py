@@ -5,25 +5,25 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from minelab.bench.game_sets import Arena, Layouts, max_score_of
 from minelab.bench.workers.batch import Row
 from minelab.cells import Cell
 from minelab.core.board import Board
 from minelab.decide.player import Player
-from minelab.display import inert
+from minelab.display import spreadsheet_safe
 from minelab.errors import MinelabError, UsageError
 from minelab.game.game import Game
+from minelab.game_sets.sets import GameSet, Layouts, max_score_of
 from minelab.playing.session import Session
 from minelab.storage.recording import Recording, load_recording
 
 
 def replayed(
-    arena: Arena, game: Game, row: Row, player: Player, record: str | os.PathLike[str] | None
+    game_set: GameSet, game: Game, row: Row, player: Player, record: str | os.PathLike[str] | None
 ) -> Recording:
     if not isinstance(player, Player):
         raise UsageError(f"player must be a Player, not {player!r:.80}")
     cells = list(zip(row["cells"][::2], row["cells"][1::2], strict=True))
-    guesses = iter(cells[isinstance(arena, Layouts) :])
+    guesses = iter(cells[isinstance(game_set, Layouts) :])
     cause = "minelab or the player" if player.has_own_stages or player.has_own_planner else "minelab"
     differs = MinelabError(f"game {row['game']} no longer goes as it was stored: {cause} has changed since")
 
@@ -32,11 +32,11 @@ def replayed(
             raise differs
         return cell
 
-    stored_guess.__name__ = name = inert(row["strategy"])
+    stored_guess.__name__ = name = spreadsheet_safe(row["strategy"])
     with TemporaryDirectory(prefix="minelab-") as folder:
         path = record or Path(folder, "game.jsonl")
         session = Session(game, record=path, player=replace(player, strategy=stored_guess, name=name))
-        session.run(max_score=max_score_of(arena))
+        session.run(max_score=max_score_of(game_set))
         if game.lives_lost != row["lives_lost"] or next(guesses, None):
             raise differs
         return load_recording(path)

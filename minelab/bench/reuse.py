@@ -12,7 +12,6 @@ from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from minelab.bench.game_sets import Arena
 from minelab.bench.run_folder import RUN, FolderStore, open_folder, show_players
 from minelab.bench.store import SCHEMA, Store
 from minelab.bench.workers.batch import Batch, Played, Row, play_batch
@@ -20,8 +19,9 @@ from minelab.bench.workers.dispatch import Task, raise_failure, share_out
 from minelab.bench.workers.entrants import Entrant
 from minelab.bench.workers.inputs import OUTPUT, UNSTEADY, Inputs, described, joined
 from minelab.bench.workers.isolation import Isolated, play_beside_worker, play_isolated
-from minelab.core.sources import engine_version
 from minelab.display import in_notebook, printable
+from minelab.game_sets.sets import GameSet
+from minelab.game_sets.version import engine_version
 
 SAMPLE_GAMES = 32
 _FEWEST_SAMPLE_GAMES = 2
@@ -36,7 +36,7 @@ class Verdict(NamedTuple):
 
 
 def resume(
-    folders: Mapping[Path, Arena],
+    folders: Mapping[Path, GameSet],
     entrants: list[Entrant],
     games: int,
     totals: bool,
@@ -50,7 +50,9 @@ def resume(
     stored = [open_folder(folder)[0] for folder in (*folders, *other_folders) if RUN.is_in(folder)]
     verdicts = _judge(stored, entrants, totals, client)
     entrants = [verdict.entrant for verdict in verdicts]
-    stores: list[Store] = [show_players(f, Store.of(arena, entrants), games) for f, arena in folders.items()]
+    stores: list[Store] = [
+        show_players(f, Store.of(game_set, entrants), games) for f, game_set in folders.items()
+    ]
     if stored:
         _report(verdicts, stores, games)
     return entrants, stores
@@ -117,10 +119,10 @@ class _SampleCheck:
         return ""
 
     def _batch(self, store: Store, numbers: range) -> Batch:
-        return Batch(store.arena, [self._entrant], engine_version(), numbers, self._totals).of(numbers)
+        return Batch(store.game_set, [self._entrant], engine_version(), numbers, self._totals).of(numbers)
 
 
-def spread_over(games: range, most: int = SAMPLE_GAMES) -> range:
+def evenly_spaced(games: range, most: int = SAMPLE_GAMES) -> range:
     """Games at even distances, so that a folder which was filled by several calls is tried throughout."""
     return games[:: max(ceil(len(games) / most), 1)]
 
@@ -131,7 +133,7 @@ def _sample(store: Store, name: str) -> tuple[range, list[Row]]:
     for batch in store.batches[name]:
         joins = stretches and stretches[-1].stop == batch.start
         stretches.append(range(stretches.pop().start if joins else batch.start, batch.stop))
-    numbers = spread_over(max(stretches, key=len, default=range(0)))
+    numbers = evenly_spaced(max(stretches, key=len, default=range(0)))
     rows: list[Row] = []
     for number in numbers:
         if len(rows) >= _FEWEST_SAMPLE_GAMES and sum(row["seconds"] for row in rows) > _SAMPLE_SECONDS:
@@ -155,10 +157,10 @@ def _report(verdicts: list[Verdict], stores: list[Store], games: int) -> None:
     for entrant, reason in verdicts:
         reused = sum(store.count_held(games)[entrant.name] for store in stores)
         line = f"{entrant.name}: reused {reused:,} of {games * len(stores):,} games"
-        say(f"{line}, because {reason}" if reason else line)
+        print_notice(f"{line}, because {reason}" if reason else line)
 
 
-def say(line: str) -> None:
+def print_notice(line: str) -> None:
     print(
         printable(line), file=sys.stdout if in_notebook() else sys.stderr
     )  # a notebook paints the latter red

@@ -11,20 +11,20 @@ import pandas as pd
 import pyarrow as pa
 
 from minelab.bench import tables
-from minelab.bench.figures import FIRST_WRONG, OPTIONAL, USUAL
-from minelab.bench.game_sets import Endless, outside_players
+from minelab.bench.game_metrics import FIRST_WRONG, OPTIONAL, USUAL
 from minelab.bench.manifest import folder_path
 from minelab.bench.replaying import replayed
 from minelab.bench.run_folder import open_folder
-from minelab.bench.statistics import Sums
 from minelab.bench.store import SCHEMA, Store
 from minelab.bench.workers.entrants import Entrant
 from minelab.core import checks
 from minelab.decide.cleanup import EVERYWHERE
 from minelab.decide.player import Player, from_settings
-from minelab.display import Drawable, inert, printable
+from minelab.display import Drawable, printable, spreadsheet_safe
 from minelab.errors import UsageError
 from minelab.game.game import Game
+from minelab.game_sets.sets import Endless, outside_players
+from minelab.intervals import Sums
 from minelab.storage.recording import Recording
 
 _PLAYER_OF_VERSION_1 = Player(enable_cleanup=EVERYWHERE)  # whose steps end where they did when it was stored
@@ -49,13 +49,13 @@ class Run(Drawable):
         self._store = store
         self._pickles = {entrant.name: entrant.pickle for entrant in entrants}
         self._numbers = range(games)
-        self.arena = store.arena
+        self.game_set = store.game_set
         self.folder = store.folder
-        self._shown = {name: inert((labels or {}).get(name, name)) for name in store.versions}
+        self._shown = {name: spreadsheet_safe((labels or {}).get(name, name)) for name in store.versions}
         self.strategies = list(self._shown.values())
         # For each player, the games that were stored before this run was made or opened.
         self.reused = {self._shown[name]: count for name, count in store.count_held(games).items()}
-        self.players = [*self.strategies, *outside_players(self.arena)]
+        self.players = [*self.strategies, *outside_players(self.game_set)]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -77,7 +77,7 @@ class Run(Drawable):
         """A row for each game in which a stage claimed what the board did not prove: how often, and the first time."""
         games = self._table(["strategy", "game", "wrong", *FIRST_WRONG]).dropna().reset_index(drop=True)
         games = games.rename(columns={"wrong_step": "step", "wrong_claim": "claim"})
-        return games.astype({"wrong": int, "step": int}).assign(claim=games["claim"].map(inert))
+        return games.astype({"wrong": int, "step": int}).assign(claim=games["claim"].map(spreadsheet_safe))
 
     def _table(self, columns: list[str]) -> pd.DataFrame:
         parts = list(self._store.read(self._numbers, columns))
@@ -91,26 +91,26 @@ class Run(Drawable):
         wins = self.games.pivot(index="game", columns="strategy", values="won").reindex(
             columns=self.strategies
         )
-        for name, won in outside_players(self.arena).items():
+        for name, won in outside_players(self.game_set).items():
             wins[name] = won[wins.index]
         return wins
 
     @cached_property
     def summary(self) -> pd.DataFrame:
         """A row for each player: its win rate with a 95% interval, and its means for a game."""
-        return tables.summary(self._sums, self.players, isinstance(self.arena, Endless))
+        return tables.summary(self._sums, self.players, isinstance(self.game_set, Endless))
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
         """A row for each two players: how far `strategy` is ahead of `other` on the same games."""
-        return tables.pairs(self._sums, self.players, isinstance(self.arena, Endless))
+        return tables.pairs(self._sums, self.players, isinstance(self.game_set, Endless))
 
     @cached_property
     def survival(self) -> pd.DataFrame:
         """The share of endless games that reach each score, with a 95% interval."""
-        if not isinstance(self.arena, Endless):
+        if not isinstance(self.game_set, Endless):
             raise UsageError("only endless games have survival curves")
-        return tables.survival(self.games, self.arena.max_score)
+        return tables.survival(self.games, self.game_set.max_score)
 
     def only_lost_by(self, strategy: str, against: str | None = None) -> list[int]:
         """The games that a player lost and all the others won, or that `against` won."""
@@ -122,7 +122,7 @@ class Run(Drawable):
 
     def game(self, number: int) -> Game:
         """A fresh copy of a game, as each strategy was given it."""
-        return self.arena.game(checks.whole(number, "game", most=len(self._numbers) - 1))
+        return self.game_set.game(checks.whole(number, "game", most=len(self._numbers) - 1))
 
     def replay(
         self,
@@ -141,19 +141,23 @@ class Run(Drawable):
         stored = next(self._store.read(range(game, game + 1), SCHEMA.names), None)
         if stored is None:
             raise UsageError(f"game {game} has not been played yet")
-        return replayed(self.arena, host, stored[name].to_pylist()[0], player or self._player(name), record)
+        return replayed(
+            self.game_set, host, stored[name].to_pylist()[0], player or self._player(name), record
+        )
 
     def _player(self, name: str) -> Player:
         settings = self._store.players.get(name)
         if player := from_settings(settings) if settings else _PLAYER_OF_VERSION_1:
             return player
         if name not in self._pickles:
-            raise UsageError(f"{inert(name)} has stages or a planner of your own, so replay needs player=")
+            raise UsageError(
+                f"{spreadsheet_safe(name)} has stages or a planner of your own, so replay needs player="
+            )
         return pickle.loads(self._pickles[name])
 
     @cached_property
     def _sums(self) -> Sums:
-        outside, columns = outside_players(self.arena), [*USUAL, *OPTIONAL]
+        outside, columns = outside_players(self.game_set), [*USUAL, *OPTIONAL]
         sums: Sums | None = None
         for part in self._store.read(self._numbers, ["game", *columns]):
             figures: dict[Hashable, np.ndarray] = {
@@ -172,12 +176,12 @@ class Run(Drawable):
     def title(self) -> str:
         played, asked = self._sums.games, len(self._numbers)
         games = f"{played:,}" if played == asked else f"{played:,} of {asked:,}"
-        return f"{games} game{'s' * (asked != 1)}: {printable(str(self.arena))}"
+        return f"{games} game{'s' * (asked != 1)}: {printable(str(self.game_set))}"
 
     def _readable(self) -> list[pd.DataFrame]:
         goal: str | None = "won"
-        if isinstance(self.arena, Endless):
-            goal = f"reached {self.arena.max_score:,}" if self.arena.lives else None
+        if isinstance(self.game_set, Endless):
+            goal = f"reached {self.game_set.max_score:,}" if self.game_set.lives else None
         shown = tables.readable(self.summary, self.pairs, goal)
         if "wrong" in self.summary and self.summary["wrong"].sum():
             shown.append(tables.first_wrong_claims(self.wrong_claims))
@@ -192,7 +196,7 @@ class Run(Drawable):
 
 def _named(name: Any, argument: str, players: list[str]) -> str:
     """A player as the tables name it, where no name can pass for a formula."""
-    return checks.one_of(inert(name) if isinstance(name, str) else name, argument, players)
+    return checks.one_of(spreadsheet_safe(name) if isinstance(name, str) else name, argument, players)
 
 
 def load_run(folder: str | os.PathLike[str]) -> Run:

@@ -11,15 +11,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from minelab.bench.game_sets import Arena, Endless, Layouts, NoGuess, Walled
 from minelab.bench.manifest import Manifest, reading
 from minelab.bench.parquet import read_table, write_table
 from minelab.bench.store import SCHEMA, Store
 from minelab.bench.workers.inputs import Inputs
 from minelab.core.sources import digest
-from minelab.display import inert
+from minelab.display import spreadsheet_safe
 from minelab.errors import AlreadyExists, FormatError
 from minelab.formats.layouts.csv_file import WON
+from minelab.game_sets.sets import Endless, GameSet, Layouts, NoGuess, Walled
 
 _FIRST_VERSION = 1
 RUN = Manifest("run", 3, unchecked_version=_FIRST_VERSION)
@@ -28,6 +28,7 @@ _TABLE_VERSION = 2  # in the header of each Parquet file, which version 3 left a
 _LAYOUTS, _LAYOUTS_BEFORE_3 = "_layouts.table", "_layouts.parquet"
 _EARLIER, _SET_ASIDE = "_earlier", ".earlier"
 _BATCH = re.compile(r"games-(\d+)-(\d+)(-[0-9a-f]+)?\.(?:parquet|earlier)")
+# Manifests store these class names, so a renamed class must keep its old key here.
 _KINDS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (Walled, NoGuess, Endless, Layouts)}
 
 
@@ -40,13 +41,13 @@ class FolderStore(Store):
     def __init__(
         self,
         folder: Path,
-        arena: Arena,
+        game_set: GameSet,
         versions: dict[str, str],
         players: dict[str, Any],
         history: list[dict[str, Any]],
     ) -> None:
         """`history` has the `name`, `version` and `inputs` of every player that has played here."""
-        super().__init__(arena, versions, players)
+        super().__init__(game_set, versions, players)
         self.folder, self.history = folder, history
         self.inputs |= {
             e["name"]: dict(e["inputs"]) for e in history if versions.get(e["name"]) == e["version"]
@@ -69,7 +70,7 @@ class FolderStore(Store):
 
     def of_one(self, name: str, version: str) -> "FolderStore":
         """The games of one version of one player, whether or not they are on show."""
-        return FolderStore(self.folder, self.arena, {name: version}, {}, self.history)
+        return FolderStore(self.folder, self.game_set, {name: version}, {}, self.history)
 
     def note_inputs(self, inputs: dict[str, Inputs]) -> None:
         if inputs != self.inputs:
@@ -157,11 +158,11 @@ def open_folder(folder: Path) -> tuple[FolderStore, int]:
         settings, is_first = dict(manifest["settings"]), manifest["version"] == _FIRST_VERSION
         kind, versions = _KINDS[settings.pop("kind")], dict(settings.pop("strategies"))
         layouts = _read_layouts(folder, not is_first) if kind is Layouts else {}
-        arena, games = kind(**settings, **layouts), int(manifest["games"])
+        game_set, games = kind(**settings, **layouts), int(manifest["games"])
         if is_first:
-            return _FirstFormat(folder, arena, versions, {}, []), games
+            return _FirstFormat(folder, game_set, versions, {}, []), games
         history = list(manifest.get("history", []))
-        return FolderStore(folder, arena, versions, dict(manifest["players"]), history), games
+        return FolderStore(folder, game_set, versions, dict(manifest["players"]), history), games
 
 
 @contextmanager
@@ -175,20 +176,20 @@ def claim_folder(folder: Path, wanted: Store) -> Iterator[None]:
 
 def show_players(folder: Path, wanted: Store, games: int) -> FolderStore:
     """Put a run's players on show in a claimed folder. Returns their store, with the games that they have there."""
-    arena, versions, players = wanted.arena, dict(wanted.versions), dict(wanted.players)
+    game_set, versions, players = wanted.game_set, dict(wanted.versions), dict(wanted.players)
     stored, earlier_games = open_folder(folder) if RUN.is_in(folder) else (None, 0)
-    store = FolderStore(folder, arena, wanted.versions, wanted.players, stored.history if stored else [])
+    store = FolderStore(folder, game_set, wanted.versions, wanted.players, stored.history if stored else [])
     games = max(games, earlier_games)
     if stored:
         # The folder goes on showing a player that this call leaves out, if it can still be compared.
         behind = {name for names in stored.missing(games) for name in names}
         for name in [name for name in stored.versions if name not in {*versions, *behind}]:
             versions[name], players[name] = stored.versions[name], stored.players[name]
-    elif isinstance(arena, Layouts):
-        outside = {name + WON: won for name, won in arena.outside.items()}
-        table = pa.table({"layout": list(arena.layouts.values()), **outside})
+    elif isinstance(game_set, Layouts):
+        outside = {name + WON: won for name, won in game_set.outside.items()}
+        table = pa.table({"layout": list(game_set.layouts.values()), **outside})
         write_table(folder / _LAYOUTS, table, store.header())
-    shown = FolderStore(folder, arena, versions, players, [])
+    shown = FolderStore(folder, game_set, versions, players, [])
     content = {"settings": shown.settings, "players": players, "games": games}
     RUN.write(folder, content | {"history": store.whole_history()})
     shown.set_others_aside()
@@ -216,5 +217,8 @@ def _read_layouts(folder: Path, is_checked: bool) -> dict[str, Any]:
     path = next(filter(Path.exists, (folder / _LAYOUTS, folder / _LAYOUTS_BEFORE_3)), folder / _LAYOUTS)
     with reading(path):
         table, _ = read_table(path, is_checked)
-        outside = {inert(name.removesuffix(WON)): table[name].to_numpy() for name in table.column_names[1:]}
+        outside = {
+            spreadsheet_safe(name.removesuffix(WON)): table[name].to_numpy()
+            for name in table.column_names[1:]
+        }
         return {"layouts": dict(enumerate(table["layout"].to_pylist())), "outside": outside}

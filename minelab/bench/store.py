@@ -10,11 +10,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from minelab.bench.figures import TOTALS
-from minelab.bench.game_sets import Arena
+from minelab.bench.game_metrics import TOTALS
 from minelab.bench.workers.batch import Played
 from minelab.bench.workers.entrants import Entrant
 from minelab.bench.workers.inputs import Inputs
+from minelab.game_sets.sets import GameSet
 
 SCHEMA = pa.schema(
     {
@@ -39,9 +39,9 @@ _start = attrgetter("start")
 class Store:
     folder: Path | None = None
 
-    def __init__(self, arena: Arena, versions: dict[str, str], players: dict[str, Any]) -> None:
+    def __init__(self, game_set: GameSet, versions: dict[str, str], players: dict[str, Any]) -> None:
         """By each player's name, its version and its `Player.settings`."""
-        self.arena = arena
+        self.game_set = game_set
         self.versions = versions
         self.players = players
         self.batches: dict[str, list[range]] = {name: [] for name in versions}  # in order
@@ -51,13 +51,15 @@ class Store:
         self._tables: dict[tuple[str, range], pa.Table] = {}
 
     @staticmethod
-    def of(arena: Arena, entrants: list[Entrant]) -> "Store":
-        return Store(arena, {e.name: e.version for e in entrants}, {e.name: e.settings for e in entrants})
+    def of(game_set: GameSet, entrants: list[Entrant]) -> "Store":
+        return Store(game_set, {e.name: e.version for e in entrants}, {e.name: e.settings for e in entrants})
 
     @property
     def board_settings(self) -> dict[str, Any]:
-        shown = (field.name for field in dataclasses.fields(self.arena) if field.repr)
-        return {"kind": type(self.arena).__name__.lower()} | {key: getattr(self.arena, key) for key in shown}
+        shown = (field.name for field in dataclasses.fields(self.game_set) if field.repr)
+        return {"kind": type(self.game_set).__name__.lower()} | {
+            key: getattr(self.game_set, key) for key in shown
+        }
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -12,13 +12,12 @@ from typing import TYPE_CHECKING, Any, cast
 import pandas as pd
 
 from minelab.bench import tables
-from minelab.bench.filling import check_cluster, fill
-from minelab.bench.game_sets import Walled, arena_for, size_of
 from minelab.bench.manifest import Manifest, folder_path
 from minelab.bench.players import Players, entrants_for
 from minelab.bench.reuse import resume
 from minelab.bench.run import Run
 from minelab.bench.run_folder import claim_folder, open_folder
+from minelab.bench.run_missing import check_cluster, fill
 from minelab.bench.store import Store
 from minelab.bench.tournament import game_count
 from minelab.core.interrupts import stoppable
@@ -26,6 +25,7 @@ from minelab.core.levels import LEVELS, walled_shape
 from minelab.decide.player import unused
 from minelab.display import Drawable
 from minelab.errors import AlreadyExists, UsageError
+from minelab.game_sets.sets import Walled, game_set_for, size_of
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -57,22 +57,20 @@ class Sweep(Drawable):
         """A row for each board and player: the board's figures, then the columns of a Run's summary."""
         parts = {}
         for board, run in self.runs.items():
-            arena = cast(Walled, run.arena)
-            shape = {"width": arena.width, "height": arena.height, "mines": arena.mines}
+            game_set = cast(Walled, run.game_set)
+            shape = {"width": game_set.width, "height": game_set.height, "mines": game_set.mines}
             first = pd.DataFrame(
-                shape | {"density": arena.mines / arena.width / arena.height}, run.summary.index
+                shape | {"density": game_set.mines / game_set.width / game_set.height}, run.summary.index
             )
             parts[board] = first.join(run.summary)
         return pd.concat(parts, names=["board"])
 
     @property
     def title(self) -> str:
-        arena = cast(Walled, next(iter(self.runs.values())).arena)
+        game_set = cast(Walled, next(iter(self.runs.values())).game_set)
         least, most = self.summary["games"].min(), self.summary["games"].max()
         games = f"{most:,}" if least == most else f"{least:,} to {most:,}"
-        return (
-            f"{games} game{'s' * bool(most != 1)} a board: first click {arena.first_click}, seed {arena.seed}"
-        )
+        return f"{games} game{'s' * bool(most != 1)} a board: first click {game_set.first_click}, seed {game_set.seed}"
 
     def _readable(self) -> list[pd.DataFrame]:
         rows = self.summary.reset_index()
@@ -110,28 +108,28 @@ def sweep(
     >>> ml.sweep(["best", "safest"], sizes=["9x9"], densities=[0.1, 0.2], games=20).summary["mines"].tolist()
     [8, 8, 16, 16]
     """
-    arenas = {
-        name: arena_for(name, seed, first_click=first_click) for name in _boards(boards, sizes, densities)
+    game_sets = {
+        name: game_set_for(name, seed, first_click=first_click) for name in _boards(boards, sizes, densities)
     }
-    games = game_count(games, next(iter(arenas.values())))
+    games = game_count(games, next(iter(game_sets.values())))
     check_cluster(client, workers)
     entrants = entrants_for(players, totals=totals)
-    stores = [Store.of(arena, entrants) for arena in arenas.values()]
+    stores = [Store.of(game_set, entrants) for game_set in game_sets.values()]
     folder = None if out is None else folder_path(out)
     with ExitStack() as claims:
         if folder:
             claims.enter_context(SWEEP.claim(folder))
-            settings = {"first_click": first_click, "seed": next(iter(arenas.values())).seed}
+            settings = {"first_click": first_click, "seed": next(iter(game_sets.values())).seed}
             earlier, versions = _stored(folder, settings) if SWEEP.is_in(folder) else ([], {})
             SWEEP.write(folder, {"settings": settings, "boards": earlier, "strategies": versions})
-            places = {_place(folder, name): arena for name, arena in arenas.items()}
+            places = {_place(folder, name): game_set for name, game_set in game_sets.items()}
             for place, wanted in zip(places, stores, strict=True):
                 claims.enter_context(claim_folder(place, wanted))
-            others = [_place(folder, name) for name in earlier if name not in arenas]
+            others = [_place(folder, name) for name in earlier if name not in game_sets]
             entrants, stores = resume(places, entrants, games, totals, client, others)
-            every_board, versions = list(dict.fromkeys([*earlier, *arenas])), versions | stores[0].versions
+            every_board, versions = list(dict.fromkeys([*earlier, *game_sets])), versions | stores[0].versions
             SWEEP.write(folder, {"settings": settings, "boards": every_board, "strategies": versions})
-        runs = {name: Run(store, games, entrants) for name, store in zip(arenas, stores, strict=True)}
+        runs = {name: Run(store, games, entrants) for name, store in zip(game_sets, stores, strict=True)}
         fill(stores, entrants, games, totals, client, workers, progress, (out, "load_sweep"))
     return Sweep(runs, folder)
 

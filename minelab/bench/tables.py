@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minelab.bench.figures import TOTALS
-from minelab.bench.statistics import Estimate, Sums, paired_difference, paired_p_value, share
+from minelab.bench.game_metrics import TOTALS
+from minelab.intervals import Estimate, Sums, paired_difference, paired_p_value, share
 
 _AVERAGED = ("cleared", *TOTALS)
 _PRINTED_TOTALS = {

@@ -4,16 +4,16 @@ import os
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
-from minelab.bench.filling import check_cluster, fill
-from minelab.bench.game_sets import USUAL_LIVES, Arena, Endless, Layouts, arena_for, outside_players
 from minelab.bench.manifest import folder_path
 from minelab.bench.players import Players, entrants_for
 from minelab.bench.reuse import resume
 from minelab.bench.run import Run
 from minelab.bench.run_folder import claim_folder
+from minelab.bench.run_missing import check_cluster, fill
 from minelab.bench.store import Store
 from minelab.core import checks
 from minelab.core.interrupts import stoppable
+from minelab.game_sets.sets import USUAL_LIVES, Endless, GameSet, Layouts, game_set_for, outside_players
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -53,23 +53,23 @@ def benchmark(
     options = {"first_click": first_click, "density": density, "max_score": max_score, "size": size}
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     given |= {} if no_guess is False or no_guess is None else {"no_guess": no_guess}
-    arena = arena_for(board, seed, **given, **({} if lives == USUAL_LIVES else {"lives": lives}))
-    games = game_count(games, arena)
+    game_set = game_set_for(board, seed, **given, **({} if lives == USUAL_LIVES else {"lives": lives}))
+    games = game_count(games, game_set)
     check_cluster(client, workers)
-    entrants = entrants_for(strategies, outside_players(arena), totals)
-    store = Store.of(arena, entrants)
+    entrants = entrants_for(strategies, outside_players(game_set), totals)
+    store = Store.of(game_set, entrants)
     with nullcontext() if out is None else claim_folder(folder_path(out), store):
         if out is not None:
-            entrants, (store,) = resume({folder_path(out): arena}, entrants, games, totals, client)
+            entrants, (store,) = resume({folder_path(out): game_set}, entrants, games, totals, client)
         run = Run(store, games, entrants)
         fill([store], entrants, games, totals, client, workers, progress, (out, "load_run"))
     return run
 
 
-def game_count(games: int | None, arena: Arena) -> int:
-    if isinstance(arena, Layouts):
-        held = len(arena.layouts)
+def game_count(games: int | None, game_set: GameSet) -> int:
+    if isinstance(game_set, Layouts):
+        held = len(game_set.layouts)
         return held if games is None else checks.whole(games, "games from this file", least=1, most=held)
     if games is None:
-        return 100 if isinstance(arena, Endless) else 1000
+        return 100 if isinstance(game_set, Endless) else 1000
     return checks.whole(games, "games", least=1, most=_MOST_GAMES)

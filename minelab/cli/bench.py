@@ -93,9 +93,11 @@ def environment(
 @app.command()
 def width(seed: Annotated[int, typer.Option(help="Chooses the inputs.")] = 0) -> None:
     """Time the public calls and commands, on small and large inputs, beside the kernels that they need."""
-    from minelab.timings.width import measure_width
+    from minelab.timings.api_latency import measure_api_latency
 
-    print(measure_width(seed).to_string(float_format=lambda value: f"{value:,.{3 if value < 1 else 1}f}"))
+    print(
+        measure_api_latency(seed).to_string(float_format=lambda value: f"{value:,.{3 if value < 1 else 1}f}")
+    )
 
 
 @app.command()

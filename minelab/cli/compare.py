@@ -79,11 +79,11 @@ def compare(
 
 
 def _graded(board: str, grade: str, games: int, seed: int) -> list[Any]:
-    from minelab.bench.game_sets import arena_for
+    from minelab.game_sets.sets import game_set_for
 
-    arena = arena_for(shape_of(board), seed, no_guess=no_guess_of(grade))
-    print(f"{games:,} game{'s' * (games != 1)}: {arena}")
-    return [arena.game(number) for number in range(games)]
+    game_set = game_set_for(shape_of(board), seed, no_guess=no_guess_of(grade))
+    print(f"{games:,} game{'s' * (games != 1)}: {game_set}")
+    return [game_set.game(number) for number in range(games)]
 
 
 def _opened(
@@ -94,10 +94,10 @@ def _opened(
     symbols: dict[str, str],
     games: int | None,
 ) -> Any:
-    from minelab.bench.game_sets import arena_for
     from minelab.bench.tournament import game_count
     from minelab.formats.loading import load_any
     from minelab.game.layout import Layout
+    from minelab.game_sets.sets import game_set_for
 
     if not os.path.isfile(source):
         if source in ml.data.recordings():
@@ -110,8 +110,8 @@ def _opened(
             names = ", ".join(ml.data.position_sets() + ml.data.recordings())
             raise ml.UsageError(f"{source!r} is neither a file nor one of {names}")
     elif not symbols and _holds_layouts(source, format):
-        arena = arena_for(Path(source), 0)
-        return [arena.game(number) for number in range(game_count(games, arena))]
+        game_set = game_set_for(Path(source), 0)
+        return [game_set.game(number) for number in range(game_count(games, game_set))]
     found = load_any(source, total_of(mines), density, format, symbols=symbols)
     return found.board if isinstance(found, Layout) else found
 

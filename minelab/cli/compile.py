@@ -10,7 +10,7 @@ def compile(quiet: Annotated[bool, typer.Option(help="Print nothing.")] = False)
     """Compile every kernel on all cores, so that no later call has to."""
     from tqdm import tqdm
 
-    from minelab.timings.compiling import compile_all
+    from minelab.compiling import compile_all
 
     form = "compiling {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} kernels, {elapsed}"
     with tqdm(total=1, bar_format=form, leave=False, disable=quiet or not sys.stderr.isatty()) as bar:

@@ -42,11 +42,11 @@ def generate(
     progress: Annotated[bool | None, typer.Option(help="Show a bar. Default: in a terminal.")] = None,
 ) -> None:
     """Make boards that logic alone clears."""
-    from minelab.bench.filling import progress_bar
-    from minelab.bench.game_sets import game_seed
+    from minelab.bench.run_missing import progress_bar
     from minelab.formats.layout_sets import Destination
     from minelab.game.game import check_seed
     from minelab.game.layout import Layout
+    from minelab.game_sets.sets import game_seed
 
     (width, height, mines), seed = shape_of(board), check_seed(seed)
     if count > 1 and count * width * height > _MOST_CELLS:

@@ -53,7 +53,7 @@ def lab(
 
 
 def _compile(tell: object) -> None:
-    from minelab.timings.compiling import compile_all
+    from minelab.compiling import compile_all
 
     with suppress(MinelabError):  # then each call compiles what it needs
         compile_all(lambda ready, total: None)

@@ -94,7 +94,7 @@ class Hold:
 
 
 held = Hold()  # for our own short critical sections
-patient = Hold(2.0)  # for those that call a page or a user's code, which may hang
+held_briefly = Hold(2.0)  # for those that call a page or a user's code, which may hang
 stoppable = Hold(0.0)  # stops at once, and makes good a stop that something swallowed
 
 

@@ -19,28 +19,8 @@ KERNEL_PACKAGES = (
     "arrays",
     "fitting",
 )
-# All that decides how a seeded game goes.
-ENGINE = (
-    "cells.py",
-    "core",
-    "kernels",
-    "game",
-    "solver",
-    "strategies",
-    "decide",
-    "playing",
-    "bench/game_sets.py",
-)
-# The reading of board text plays no part in a game. Its writer does, as a user's player may call `to_text`.
-_TEXT, _TEXT_WRITER = "core/text", "core/text/writer.py"
 _SUFFIXES = (".py", ".json")
 _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
-
-
-@cache
-def engine_version() -> str:
-    parts = (PACKAGE / part for part in ENGINE)
-    return digest(sources_version(*parts, without=PACKAGE / _TEXT), sources_version(PACKAGE / _TEXT_WRITER))
 
 
 @cache

@@ -8,7 +8,7 @@ from minelab.cells import HIDDEN, Cell, in_reading_order, neighbours
 from minelab.core.actions import SolverAction, SolverActionType
 from minelab.kernels.addressing import around
 from minelab.kernels.jit import kernel
-from minelab.solver.state.arrays import ACTIVE, Known, demand
+from minelab.solver.state.arrays import ACTIVE, Known, remaining_counts
 from minelab.solver.state.knowledge import Knowledge
 
 EVERYWHERE = "everywhere"
@@ -49,7 +49,7 @@ def _clues_met_by_flags(known: Known, safe: np.ndarray) -> np.ndarray:
         if not 0 < flags <= _MOST_SHARED:
             continue
         for clue in around(known.tiles, known.stride, undecided[0]):
-            if known.marks[clue] & ACTIVE and demand(known, clue)[0] == flags:
+            if known.marks[clue] & ACTIVE and remaining_counts(known, clue)[0] == flags:
                 shared = 0
                 for other in around(known.tiles, known.stride, clue):
                     for i in range(flags):

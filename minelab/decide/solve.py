@@ -2,8 +2,8 @@
 
 from minelab.core.board import Board
 from minelab.core.interrupts import stoppable
-from minelab.decide.mind import Mind
 from minelab.decide.player import DEFAULT_BYPASS_AT, Player, as_player
+from minelab.decide.player_state import PlayerState
 from minelab.decide.result import SolverResult
 from minelab.solver.conflict import naming_conflicts
 from minelab.solver.methods import check_possible
@@ -34,7 +34,7 @@ def solve(
     options = {"allow_guess": allow_guess, "enable_cleanup": enable_cleanup, "bypass_at": bypass_at}
     player = as_player(player, csp=csp, strategy=strategy, **options)
     knowledge = Knowledge.of(board, trust_flags)
-    result = Mind(player, None, board, trust_flags).think(knowledge, board)
+    result = PlayerState(player, None, board, trust_flags).decide(knowledge, board)
     if result.csp is None or not player.is_complete:
         with naming_conflicts(board, trust_flags):
             check_possible(knowledge)

@@ -13,7 +13,7 @@ from minelab.decide.player import Player
 from minelab.errors import ImpossibleBoard, TooHard
 from minelab.solver.conflict import naming_conflicts
 from minelab.solver.found import COMPLETE_METHODS, Found
-from minelab.solver.methods import prove, settle
+from minelab.solver.methods import deduce_best_effort, deduce_or_raise
 from minelab.solver.state.knowledge import Knowledge
 from minelab.solver.tracking import tracking
 from minelab.strategies.guessing import with_flags
@@ -27,13 +27,15 @@ class BuiltInStages:
     def __init__(self, player: Player, in_a_game: bool, trust_flags: bool) -> None:
         self._player, self._trust_flags = player, trust_flags
         self._stages = list(zip(player.stage_names, map(str, player.solver), strict=True))
-        self._complete = settle if in_a_game else prove  # a game goes on past a component that is too hard
+        self._complete = (
+            deduce_best_effort if in_a_game else deduce_or_raise
+        )  # a game goes on past a component that is too hard
 
     def run(self, knowledge: Knowledge, board: Board, safe: Collection[Cell]) -> Iterator[Found]:
         for name, stage in self._stages:
             started = perf_counter()
             with naming_conflicts(board, self._trust_flags):
-                (self._complete if stage in COMPLETE_METHODS else prove)(knowledge, stage)
+                (self._complete if stage in COMPLETE_METHODS else deduce_or_raise)(knowledge, stage)
                 if stage == "subset" and self._player.is_complete:
                     knowledge.wake_csp()
             yield Found(*knowledge.take_found(), name, board, perf_counter() - started)
@@ -110,7 +112,7 @@ class OwnStages:
 
             knowledge.reduce()
             if not all(is_proved(cell, claim) for _, cell, claim in claims):
-                settle(knowledge, "count")
+                deduce_best_effort(knowledge, "count")
             return [WrongClaim(step, *claim) for claim in dict.fromkeys(claims) if not is_proved(*claim[1:])]
 
     def knows_mine(self, knowledge: Knowledge, cell: Cell) -> bool:
@@ -138,7 +140,7 @@ def _deduced(board: Board, method: str) -> tuple[frozenset[Cell], frozenset[Cell
     """After a wrong claim the board may be impossible, and then nothing follows from it."""
     knowledge = Knowledge.of(board)
     with suppress(ImpossibleBoard, TooHard):
-        (settle if method in COMPLETE_METHODS else prove)(knowledge, method)
+        (deduce_best_effort if method in COMPLETE_METHODS else deduce_or_raise)(knowledge, method)
         return knowledge.take_found()
     return frozenset(), frozenset()
 

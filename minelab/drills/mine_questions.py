@@ -9,7 +9,7 @@ from minelab.core.board import Board
 from minelab.display import Drawable
 from minelab.drills.question import Question
 from minelab.errors import UsageError
-from minelab.explanations.argument import told
+from minelab.explanations.argument import numbered_lines
 from minelab.explanations.explanation import Explanation
 from minelab.explanations.forcing import hidden_neighbours
 from minelab.explanations.inference import Inference, Reasoner, leading_to
@@ -97,7 +97,7 @@ class MissingClue(MineQuestion):
 
     @property
     def solution(self) -> str:
-        return "\n".join([f"The number at {self.blank} is {self.answer}.", *told(self.steps)])
+        return "\n".join([f"The number at {self.blank} is {self.answer}.", *numbered_lines(self.steps)])
 
     def read(self, reply: object) -> int:
         if (text := str(reply).strip()) not in self.choices:

@@ -40,7 +40,7 @@ def _by_cases(reasoner: Reasoner) -> Inference:
     return Inference(reason, frozenset(clues), reasoner.settled_around(clues))
 
 
-def told(steps: Sequence[Inference]) -> list[str]:
+def numbered_lines(steps: Sequence[Inference]) -> list[str]:
     """Numbered lines. The middle of a long argument is summed up by what the later lines take from it."""
     if len(steps) <= _MOST_LINES:
         shown = set(range(len(steps)))

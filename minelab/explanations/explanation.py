@@ -12,12 +12,12 @@ from minelab.core.board import Board
 from minelab.core.interrupts import stoppable
 from minelab.display import Drawable, as_percent
 from minelab.errors import TooHard, UsageError
-from minelab.explanations.argument import argue, told
+from minelab.explanations.argument import argue, numbered_lines
 from minelab.explanations.forcing import Forcing, forcing_clues
 from minelab.explanations.inference import Inference
 from minelab.explanations.phrases import counted, verdicts
 from minelab.solver.conflict import naming_conflicts
-from minelab.solver.methods import check_possible, prove
+from minelab.solver.methods import check_possible, deduce_or_raise
 from minelab.solver.sat.witnesses import two_layouts
 from minelab.solver.state.knowledge import Knowledge, check_solvable
 from minelab.solver.tracking import tracking
@@ -67,7 +67,7 @@ class Explanation(Drawable):
     def __repr__(self) -> str:
         if not self.certain:
             return f"{self.headline}.\n{self._doubt()}"
-        lines = told(self.steps) if len(self.steps) > 1 else map(str, self.steps)
+        lines = numbered_lines(self.steps) if len(self.steps) > 1 else map(str, self.steps)
         return "\n".join([f"{self.headline}.", *lines])
 
     def _doubt(self) -> str:
@@ -129,4 +129,4 @@ def _settle(knowledge: Knowledge, cell: Cell) -> None:
         if knowledge.code(cell) == HIDDEN:
             raise
     if knowledge.code(cell) == HIDDEN and (knowledge.has_total or knowledge.is_estimated(cell)):
-        prove(knowledge, "count")
+        deduce_or_raise(knowledge, "count")

@@ -9,11 +9,11 @@ from minelab.cells import Region
 from minelab.core import checks
 from minelab.decide.player import Player
 from minelab.errors import UsageError
-from minelab.explorer.asking import Question, can_be_explained
 from minelab.explorer.editor import Editor
+from minelab.explorer.explanation_request import Question, can_be_explained
 from minelab.explorer.frames import Feed
 from minelab.explorer.overlay import LAYERS, LAYERS_OF_A_GAME, LAYERS_OF_A_POSITION
-from minelab.explorer.queries import PATIENCE, Analyst
+from minelab.explorer.queries import PATIENCE, LayerQueries
 from minelab.explorer.scene import Scene
 from minelab.explorer.timeline import LiveTimeline, timeline_of
 from minelab.views.following import Throttle, centred
@@ -28,7 +28,7 @@ _LEAST_INTERVAL = 0.1  # seconds between a running session's frames
 _PLAY_PER_FRAME = 9  # so that those frames take at most a tenth of the time
 
 
-class Desk:
+class Controller:
     def __init__(self, source: Any, send: Callable[[Message], None], player: Player | None = None) -> None:
         self._send = send
         self.lock = threading.RLock()  # a session may run on a thread of its own
@@ -36,7 +36,7 @@ class Desk:
         self._is_heard = False  # some page has spoken
         self._pushes, self._throttle = 0, Throttle(_LEAST_INTERVAL, _PLAY_PER_FRAME)
         self._scene: tuple[int, int, Scene] | None = None
-        self.analyst = Analyst(lambda: send({"kind": "ready"}), player)
+        self.queries = LayerQueries(lambda: send({"kind": "ready"}), player)
         self.question = Question(lambda: send({"kind": "ready"}))
         self.view: Region | None = None
         self.follows_action = True
@@ -74,7 +74,7 @@ class Desk:
     def close(self) -> None:
         self.timeline.close()
         self.question.withdraw()
-        self.analyst.adviser.turn_to(None)
+        self.queries.adviser.turn_to(None)
 
     def choose_layers(self, layers: Any) -> None:
         if not isinstance(layers, Iterable):
@@ -104,7 +104,7 @@ class Desk:
             self._feed.forget()
         view = self.region()
         header, data = self._feed.pack(
-            board, self.analyst.overlay(scene, view.grown(_MARGIN), self.layers, patience)
+            board, self.queries.overlay(scene, view.grown(_MARGIN), self.layers, patience)
         )
         return header | {
             "kind": "frame",
@@ -145,7 +145,7 @@ class Desk:
     def _advised_frame(self, is_whole: bool) -> Message:
         """Only a page that is there to see them sets the chances to win going."""
         frame = self.frame(is_whole)
-        return frame | {"answer": self.analyst.adviser.shown(self.scene) if self._is_heard else None}
+        return frame | {"answer": self.queries.adviser.shown(self.scene) if self._is_heard else None}
 
     def _show(self, request: Message) -> Message:
         if request.get("isNew"):  # all that it knows is how the widget was first shown
@@ -161,7 +161,7 @@ class Desk:
         return self._advised_frame(request["isLost"]) | {"hasMoved": has_moved}
 
     def _hover(self, request: Message) -> Message:
-        lines, is_pending = self.analyst.describe(self.scene, checks.cell(request["cell"]))
+        lines, is_pending = self.queries.describe(self.scene, checks.cell(request["cell"]))
         return {"cell": request["cell"], "lines": lines, "isPending": is_pending}
 
     def _picture(self, _: Message) -> Message:
@@ -176,7 +176,7 @@ class Desk:
             if action == "explain":
                 self._ask(**details)
             elif action == "want":
-                self.analyst.adviser.want(details["is_wanted"])
+                self.queries.adviser.want(details["is_wanted"])
             else:
                 editor.obey(action, **details, **({"data": request["data"]} if action == "open" else {}))
         reply: Message = {"cursor": editor.now.cursor}

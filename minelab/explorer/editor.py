@@ -12,8 +12,8 @@ from minelab.display import printable
 from minelab.errors import MinelabError, UsageError
 from minelab.explanations.phrases import sentence
 from minelab.explorer import editing
-from minelab.explorer.dropping import dropped
 from minelab.explorer.editing import Edit
+from minelab.explorer.file_import import dropped
 from minelab.explorer.scene import Scene
 from minelab.explorer.walls import known_size, walls_of
 

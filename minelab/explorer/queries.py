@@ -27,7 +27,7 @@ _OF_A_STEP = {"statuses", "stages", "plan", "regions"}
 _OPEN_CELLS = {MINE: "a known mine", UNREAD: "open, but not read yet"}
 
 
-class Analyst:
+class LayerQueries:
     def __init__(self, on_late_answer: Callable[[], None], player: Player | None = None) -> None:
         self._player = player
         self._counter, self._hover_counter, self._solver = (Worker(on_late_answer) for _ in range(3))

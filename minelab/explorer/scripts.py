@@ -8,7 +8,7 @@ from minelab.cells import CODES, HIDDEN, MAX_COORDINATE, is_clue
 from minelab.core.levels import LEVELS
 from minelab.core.text.header import UNKNOWN
 from minelab.core.tiles import SIDE
-from minelab.explorer import dropping, editor, glyphs
+from minelab.explorer import editor, file_import, glyphs
 from minelab.explorer.frames import UNCHANGED
 from minelab.explorer.overlay import LAYER_LABELS, LAYERS_OF_A_POSITION, RIVAL_LAYERS
 from minelab.views import palette
@@ -39,7 +39,7 @@ def constants() -> dict[str, Any]:
         "NAMED_KEYS": editor.NAMED_KEYS,
         "CODES": CODES,
         "LEVELS": LEVELS,
-        "MOST_BYTES": dropping.MOST_BYTES,
+        "MOST_BYTES": file_import.MOST_BYTES,
         "NO_TOTAL": UNKNOWN,
         "STAMPS": glyphs.for_the_page(),
         "FIRST_CELL_STAMP": glyphs.CELLS.start,

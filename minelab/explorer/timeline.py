@@ -16,7 +16,7 @@ from minelab.formats.registry import identified, naming
 from minelab.game.game import Game
 from minelab.game.layout import Layout
 from minelab.playing.session import Session
-from minelab.storage.history import Journal
+from minelab.storage.history import SessionHistory
 from minelab.storage.step import Step
 from minelab.vision.capture import Capture, read_capture
 
@@ -54,7 +54,7 @@ class LiveTimeline(Timeline):
 
     def __init__(self, session: Session, on_step: Callable[[], None]) -> None:
         self._session, self._on_step = session, on_step
-        self._journal = Journal(session.storage.snapshot)
+        self._journal = SessionHistory(session.storage.snapshot)
         self._newest: Step | None = None
         super().__init__(self._journal, _position(session.board))
         session.listeners.append(self._hear)

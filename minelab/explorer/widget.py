@@ -18,7 +18,7 @@ from minelab.explanations.explanation import Explanation
 from minelab.explanations.phrases import sentence
 from minelab.explorer import scripts
 from minelab.explorer.adviser import advice_on
-from minelab.explorer.controller import Desk, Message
+from minelab.explorer.controller import Controller, Message
 from minelab.explorer.static import still
 from minelab.storage.step import Step
 from minelab.strategies.base import Strategy
@@ -60,106 +60,112 @@ class Explorer(anywidget.AnyWidget):
         player: Player | Strategy | None = None,
     ) -> None:
         height = None if height is None else checks.whole(height, "height", 120, 4000)
-        desk = Desk(source, self._send_to_page, None if player is None else as_player(player))
+        controller = Controller(source, self._send_to_page, None if player is None else as_player(player))
         try:
             if position is not None:
-                desk.go_to(position)
+                controller.go_to(position)
             if layers is not None:
-                desk.choose_layers(layers)
+                controller.choose_layers(layers)
             if region is not None:
-                desk.look_at(region)
+                controller.look_at(region)
         except MinelabError:
-            desk.close()
+            controller.close()
             raise
-        self._desk = desk
-        super().__init__(_settings={"height": height, "layers": desk.layers, "follows": desk.follows_action})
+        self._controller = controller
+        super().__init__(
+            _settings={"height": height, "layers": controller.layers, "follows": controller.follows_action}
+        )
         self.on_msg(self._hear)
 
     @property
     def board(self) -> Board:
         """The position on show, edits included."""
-        return self._desk.scene.board
+        return self._controller.scene.board
 
     @property
     def step(self) -> Step | None:
         """The step that was made on that position, if one was."""
-        return self._desk.scene.step
+        return self._controller.scene.step
 
     @property
     def explanation(self) -> Explanation | None:
         """The answer to the latest click, for as long as the page shows it."""
-        return self._desk.question.explanation(self._desk.scene)
+        return self._controller.question.explanation(self._controller.scene)
 
     @property
     def advice(self) -> Advice:
         """The best move in the position on show, with the chances to win once the page has them."""
-        return self._desk.analyst.adviser.known(self._desk.scene) or advice_on(self._desk.scene)
+        return self._controller.queries.adviser.known(self._controller.scene) or advice_on(
+            self._controller.scene
+        )
 
     @property
     def position(self) -> int:
         """The slider's place: a step's index, or their number for the board that they leave."""
-        return self._desk.position
+        return self._controller.position
 
     @position.setter
     def position(self, position: int) -> None:
-        with self._desk.lock:
-            self._desk.go_to(position)
-            self._desk.order()
+        with self._controller.lock:
+            self._controller.go_to(position)
+            self._controller.order()
 
     @property
     def layers(self) -> tuple[str, ...]:
         """The names of the layers that are on."""
-        return self._desk.layers
+        return self._controller.layers
 
     @layers.setter
     def layers(self, layers: Iterable[str]) -> None:
-        with self._desk.lock:
-            self._desk.choose_layers(layers)
-            self._desk.order(layers=self._desk.layers)
+        with self._controller.lock:
+            self._controller.choose_layers(layers)
+            self._controller.order(layers=self._controller.layers)
 
     @property
     def region(self) -> Region:
         """The cells in view. Set it to None for the whole board."""
-        return self._desk.region()
+        return self._controller.region()
 
     @region.setter
     def region(self, region: Area) -> None:
-        with self._desk.lock:
-            self._desk.look_at(region)
-            self._desk.order(home=self._desk.view, follows=False)
+        with self._controller.lock:
+            self._controller.look_at(region)
+            self._controller.order(home=self._controller.view, follows=False)
 
     def draw(self, *, region: Area = None) -> Figure:
         """What is in view, as a static picture."""
-        with self._desk.lock:
-            desk, scene = self._desk, self._desk.scene
-            shown = desk.region() if region is None else framed(scene.board, region)
+        with self._controller.lock:
+            controller, scene = self._controller, self._controller.scene
+            shown = controller.region() if region is None else framed(scene.board, region)
             if not (scene.board.endless or shown.overlap(scene.board.region).area):
                 shown = framed(scene.board, None)  # the view has left the walls
-            return still(scene, desk.analyst.overlay(scene, shown, desk.layers, _PATIENCE_OF_A_PICTURE))
+            return still(
+                scene, controller.queries.overlay(scene, shown, controller.layers, _PATIENCE_OF_A_PICTURE)
+            )
 
     def close(self) -> None:
         """Remove the widget, and stop following its session."""
-        if hasattr(self, "_desk"):  # a widget is closed when collected, even if it was never built
-            self._desk.close()
+        if hasattr(self, "_controller"):  # a widget is closed when collected, even if it was never built
+            self._controller.close()
             super().close()
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         picture = png(self.draw())
-        with self._desk.lock:
-            desk = self._desk
-            self._opening = desk.frame(is_whole=True) | desk.settings()
+        with self._controller.lock:
+            controller = self._controller
+            self._opening = controller.frame(is_whole=True) | controller.settings()
         bundle: Any = super()._repr_mimebundle_(**options)
         return bundle[0] | {"image/png": picture}, bundle[1]
 
     def __repr__(self) -> str:
-        return f"<Explorer: {self._desk.scene.caption}>"
+        return f"<Explorer: {self._controller.scene.caption}>"
 
     def _hear(self, _: Any, request: Message, buffers: list[bytes]) -> None:
         """Every request gets a reply, since the page holds its next one back until then."""
         reply: Message = {"error": "Interrupted."}
-        with self._desk.lock:
+        with self._controller.lock:
             try:
-                reply = self._desk.answer(request, buffers)
+                reply = self._controller.answer(request, buffers)
             except MinelabError as error:
                 reply = {"error": sentence(str(error))}
             except Exception as error:  # noqa: BLE001 - logged, and shown on the page

@@ -10,12 +10,13 @@ from tqdm.auto import tqdm
 
 from minelab.bench.workers.pool import run_jobs
 from minelab.core.files import make_folder, write_whole
-from minelab.core.sources import PACKAGE, digest, engine_version, sources_version
+from minelab.core.sources import PACKAGE, digest, sources_version
+from minelab.game_sets.version import engine_version
 
 _BATCHES = 40
 
 
-class Workshop:
+class FitCheckpoints:
     """Numbers the games, so that no two stages share one."""
 
     def __init__(self, folder: Path, scale: float) -> None:

@@ -16,7 +16,7 @@ from minelab.kernels.plane import grown
 from minelab.playing.fast import play_with
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.best import Best, BestChooser
-from minelab.strategies.endless.networks import BOLD, FEATURES, MOODS, SAFE_ROW, Judge, Policy
+from minelab.strategies.endless.networks import BOLD, FEATURES, MOODS, SAFE_ROW, GuessEvaluator, Policy
 from minelab.strategies.endless.player import AVERSIONS, FEW_LIVES, EndlessPlayer, is_far
 
 DENSITY = 0.31
@@ -80,10 +80,10 @@ class _Sampler(BestChooser):
             raise _Enough
 
         cell = self._last_cell = self._stray(player, knowledge, best)
-        judge = player.appraise(knowledge, cell)
-        own = np.maximum(judge.merits - prices, 0)
+        evaluator = player.appraise(knowledge, cell)
+        own = np.maximum(evaluator.merits - prices, 0)
         self._last, self._last_opened = (
-            self._note_guess(knowledge, judge, cell),
+            self._note_guess(knowledge, evaluator, cell),
             game.world.opened.item(0) + 1,
         )
         self._last["price"], self._last["points"] = prices[BOLD], -game.score
@@ -105,8 +105,8 @@ class _Sampler(BestChooser):
         cells, mood = rows[:, 0].astype(int), player.mood(self._standing)
         any_cell = plane.cell(int(rng.choice(cells)))
         if chance < _BROWSING:
-            judge = player.appraise(knowledge, any_cell)
-            self.samples.append(_note(NOT_PLAYED, judge, judge.mine_row))
+            evaluator = player.appraise(knowledge, any_cell)
+            self.samples.append(_note(NOT_PLAYED, evaluator, evaluator.mine_row))
         if chance < _WANDERING:
             return any_cell
         shares = rows[:, 1 + mood] / player.far.indices[mood]
@@ -115,14 +115,17 @@ class _Sampler(BestChooser):
         appeal[(shares < _LENIENCE) | (cells == plane.index(best))] = -np.inf
         return plane.cell(int(cells[appeal.argmax()])) if appeal.max() > -np.inf else best
 
-    def _note_guess(self, knowledge: Knowledge, judge: Judge, cell: Cell) -> np.ndarray:
-        seed, density = self._game.seed, judge.density
+    def _note_guess(self, knowledge: Knowledge, evaluator: GuessEvaluator, cell: Cell) -> np.ndarray:
+        seed, density = self._game.seed, evaluator.density
         if not endless_mine(seed, density, *cell):
             number = sum(endless_mine(seed, density, *other) for other in neighbours(cell))
-            outcomes = judge.safe_rows.view(SAFE_ROW)[:, 0]
+            outcomes = evaluator.safe_rows.view(SAFE_ROW)[:, 0]
             shown = (outcomes["number"] == number) & (outcomes["chance"] > 0)
-            return _note(SAFE_GUESS, judge, judge.safe_rows[shown.argmax()])
-        square, note = Region(*cell, 1, 1).grown(_BLAST_REACH), _note(MINE_GUESS, judge, judge.mine_row)
+            return _note(SAFE_GUESS, evaluator, evaluator.safe_rows[shown.argmax()])
+        square, note = (
+            Region(*cell, 1, 1).grown(_BLAST_REACH),
+            _note(MINE_GUESS, evaluator, evaluator.mine_row),
+        )
         codes, risks = knowledge.codes_in(square), knowledge.frontier_risks_in(square)
         sizes = blast_sizes(codes, risks, square.x, square.y, seed, density, _TRIALS)
         worth = utility(_POINTS_A_CELL * sizes[:, None])
@@ -130,9 +133,9 @@ class _Sampler(BestChooser):
         return note
 
 
-def _note(kind: int, judge: Judge, row: np.ndarray) -> np.ndarray:
+def _note(kind: int, evaluator: GuessEvaluator, row: np.ndarray) -> np.ndarray:
     note = np.zeros((), SAMPLE)
-    note["kind"], note["features"][: len(row)], note["expected"] = kind, row, judge.points
+    note["kind"], note["features"][: len(row)], note["expected"] = kind, row, evaluator.points
     return note
 
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from minelab.core.interrupts import stoppable
 from minelab.fitting import endless, endless_samples, walled, walled_samples
-from minelab.fitting.batches import Workshop
+from minelab.fitting.batches import FitCheckpoints
 from minelab.fitting.skins import training as skins
 from minelab.fitting.walled_samples import Round
 from minelab.strategies.endless.networks import BOLD, FEATURES
 from minelab.strategies.endless.player import far_click
-from minelab.strategies.walled import features, lines
+from minelab.strategies.walled import deep_look_ahead, features
 from minelab.vision.skins import network as reader
 
 WALLED_ROUNDS = (
@@ -27,13 +27,13 @@ ENDLESS_ROUNDS = (200, 200, 200, 280, 400, 520, 720, 1000, 1400, 2000, 4000, 600
 @stoppable
 def fit_walled(folder: Path, scale: float = 1.0) -> str:
     """Writes walled.json and walled-deep.json, and says what the second gains."""
-    workshop, network, samples = Workshop(folder, scale), walled_samples.plain_network(), []
+    checkpoints, network, samples = FitCheckpoints(folder, scale), walled_samples.plain_network(), []
     for number, plan in enumerate(WALLED_ROUNDS):
-        samples += workshop.play("walled", plan.games, walled_samples.sample, network, plan)
-        network = workshop.keep(f"network-{number}", partial(walled.fit_shallow, samples))
+        samples += checkpoints.play("walled", plan.games, walled_samples.sample, network, plan)
+        network = checkpoints.keep(f"network-{number}", partial(walled.fit_shallow, samples))
     network.save(folder / "walled.json", features.FEATURES)
-    table = walled.tabulate(workshop.each("deep", samples, walled_samples.deepen, network))
-    walled.fit_deep(table).save(folder / "walled-deep.json", lines.DEEP_FEATURES)
+    table = walled.tabulate(checkpoints.each("deep", samples, walled_samples.deepen, network))
+    walled.fit_deep(table).save(folder / "walled-deep.json", deep_look_ahead.DEEP_FEATURES)
     gains = 100 * walled.held_out_gains(table, network)
     return (
         f"On {len(gains):,} positions held out, the deep look-ahead gains "
@@ -44,12 +44,12 @@ def fit_walled(folder: Path, scale: float = 1.0) -> str:
 @stoppable
 def fit_endless(folder: Path, scale: float = 1.0) -> str:
     """Writes the four endless-*.json files, and says what they expect to earn."""
-    workshop, policy, rounds = Workshop(folder, scale), endless.plain_policy(), []
+    checkpoints, policy, rounds = FitCheckpoints(folder, scale), endless.plain_policy(), []
     for number, games in enumerate(ENDLESS_ROUNDS):
-        rounds.append(np.concatenate(workshop.play("endless", games, endless_samples.sample, policy)))
+        rounds.append(np.concatenate(checkpoints.play("endless", games, endless_samples.sample, policy)))
         # What a guess leaves for later was valued by its own round's policy, so early rounds are dropped.
         rounds = rounds[-endless.ROUNDS_KEPT :]
-        policy = workshop.keep(f"policy-{number}", partial(endless.improve, policy, rounds))
+        policy = checkpoints.keep(f"policy-{number}", partial(endless.improve, policy, rounds))
     for name, network in policy._asdict().items():
         network.save(folder / f"endless-{name}.json", FEATURES[name])
     return f"It expects {far_click(policy, endless_samples.DENSITY).indices[BOLD]:.0f} points a life."

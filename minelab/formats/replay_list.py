@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from minelab.display import inert, printable
+from minelab.display import printable, spreadsheet_safe
 from minelab.formats.replay import Replay
 from minelab.formats.replays.evfs import Sitting, several_games
 from minelab.formats.replays.playback import Playback
@@ -36,7 +36,11 @@ class Replays(list[Replay]):
         import pandas as pd
 
         rows = [
-            (inert(replay.name), inert(replay.player), *(getattr(replay, column) for column in _COLUMNS))
+            (
+                spreadsheet_safe(replay.name),
+                spreadsheet_safe(replay.player),
+                *(getattr(replay, column) for column in _COLUMNS),
+            )
             for replay in self
         ]
         return pd.DataFrame(rows, columns=["file", "player", *_COLUMNS])

@@ -29,7 +29,7 @@ from minelab.game.rules import (
     new_world,
     spread,
 )
-from minelab.game.seeding import CLEAR_REACH, lay_tiles, lay_walled
+from minelab.game.seeding import CLEAR_REACH, lay_tiles, place_walled_mines
 from minelab.kernels.addressing import LEFT, READY, TILE, TOP
 from minelab.kernels.plane import EndlessPlane, Plane, WalledPlane, grown, grown_stack
 
@@ -257,7 +257,9 @@ class Game:
     def _lay(self, first_click: Cell) -> None:
         if not self._laid:
             blank, (x, y), reach = self._blank, map(int, first_click), CLEAR_REACH[self.first_click]
-            lay_walled(self.world.mined, blank.width, blank.height, blank.mines, self.seed, x, y, reach)
+            place_walled_mines(
+                self.world.mined, blank.width, blank.height, blank.mines, self.seed, x, y, reach
+            )
             self._laid = 1
 
     def _mark(self, index: int, mark: int) -> None:

@@ -26,7 +26,7 @@ def _draw(seed: int, x: int, y: int) -> int:
 
 
 @inline
-def die(seed: int, x: int, y: int) -> float:
+def uniform_at(seed: int, x: int, y: int) -> float:
     """A number drawn evenly from [0, 1)."""
     return _draw(seed, x, y) / 2.0**32
 
@@ -51,7 +51,7 @@ def lay_tiles(mined: np.ndarray, tiles: np.ndarray, first: int, end: int, seed: 
 
 
 @kernel
-def lay_walled(
+def place_walled_mines(
     mined: np.ndarray, width: int, height: int, mines: int, seed: int, x: int, y: int, reach: int
 ) -> None:
     """Shuffle the cells, and mine the first ones that are over `reach` from (x, y).

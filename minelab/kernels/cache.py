@@ -19,8 +19,8 @@ from numba.core import caching, serialize
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 
+from minelab.core.checksums import checksum
 from minelab.core.files import write_whole
-from minelab.core.seals import checksum
 from minelab.core.sources import digest, kernels_version
 from minelab.errors import UsageError
 from minelab.kernels import linking

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from minelab.game.seeding import lay_walled
+from minelab.game.seeding import place_walled_mines
 from minelab.kernels.jit import LIMIT, SPENT, i64, inline, kernel
 from minelab.noguess.clearing import STAGE, Clearing, Field, begin, climb
 from minelab.solver.state.arrays import ACTIVE_CLUES, DONE, TOO_HARD, UNFINISHED
@@ -28,7 +28,7 @@ def lay(field: Field, mined: np.ndarray, stream: np.ndarray) -> None:
     for cell in range(len(mined)):
         mined[cell] = 0
     seed = random_below(stream, i64(2**53))
-    lay_walled(mined, field.width, field.height, field.mines, seed, field.x, field.y, field.reach)
+    place_walled_mines(mined, field.width, field.height, field.mines, seed, field.x, field.y, field.reach)
 
 
 @inline

@@ -8,7 +8,7 @@ from minelab.errors import UsageError
 from minelab.game.game import Game
 from minelab.kernels.plane import WalledPlane
 from minelab.noguess.clearing import STAGE, TOTAL, Field, begin, climb
-from minelab.solver.methods import prove
+from minelab.solver.methods import deduce_or_raise
 from minelab.solver.sat.backbone import solve_components
 from minelab.solver.state.arrays import DONE, TOO_HARD
 from minelab.solver.state.components import active_clues
@@ -56,7 +56,7 @@ def stage_of(field: Field, mined: np.ndarray, strongest: int = TOTAL) -> int:
             knowledge.reduce()
             solve_components(knowledge, active_clues(knowledge.known), skip_hard=False)
             if clearing.state[STAGE] == TOTAL and not knowledge.has_safe_waiting:
-                prove(knowledge, "sat")
+                deduce_or_raise(knowledge, "sat")
                 if not knowledge.has_safe_waiting:
                     return TOTAL + 1
     return clearing.state.item(STAGE)

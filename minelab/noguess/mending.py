@@ -29,8 +29,8 @@ from minelab.solver.state.arrays import (
     DONE,
     MINES_LEFT,
     TOO_HARD,
-    demand,
-    wake,
+    queue_clue,
+    remaining_counts,
 )
 
 _COUNTS_A_PASS = 100  # each may cost the whole frontier; after them, pairs of clues must do
@@ -109,7 +109,7 @@ def _settle_a_clue(
 def _costs(clearing: Clearing, clue: int) -> tuple[int, int]:
     """Of filling a clue's undecided cells with mines, and of emptying them."""
     world, known, _ = clearing
-    to_fill, to_empty = 0, _AN_OPENED_CELL * demand(known, clue)[1]
+    to_fill, to_empty = 0, _AN_OPENED_CELL * remaining_counts(known, clue)[1]
     for cell in around(known.tiles, known.stride, clue):
         if known.cells[cell] != HIDDEN:
             continue
@@ -165,7 +165,7 @@ def _flip(clearing: Clearing, cell: int) -> None:
     for other in around(known.tiles, known.stride, cell):
         if known.cells[other] <= 8:
             known.cells[other] = i64(known.cells[other]) + change
-            wake(known, other)
+            queue_clue(known, other)
 
 
 @subroutine

@@ -7,7 +7,7 @@ from minelab.core.actions import PathfinderPlan
 from minelab.core.board import Board
 from minelab.core.host import Sight
 from minelab.decide.planner import ActionPlannerController, Planner
-from minelab.playing.sync import Watcher
+from minelab.playing.sync import HostSync
 from minelab.storage.step import Step
 
 
@@ -17,9 +17,9 @@ def cells_captured(step: Step, planner: Planner | None = None) -> frozenset[Cell
     A step keeps only its first regions, so this repeats the session's look. Pass the game's `planner` if it had
     one of its own, since the planner frames the further regions.
     """
-    watcher = Watcher(_StepHost(step), ActionPlannerController(planner))
-    watcher.storage.snapshot = step.snapshot
-    return frozenset(cell for region, _ in watcher.look(step.to_visualize) for cell in region.cells())
+    host_sync = HostSync(_StepHost(step), ActionPlannerController(planner))
+    host_sync.storage.snapshot = step.snapshot
+    return frozenset(cell for region, _ in host_sync.look(step.to_visualize) for cell in region.cells())
 
 
 class _StepHost:

@@ -9,13 +9,13 @@ from minelab.cells import Cell
 from minelab.core import checks
 from minelab.core.interrupts import held, safe_point, stoppable
 from minelab.core.outcome import Outcome
-from minelab.decide.mind import Guesser
 from minelab.decide.player import Player, as_player
+from minelab.decide.player_state import Guesser
 from minelab.errors import TooHard, UsageError
 from minelab.game.game import Game
 from minelab.game.rules import spread
 from minelab.playing.session import Session
-from minelab.solver.methods import mine_odds, settle, weigh
+from minelab.solver.methods import deduce_best_effort, mine_odds, update_risks
 from minelab.solver.state.arrays import DONE, TOO_HARD
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.advancing import COMPLETE, NOTHING, REDUCTION, SUBSET, advance, flag_found
@@ -102,7 +102,7 @@ def depth_of(player: Player) -> int:
 
 def nothing_is_safe(knowledge: Knowledge) -> bool:
     """Where quick counting gave up, use the slower solvers, as a Session does."""
-    settle(knowledge, "sat")
-    weigh(knowledge)
+    deduce_best_effort(knowledge, "sat")
+    update_risks(knowledge)
     # On an endless board `advance` will come back with DONE; here the same count would fail again.
     return knowledge.has_total and not knowledge.has_safe_waiting

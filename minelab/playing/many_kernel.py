@@ -6,7 +6,7 @@ import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE
 from minelab.game.rules import SPREAD, World, open_cell
-from minelab.game.seeding import lay_walled
+from minelab.game.seeding import place_walled_mines
 from minelab.kernels.jit import i64, kernel
 from minelab.solver.state.arrays import DONE, Known, new_known
 from minelab.strategies.advancing import advance
@@ -55,7 +55,7 @@ def open_each(worlds: Worlds, games: np.ndarray, cells: np.ndarray) -> None:
         cell = (y + 1) * world.stride + x + 1
         if not worlds.laid[game]:
             mines, seed = worlds.mines[game], worlds.seeds[game]
-            lay_walled(world.mined, worlds.width, worlds.height, mines, seed, x, y, worlds.reach)
+            place_walled_mines(world.mined, worlds.width, worlds.height, mines, seed, x, y, worlds.reach)
             worlds.laid[game] = True
         if world.shown[cell] == HIDDEN:
             open_cell(world, cell)

@@ -11,7 +11,7 @@ from minelab.core.host import LiveHost
 _SURROUNDINGS = 8
 
 
-class Album:
+class CaptureFolder:
     """With no folder, it makes a temporary one when it first needs it."""
 
     def __init__(self, host: LiveHost, folder: Path | None) -> None:

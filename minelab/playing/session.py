@@ -18,18 +18,18 @@ from minelab.core.actions import PathfinderAction, PathfinderPlan, SolverAction,
 from minelab.core.board import Board
 from minelab.core.files import make_folder, unused_name
 from minelab.core.host import Host, LiveHost
-from minelab.core.interrupts import explain, held, patient, stoppable
+from minelab.core.interrupts import explain, held, held_briefly, stoppable
 from minelab.core.outcome import Outcome, count_blasts
 from minelab.decide.claims import WrongClaim
-from minelab.decide.mind import Mind, check_plan
 from minelab.decide.planner import ActionPlannerController
 from minelab.decide.player import DEFAULT_BYPASS_AT, Player, as_player
+from minelab.decide.player_state import PlayerState, check_plan
 from minelab.decide.result import SolverResult
 from minelab.display import in_notebook, view
 from minelab.errors import Disturbed, GuessIgnored, ImpossibleBoard, UsageError
-from minelab.playing.screenshots import Album, clear_steps
+from minelab.playing.screenshots import CaptureFolder, clear_steps
 from minelab.playing.stalls import StallCounter
-from minelab.playing.sync import Watcher
+from minelab.playing.sync import HostSync
 from minelab.storage.recorder import Recorder
 from minelab.storage.status import Snapshot
 from minelab.storage.step import Step
@@ -94,7 +94,9 @@ class Session:
         self.wrong_claims: list[WrongClaim] = []
         self.rows: list[Row] = []  # of `table`
         seed = getattr(host, "seed", None)
-        self._mind = Mind(self.player, seed if isinstance(seed, int) else random.getrandbits(53))
+        self._player_state = PlayerState(
+            self.player, seed if isinstance(seed, int) else random.getrandbits(53)
+        )
         self._planner = ActionPlannerController(self.player.planner)
         self._overlays = None if overlays is None else Path(overlays).expanduser()
         if self._overlays:
@@ -106,10 +108,10 @@ class Session:
         self._is_stale = False  # the solver and the strategy were left halfway
         self._begun: _Turn | None = None  # its clicks may have been made, and it has not counted yet
         folder = None if record is None else Path(f"{Path(record).expanduser().absolute()}.captures")
-        album = Album(host, folder) if isinstance(host, LiveHost) else None
-        self._captures = album if captures else None
-        self._watcher = Watcher(host, self._planner, album)
-        self._watcher.look(None)
+        capture_folder = CaptureFolder(host, folder) if isinstance(host, LiveHost) else None
+        self._captures = capture_folder if captures else None
+        self._host_sync = HostSync(host, self._planner, capture_folder)
+        self._host_sync.look(None)
         self._recorder: Recorder | None = None
         if record is not None and folder:
             with held:
@@ -118,7 +120,7 @@ class Session:
 
     @property
     def storage(self) -> Storage:
-        return self._watcher.storage
+        return self._host_sync.storage
 
     @property
     def board(self) -> Board:
@@ -126,7 +128,7 @@ class Session:
 
     @property
     def state(self) -> str:
-        return self._watcher.sight.state
+        return self._host_sync.sight.state
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -166,7 +168,7 @@ class Session:
         while True:
             self._recover()
             self._is_stale = True
-            moved = self._watcher.person_moved_view()
+            moved = self._host_sync.person_moved_view()
             if moved or self.state != "playing":
                 self._is_stale = False
                 idle = _Turn(self.storage.snapshot, None, PathfinderPlan([]), [])
@@ -192,7 +194,7 @@ class Session:
                 picture.flush()
 
     def _lives_lost(self) -> int:
-        counted = self._watcher.sight.lives_lost
+        counted = self._host_sync.sight.lives_lost
         if counted is not None:
             return counted
         return count_blasts(self.board) if self.board.endless else int(self.state == "lost")
@@ -202,9 +204,9 @@ class Session:
             self._recorder.flush()
         if self._is_stale:
             self.storage.reconsider()
-            if regions := self._begun.regions if self._begun else self._watcher.frame():
-                self._watcher.look(regions)
-            self._mind.start_again(self.board)
+            if regions := self._begun.regions if self._begun else self._host_sync.frame():
+                self._host_sync.look(regions)
+            self._player_state.start_again(self.board)
             if self._begun:
                 self._finish_what_shows(self._begun)
             self._is_stale = False
@@ -214,10 +216,10 @@ class Session:
         plan = self._planner.plan(result.actions, result.cleanup_actions)
         if self.player.has_own_planner:
             check_plan(plan, result)
-        safe = self._mind.safe
-        self._mind.note_plan(plan)
+        safe = self._player_state.safe
+        self._player_state.note_plan(plan)
         self.storage.note_step(safe, result.mines, cells_to_visualize(plan, self.board))
-        return _Turn(self.storage.snapshot, result, plan, self._watcher.frame())
+        return _Turn(self.storage.snapshot, result, plan, self._host_sync.frame())
 
     def _act(self, turn: _Turn) -> Step | None:
         """None if a person came between, and the plan must be made again."""
@@ -227,7 +229,7 @@ class Session:
         try:
             if not self._clear_the_way(turn):
                 return None
-            with patient:
+            with held_briefly:
                 self._begun = turn
                 self.host.act(turn.plan)
                 return self._confirm(turn)
@@ -236,26 +238,26 @@ class Session:
 
     def _clear_the_way(self, turn: _Turn) -> bool:
         """Clicks chord, and a chord beside a wrong flag opens a mine: so unproven marks are cleared first."""
-        marked = turn.seen.to_visualize.intersection(self._watcher.look_for_marks(turn.regions))
+        marked = turn.seen.to_visualize.intersection(self._host_sync.look_for_marks(turn.regions))
         if self.storage.snapshot.just_visualized or self.state != "playing":
             return False
         self.storage.note_step(turn.seen.proven_safe, frozenset(), turn.seen.to_visualize)
-        knows_mine = partial(self._mind.stages.knows_mine, self.storage.knowledge)
+        knows_mine = partial(self._player_state.stages.knows_mine, self.storage.knowledge)
         if unproven := sorted(cell for cell in marked if not knows_mine(cell)):
             self.host.clear(unproven)
         return True
 
     def _solve(self) -> SolverResult:
         try:
-            return self._mind.think(self.storage.knowledge, self.board, self._steps)
+            return self._player_state.decide(self.storage.knowledge, self.board, self._steps)
         except ImpossibleBoard as error:
-            self._watcher.stop(f"what was read is impossible ({error})", min(error.clues, default=None))
+            self._host_sync.stop(f"what was read is impossible ({error})", min(error.clues, default=None))
 
     def _confirm(self, turn: _Turn) -> Step:
         """Look, and if a click has opened nothing, look again before giving up."""
         for seconds in _WAITS_FOR_EFFECT:
-            self._watcher.pause(seconds)
-            self._watcher.look(turn.regions)
+            self._host_sync.pause(seconds)
+            self._host_sync.look(turn.regions)
             ignored = [action for action in turn.plan.actions if self._was_ignored(action)]
             if not ignored or self.state != "playing":
                 self._is_stale = False
@@ -267,14 +269,14 @@ class Session:
             kind == "guess"
             and is_far
             and self.board.endless
-            and self._mind.guesser.chooser.keep_to_frontier()
+            and self._player_state.guesser.chooser.keep_to_frontier()
         ):
             _log.warning("the far click at %s had no effect, so play goes on with the frontier alone", cell)
             return self._finish(turn)
         self._finish_what_shows(turn)
         if kind == "guess":
-            self._watcher.stop(f"the guess at {cell} had no effect", cell, GuessIgnored)
-        self._watcher.stop(f"the click on {cell} had no effect", cell)
+            self._host_sync.stop(f"the guess at {cell} had no effect", cell, GuessIgnored)
+        self._host_sync.stop(f"the click on {cell} had no effect", cell)
 
     def _was_ignored(self, action: PathfinderAction) -> bool:
         """Whether the host failed to open the cell of a click.
@@ -301,7 +303,7 @@ class Session:
             self._finish(turn._replace(result=result, plan=PathfinderPlan(made)))
         self._begun = None
 
-    @patient
+    @held_briefly
     def _finish(self, turn: _Turn, problem: str | None = None) -> Step:
         seen, result, plan, regions = turn
         if self._overlays and result:

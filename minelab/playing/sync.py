@@ -11,7 +11,7 @@ from minelab.core.board import Standing
 from minelab.core.host import Host, LiveHost, Patch, Sight
 from minelab.decide.planner import ActionPlannerController
 from minelab.errors import HostError, MinelabError, Misreading
-from minelab.playing.screenshots import Album
+from minelab.playing.screenshots import CaptureFolder
 from minelab.storage.storage import Storage
 
 # Seconds before each try. They add up to the longest animation known: the 2 s after a blast.
@@ -21,9 +21,11 @@ _MOST_MARGIN = 16
 _OPEN = "012345678*"
 
 
-class Watcher:
-    def __init__(self, host: Host, planner: ActionPlannerController, album: Album | None = None) -> None:
-        self._host, self._planner, self._album = host, planner, album
+class HostSync:
+    def __init__(
+        self, host: Host, planner: ActionPlannerController, capture_folder: CaptureFolder | None = None
+    ) -> None:
+        self._host, self._planner, self._capture_folder = host, planner, capture_folder
         self._is_live = isinstance(host, LiveHost)
         self.storage = Storage(host.blank_board())
         self.sight = Sight([])  # the latest that made sense
@@ -71,7 +73,11 @@ class Watcher:
 
     def stop(self, problem: str, cell: Cell | None = None, kind: type[HostError] = HostError) -> NoReturn:
         try:
-            picture = f"; the picture is saved as {self._album.save_trouble(cell)}" if self._album else ""
+            picture = (
+                f"; the picture is saved as {self._capture_folder.save_trouble(cell)}"
+                if self._capture_folder
+                else ""
+            )
         except MinelabError as error:
             picture = f"; no picture could be saved ({error})"
         raise kind(f"stopped, because {problem}{picture}", cell)
@@ -84,7 +90,7 @@ class Watcher:
 
     def _shows_another_game(self) -> bool:
         """Whether the host makes sense to a newcomer, and yet no longer shows the cells that were open."""
-        newcomer = Watcher(self._host, self._planner)
+        newcomer = HostSync(self._host, self._planner)
         try:
             sight, _ = newcomer._look_outward(None)
         except Misreading:

@@ -20,10 +20,10 @@ from minelab.reviews.folders import replays_in, row_for_each
 from minelab.reviews.games import played
 from minelab.reviews.result import Review
 from minelab.reviews.risk import joint_risk, survival
-from minelab.reviews.waiting import is_unavoidable
+from minelab.reviews.unavoidable_risk import is_unavoidable
 from minelab.solver.conflict import naming_conflicts
 from minelab.solver.deduction import deduce
-from minelab.solver.methods import settle
+from minelab.solver.methods import deduce_best_effort
 from minelab.solver.odds import Odds, probabilities
 from minelab.solver.tracking import Tracked
 from minelab.strategies.base import Strategy
@@ -104,7 +104,9 @@ def _situations(boards: Iterable[Board], strategy: Strategy) -> Iterator[Situati
             tracked, by_row = Tracked(board), []
         with naming_conflicts(board):
             tracked.knowledge.reduce()
-            settle(tracked.knowledge, "count", tracked.knowledge.active_clues <= _MOST_CLUES_WITH_TOTAL)
+            deduce_best_effort(
+                tracked.knowledge, "count", tracked.knowledge.active_clues <= _MOST_CLUES_WITH_TOTAL
+            )
         for x, y in tracked.collect_found():
             heappush(by_row, (y, x))
         while by_row and by_row[0][::-1] not in tracked.safe:

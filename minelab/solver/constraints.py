@@ -12,7 +12,7 @@ from minelab.core.board import Board
 from minelab.core.interrupts import stoppable
 from minelab.kernels.addressing import around
 from minelab.kernels.jit import i64, kernel
-from minelab.solver.state.arrays import ACTIVE, Known, demand
+from minelab.solver.state.arrays import ACTIVE, Known, remaining_counts
 from minelab.solver.state.components import gather
 from minelab.solver.state.knowledge import Knowledge
 
@@ -115,7 +115,7 @@ def _list_rules(known: Known) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.nd
     for clue in range(len(known.cells)):
         if known.cells[clue] > 8:
             continue
-        need, room = demand(known, i64(clue))
+        need, room = remaining_counts(known, i64(clue))
         if need or room:
             known.marks[clue] |= ACTIVE
             for cell in around(known.tiles, known.stride, i64(clue)):

@@ -7,7 +7,7 @@ from minelab.core.board import Board
 from minelab.core.interrupts import stoppable
 from minelab.solver.conflict import naming_conflicts
 from minelab.solver.found import METHODS, Found
-from minelab.solver.methods import prove
+from minelab.solver.methods import deduce_or_raise
 from minelab.solver.state.knowledge import Knowledge
 
 
@@ -25,5 +25,5 @@ def deduce(board: Board, method: str = "sat", trust_flags: bool = False) -> Foun
     started = perf_counter()
     knowledge = Knowledge.of(board, trust_flags)
     with naming_conflicts(board, trust_flags):
-        prove(knowledge, method)
+        deduce_or_raise(knowledge, method)
     return Found(*knowledge.take_found(), method, board, perf_counter() - started)

@@ -8,7 +8,7 @@ from scipy import ndimage
 from minelab.cells import FLAG, HIDDEN, MAX_CELLS, UNREAD, Cell, Region, beside, is_clue
 from minelab.core.board import Board
 from minelab.solver.conflict import naming_conflicts
-from minelab.solver.methods import weigh
+from minelab.solver.methods import update_risks
 from minelab.solver.state.knowledge import Knowledge, check_solvable
 
 _FIRST_MARGIN = 16
@@ -42,7 +42,7 @@ def chances_in(board: Board, region: Region) -> Chances:
 def _walled(board: Board) -> Chances:
     """The total links every cell, so the view is no help."""
     knowledge = Knowledge.of(board)
-    is_exact = weigh(knowledge, carefully=False)
+    is_exact = update_risks(knowledge, carefully=False)
     found = _read(knowledge, board.region, board.codes)
     return found if is_exact or board.lacks_total else found._replace(estimated=_undecided(found))
 
@@ -56,7 +56,7 @@ def _endless(board: Board, region: Region) -> Chances:
         rim = _rim(codes.shape, 1)
         codes[rim & is_clue(codes)] = UNREAD  # such a clue counts cells beyond the crop
         knowledge = Knowledge.within(crop, codes, None, board.density or 0)
-        weigh(knowledge)
+        update_risks(knowledge)
         found = _read(knowledge, crop, codes)
         frontier = _undecided(found) & found.beside_a_clue
         groups = ndimage.label(frontier | (beside(frontier) & is_clue(codes)), _AROUND)[0]

@@ -23,7 +23,7 @@ from minelab.solver.state.arrays import (
     DONE,
     ESTIMATED,
     TOO_HARD,
-    wake_all,
+    queue_all_clues,
 )
 from minelab.solver.state.components import active_clues, gather
 from minelab.solver.state.knowledge import Knowledge
@@ -40,7 +40,7 @@ def mine_odds(density: float | None) -> float:
     return 1.0 if density is None else density / (1 - density)
 
 
-def prove(knowledge: Knowledge, method: str) -> None:
+def deduce_or_raise(knowledge: Knowledge, method: str) -> None:
     """Decide all that a method can, or raise TooHard. "count" also gives every cell its exact risk."""
     if method == "reduction":
         knowledge.reduce()
@@ -52,7 +52,7 @@ def prove(knowledge: Knowledge, method: str) -> None:
         _count_carefully(knowledge)
 
 
-def settle(knowledge: Knowledge, method: str, with_total: bool = True) -> None:
+def deduce_best_effort(knowledge: Knowledge, method: str, with_total: bool = True) -> None:
     """The CSP in a game: it decides every certain cell, but leaves a component that is too hard undecided."""
     if method == "count" and count_components(knowledge):
         knowledge.note_csp_done()
@@ -65,7 +65,7 @@ def settle(knowledge: Knowledge, method: str, with_total: bool = True) -> None:
     knowledge.note_csp_done()
 
 
-def weigh(knowledge: Knowledge, carefully: bool = True) -> bool:
+def update_risks(knowledge: Knowledge, carefully: bool = True) -> bool:
     """Bring the risks up to date, with estimates where counting is too hard. True if all are exact."""
     is_exact = count_quickly(knowledge)
     if knowledge.has_total:
@@ -115,14 +115,14 @@ def _ask_sat(knowledge: Knowledge) -> None:
     try:
         backbone.solve_whole(knowledge)
     except TooHard:
-        prove(knowledge, "count")
+        deduce_or_raise(knowledge, "count")
 
 
 def _estimate(knowledge: Knowledge) -> None:
     """In place of the total, each cell is given the density of the mines that are left."""
     density = knowledge.mines_left / knowledge.undecided
     knowledge.interior_risk = min(max(density, _LEAST_ESTIMATE), 1 - _LEAST_ESTIMATE)
-    wake_all(knowledge.known)
+    queue_all_clues(knowledge.known)
     count_components(knowledge, knowledge.interior_risk)
 
 

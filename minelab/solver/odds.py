@@ -11,7 +11,7 @@ from minelab.display import Drawable, as_percent
 from minelab.solver.conflict import naming_conflicts
 from minelab.solver.counting.risks import quick_risks
 from minelab.solver.layout_count import log_layouts
-from minelab.solver.methods import prove
+from minelab.solver.methods import deduce_or_raise
 from minelab.solver.state.arrays import DONE
 from minelab.solver.state.knowledge import Knowledge, with_prior
 from minelab.solver.tracking import Tracked, tracking
@@ -61,7 +61,7 @@ class Odds(Drawable):
         if self._log_layouts is None:
             with stoppable:
                 knowledge = Knowledge.of(self.board, self._trust_flags)
-                prove(knowledge, "count")
+                deduce_or_raise(knowledge, "count")
                 self._log_layouts = log_layouts(knowledge)
         return self._log_layouts
 
@@ -91,7 +91,7 @@ class Odds(Drawable):
         assert not isinstance(self._source, np.ndarray)
         if self._source is None or self._source.board is not self.board:  # or it has moved on with the game
             tracked = Tracked(self.board, self._trust_flags)
-            prove(tracked.knowledge, "count")
+            deduce_or_raise(tracked.knowledge, "count")
             self._source = tracked
         return self._source.knowledge
 
@@ -132,7 +132,7 @@ def probabilities(
         if status == DONE:
             return Odds(board, risks, interior, trust_flags)
     with stoppable, tracking(board, trust_flags) as tracked, naming_conflicts(board, trust_flags):
-        prove(tracked.knowledge, "count")
+        deduce_or_raise(tracked.knowledge, "count")
     return Odds(board, tracked, tracked.knowledge.interior_risk, trust_flags)
 
 
@@ -140,5 +140,5 @@ def _within_walls(board: Board, trust_flags: bool, density: float) -> Odds:
     tracked = Tracked(board, trust_flags)
     tracked.knowledge.density = tracked.knowledge.interior_risk = density
     with naming_conflicts(board, trust_flags):
-        prove(tracked.knowledge, "count")
+        deduce_or_raise(tracked.knowledge, "count")
     return Odds(board, Odds(board, tracked, density).array, density, trust_flags)

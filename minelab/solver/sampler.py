@@ -14,7 +14,7 @@ from minelab.solver.counting.count import Counted, Prior, count_up
 from minelab.solver.counting.risks import QUICK_WORK, total_prior
 from minelab.solver.counting.sampling import fill_interior, fill_zones, find_paths
 from minelab.solver.layout_count import with_any_plan
-from minelab.solver.methods import mine_odds, prove
+from minelab.solver.methods import deduce_or_raise, mine_odds
 from minelab.solver.state.components import active_clues, gather
 from minelab.solver.state.knowledge import Knowledge, with_prior
 
@@ -55,7 +55,7 @@ def sample(
         if density:
             knowledge.density = density
         with naming_conflicts(board, trust_flags):
-            prove(knowledge, "count")
+            deduce_or_raise(knowledge, "count")
         return Sampler(knowledge, region, None if board.endless else board.region).draw(count, rng)
 
 

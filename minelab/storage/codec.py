@@ -10,7 +10,7 @@ from minelab.cells import SYMBOLS, Cell, Region, as_arrays, as_cells, in_reading
 from minelab.core import checks
 from minelab.core.actions import PathfinderAction, PathfinderPlan, SolverAction, SolverActionType
 from minelab.core.board import Board, Standing
-from minelab.core.seals import Record
+from minelab.core.checksums import Record
 from minelab.decide.claims import WrongClaim
 from minelab.decide.result import SolverResult
 from minelab.solver.found import Found

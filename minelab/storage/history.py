@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from minelab.core.seals import Record, compact
+from minelab.core.checksums import Record, compact
 from minelab.storage import codec
 from minelab.storage.status import Snapshot
 from minelab.storage.step import Step, Steps
@@ -76,7 +76,7 @@ class History(Steps):
         return codec.read_step(record["step"], earlier, record)
 
 
-class Journal(History):
+class SessionHistory(History):
     """The steps of a running session, from any moment on."""
 
     def __init__(self, start: Snapshot) -> None:

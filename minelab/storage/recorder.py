@@ -4,9 +4,9 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from minelab.core.checksums import Record, with_checksum
 from minelab.core.files import cannot_write, make_folder, write_whole
 from minelab.core.interrupts import held
-from minelab.core.seals import Record, sealed
 from minelab.errors import AlreadyExists
 from minelab.storage import codec
 from minelab.storage.status import Snapshot
@@ -66,4 +66,4 @@ class Recorder:
 
 
 def _line(record: Record) -> bytes:
-    return sealed(record).encode() + b"\n"
+    return with_checksum(record).encode() + b"\n"

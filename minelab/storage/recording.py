@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from minelab.core.board import Board
-from minelab.core.seals import Record, check_seal
+from minelab.core.checksums import Record, verify_checksum
 from minelab.core.text.decoding import decoded
 from minelab.display import printable
 from minelab.errors import FormatError
@@ -46,16 +46,16 @@ class Recording(History):
         with _reading(lines[0][0]):
             header = _parsed(lines[0][1])
             _check_header(header)
-        self._checks_seals = header["version"] != _UNCHECKED_VERSION
+        self._verifies_checksums = header["version"] != _UNCHECKED_VERSION
         with _reading(lines[0][0]):
-            if self._checks_seals:
-                check_seal(json.loads(lines[0][1]))
+            if self._verifies_checksums:
+                verify_checksum(json.loads(lines[0][1]))
             self.settings = dict(header["settings"])
             self._checkpoint(codec.apply_changes(codec.blank_snapshot(header), [header["start"]]))
         for _, text in lines[1:]:
             self._add(text)
         self.final = self._before(len(self)).board
-        self._checks_seals = False  # every line has now been read once
+        self._verifies_checksums = False  # every line has now been read once
 
     # A file's lines, unlike a journal's, may be damaged.
 
@@ -63,8 +63,8 @@ class Recording(History):
         line_number = self._line_numbers[index]
         with _reading(line_number):
             record = super()._record(index)
-            if self._checks_seals:
-                check_seal(record)
+            if self._verifies_checksums:
+                verify_checksum(record)
             if record["step"] != index:
                 raise FormatError(f"step {record['step']!r} stands where step {index} should", line_number)
             return record

@@ -22,7 +22,7 @@ from minelab.core.host import Patch
 from minelab.core.tiles import Tiles
 from minelab.errors import Misreading
 from minelab.solver.state.knowledge import Knowledge
-from minelab.storage.news import News, news_in
+from minelab.storage.patch_diff import PatchDiff, diff_patch
 from minelab.storage.status import CAPTURED, PROVEN_MINE, Focus, Snapshot, Status
 
 _Batch = tuple[np.ndarray, np.ndarray, np.ndarray]  # xs, ys and codes
@@ -87,17 +87,17 @@ class Storage:
         board, notes, points = old.board.changed(*_NO_CHANGE, standing), old.notes, 0
         waiting, batches = list(old.to_visualize), []
         for patch in patches:
-            news = _news_in(patch, board, notes)
-            xs, ys, codes = news.changed
+            diff = _diff_patch(patch, board, notes)
+            xs, ys, codes = diff.changed
             if len(xs):
                 codes = codes.astype(np.uint8)
-                opened = xs[: news.opened], ys[: news.opened], codes[: news.opened]
-                self._check(news, opened, board)
-                board, points = board.changed(xs, ys, codes), points + news.points
-                waiting += as_cells(*news.beyond)
+                opened = xs[: diff.opened], ys[: diff.opened], codes[: diff.opened]
+                self._check(diff, opened, board)
+                board, points = board.changed(xs, ys, codes), points + diff.points
+                waiting += as_cells(*diff.beyond)
                 batches.append(opened)
-            if news.captured.size:
-                xs, ys = news.captured
+            if diff.captured.size:
+                xs, ys = diff.captured
                 notes = notes.changed(xs, ys, np.full(len(xs), CAPTURED, np.uint8))
         just_opened = frozenset(cell for xs, ys, _ in batches for cell in as_cells(xs, ys))
         if self._held_back is None:
@@ -136,25 +136,25 @@ class Storage:
         for batch in batches:
             self.knowledge.learn(*batch)
 
-    def _check(self, news: News, opened: _Batch, board: Board) -> None:
-        wrong = news.rewritten
+    def _check(self, diff: PatchDiff, opened: _Batch, board: Board) -> None:
+        wrong = diff.rewritten
         if wrong < 0:
             contradicts = self.knowledge.contradicts(*opened)
             if not np.count_nonzero(contradicts):
                 return
             wrong = int(contradicts.argmax())
-        x, y, code = news.changed[:, wrong].tolist()
+        x, y, code = diff.changed[:, wrong].tolist()
         proof = "proved to be a mine" if self.knowledge.code((x, y)) == MINE else "proved safe"
-        was = proof if news.rewritten < 0 else f"read as {board[x, y]!r}"
+        was = proof if diff.rewritten < 0 else f"read as {board[x, y]!r}"
         raise Misreading(f"cell {x, y} reads as {SYMBOLS[code]!r}, but was {was}", (x, y))
 
 
-def _news_in(patch: Patch, board: Board, notes: Tiles) -> News:
+def _diff_patch(patch: Patch, board: Board, notes: Tiles) -> PatchDiff:
     region, codes = patch
     outer = region.grown(1) if board.endless else region.grown(1).overlap(board.region)
     seen = np.full((outer.height, outer.width), UNSEEN, np.uint8)
     copy_overlap(codes, region, seen, outer)
-    return news_in(seen, board.tiles.window(outer), notes.window(outer), outer.x, outer.y)
+    return diff_patch(seen, board.tiles.window(outer), notes.window(outer), outer.x, outer.y)
 
 
 def _unread(patches: Sequence[Patch], cells: Iterable[Cell]) -> Iterable[Cell]:

@@ -14,7 +14,7 @@ from minelab.core.interrupts import stoppable
 from minelab.display import Drawable, as_percent
 from minelab.errors import UsageError
 from minelab.solver.conflict import naming_conflicts
-from minelab.solver.methods import settle, weigh
+from minelab.solver.methods import deduce_best_effort, update_risks
 from minelab.solver.state.knowledge import Knowledge, check_has_odds
 from minelab.solver.tracking import tracking
 from minelab.strategies.base import Chooser, risk_of, safest_candidates
@@ -95,5 +95,5 @@ def safe_pick(
 
 
 def _settle(knowledge: Knowledge) -> None:
-    settle(knowledge, "count")
-    weigh(knowledge)
+    deduce_best_effort(knowledge, "count")
+    update_risks(knowledge)

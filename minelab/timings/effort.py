@@ -7,13 +7,13 @@ from time import process_time
 import numpy as np
 import pandas as pd
 
-from minelab.bench.filling import progress_bar
-from minelab.bench.game_sets import game_seed
-from minelab.bench.winning import win_chance
+from minelab.bench.run_missing import progress_bar
 from minelab.cells import Cell
+from minelab.chances.win_chance import win_chance
 from minelab.core.board import Board
 from minelab.core.levels import LEVELS
 from minelab.game.game import Game
+from minelab.game_sets.sets import game_seed
 from minelab.playing.fast import play
 from minelab.strategies.best import Best
 from minelab.strategies.names import guess

@@ -11,7 +11,7 @@ from minelab.vision.digits import BARE
 from minelab.vision.faces import ART, PITCH
 from minelab.vision.frames import Frames, find_frames
 from minelab.vision.grid import Grid, likely_grids, refitted
-from minelab.vision.lines import find_lines
+from minelab.vision.grid_lines import find_lines
 from minelab.vision.pictures import Pixels
 from minelab.vision.survey import survey
 

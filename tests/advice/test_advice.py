@@ -13,7 +13,7 @@ import pytest
 
 import minelab as ml
 from minelab.advice import reasons
-from minelab.bench import endgames
+from minelab.chances import endgames
 
 EXPERT = ml.data.positions("expert")
 

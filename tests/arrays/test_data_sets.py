@@ -4,11 +4,11 @@ import pytest
 from distributed import Client
 
 import minelab as ml
-from minelab.arrays import making, pieces, shelves, steps
-from minelab.bench.game_sets import Walled
+from minelab.arrays import build_dataset, dataset_store, shards, steps
 from minelab.cells import count_around
+from minelab.game_sets.sets import Walled
 
-SIZE, ARENA = "10x7/13", Walled(10, 7, 13, "safe", 5)
+SIZE, GAME_SET = "10x7/13", Walled(10, 7, 13, "safe", 5)
 ARRAYS = ("positions", "probabilities", "layouts", "game", "step", "needs")
 
 
@@ -50,7 +50,7 @@ def test_each_position_has_its_chances_its_layout_and_its_need(data):
 def test_the_games_are_those_of_a_tournament(strategy):
     data = made(150, strategy=strategy)
     for number in range(data.game[-1]):
-        game, own = ARENA.game(number), data.game == number
+        game, own = GAME_SET.game(number), data.game == number
         guesses = ml.play(game, strategy).guesses
         assert (data.layouts[own] == game.layout()).all()
         assert (data.needs[own] == "guess").sum() == len(guesses) - 1
@@ -89,16 +89,16 @@ def test_pieces_make_up_the_whole(data):
 
 
 def test_a_stopped_data_set_goes_on_to_the_same_files_as_on_workers(data, tmp_path, monkeypatch):
-    make_piece, asked = making.make_piece, []
+    make_shard, asked = build_dataset.make_shard, []
 
     def stopped_once(recipe, games):
         asked.append(games.start)
         if len(asked) == 4:
             raise KeyboardInterrupt
-        return make_piece(recipe, games)
+        return make_shard(recipe, games)
 
     with monkeypatch.context() as patch:
-        patch.setattr(making, "make_piece", stopped_once)
+        patch.setattr(build_dataset, "make_shard", stopped_once)
         with pytest.raises(KeyboardInterrupt):
             made(out=tmp_path / "a")
         assert " of 400 positions" in repr(unfinished := ml.arrays.load_dataset(tmp_path / "a"))
@@ -138,12 +138,12 @@ def test_a_folder_takes_no_other_data(data, tmp_path, monkeypatch):
     before = files(tmp_path)
     with pytest.raises(ml.AlreadyExists, match="steps='all', not 'csp'"):
         made(out=tmp_path, steps="csp")
-    monkeypatch.setattr(making, "maker_version", lambda: "later")
+    monkeypatch.setattr(build_dataset, "maker_version", lambda: "later")
     assert_same(made(30, out=tmp_path), data)
     with pytest.raises(ml.AlreadyExists, match="another version of minelab"):
         made(5000, out=tmp_path)
     assert files(tmp_path) == before
-    monkeypatch.setattr(shelves.DATASET, "version", 0)
+    monkeypatch.setattr(dataset_store.DATASET, "version", 0)
     with pytest.raises(ml.FormatError, match="it has version 1"):
         ml.arrays.load_dataset(tmp_path)
 
@@ -153,7 +153,7 @@ def test_a_folder_takes_no_other_data(data, tmp_path, monkeypatch):
     [{"board": "endless"}, {"board": "101x100/9"}, {"board": "3x3/0"}, {"positions": 0}, {"steps": "some"}],
 )
 def test_what_cannot_be_made_is_refused(options, monkeypatch):
-    monkeypatch.setattr(making, "_MOST_BARREN_GAMES", 20)
+    monkeypatch.setattr(build_dataset, "_MOST_BARREN_GAMES", 20)
     with pytest.raises(ml.UsageError):
         ml.arrays.dataset(**options)
 
@@ -183,7 +183,7 @@ def test_stored_games_are_counted_and_are_not_joined_to_another_players(tmp_path
     games = int(max(before).split("-")[2]) + 1
     made(out=tmp_path)
     assert capsys.readouterr().err == f"safest: reused {games} games, with 400 of 400 positions\n"
-    monkeypatch.setattr(pieces, "Player", lambda strategy: ml.Player(strategy="random"))
+    monkeypatch.setattr(shards, "Player", lambda strategy: ml.Player(strategy="random"))
     with pytest.raises(ml.AlreadyExists, match=r"another player \(game \d+ now goes differently\)"):
         made(4000, out=tmp_path)
     assert files(tmp_path) == before

@@ -62,7 +62,9 @@ def test_a_rerun_says_how_many_games_it_reused_and_why_not(capsys):
 
 def test_a_built_in_player_that_now_plays_otherwise_is_played_again(monkeypatch, capsys):
     old = ml.benchmark("random", "beginner", 20, out="run")
-    monkeypatch.setattr("minelab.decide.mind.chooser_for", lambda name, seed: names.chooser_for(name, 1))
+    monkeypatch.setattr(
+        "minelab.decide.player_state.chooser_for", lambda name, seed: names.chooser_for(name, 1)
+    )
     rerun = ml.benchmark("random", "beginner", 20, out="run")
     assert scores(rerun) == scores(ml.benchmark("random", "beginner", 20)) != scores(old)
     assert "went differently when it was played again" in capsys.readouterr().err

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from minelab.bench.statistics import Sums, paired_difference, paired_p_value, share
+from minelab.intervals import Sums, paired_difference, paired_p_value, share
 
 
 def test_the_exact_test_counts_coin_tosses():

@@ -9,7 +9,7 @@ import pytest
 from distributed import Client
 
 import minelab as ml
-from minelab.bench.game_sets import game_seed
+from minelab.game_sets.sets import game_seed
 
 
 @pytest.fixture(scope="module")

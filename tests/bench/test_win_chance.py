@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import minelab as ml
-from minelab.bench import endgames
+from minelab.chances import endgames
 
 
 def perfect_play(board):
@@ -161,6 +161,6 @@ def test_threads_change_no_result_and_a_bar_counts_the_games(monkeypatch, capsys
     board = ml.Game(9, 9, 10).board
     shared = ml.win_chance(board, seed=1, games=30, progress=True)
     assert "30/30" in capsys.readouterr().err
-    monkeypatch.setattr("minelab.bench.play_outs._MOST_THREADS", 1)
+    monkeypatch.setattr("minelab.chances.play_outs._MOST_THREADS", 1)
     assert ml.win_chance(board, seed=1, games=30).candidates.equals(shared.candidates)
     assert not capsys.readouterr().err

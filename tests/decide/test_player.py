@@ -176,7 +176,9 @@ def test_the_table_of_a_session_is_that_of_its_recording(tmp_path):
 def test_the_explorer_shows_a_players_own_stages():
     board = ml.Board.from_text("...\n121", mines=2)
     explorer = ml.explore(board, player=ml.Player([first_hidden_is_safe]))
-    overlay = explorer._desk.analyst.overlay(explorer._desk.scene, board.region, explorer.layers, 30)
+    overlay = explorer._controller.queries.overlay(
+        explorer._controller.scene, board.region, explorer.layers, 30
+    )
     assert {mark[:2] for mark in overlay.marks} == {(0, 0)} and len(overlay.marks) == 2  # found, and wrong
     assert overlay.notes == ["Stage 1 is first_hidden_is_safe."]
 

@@ -8,7 +8,7 @@ from explorer_page import ENDGAME, OPENING, SMALL, Page
 from jupyter_lab import until
 
 import minelab as ml
-from minelab.explorer import adviser, asking, glyphs
+from minelab.explorer import adviser, explanation_request, glyphs
 
 ADVICE = {"layers": ["advice"]}
 
@@ -114,7 +114,7 @@ def test_an_impossible_position_gets_its_conflict_and_no_advice():
 
 def test_a_slow_explanation_holds_nothing_up_and_goes_with_the_page(monkeypatch):
     may_end = threading.Event()
-    monkeypatch.setattr(asking, "explain", lambda *asked: may_end.wait() and ml.explain(*asked))
+    monkeypatch.setattr(explanation_request, "explain", lambda *asked: may_end.wait() and ml.explain(*asked))
     page = Page(SMALL)
     page.act("explain", cell=(1, 0))
     assert page.glance()["why"]["isPending"] and page.explorer.explanation is None
@@ -138,7 +138,7 @@ def test_a_hard_explanation_is_cancelled_and_its_work_stops(monkeypatch):
             endings.append(type(error))
             raise
 
-    monkeypatch.setattr(asking, "explain", explain)
+    monkeypatch.setattr(explanation_request, "explain", explain)
     page = Page(board := hardest())
     page.act("explain", cell=board.find(".")[500])
     assert page.glance()["why"]["isPending"]

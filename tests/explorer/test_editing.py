@@ -6,7 +6,7 @@ from explorer_page import ENDGAME, OPENING, SMALL, SMUDGED, Page, smudged_pictur
 
 import minelab as ml
 from minelab.explorer import glyphs
-from minelab.explorer.dropping import MOST_BYTES
+from minelab.explorer.file_import import MOST_BYTES
 
 
 def marked(frame, stamp):

@@ -12,10 +12,10 @@ import minelab as ml
 from minelab.bench.workers.pool import run_jobs
 from minelab.cli import main
 from minelab.fitting import endless_samples, recipes, walled_samples
-from minelab.fitting.batches import Workshop
+from minelab.fitting.batches import FitCheckpoints
 from minelab.strategies import network
 from minelab.strategies.endless.player import fitted_policy
-from minelab.strategies.walled import analysis, lines
+from minelab.strategies.walled import analysis, deep_look_ahead
 
 
 @pytest.fixture
@@ -41,8 +41,8 @@ def test_a_tiny_walled_fit_gives_a_network_that_plays(tmp_path, capsys, monkeypa
     assert "positions held out" in run_fit(capsys, "walled", str(tmp_path), "--scale", "0.001")
     shipped = play()
     play_from(tmp_path)
-    assert network.fitted("walled", lines.FEATURES).output.any()  # it starts as zeros
-    assert network.fitted("walled-deep", lines.DEEP_FEATURES).output.any()
+    assert network.fitted("walled", deep_look_ahead.FEATURES).output.any()  # it starts as zeros
+    assert network.fitted("walled-deep", deep_look_ahead.DEEP_FEATURES).output.any()
     fresh = play()
     assert [game.board for game in fresh] != [game.board for game in shipped]
     assert sum(game.state == "won" for game in fresh) >= 35
@@ -65,12 +65,12 @@ def test_without_the_extra_it_says_how_to_install_it(tmp_path, capsys, monkeypat
 def test_neither_playing_nor_sampling_imports_jax(tmp_path, monkeypatch):
     (tmp_path / "jax.py").write_text("raise SystemExit(3)")
     monkeypatch.syspath_prepend(tmp_path)  # the children take this path, and sample by playing `best`
-    workshop = Workshop(tmp_path, 1.0)
+    checkpoints = FitCheckpoints(tmp_path, 1.0)
     monkeypatch.setattr("minelab.fitting.batches._BATCHES", 1)
-    assert workshop.play(
+    assert checkpoints.play(
         "walled", 3, walled_samples.sample, walled_samples.plain_network(), recipes.WALLED_ROUNDS[0]
     )
-    assert workshop.play("endless", 1, endless_samples.sample, fitted_policy())
+    assert checkpoints.play("endless", 1, endless_samples.sample, fitted_policy())
 
 
 def test_a_dead_worker_is_an_error():
@@ -90,9 +90,9 @@ def sample(games):
 """
 SCRIPT = """
 import pathlib, sampler
-from minelab.fitting.batches import Workshop
+from minelab.fitting.batches import FitCheckpoints
 
-print(Workshop(pathlib.Path("fit"), 1.0).play("stage", 40, sampler.sample))
+print(FitCheckpoints(pathlib.Path("fit"), 1.0).play("stage", 40, sampler.sample))
 """
 
 

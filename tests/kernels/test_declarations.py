@@ -5,8 +5,8 @@ import sys
 from functools import cache
 from importlib import import_module
 
+from minelab import compiling
 from minelab.core.sources import KERNEL_PACKAGES, PACKAGE
-from minelab.timings import compiling
 
 
 @cache
@@ -66,7 +66,7 @@ def test_only_the_kernels_package_touches_numba():
 
 def test_the_command_uses_every_kernel_that_python_can_call_and_each_has_one_signature():
     code = """
-from minelab.timings import compiling
+from minelab import compiling
 for use in compiling._USES:
     use()
 for kernel in compiling.all_kernels():

@@ -144,7 +144,9 @@ def test_a_moved_view_costs_one_step_and_no_click(browser, monkeypatch, switches
     follow(session, game, 1)
     browser.call(move)
     with monkeypatch.context() as patch:
-        patch.setattr("minelab.decide.mind.Mind.think", lambda *_: pytest.fail("the solver ran"))
+        patch.setattr(
+            "minelab.decide.player_state.PlayerState.decide", lambda *_: pytest.fail("the solver ran")
+        )
         patch.setattr(browser.adapter, "click", lambda *_: pytest.fail("it clicked"))
         step = session.step()
     assert (step.success, step.result, step.plan.actions) == (False, None, [])

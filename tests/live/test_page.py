@@ -9,7 +9,7 @@ from browsers import drag_by_hand, frontier, point_of
 import minelab as ml
 from minelab.cells import FLAG, HIDDEN, QUESTION
 from minelab.live.sites.practice import PAGE, SWITCHES, Practice
-from minelab.live.sites.thousand_mines.driver import Hands
+from minelab.live.sites.thousand_mines.driver import Driver
 
 NEAR = ml.Region(-11, -8, 20, 16)  # clear of the panels
 
@@ -17,8 +17,8 @@ NEAR = ml.Region(-11, -8, 20, 16)  # clear of the panels
 def begin(page, **options):
     page.goto("about:blank")
     page.goto(Practice(**options).url)
-    hands = Hands(page)
-    return lambda region=NEAR: hands.read([region], "anywhere")[0]
+    driver = Driver(page)
+    return lambda region=NEAR: driver.read([region], "anywhere")[0]
 
 
 def click(page, cell, **options):
@@ -130,9 +130,9 @@ def test_drags_and_what_becomes_of_tiles(browser, drag, shift, tiles):
         drag_by_hand(page, 300, 0)
         assert page.locator("#anchor").bounding_box()["x"] == 400 + shift
         assert np.array_equal(read(), before)
-        hands, cell = Hands(page), frontier(ml.Game.endless(seed=1), True)[0]
-        hands.do("centre", region=(200, 0, 1, 1))
-        hands.click([ml.Click(cell, "right")], anywhere=True)
+        driver, cell = Driver(page), frontier(ml.Game.endless(seed=1), True)[0]
+        driver.do("centre", region=(200, 0, 1, 1))
+        driver.click([ml.Click(cell, "right")], anywhere=True)
         return read(one((-1, -1))).item(), read(one(cell)).item()
 
     assert browser.call(play) == {"kept": (0, FLAG), "dropped": (HIDDEN, HIDDEN), "stale": (0, HIDDEN)}[tiles]
@@ -183,7 +183,7 @@ def test_chords_and_automatic_flags(browser, switches):
 
     def play(page):
         read = begin(page, seed=1, **switches)
-        Hands(page).do("click", batches=[clues], anywhere=True)
+        Driver(page).do("click", batches=[clues], anywhere=True)
         return read()
 
     for x, y, _, times in clues if switches["chords"] != "none" else ():

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import minelab as ml
-from minelab.bench.game_sets import game_seed
 from minelab.cli import main
 from minelab.formats import layout_sets
+from minelab.game_sets.sets import game_seed
 from minelab.noguess import generator
 
 WEAK = {name: ml.Player([name], allow_guess=False) for name in ("reduction", "subset")}

@@ -89,7 +89,7 @@ def test_a_journal_and_a_recording_rebuild_a_step_from_close_by(tmp_path, monkey
     monkeypatch.setattr(history, "_LEAST_STEPS_A_BATCH", 1)
     session = ml.Session(ml.Game.endless(seed=4, lives=None), record=tmp_path / "game.jsonl")
     made = [session.step() for _ in range(5)]
-    journal = history.Journal(session.storage.snapshot)
+    journal = history.SessionHistory(session.storage.snapshot)
     for _ in range(60):
         made.append(session.step())
         journal.append(made[-1], session.storage.snapshot)

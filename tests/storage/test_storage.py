@@ -3,7 +3,7 @@ import pytest
 
 import minelab as ml
 from minelab import Focus, Status
-from minelab.solver.methods import settle
+from minelab.solver.methods import deduce_best_effort
 
 
 def patch(text, x=0, y=0):
@@ -19,7 +19,7 @@ def test_statuses_focus_and_zones_through_a_step():
     assert (storage.focus((1, 1)), storage.focus((2, 0))) == (Focus.TO_REDUCE, Focus.TO_PROCESS)
     assert storage.zone((2, 0)) == {(2, 0), (2, 1)} and not storage.zone((4, 3))
 
-    settle(storage.knowledge, "sat")
+    deduce_best_effort(storage.knowledge, "sat")
     storage.note_step(*storage.knowledge.take_found(), [(0, 2)])
     expected = {
         (0, 0): Status.SOLVED,
@@ -37,7 +37,7 @@ def test_statuses_focus_and_zones_through_a_step():
 def test_a_change_wakes_only_what_it_touches():
     storage = ml.Storage(ml.Board.blank(ml.Region(0, 0, 0, 0), density=0.3))
     storage.update([patch("...\n.2.\n...", -1000, -1000), patch("...\n.2.\n...", 10**8, 5)])
-    settle(storage.knowledge, "sat")
+    deduce_best_effort(storage.knowledge, "sat")
     before = storage.board
     storage.update([patch("3", -1000, -1000)])
     assert storage.focus((-999, -999)) == Focus.TO_REDUCE

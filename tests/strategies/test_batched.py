@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import minelab as ml
-from minelab.bench.game_sets import arena_for
 from minelab.bench.players import entrants_for
 from minelab.bench.workers.batch import Batch, play_batch
 from minelab.bench.workers.versions import version_of
-from minelab.core.sources import engine_version
+from minelab.game_sets.sets import game_set_for
+from minelab.game_sets.version import engine_version
 from minelab.playing import many
 from minelab.playing.lockstep import Lockstep
 from minelab.solver import methods
@@ -22,7 +22,7 @@ def sheltered(positions):
 
 
 def played(players, board, games, **options):
-    batch = Batch(arena_for(board, 0, **options), entrants_for(players), engine_version(), range(games))
+    batch = Batch(game_set_for(board, 0, **options), entrants_for(players), engine_version(), range(games))
     return play_batch(batch)
 
 
@@ -125,7 +125,7 @@ def test_a_bad_answer_is_named(policy, words):
     with pytest.raises(ml.UsageError, match=words):
         ml.play(ml.Game(4, 3, 2), ml.Batched(policy))
     with pytest.raises(ml.StrategyFailed, match=words):
-        raise played(ml.Batched(policy), "4x3/2", 5).error(arena_for("4x3/2", 0), "strategy")
+        raise played(ml.Batched(policy), "4x3/2", 5).error(game_set_for("4x3/2", 0), "strategy")
 
 
 def test_a_failure_names_its_game_and_line():

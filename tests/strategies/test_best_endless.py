@@ -52,15 +52,18 @@ def test_the_kernel_follows_the_networks():
     player.choose(knowledge, Standing())
     assert len(cells := frontier(knowledge)) > 100
     for cell in cells:
-        judge, risk = player.appraise(knowledge, cell), knowledge.risk(cell)
-        chances = judge.safe_rows[:, FEATURES["safe"].index("chance")]
-        mine, safe = np.exp(policy.mine(judge.mine_row)), chances @ np.exp(policy.safe(judge.safe_rows))
-        np.testing.assert_allclose(judge.points, [mine, safe], rtol=1e-3)
-        np.testing.assert_allclose(
-            judge.indices, mine + judge.discounts * safe * (1 - risk) / risk, rtol=1e-3
+        evaluator, risk = player.appraise(knowledge, cell), knowledge.risk(cell)
+        chances = evaluator.safe_rows[:, FEATURES["safe"].index("chance")]
+        mine, safe = (
+            np.exp(policy.mine(evaluator.mine_row)),
+            chances @ np.exp(policy.safe(evaluator.safe_rows)),
         )
-        above = judge.indices - player.far.indices
-        np.testing.assert_allclose(judge.merits, player.far.indices + np.minimum(above, risk * above))
+        np.testing.assert_allclose(evaluator.points, [mine, safe], rtol=1e-3)
+        np.testing.assert_allclose(
+            evaluator.indices, mine + evaluator.discounts * safe * (1 - risk) / risk, rtol=1e-3
+        )
+        above = evaluator.indices - player.far.indices
+        np.testing.assert_allclose(evaluator.merits, player.far.indices + np.minimum(above, risk * above))
 
 
 @pytest.mark.parametrize("lives, far_clicks", [(None, True), (6, True), (None, False)])

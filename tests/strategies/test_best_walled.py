@@ -7,9 +7,9 @@ import pytest
 import minelab as ml
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.network import fitted
+from minelab.strategies.walled.deep_look_ahead import DEEP_FEATURES, follow
 from minelab.strategies.walled.features import FEATURES, PROGRESS
 from minelab.strategies.walled.fifty_fifties import INSIDE
-from minelab.strategies.walled.lines import DEEP_FEATURES, follow
 from minelab.strategies.walled.position import Position
 
 

@@ -13,9 +13,9 @@ from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.network import fitted
 from minelab.strategies.walled.analysis import PLAYED_OUT
 from minelab.strategies.walled.features import FEATURES
-from minelab.strategies.walled.play_outs import Table, fingerprint, play_out
 from minelab.strategies.walled.position import Position
 from minelab.strategies.walled.race import Race
+from minelab.strategies.walled.rollouts import Table, fingerprint, roll_out
 
 
 def one_in_the_corner(width, height, mines):
@@ -41,7 +41,7 @@ def test_play_outs_average_to_the_exact_chances(text):
         [knowledge.plane.index(cell) for cell in exact.candidates[["x", "y"]].to_numpy().tolist()]
     )
     arguments = Table.of(knowledge.key), fitted("walled", FEATURES), np.array([0, 2**60])
-    results = play_out(Position(knowledge.key).known, cells, np.arange(1000), *arguments)
+    results = roll_out(Position(knowledge.key).known, cells, np.arange(1000), *arguments)
     errors = results.mean(axis=0) - exact.candidates["win"]
     margin = 4 * results.std(axis=0) / len(results) ** 0.5
     assert (errors < margin + 1e-9).all()

@@ -72,7 +72,7 @@ def test_a_cell_too_hard_to_look_into_teaches_nothing():
     cell = next(
         cell for cell in field.cells() if knowledge.code(cell) == HIDDEN and knowledge.is_estimated(cell)
     )
-    judge = player.appraise(knowledge, cell)
-    assert judge.safe_rows[:, FEATURES["safe"].index("chance")].tolist() == [1] + [0] * 8
-    assert judge.safe_rows[0, FEATURES["safe"].index("progress")] == 0
-    assert judge.indices == pytest.approx(np.clip(judge.indices, 1, 1e6))
+    evaluator = player.appraise(knowledge, cell)
+    assert evaluator.safe_rows[:, FEATURES["safe"].index("chance")].tolist() == [1] + [0] * 8
+    assert evaluator.safe_rows[0, FEATURES["safe"].index("progress")] == 0
+    assert evaluator.indices == pytest.approx(np.clip(evaluator.indices, 1, 1e6))

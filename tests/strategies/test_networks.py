@@ -7,8 +7,8 @@ from minelab.fitting.walled_samples import Round
 from minelab.strategies.endless import networks
 from minelab.strategies.endless.player import fitted_policy
 from minelab.strategies.network import FOLDER, Network, feature_names, feature_row
+from minelab.strategies.walled.deep_look_ahead import DEEP_FEATURES
 from minelab.strategies.walled.features import FEATURES
-from minelab.strategies.walled.lines import DEEP_FEATURES
 
 
 def test_a_row_names_its_floats_in_order():

@@ -8,18 +8,18 @@ from math import inf
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from minelab.bench.figures import totals_of, wrong_claims_of
-from minelab.bench.game_sets import Arena, Endless, Layouts, game_seed, max_score_of, part
+from minelab.bench.game_metrics import totals_of, wrong_claims_of
 from minelab.bench.workers.entrants import Entrant, inputs_of, turn_of
 from minelab.bench.workers.failure import Failure, own_frames
 from minelab.bench.workers.inputs import Inputs, current_digest
 from minelab.bench.workers.pickling import seed_generators
 from minelab.cells import Cell
 from minelab.core.board import Board
-from minelab.core.sources import engine_version
 from minelab.decide.player import DEFAULT_SOLVER, Player
 from minelab.errors import UsageError
 from minelab.game.game import Game
+from minelab.game_sets.sets import Endless, GameSet, Layouts, game_seed, max_score_of, part
+from minelab.game_sets.version import engine_version
 from minelab.playing.fast import play
 from minelab.playing.lockstep import Ending, Lockstep, can_play_in_lockstep, warm_up_lockstep
 from minelab.playing.session import Session
@@ -36,7 +36,7 @@ Row = dict[str, Any]
 
 
 class Batch(NamedTuple):
-    arena: Arena
+    game_set: GameSet
     entrants: list[Entrant]
     engine: str
     numbers: range
@@ -49,10 +49,10 @@ class Batch(NamedTuple):
 
     @property
     def allows_lockstep(self) -> bool:
-        return not (self.totals or isinstance(self.arena, Endless))
+        return not (self.totals or isinstance(self.game_set, Endless))
 
     def of(self, numbers: range) -> "Batch":
-        return self._replace(arena=part(self.arena, numbers), numbers=numbers)
+        return self._replace(game_set=part(self.game_set, numbers), numbers=numbers)
 
     def only(self, names: Collection[str]) -> "Batch":
         return self._replace(entrants=[entrant for entrant in self.entrants if entrant.name in names])
@@ -112,17 +112,17 @@ def play_batch(
 def _play_together(
     batch: Batch, entrant: Entrant, player: Player, announce: Callable[[str, int], None] | None
 ) -> Played | Failure:
-    arena, rows, seconds = batch.arena, [], 0.0
+    game_set, rows, seconds = batch.game_set, [], 0.0
     warm_up_lockstep()
-    size = max(_MOST_CELLS_A_CALL // arena.game(batch.numbers[0]).blank_board().region.area, 1)
+    size = max(_MOST_CELLS_A_CALL // game_set.game(batch.numbers[0]).blank_board().region.area, 1)
     for numbers in (batch.numbers[first : first + size] for first in range(0, len(batch.numbers), size)):
         if announce:
             announce(entrant.name, numbers[0])
         started = perf_counter()
-        games = [arena.game(number) for number in numbers]
+        games = [game_set.game(number) for number in numbers]
         lockstep = Lockstep(games)
         try:
-            seed_generators(game_seed(arena.seed, numbers[0]))
+            seed_generators(game_seed(game_set.seed, numbers[0]))
             with turn_of(entrant):
                 endings = lockstep.play(player)
         except BaseException as error:  # noqa: BLE001 - the policy may raise anything
@@ -131,7 +131,7 @@ def _play_together(
                 what += f" (this game's position was the first of {len(asked):,} in one call)"
             place = asked.item(error.index if isinstance(error, NoScore) else 0)
             return Failure(entrant.name, numbers[place], what, lockstep.board(place), own_frames(error))
-        rows += [_row(arena, entrant, *each) for each in zip(numbers, games, endings, strict=True)]
+        rows += [_row(game_set, entrant, *each) for each in zip(numbers, games, endings, strict=True)]
         seconds += perf_counter() - started - lockstep.policy_seconds
     return Played(batch.numbers, {entrant.name: rows}, seconds, {}, {})
 
@@ -145,8 +145,8 @@ def check_engine(callers: str, own: str) -> None:
 
 
 def _play_game(batch: Batch, number: int, entrant: Entrant, players: dict[str, Player]) -> Row | Failure:
-    arena = batch.arena
-    game, max_score = arena.game(number), max_score_of(arena)
+    game_set = batch.game_set
+    game, max_score = game_set.game(number), max_score_of(game_set)
     try:
         with turn_of(entrant):
             # A fresh copy, so that what a function remembers cannot depend on which games shared its batch.
@@ -154,7 +154,7 @@ def _play_game(batch: Batch, number: int, entrant: Entrant, players: dict[str, P
             if fresh or entrant.name not in players:
                 players[entrant.name] = pickle.loads(entrant.pickle)
             if not entrant.built_in:
-                seed_generators(game_seed(arena.seed, number))
+                seed_generators(game_seed(game_set.seed, number))
             if batch.totals:
                 forget_answers()  # or the first player would pay for the SAT of all
             player, started = players[entrant.name], perf_counter()
@@ -171,15 +171,15 @@ def _play_game(batch: Batch, number: int, entrant: Entrant, players: dict[str, P
     won = outcome.won if max_score is None else outcome.score >= max_score
     cleared = outcome.cleared if max_score is None else None
     ending = Ending(won, outcome.guesses, seconds, outcome.score, outcome.lives_lost, cleared)
-    row = _row(arena, entrant, number, game, ending)
+    row = _row(game_set, entrant, number, game, ending)
     if entrant.settings["own_stages"]:
         row |= wrong_claims_of(outcome)
     return row | totals_of(session) if session else row
 
 
-def _row(arena: Arena, entrant: Entrant, number: int, game: Game, ending: Ending) -> Row:
+def _row(game_set: GameSet, entrant: Entrant, number: int, game: Game, ending: Ending) -> Row:
     guesses: list[Cell] = ending.guesses
-    if isinstance(arena, Layouts) and game.start:  # which was opened for the player
+    if isinstance(game_set, Layouts) and game.start:  # which was opened for the player
         guesses = [game.start, *guesses]
     return {
         "strategy": entrant.name,
@@ -201,7 +201,7 @@ def warm_up(batch: Batch) -> None:
         # Default settings, as the entrant's own may be slow.
         strategy = player.strategy if isinstance(player.strategy, str) else DEFAULT_STRATEGY
         stepwise = batch.totals or entrant.settings["own_stages"] or entrant.settings["own_planner"]
-        _warm_up(player.solver or DEFAULT_SOLVER, strategy, isinstance(batch.arena, Endless), stepwise)
+        _warm_up(player.solver or DEFAULT_SOLVER, strategy, isinstance(batch.game_set, Endless), stepwise)
 
 
 @cache

@@ -38,7 +38,7 @@ def raise_failure(result: Played | Failure, batch: Batch) -> Played:
     if isinstance(result, Failure):
         (settings,) = (entrant.settings for entrant in batch.entrants if entrant.name == result.strategy)
         is_whole = settings["own_stages"] or settings["own_planner"]
-        raise result.error(batch.arena, "player" if is_whole else "strategy")
+        raise result.error(batch.game_set, "player" if is_whole else "strategy")
     return result
 
 

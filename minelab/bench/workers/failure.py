@@ -5,9 +5,9 @@ import sys
 import traceback
 from typing import NamedTuple
 
-from minelab.bench.game_sets import Arena, Layouts, game_seed
 from minelab.core.board import Board
 from minelab.errors import StrategyFailed
+from minelab.game_sets.sets import GameSet, Layouts, game_seed
 
 _MOST_FRAMES = 12
 
@@ -36,9 +36,11 @@ class Failure(NamedTuple):
     board: Board | None = None
     frames: tuple[Frame, ...] = ()
 
-    def error(self, arena: Arena, role: str) -> StrategyFailed:
+    def error(self, game_set: GameSet, role: str) -> StrategyFailed:
         seed = (
-            "" if isinstance(arena, Layouts) else f" (the Game with seed={game_seed(arena.seed, self.game)})"
+            ""
+            if isinstance(game_set, Layouts)
+            else f" (the Game with seed={game_seed(game_set.seed, self.game)})"
         )
         message = f"the {role} {self.strategy} failed in game {self.game}{seed}: {self.what}"
         error = StrategyFailed(message, self.strategy, self.game, self.board)

@@ -19,7 +19,8 @@ from minelab.bench.workers.bytecode import Import, code_parts, imports_in, instr
 from minelab.bench.workers.inputs import file_digest
 from minelab.bench.workers.pickling import OF_THE_PROCESS
 from minelab.bench.workers.user_modules import file_of, is_users
-from minelab.core.sources import digest, engine_version
+from minelab.core.sources import digest
+from minelab.game_sets.version import engine_version
 
 _PLAIN = (type(None), type(...), bool, int, float, complex, str, bytes)
 _MOST_TEXTS = 10_000  # a table of a million positions is not searched for the names of files

@@ -5,9 +5,10 @@ from typing import Any
 
 from minelab.bench.workers.fingerprints import Fingerprint
 from minelab.bench.workers.user_modules import ModuleScope
-from minelab.core.sources import digest, engine_version
+from minelab.core.sources import digest
 from minelab.decide.player import Player, as_player
 from minelab.errors import UsageError
+from minelab.game_sets.version import engine_version
 from minelab.strategies.base import Strategy
 from minelab.strategies.batched import Batched
 

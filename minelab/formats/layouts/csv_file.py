@@ -13,7 +13,7 @@ import numpy as np
 from minelab.cells import Cell
 from minelab.core.levels import LEVELS
 from minelab.core.text.decoding import decoded
-from minelab.display import inert, printable
+from minelab.display import printable, spreadsheet_safe
 from minelab.errors import FormatError, UsageError
 from minelab.formats.format import Format, Request
 from minelab.formats.source import Source
@@ -128,7 +128,7 @@ def _header(lines: list[str]) -> tuple[int, str, list[str]]:
 
 def _column_name(field: str) -> str:
     """It may name an outside player, who will be printed and written into tables."""
-    return inert(re.sub(r"[\s-]+", "_", field.strip().strip('"').strip().lower()))
+    return spreadsheet_safe(re.sub(r"[\s-]+", "_", field.strip().strip('"').strip().lower()))
 
 
 def _pair(row: dict[str, str], columns: tuple[str, str], line: int) -> tuple[int, int] | None:

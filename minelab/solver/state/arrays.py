@@ -117,7 +117,7 @@ def unmark(known: Known, cell: int, bits: int) -> None:
 
 
 @inline
-def _wake_onto(known: Known, cell: int, waiting: int) -> int:
+def _queue_onto(known: Known, cell: int, waiting: int) -> int:
     """Takes and returns the length of `to_reduce`."""
     marks = known.marks[np.uint64(cell)]
     is_asleep = (known.cells[np.uint64(cell)] <= 8) & (marks & TO_REDUCE == 0)
@@ -126,8 +126,8 @@ def _wake_onto(known: Known, cell: int, waiting: int) -> int:
 
 
 @inline
-def wake(known: Known, cell: int) -> None:
-    known.to_reduce[0] = _wake_onto(known, cell, i64(known.to_reduce[0]))
+def queue_clue(known: Known, cell: int) -> None:
+    known.to_reduce[0] = _queue_onto(known, cell, i64(known.to_reduce[0]))
 
 
 @inline
@@ -141,10 +141,10 @@ def learn(known: Known, cell: int, code: int) -> None:
         known.tally[MINES_LEFT] -= code == MINE
         waiting = i64(known.to_reduce[0])
         for other in around(known.tiles, known.stride, cell):
-            waiting = _wake_onto(known, other, waiting)
+            waiting = _queue_onto(known, other, waiting)
         known.to_reduce[0] = waiting
     if code <= 8:
-        wake(known, cell)
+        queue_clue(known, cell)
 
 
 @inline
@@ -173,7 +173,7 @@ def learn_all(known: Known, cells: np.ndarray, codes: np.ndarray) -> None:
 
 
 @inline
-def demand(known: Known, clue: int) -> tuple[int, int]:
+def remaining_counts(known: Known, clue: int) -> tuple[int, int]:
     """The mines that a clue still needs, and its undecided neighbours."""
     both = 0
     for cell in around(known.tiles, known.stride, clue):
@@ -190,10 +190,10 @@ def mark_processed(known: Known) -> None:
 
 
 @routine
-def wake_all(known: Known) -> None:
+def queue_all_clues(known: Known) -> None:
     for cell in range(len(known.cells)):
         if known.marks[cell] & ACTIVE:
-            wake(known, cell)
+            queue_clue(known, cell)
 
 
 @kernel

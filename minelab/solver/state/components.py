@@ -6,7 +6,7 @@ from minelab.cells import HIDDEN
 from minelab.kernels.addressing import around
 from minelab.kernels.jit import i64, kernel, subroutine
 from minelab.kernels.records import record
-from minelab.solver.state.arrays import ACTIVE, Known, demand, put_if, stack_marked
+from minelab.solver.state.arrays import ACTIVE, Known, put_if, remaining_counts, stack_marked
 
 CLUE = record(
     ("cell", "i4"),
@@ -71,7 +71,7 @@ def _gather_into(
         while done < clue_count and fitted:
             clue = clues[done]
             clue.component = component
-            clue.need, clue.room = demand(known, i64(clue.cell))
+            clue.need, clue.room = remaining_counts(known, i64(clue.cell))
             # A zone's cells are all met from the same clue, so only this clue's new zones can match.
             first_new = zone_count
             cells = around(known.tiles, known.stride, i64(clue.cell))

@@ -15,7 +15,7 @@ from minelab.solver.state.arrays import (
     Known,
     decide,
     decide_around,
-    demand,
+    remaining_counts,
     unmark,
 )
 
@@ -26,7 +26,7 @@ def reduce(known: Known) -> int:
     marks = known.marks
     while known.to_reduce[0]:
         clue = pop(known.to_reduce)
-        need, room = demand(known, clue)
+        need, room = remaining_counts(known, clue)
         if need < 0 or need > room:
             push(known.to_reduce, clue)
             known.tally[CONFLICT] = clue
@@ -69,7 +69,7 @@ def _compare(known: Known, big: int, small: int) -> None:
     own = 0
     for cell in around(known.tiles, known.stride, big):
         own += _is_own(known, cell, small)
-    if demand(known, big)[0] - demand(known, small)[0] == own:
+    if remaining_counts(known, big)[0] - remaining_counts(known, small)[0] == own:
         for cell in around(known.tiles, known.stride, big):
             if _is_own(known, cell, small):
                 decide(known, cell, i64(MINE))

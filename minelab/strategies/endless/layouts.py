@@ -1,4 +1,4 @@
-"""Imagined layouts of a window's mines, and how a blast spreads through them.
+"""Sampled layouts of a window's mines, and how a blast spreads through them.
 
 A word has a bit for each layout. Each cell is a mine in a share of them that equals its risk, whatever the others are.
 A blast is not followed beyond a *deep* mine, one with only untouched cells around it: that would add most of the noise.
@@ -28,7 +28,7 @@ _FLOOD = record(
 )
 
 
-class Layouts(NamedTuple):
+class SampledLayouts(NamedTuple):
     dice: np.ndarray  # [n, row]: a word in which n bits are set. Each draw starts at another row
     floods: np.ndarray  # [draw, cell] of _FLOOD; nothing is lit between blasts
     relaid: np.ndarray  # a stack of the cells that are not laid by the window's risks
@@ -36,12 +36,12 @@ class Layouts(NamedTuple):
     queue: np.ndarray
 
 
-def new_layouts(window: Window, draws: int) -> Layouts:
+def new_layouts(window: Window, draws: int) -> SampledLayouts:
     floods, inner = np.zeros((draws, SIDE, SIDE), _FLOOD), slice(window.first + 1, window.end - 1)
     floods["is_edge"] = True
     floods["is_edge"][:, inner, inner] = False
     dice = _dice(window.first)  # so that a near window and a wide one do not share their luck
-    return Layouts(
+    return SampledLayouts(
         dice, floods.reshape(draws, -1), np.zeros(_QUEUE, np.int32), *np.zeros((2, _QUEUE), np.int64)
     )
 
@@ -53,12 +53,12 @@ def _dice(seed: int) -> np.ndarray:
 
 
 @inline
-def _mined(layouts: Layouts, draw: int, at: int, risk: float) -> int:
+def _mined(layouts: SampledLayouts, draw: int, at: int, risk: float) -> int:
     return layouts.dice[np.uint64(risk * LAYOUTS + _HALF), np.uint64(at + draw * SIDE)]
 
 
 @subroutine
-def lay(window: Window, layouts: Layouts) -> None:
+def lay(window: Window, layouts: SampledLayouts) -> None:
     """Lay the mines of a window that has just been loaded."""
     first, end = window.first, window.end
     for draw in range(len(layouts.floods)):
@@ -72,7 +72,7 @@ def lay(window: Window, layouts: Layouts) -> None:
 
 
 @inline
-def relay(layouts: Layouts, at: int, risk: float, only_lower: bool) -> None:
+def relay(layouts: SampledLayouts, at: int, risk: float, only_lower: bool) -> None:
     """Give a cell another risk until `restore`."""
     push(layouts.relaid, at)
     for draw in range(len(layouts.floods)):
@@ -81,7 +81,7 @@ def relay(layouts: Layouts, at: int, risk: float, only_lower: bool) -> None:
 
 
 @inline
-def restore(window: Window, layouts: Layouts) -> None:
+def restore(window: Window, layouts: SampledLayouts) -> None:
     while layouts.relaid[0]:
         at = pop(layouts.relaid)
         for draw in range(len(layouts.floods)):
@@ -89,7 +89,7 @@ def restore(window: Window, layouts: Layouts) -> None:
 
 
 @subroutine
-def spread_blast(layouts: Layouts, draw: int, start: int) -> int:
+def spread_blast(layouts: SampledLayouts, draw: int, start: int) -> int:
     """Light the cells that a blast comes to, and list them in `layouts.met`. Returns how many there are.
 
     It has no branch for the processor to guess: a list is always written, and grows only if it should.

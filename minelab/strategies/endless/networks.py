@@ -49,7 +49,7 @@ _SURVEY_WIDTH, _BLAST_WIDTH = len(FEATURES["survey"]), len(feature_names(BLAST))
 _LEAST_RISK = 1e-3  # keeps indices small enough for ties to mean something
 
 
-class Judge(NamedTuple):
+class GuessEvaluator(NamedTuple):
     shapes: np.ndarray  # [network]: its numbers of features, outputs and units
     limits: np.ndarray  # [network, feature, low or high]
     weights: np.ndarray  # [network, feature or bias, unit]; the first units are the outputs' linear parts
@@ -69,7 +69,7 @@ class Judge(NamedTuple):
     merits: np.ndarray  # [mood]
 
 
-def new_judge(policy: Policy, density: float) -> Judge:
+def new_judge(policy: Policy, density: float) -> GuessEvaluator:
     """With no discounts, prices or floors."""
     shapes = np.array([(*net.linear.shape, len(net.offset) + len(net.bias)) for net in policy])
     features, heads, units = shapes.max(axis=0)
@@ -85,99 +85,113 @@ def new_judge(policy: Policy, density: float) -> Judge:
     rows = np.zeros(len(FEATURES["mine"])), np.zeros((9, len(FEATURES["safe"])))
     prices, floors, binding, indices, merits = np.zeros((5, MOODS))
     points = np.zeros((2, MOODS))
-    return Judge(*networks, density, np.ones(MOODS), prices, floors, binding, *rows, points, indices, merits)
+    return GuessEvaluator(
+        *networks, density, np.ones(MOODS), prices, floors, binding, *rows, points, indices, merits
+    )
 
 
 @subroutine
 def _add_features(
-    judge: Judge, net: int, row: np.ndarray, first: int, start: np.ndarray, units: np.ndarray
+    evaluator: GuessEvaluator, net: int, row: np.ndarray, first: int, start: np.ndarray, units: np.ndarray
 ) -> None:
     """Set the units to `start` plus the network's features from `first`, as far as the row holds them."""
-    weights, limits, count = judge.weights[net], judge.limits[net], np.uint64(judge.shapes[net, 2])
+    weights, limits, count = (
+        evaluator.weights[net],
+        evaluator.limits[net],
+        np.uint64(evaluator.shapes[net, 2]),
+    )
     for unit in range(count):
         units[unit] = start[unit]
-    for i in range(np.uint64(first), np.uint64(min(judge.shapes[net, 0], len(row)))):
+    for i in range(np.uint64(first), np.uint64(min(evaluator.shapes[net, 0], len(row)))):
         value = np.float32(min(max(row[i], limits[i, 0]), limits[i, 1]))
         for unit in range(count):
             units[unit] += value * weights[i, unit]
 
 
 @inline
-def _begin(judge: Judge, net: int, units: np.ndarray) -> None:
-    _add_features(judge, net, judge.mine_row, i64(0), judge.weights[net, judge.shapes[net, 0]], units)
+def _begin(evaluator: GuessEvaluator, net: int, units: np.ndarray) -> None:
+    _add_features(
+        evaluator, net, evaluator.mine_row, i64(0), evaluator.weights[net, evaluator.shapes[net, 0]], units
+    )
 
 
 @subroutine
-def _finish(judge: Judge, net: int) -> None:
+def _finish(evaluator: GuessEvaluator, net: int) -> None:
     """Leave a network's points in the first units."""
-    units, heads, count = judge.units, np.uint64(judge.shapes[net, 1]), np.uint64(judge.shapes[net, 2])
+    units, heads, count = (
+        evaluator.units,
+        np.uint64(evaluator.shapes[net, 1]),
+        np.uint64(evaluator.shapes[net, 2]),
+    )
     for head in range(heads):
-        output, total = judge.outputs[net, head], units[head]
+        output, total = evaluator.outputs[net, head], units[head]
         for unit in range(heads, count):
             total += max(units[unit], np.float32(0)) * output[unit]
         units[head] = math.exp(total)
 
 
 @inline
-def _run(judge: Judge, net: int) -> None:
-    _begin(judge, net, judge.units)
-    _finish(judge, net)
+def _run(evaluator: GuessEvaluator, net: int) -> None:
+    _begin(evaluator, net, evaluator.units)
+    _finish(evaluator, net)
 
 
 @inline
-def _rate(judge: Judge, mood: int, mine: float, safe: float, risk: float) -> None:
+def _rate(evaluator: GuessEvaluator, mood: int, mine: float, safe: float, risk: float) -> None:
     """Keep these points, with their index and merit, unless a lower index is binding."""
-    index = mine + judge.discounts[mood] * safe * ((1 - risk) / max(risk, _LEAST_RISK))
-    if judge.indices[mood] >= min(index, judge.binding[mood]):
-        judge.points[0, mood], judge.points[1, mood], judge.indices[mood] = mine, safe, index
-        judge.merits[mood] = index - max(index - judge.prices[mood], 0.0) * (1 - max(risk, _LEAST_RISK))
+    index = mine + evaluator.discounts[mood] * safe * ((1 - risk) / max(risk, _LEAST_RISK))
+    if evaluator.indices[mood] >= min(index, evaluator.binding[mood]):
+        evaluator.points[0, mood], evaluator.points[1, mood], evaluator.indices[mood] = mine, safe, index
+        evaluator.merits[mood] = index - max(index - evaluator.prices[mood], 0.0) * (
+            1 - max(risk, _LEAST_RISK)
+        )
 
 
 @inline
-def _passes(judge: Judge, sieve: int, risk: float) -> bool:
-    _run(judge, sieve)
+def _passes(evaluator: GuessEvaluator, sieve: int, risk: float) -> bool:
+    _run(evaluator, sieve)
     passes = False
     for mood in range(MOODS):
-        _rate(judge, mood, float(judge.units[mood]), float(judge.units[MOODS + mood]), risk)
-        passes |= judge.indices[mood] >= judge.floors[mood]
+        _rate(evaluator, mood, float(evaluator.units[mood]), float(evaluator.units[MOODS + mood]), risk)
+        passes |= evaluator.indices[mood] >= evaluator.floors[mood]
     return passes
 
 
 @subroutine
-def sift(judge: Judge, near: View, cell: int, open_ground: float) -> bool:
+def sift(evaluator: GuessEvaluator, near: View, cell: int, open_ground: float) -> bool:
     """Whether a cell passes both sieves, which are fitted to overrate it. The view is that of its block."""
-    window, at, row = near.window, place(cell), judge.mine_row.view(_MINE_ROW)[0]
+    window, at, row = near.window, place(cell), evaluator.mine_row.view(_MINE_ROW)[0]
     for mood in range(MOODS):
-        judge.indices[mood] = math.inf
-    glance(window, at, judge.density, open_ground, row)
-    if not _passes(judge, i64(_GLANCE), window.risk[at]):
+        evaluator.indices[mood] = math.inf
+    glance(window, at, evaluator.density, open_ground, row)
+    if not _passes(evaluator, i64(_GLANCE), window.risk[at]):
         return False
     survey(window, near.layouts, at, row)
-    follow_blast(near, at, judge.mine_row[_SURVEY_WIDTH - _BLAST_WIDTH : _SURVEY_WIDTH])
-    return _passes(judge, i64(_SURVEY), window.risk[at])
+    follow_blast(near, at, evaluator.mine_row[_SURVEY_WIDTH - _BLAST_WIDTH : _SURVEY_WIDTH])
+    return _passes(evaluator, i64(_SURVEY), window.risk[at])
 
 
 @subkernel
-def judge_closely(known: Known, judge: Judge, wide: View, cell: int) -> None:
+def judge_closely(known: Known, evaluator: GuessEvaluator, wide: View, cell: int) -> None:
     """The cell has just been sifted."""
-    window, shared = wide.window, judge.mine_row
-    if_mine(known, window, wide.layouts, cell, judge.density, shared.view(_MINE_ROW)[0])
+    window, shared = wide.window, evaluator.mine_row
+    if_mine(known, window, wide.layouts, cell, evaluator.density, shared.view(_MINE_ROW)[0])
     follow_blast(wide, place(cell), shared[-_BLAST_WIDTH:])
-    _run(judge, i64(_MINE))
+    _run(evaluator, i64(_MINE))
     points = np.zeros((2, MOODS))
     for mood in range(MOODS):
-        points[0, mood] = judge.units[mood]
-    rows, named = judge.safe_rows, judge.safe_rows.view(SAFE_ROW)[:, 0]
-    numbers = if_safe(known, window, cell, judge.density, named)
+        points[0, mood] = evaluator.units[mood]
+    rows, named = evaluator.safe_rows, evaluator.safe_rows.view(SAFE_ROW)[:, 0]
+    numbers = if_safe(known, window, cell, evaluator.density, named)
     for n in range(numbers, len(rows)):
         named[n].chance = 0.0
-    _begin(judge, i64(_SAFE), judge.begun)
+    _begin(evaluator, i64(_SAFE), evaluator.begun)
     for n in range(numbers):
         for i in range(len(shared)):
             rows[n, i] = shared[i]
-        _add_features(judge, i64(_SAFE), rows[n], len(shared), judge.begun, judge.units)
-        _finish(judge, i64(_SAFE))
+        _add_features(evaluator, i64(_SAFE), rows[n], len(shared), evaluator.begun, evaluator.units)
+        _finish(evaluator, i64(_SAFE))
         for mood in range(MOODS):
-            points[1, mood] += named[n].chance * judge.units[mood]
+            points[1, mood] += named[n].chance * evaluator.units[mood]
     for mood in range(MOODS):
-        _rate(judge, mood, points[0, mood], points[1, mood], window.risk[place(cell)])
+        _rate(evaluator, mood, points[0, mood], points[1, mood], window.risk[place(cell)])

@@ -12,7 +12,7 @@ from minelab.kernels.plane import EndlessPlane
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.base import Columns
 from minelab.strategies.endless.features.view import new_views
-from minelab.strategies.endless.networks import BOLD, CAUTIOUS, FEATURES, Judge, Policy, new_judge
+from minelab.strategies.endless.networks import BOLD, CAUTIOUS, FEATURES, GuessEvaluator, Policy, new_judge
 from minelab.strategies.endless.ranking import (
     appraise,
     best_nearby,
@@ -48,9 +48,9 @@ class FarClick(NamedTuple):
 
 
 def far_click(policy: Policy, density: float) -> FarClick:
-    judge, nothing_open = new_judge(policy, density), Knowledge.blank(EndlessPlane(), None, density).known
-    appraise(nothing_open, judge, new_views(), new_ranking(1), 0)
-    mine, safe = judge.points
+    evaluator, nothing_open = new_judge(policy, density), Knowledge.blank(EndlessPlane(), None, density).known
+    appraise(nothing_open, evaluator, new_views(), new_ranking(1), 0)
+    mine, safe = evaluator.points
     safe = safe * (1 - density) / max(density, _LEAST_DENSITY)
     indices = (mine + safe) / (1 + AVERSIONS * safe)  # solves index = mine + discount * safe
     return FarClick(indices, np.maximum(1 - AVERSIONS * indices, 0.01))
@@ -61,10 +61,10 @@ class EndlessPlayer:
 
     def __init__(self, policy: Policy, density: float, far_clicks: bool, cautious: bool) -> None:
         self.far = far_click(policy, density)
-        self.judge = new_judge(policy, density)._replace(
+        self.evaluator = new_judge(policy, density)._replace(
             discounts=self.far.discounts, prices=self.far.indices
         )
-        self.judge.floors[:] = self.far.indices
+        self.evaluator.floors[:] = self.far.indices
         self.views, self.ranking = new_views(), new_ranking(1)
         self._far_clicks, self._cautious = True, cautious
         self._ring, self._far_cells = 0, _ring_of_lattice(0)
@@ -98,8 +98,8 @@ class EndlessPlayer:
             lenience = _CLOSER * merit / self.far.indices[mood]
 
     def _refresh(self, knowledge: Knowledge, lenience: float) -> None:
-        judge = self._lenient(lenience)
-        while not refresh(knowledge.known, judge, self.views, self.ranking, self._far_clicks):
+        evaluator = self._lenient(lenience)
+        while not refresh(knowledge.known, evaluator, self.views, self.ranking, self._far_clicks):
             pass
 
     def _promising_blocks(self, knowledge: Knowledge, mood: int) -> tuple[list[int], float]:
@@ -126,33 +126,33 @@ class EndlessPlayer:
         others = sorted(scores.keys() - {chosen}, key=lambda cell: (-round(scores[cell], 6), cell))
         rows = []
         for cell in [chosen, *others[: _MOST_CANDIDATES - 1]]:
-            judge = self.appraise(knowledge, cell, lenience if cell in scores else 0.0)
-            mine, safe = judge.points[:, mood]
-            risk, index = knowledge.risk(cell), judge.indices[mood]
-            surplus = risk * (index - judge.prices[mood])
-            rows.append((*cell, risk, mine, safe * judge.discounts[mood], index, surplus))
+            evaluator = self.appraise(knowledge, cell, lenience if cell in scores else 0.0)
+            mine, safe = evaluator.points[:, mood]
+            risk, index = knowledge.risk(cell), evaluator.indices[mood]
+            surplus = risk * (index - evaluator.prices[mood])
+            rows.append((*cell, risk, mine, safe * evaluator.discounts[mood], index, surplus))
         names = ("x", "y", "risk", "points_if_mine", "points_if_safe", "score", "surplus")
         return dict(zip(names, map(np.array, zip(*rows, strict=True)), strict=True))
 
     def judge_block(self, knowledge: Knowledge, cell: int, lenience: float) -> np.ndarray:
         """After `choose`: a row for each candidate in the cell's block, which begins with its cell and its merits."""
-        judge = self._lenient(lenience)
-        return judge_block(knowledge.known, judge, self.views, self.ranking, cell, self._far_clicks)
+        evaluator = self._lenient(lenience)
+        return judge_block(knowledge.known, evaluator, self.views, self.ranking, cell, self._far_clicks)
 
-    def appraise(self, knowledge: Knowledge, cell: Cell, lenience: float = 0.0) -> Judge:
+    def appraise(self, knowledge: Knowledge, cell: Cell, lenience: float = 0.0) -> GuessEvaluator:
         """After `choose`: the judge, holding what it makes of a candidate or of a far cell."""
         index = 0 if is_far(knowledge, cell) else knowledge.plane.index(cell)  # slot 0 is never touched
         appraise(knowledge.known, self._lenient(lenience), self.views, self.ranking, index)
-        return self.judge
+        return self.evaluator
 
-    def _lenient(self, share: float) -> Judge:
+    def _lenient(self, share: float) -> GuessEvaluator:
         """The judge, with floors that are this share of the usual."""
-        return self.judge._replace(floors=self.judge.floors * share)
+        return self.evaluator._replace(floors=self.evaluator.floors * share)
 
     def keep_to_frontier(self) -> bool:
         changed, self._far_clicks = self._far_clicks, False
         # A sieve's index is then a bound, so the best cell is the same whichever blocks have had a close look.
-        self.judge.binding[:] = self.far.indices
+        self.evaluator.binding[:] = self.far.indices
         self.ranking.stale[:] = ALL_BLOCKS
         return changed
 

@@ -18,7 +18,7 @@ from minelab.kernels.addressing import (
 from minelab.kernels.jit import i64, inline, kernel, lowest_bit, routine, subroutine
 from minelab.solver.state.arrays import Known
 from minelab.strategies.endless.features.view import Views, load_view
-from minelab.strategies.endless.networks import MOODS, Judge, judge_closely, sift
+from minelab.strategies.endless.networks import MOODS, GuessEvaluator, judge_closely, sift
 from minelab.strategies.endless.window import NEAR, Window, place, untouched
 from minelab.strategies.safest import TIE
 
@@ -78,7 +78,12 @@ def _crowding(known: Known, ranking: Ranking, cell: int) -> int:
 
 @kernel
 def judge_block(
-    known: Known, judge: Judge, views: Views, ranking: Ranking, within: int, beyond_frontier: bool
+    known: Known,
+    evaluator: GuessEvaluator,
+    views: Views,
+    ranking: Ranking,
+    within: int,
+    beyond_frontier: bool,
 ) -> np.ndarray:
     """A row for each candidate in a cell's block: its cell, its merit in each mood, and 1 if it had a close look."""
     tile, block = within // TILE_CELLS, block_of(within)
@@ -88,19 +93,19 @@ def judge_block(
         decided += i64(ranking.decided[other // TILE_CELLS, block_of(other)])
     rows = np.zeros((BLOCK * BLOCK, MOODS + 2))
     if decided and ranking.decided[tile, block] < BLOCK * BLOCK:
-        load_view(known, corner, judge.density, views.near)
+        load_view(known, corner, evaluator.density, views.near)
         has_wide = False
         for i in range(BLOCK * BLOCK):
             cell = corner + i // BLOCK * TILE + i % BLOCK
             if _is_candidate(known, views.near.window, cell, beyond_frontier):
-                if sift(judge, views.near, cell, 1 - ranking.crowding[tile, block] / _LEVELS):
+                if sift(evaluator, views.near, cell, 1 - ranking.crowding[tile, block] / _LEVELS):
                     if not has_wide:
-                        load_view(known, corner, judge.density, views.wide)
-                    judge_closely(known, judge, views.wide, cell)
+                        load_view(known, corner, evaluator.density, views.wide)
+                    judge_closely(known, evaluator, views.wide, cell)
                     has_wide, rows[count, -1] = True, 1
                 rows[count, 0] = cell
                 for mood in range(MOODS):
-                    rows[count, 1 + mood] = judge.merits[mood]
+                    rows[count, 1 + mood] = evaluator.merits[mood]
                 count += 1
     return rows[:count]
 
@@ -139,7 +144,9 @@ def _note_change(known: Known, ranking: Ranking, tile: int, block: int) -> None:
 
 
 @kernel
-def refresh(known: Known, judge: Judge, views: Views, ranking: Ranking, beyond_frontier: bool) -> bool:
+def refresh(
+    known: Known, evaluator: GuessEvaluator, views: Views, ranking: Ranking, beyond_frontier: bool
+) -> bool:
     """Score the stale blocks again. False if some are left, so that Python can see Ctrl-C."""
     for tile in range(1, len(known.tiles)):
         touched = i64(known.touched[tile])
@@ -154,10 +161,10 @@ def refresh(known: Known, judge: Judge, views: Views, ranking: Ranking, beyond_f
                 return False
             block = lowest_bit(i64(ranking.stale[tile]))
             ranking.stale[tile] &= ranking.stale[tile] - 1
-            rows = judge_block(known, judge, views, ranking, block_corner(tile, block), beyond_frontier)
+            rows = judge_block(known, evaluator, views, ranking, block_corner(tile, block), beyond_frontier)
             _keep_best(known, ranking, tile, block, rows)
             for mood in range(MOODS):
-                ranking.floors[tile, block, mood] = judge.floors[mood]
+                ranking.floors[tile, block, mood] = evaluator.floors[mood]
             judged += len(rows)
     return True
 
@@ -188,10 +195,10 @@ def reopen(ranking: Ranking, cell: int, mood: int) -> bool:
 
 
 @kernel
-def appraise(known: Known, judge: Judge, views: Views, ranking: Ranking, cell: int) -> None:
-    """Judge one undecided cell, and leave the result in `judge`."""
+def appraise(known: Known, evaluator: GuessEvaluator, views: Views, ranking: Ranking, cell: int) -> None:
+    """Evaluate one undecided cell, and leave the result in `evaluator`."""
     corner = block_corner(cell // TILE_CELLS, block_of(cell))
-    load_view(known, corner, judge.density, views.near)
-    if sift(judge, views.near, cell, 1 - _crowding(known, ranking, cell) / _LEVELS):
-        load_view(known, corner, judge.density, views.wide)
-        judge_closely(known, judge, views.wide, cell)
+    load_view(known, corner, evaluator.density, views.near)
+    if sift(evaluator, views.near, cell, 1 - _crowding(known, ranking, cell) / _LEVELS):
+        load_view(known, corner, evaluator.density, views.wide)
+        judge_closely(known, evaluator, views.wide, cell)

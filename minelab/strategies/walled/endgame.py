@@ -14,7 +14,7 @@ from minelab.kernels.jit import (
     subroutine,
 )
 from minelab.kernels.records import record
-from minelab.solver.state.arrays import Known, demand
+from minelab.solver.state.arrays import Known, remaining_counts
 
 MOST_CELLS = 64  # a layout is one word
 _MINED = 9  # what a mined cell shows, in the table of outcomes
@@ -59,7 +59,10 @@ def list_layouts(
     for i in range(count):
         for clue in around(known.tiles, known.stride, cells[i]):
             if known.cells[clue] <= 8:
-                clues[i, degrees[i]], needs[i, degrees[i]] = _bits_around(known, clue), demand(known, clue)[0]
+                clues[i, degrees[i]], needs[i, degrees[i]] = (
+                    _bits_around(known, clue),
+                    remaining_counts(known, clue)[0],
+                )
                 degrees[i] += 1
     for i in range(count):
         known.scratch[cells[i]] = 0

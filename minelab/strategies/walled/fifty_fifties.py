@@ -7,7 +7,7 @@ import numpy as np
 from minelab.cells import HIDDEN, MINE, UNREAD, WALL
 from minelab.kernels.addressing import around
 from minelab.kernels.jit import i64, inline, kernel
-from minelab.solver.state.arrays import Known, demand, learn
+from minelab.solver.state.arrays import Known, learn, remaining_counts
 from minelab.strategies.walled.trial import copy_known, survey
 
 # Columns of the exposure: a cell's share in the 50/50s that may yet form.
@@ -96,7 +96,7 @@ def forced_chain(known: Known) -> np.ndarray:
             cell = chain[done]
             done, balance = done + 1, balance + sign[cell]
             for clue in around(known.tiles, known.stride, cell):
-                if known.cells[clue] <= 8 and demand(known, clue)[1] == 2:
+                if known.cells[clue] <= 8 and remaining_counts(known, clue)[1] == 2:
                     for other in around(known.tiles, known.stride, clue):
                         if known.cells[other] == HIDDEN and not sign[other]:
                             sign[other], chain[length], length = -sign[cell], other, length + 1

@@ -5,9 +5,9 @@ import numpy as np
 from minelab.cells import WALL
 from minelab.solver.state.knowledge import Knowledge, PositionKey
 from minelab.strategies.network import Network
+from minelab.strategies.walled.deep_look_ahead import follow
 from minelab.strategies.walled.features import describe
 from minelab.strategies.walled.fifty_fifties import LEAST_5050, exposure
-from minelab.strategies.walled.lines import follow
 from minelab.strategies.walled.trial import survey
 
 ANY = np.empty(0, np.int64)

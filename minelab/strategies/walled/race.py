@@ -8,7 +8,7 @@ from minelab.solver.state.arrays import Known
 from minelab.solver.state.knowledge import PositionKey
 from minelab.strategies.network import fitted
 from minelab.strategies.walled.features import FEATURES
-from minelab.strategies.walled.play_outs import Table, play_out
+from minelab.strategies.walled.rollouts import Table, roll_out
 
 WORK_AN_EFFORT = 450_000_000  # about a second
 # How far the look-ahead is typically out on a candidate, as a share of its chance to win; and with how many cells
@@ -77,7 +77,7 @@ def race(key: PositionKey, known: Known, cells: np.ndarray, scores: np.ndarray, 
     table, network = Table.of(key), fitted("walled", FEATURES)
 
     def play(seeds: np.ndarray, meter: np.ndarray) -> tuple[np.ndarray, int]:
-        return play_out(known, cells[contest.running], seeds, table, network, meter), meter.item(SPENT)
+        return roll_out(known, cells[contest.running], seeds, table, network, meter), meter.item(SPENT)
 
     left = int(effort * WORK_AN_EFFORT)
     while len(contest.running) > 1 and left > 0:

@@ -4,8 +4,8 @@ import numpy as np
 
 from minelab.strategies.network import fitted
 from minelab.strategies.safest import TIE
+from minelab.strategies.walled.deep_look_ahead import DEEP_FEATURES
 from minelab.strategies.walled.features import FEATURES, log_scores
-from minelab.strategies.walled.lines import DEEP_FEATURES
 from minelab.strategies.walled.position import Position
 
 _LEAST_SCORE, _MOST_CONTENDERS = 0.97, 4

@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Codes, beside, first_cell, is_clue
 from minelab.vision.skins.lattice import SIDES, Lattice, patches
-from minelab.vision.skins.logic import Layouts
+from minelab.vision.skins.logic import ClueSolver
 from minelab.vision.skins.looks import are_plain, colours, distances, grounds, looks, middles, rims
 from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, classify
 from minelab.vision.skins.threads import one_thread
@@ -39,7 +39,7 @@ def read_cells(image: Image.Image, lattice: Lattice, cut: str = "") -> Cells:
 
 
 def interpret(chances: np.ndarray, seen: np.ndarray, cut: str, marked: np.ndarray | None = None) -> Cells:
-    """The same, from the network's chances and the cells' looks. A `marked` cell is read only if other clues force it."""
+    """The same, from the network's chances and the cells' looks. A `marked` cell is read only if clues force it."""
     nothing = np.zeros(chances.shape[:2], bool)
     marked = nothing if marked is None else marked
     cells, confirmed = _interpreted(chances, seen, cut, marked, nothing)
@@ -60,7 +60,7 @@ def _interpreted(
     codes = _glyphs(chances, seen, trusted)
     codes[marked & is_clue(codes) & ~trusted] = UNSEEN
     unclear = codes == UNSEEN
-    with Layouts(codes) as layouts:
+    with ClueSolver(codes) as layouts:
         conflicts = _doubt_conflicts(codes, layouts, None, "")
         zeros = _settle_blanks(codes, chances, seen, layouts, _walls(layouts, None, cut))
         walls = _walls(layouts, zeros, cut)
@@ -128,11 +128,11 @@ def _bare(chances: np.ndarray, seen: np.ndarray, blank: np.ndarray) -> np.ndarra
     return plain
 
 
-def _walls(layouts: Layouts, zeros: np.ndarray | None, cut: str) -> str:
+def _walls(layouts: ClueSolver, zeros: np.ndarray | None, cut: str) -> str:
     return "".join(side for side in SIDES if side not in cut and layouts.allow(zeros, side))
 
 
-def _doubt_conflicts(codes: Codes, layouts: Layouts, safe: np.ndarray | None, walls: str) -> int:
+def _doubt_conflicts(codes: Codes, layouts: ClueSolver, safe: np.ndarray | None, walls: str) -> int:
     for count in range(_MOST_CONFLICTS):
         clues = layouts.drop_conflict(safe, walls)
         if not clues:
@@ -143,7 +143,7 @@ def _doubt_conflicts(codes: Codes, layouts: Layouts, safe: np.ndarray | None, wa
 
 
 def _settle_blanks(
-    codes: Codes, chances: np.ndarray, seen: np.ndarray, layouts: Layouts, walls: str
+    codes: Codes, chances: np.ndarray, seen: np.ndarray, layouts: ClueSolver, walls: str
 ) -> np.ndarray:
     """Makes each blank hidden, a zero or a doubt, and returns the zeros.
 

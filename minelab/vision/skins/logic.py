@@ -13,7 +13,7 @@ from minelab.vision.skins.lattice import BORDERS
 _CONFLICTS = 20_000  # a question that takes more is taken to have a layout
 
 
-class Layouts:
+class ClueSolver:
     """The clues, each of which can be dropped, on a board that may go on past every side.
 
     A flag proves nothing, and neither does a cell that looks like a mine.
@@ -35,7 +35,7 @@ class Layouts:
             for some in combinations(around, max(0, len(around) - clue + 1)):
                 self._solver.add_clause([-switch, *some])
 
-    def __enter__(self) -> "Layouts":
+    def __enter__(self) -> "ClueSolver":
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:

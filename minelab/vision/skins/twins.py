@@ -4,7 +4,7 @@ import numpy as np
 
 from minelab.cells import UNSEEN, Codes, beside, count_around, is_clue
 from minelab.vision.skins.lattice import SIDES
-from minelab.vision.skins.logic import Layouts
+from minelab.vision.skins.logic import ClueSolver
 from minelab.vision.skins.looks import distances, middles
 from minelab.vision.skins.network import FLAGGED, SIGHTS
 
@@ -42,7 +42,7 @@ def _commonest(faces: np.ndarray, among: np.ndarray) -> np.ndarray:
 def _fitting(codes: Codes, twins: np.ndarray, walls: str) -> list[int]:
     room, found = 8 - count_around(is_clue(codes) | twins)[twins].max(), []
     for digit in range(1, room + 1):
-        with Layouts(np.where(twins, digit, codes).astype(np.uint8)) as layouts:
+        with ClueSolver(np.where(twins, digit, codes).astype(np.uint8)) as layouts:
             if layouts.allow(walls=walls):
                 found.append(digit)
     return found

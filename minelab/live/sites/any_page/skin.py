@@ -5,7 +5,7 @@ from scipy import ndimage
 
 from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Codes, beside, is_clue
 from minelab.vision.skins.lattice import MARGIN, SIDES
-from minelab.vision.skins.logic import Layouts
+from minelab.vision.skins.logic import ClueSolver
 from minelab.vision.skins.looks import are_plain, distances, looks
 from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, MINED, OTHER, classify
 
@@ -124,7 +124,7 @@ class Skin:
         """Takes in a reading with no doubts. If it has new faces, some layout must fit it."""
         new = known == UNSEEN
         if new.any():
-            with Layouts(codes) as layouts:
+            with ClueSolver(codes) as layouts:
                 if not layouts.allow(walls=SIDES):
                     return False
             self._learn(patches, codes, new & (codes != HIDDEN))

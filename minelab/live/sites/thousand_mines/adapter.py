@@ -14,7 +14,7 @@ from minelab.errors import HostError, UsageError
 from minelab.live.adapter import Click, is_local
 from minelab.live.loading import load
 from minelab.live.sites.thousand_mines import calibration
-from minelab.live.sites.thousand_mines.driver import Hands
+from minelab.live.sites.thousand_mines.driver import Driver
 from minelab.live.sites.thousand_mines.status import lives_lost, names_mode, read_lives, read_score
 
 if TYPE_CHECKING:
@@ -46,34 +46,34 @@ class ThousandMines:
 
     def start(self, page: "Page") -> Board:
         load(page, self.url, self._patience, lambda: self._open_game(page))
-        self._hands = Hands(page)
+        self._driver = Driver(page)
         self._played: set[Cell] = set()  # the squares of a lattice where anything may have happened
-        self.habits = calibration.measure_habits(self._hands, self._patience)
-        score, lives = read_score(self._hands.status[0]), read_lives(self._hands.status[1])
+        self.habits = calibration.measure_habits(self._driver, self._patience)
+        score, lives = read_score(self._driver.status[0]), read_lives(self._driver.status[1])
         self._first_lives = (
             None if lives is None else lives - score // POINTS_A_LIFE
         )  # an opening can earn one
-        self._hands.do("watchPerson")
+        self._driver.do("watchPerson")
         return Board.blank(Region(0, 0, 0, 0), density=self.density)
 
     def look(self, page: "Page", regions: Sequence[Region] | None) -> Sight:
         if regions is not None and not regions:
-            glance = self._hands.do("glance")
+            glance = self._driver.do("glance")
             return self._sight(glance["status"], [], glance["moved"], [(x, y) for x, y in glance["touched"]])
         # Everything is asked for when something is amiss, so then nothing off the screen is trusted.
         wanted, where = (self._everything(), "screen") if regions is None else (regions, "best")
         patches = self._read(wanted, where)
-        if touched := self._hands.touched:  # the score counts what a person has just opened
+        if touched := self._driver.touched:  # the score counts what a person has just opened
             patches = self._read([*wanted, *(Region(*cell, 1, 1).grown(1) for cell in touched)], where)
-        return self._sight(self._hands.status, patches)
+        return self._sight(self._driver.status, patches)
 
     def click(self, page: "Page", clicks: Sequence[Click]) -> None:
         self._note(Region(*click.cell, 1, 1) for click in clicks)
-        self._hands.click(clicks)
+        self._driver.click(clicks)
 
     def picture(self, page: "Page", region: Region) -> bytes:
         file = io.BytesIO()
-        Image.fromarray(self._hands.pixels(region)).save(file, "png", compress_level=3)
+        Image.fromarray(self._driver.pixels(region)).save(file, "png", compress_level=3)
         return file.getvalue()
 
     def _open_game(self, page: "Page") -> None:
@@ -83,14 +83,14 @@ class ThousandMines:
 
     def _read(self, regions: Sequence[Region], where: str) -> list[Patch]:
         self._note(regions)
-        return list(zip(regions, self._hands.read(regions, where), strict=True))
+        return list(zip(regions, self._driver.read(regions, where), strict=True))
 
     def _note(self, regions: Iterable[Region]) -> None:
         self._played.update(key for region in regions for key, _ in region.squares(_SQUARE))
 
     def _everything(self) -> list[Region]:
         """What was played, and the inner part of the screen, which needs no pan."""
-        screen = Region.between(*self._hands.do("screen")).grown(-_SQUARE)
+        screen = Region.between(*self._driver.do("screen")).grown(-_SQUARE)
         self._note(
             [calibration.OPENING, screen] if min(screen.width, screen.height) > 0 else [calibration.OPENING]
         )

@@ -9,7 +9,7 @@ from playwright.sync_api import Page, TimeoutError
 from minelab.cells import FLAG, HIDDEN, Cell, Region
 from minelab.errors import HostError
 from minelab.live.adapter import Click
-from minelab.live.sites.thousand_mines.driver import Hands
+from minelab.live.sites.thousand_mines.driver import Driver
 from minelab.live.sites.thousand_mines.status import names_mode
 
 OPENING = Region(-2, -2, 3, 3)
@@ -76,51 +76,51 @@ def _lacking(missing: Sequence[str]) -> HostError:
     return HostError(f"the page lacks what the driver relies on: {'; '.join(missing)}")
 
 
-def measure_habits(hands: Hands, patience: float) -> Habits:
+def measure_habits(driver: Driver, patience: float) -> Habits:
     """Flags a cell beside the opening, on the screen and then off it, and takes the flag away again."""
     opening = "an opening of zeros from (-2, -2) to (0, 0), at a pitch of 25 pixels"
-    _wait_for(lambda: [opening] if hands.read([OPENING])[0].any() else [], patience)
-    cell = _first_hidden(hands)
-    lags = [_right_click(hands, cell)]
-    if _code(hands, cell) != FLAG:
+    _wait_for(lambda: [opening] if driver.read([OPENING])[0].any() else [], patience)
+    cell = _first_hidden(driver)
+    lags = [_right_click(driver, cell)]
+    if _code(driver, cell) != FLAG:
         raise _lacking(["a flag in answer to a script's right click"])
-    lags += _unmark(hands, cell)
+    lags += _unmark(driver, cell)
     frames, ms = max(lag["frames"] for lag in lags), max(lag["ms"] for lag in lags)
     # One frame on a busy machine can outlast a timer, so the time counts as well as the frames.
-    hands.do("assume", paintFrames=min(frames, 2), paintMs=1.25 * ms if frames else 0)
+    driver.do("assume", paintFrames=min(frames, 2), paintMs=1.25 * ms if frames else 0)
 
-    hands.do("centre", region=_FAR_AWAY)
-    hands.click([Click(cell, "right")], anywhere=True)
-    paints_outside = _code(hands, cell, "anywhere") == FLAG
-    clicks_outside = _code(hands, cell) == FLAG
-    _unmark(hands, cell)
-    hands.do("centre", region=OPENING)
-    hands.do("assume", clicksOutside=clicks_outside, paintsOutside=paints_outside)
+    driver.do("centre", region=_FAR_AWAY)
+    driver.click([Click(cell, "right")], anywhere=True)
+    paints_outside = _code(driver, cell, "anywhere") == FLAG
+    clicks_outside = _code(driver, cell) == FLAG
+    _unmark(driver, cell)
+    driver.do("centre", region=OPENING)
+    driver.do("assume", clicksOutside=clicks_outside, paintsOutside=paints_outside)
     return Habits(clicks_outside, paints_outside, frames)
 
 
-def _code(hands: Hands, cell: Cell, where: str = "screen") -> int:
-    return hands.read([Region(*cell, 1, 1)], where)[0].item()
+def _code(driver: Driver, cell: Cell, where: str = "screen") -> int:
+    return driver.read([Region(*cell, 1, 1)], where)[0].item()
 
 
-def _first_hidden(hands: Hands) -> Cell:
+def _first_hidden(driver: Driver) -> Cell:
     for x in range(1, 2000):
-        if _code(hands, (x, -1)) == HIDDEN:
+        if _code(driver, (x, -1)) == HIDDEN:
             return x, -1
     raise _lacking(["a hidden cell beside the opening"])
 
 
-def _right_click(hands: Hands, cell: Cell) -> dict[str, int]:
+def _right_click(driver: Driver, cell: Cell) -> dict[str, int]:
     """Returns the frames and milliseconds that it took to show."""
-    if lag := hands.do("timeRightClick", cell=cell):
+    if lag := driver.do("timeRightClick", cell=cell):
         return lag
     raise _lacking(["an answer to a script's right click"])
 
 
-def _unmark(hands: Hands, cell: Cell) -> list[dict[str, int]]:
+def _unmark(driver: Driver, cell: Cell) -> list[dict[str, int]]:
     lags: list[dict[str, int]] = []
-    while _code(hands, cell) != HIDDEN:
+    while _code(driver, cell) != HIDDEN:
         if len(lags) == 3:
             raise _lacking(["right clicks that take a flag away"])
-        lags.append(_right_click(hands, cell))
+        lags.append(_right_click(driver, cell))
     return lags

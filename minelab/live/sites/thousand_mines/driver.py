@@ -1,4 +1,4 @@
-"""The Python end of hands.js: clicks go in, and cells come out."""
+"""The Python end of driver.js: clicks go in, and cells come out."""
 
 import base64
 import json
@@ -23,7 +23,7 @@ _MOST_FACES = 20_000  # of 2.5 kB each
 _BUTTONS = {"left": 0, "right": 2}
 
 
-class Hands:
+class Driver:
     def __init__(self, page: "Page") -> None:
         self._handle = page.evaluate_handle(_SCRIPT.read_text(encoding="utf-8"))
         self._faces: list[np.ndarray] = []  # the pixels of each distinct cell
@@ -32,7 +32,7 @@ class Hands:
         self.touched: list[Cell] = []  # by a person, between the last glance and the last reading
 
     def do(self, command: str, **arguments: Any) -> Any:
-        call = "(hands, [command, argument]) => hands(command, argument)"
+        call = "(driver, [command, argument]) => driver(command, argument)"
         return json.loads(self._handle.evaluate(call, [command, json.dumps(arguments)]))
 
     def click(self, clicks: Sequence[Click], anywhere: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""How far a cell's blast would spread, and into what: it is set off on many imagined layouts at once."""
+"""How far a cell's blast would spread, and into what: it is set off on many sampled layouts at once."""
 
 import math
 

@@ -11,7 +11,7 @@ from minelab.solver.counting.count import Prior, count
 from minelab.solver.state.arrays import ACTIVE, DONE, IMPOSSIBLE, Known
 from minelab.solver.state.components import gather
 from minelab.strategies.endless.features.outcome import OUT_OF_SIGHT, OUTCOME, describe_outcome
-from minelab.strategies.endless.layouts import Layouts, relay
+from minelab.strategies.endless.layouts import SampledLayouts, relay
 from minelab.strategies.endless.window import SIDE, Window, place, untouched
 
 IF_SAFE = ("chance", "number", "mines_to_place", *OUTCOME)
@@ -101,7 +101,7 @@ def if_safe(known: Known, window: Window, cell: int, density: float, rows: np.nd
 
 @subkernel
 def if_mine(
-    known: Known, window: Window, layouts: Layouts, cell: int, density: float, row: np.record
+    known: Known, window: Window, layouts: SampledLayouts, cell: int, density: float, row: np.record
 ) -> None:
     """Write the IF_MINE features of an undecided cell, and lay its blast. The window is the wide one of its block."""
     clues, zones, places = _suppose(known, cell, i64(MINE))

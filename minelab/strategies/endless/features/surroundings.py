@@ -6,7 +6,7 @@ import numpy as np
 
 from minelab.cells import HIDDEN, MINE
 from minelab.kernels.jit import i64, subroutine
-from minelab.strategies.endless.layouts import Layouts, relay
+from minelab.strategies.endless.layouts import SampledLayouts, relay
 from minelab.strategies.endless.window import SIDE, STEPS, Window, distance, square
 
 GLANCE = (
@@ -42,7 +42,7 @@ def glance(window: Window, at: int, density: float, open_ground: float, row: np.
 
 
 @subroutine
-def survey(window: Window, layouts: Layouts, at: int, row: np.record) -> None:
+def survey(window: Window, layouts: SampledLayouts, at: int, row: np.record) -> None:
     """Write the SURVEY features: what single clues would prove. By them alone, it lays the cell's blast."""
     codes, risks = window.codes, window.risk
     undecided = clues = frees = forces = 0

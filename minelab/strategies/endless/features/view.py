@@ -5,13 +5,13 @@ from typing import NamedTuple
 from minelab.kernels.jit import inline
 from minelab.solver.state.arrays import Known
 from minelab.strategies.endless.features.reach import Patches, measure_patches, new_patches
-from minelab.strategies.endless.layouts import Layouts, lay, new_layouts
+from minelab.strategies.endless.layouts import SampledLayouts, lay, new_layouts
 from minelab.strategies.endless.window import NEAR, WIDE, Window, load_window, new_window
 
 
 class View(NamedTuple):
     window: Window
-    layouts: Layouts
+    layouts: SampledLayouts
     patches: Patches
 
 

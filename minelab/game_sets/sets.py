@@ -90,25 +90,25 @@ class Layouts:
         return f"{self.width}x{self.height} layouts from a file"
 
 
-Arena = Walled | Endless | Layouts
+GameSet = Walled | Endless | Layouts
 
 
-def max_score_of(arena: Arena) -> int | None:
-    return arena.max_score if isinstance(arena, Endless) else None
+def max_score_of(game_set: GameSet) -> int | None:
+    return game_set.max_score if isinstance(game_set, Endless) else None
 
 
-def outside_players(arena: Arena) -> dict[str, np.ndarray]:
-    return arena.outside if isinstance(arena, Layouts) else {}
+def outside_players(game_set: GameSet) -> dict[str, np.ndarray]:
+    return game_set.outside if isinstance(game_set, Layouts) else {}
 
 
-def part(arena: Arena, numbers: range) -> Arena:
-    """As much of an arena as a worker needs for these games."""
-    if isinstance(arena, Layouts):
-        return replace(arena, layouts={number: arena.layouts[number] for number in numbers}, outside={})
-    return arena
+def part(game_set: GameSet, numbers: range) -> GameSet:
+    """As much of a game set as a worker needs for these games."""
+    if isinstance(game_set, Layouts):
+        return replace(game_set, layouts={number: game_set.layouts[number] for number in numbers}, outside={})
+    return game_set
 
 
-def arena_for(board: Any, seed: int, **options: Any) -> Arena:
+def game_set_for(board: Any, seed: int, **options: Any) -> GameSet:
     """From `benchmark`'s arguments. `options` holds only those that the caller gave."""
     seed = checks.whole(seed, "seed", most=MAX_SEED)
     name = board.strip().lower() if isinstance(board, str) else ""
@@ -120,9 +120,9 @@ def arena_for(board: Any, seed: int, **options: Any) -> Arena:
     if shape := walled_shape(board):
         _allow(options, "walled games", "first_click", "no_guess")
         width, height, mines = shape
-        arena = Walled(width, height, mines, options.get("first_click", "safe"), seed)
-        arena.game(0)  # refuses an impossible board
-        return _graded(arena, options["no_guess"]) if "no_guess" in options else arena
+        game_set = Walled(width, height, mines, options.get("first_click", "safe"), seed)
+        game_set.game(0)  # refuses an impossible board
+        return _graded(game_set, options["no_guess"]) if "no_guess" in options else game_set
     if isinstance(board, str | os.PathLike) and os.path.isfile(path := os.path.expanduser(board)):
         _allow(options, "a file of layouts", "size")
         return _from_file(Path(path), size_of(options["size"]) if options else None, seed)
@@ -132,8 +132,8 @@ def arena_for(board: Any, seed: int, **options: Any) -> Arena:
 
 
 def _graded(walled: Walled, no_guess: Any) -> NoGuess:
-    arena = NoGuess(**asdict(walled), no_guess=no_guess, mended=False, generator=generator.VERSION)
-    return replace(arena, mended=arena.game(0).mended)  # as all then are
+    game_set = NoGuess(**asdict(walled), no_guess=no_guess, mended=False, generator=generator.VERSION)
+    return replace(game_set, mended=game_set.game(0).mended)  # as all then are
 
 
 def _allow(options: dict[str, Any], kind: str, *allowed: str) -> None:

@@ -8,10 +8,9 @@ from threading import Event
 import numpy as np
 import pandas as pd
 
-from minelab.bench.endgames import search_moves
-from minelab.bench.play_outs import Progress, play_out
-from minelab.bench.statistics import Estimate, Sums, share
 from minelab.cells import FLAG, HIDDEN, MINE, UNREAD, Cell, as_cells, beside
+from minelab.chances.endgames import search_moves
+from minelab.chances.play_outs import Progress, play_out
 from minelab.core import checks
 from minelab.core.board import Board
 from minelab.core.interrupts import stoppable
@@ -19,8 +18,9 @@ from minelab.core.outcome import Outcome
 from minelab.display import as_percent
 from minelab.errors import UsageError
 from minelab.game.game import Game, check_seed
+from minelab.intervals import Estimate, Sums, share
 from minelab.solver.conflict import naming_conflicts
-from minelab.solver.methods import prove
+from minelab.solver.methods import deduce_or_raise
 from minelab.solver.state.knowledge import Knowledge, check_solvable
 from minelab.strategies.best import first_click
 from minelab.strategies.names import guess
@@ -111,7 +111,7 @@ def win_chance(
         Game(board.width, board.height, board.mines or 0, seed, rule)  # refuses a total that leaves no room
     knowledge = Knowledge.of(board)
     with naming_conflicts(board):
-        prove(knowledge, "count")
+        deduce_or_raise(knowledge, "count")
     knowledge.reduce()
 
     proved = knowledge.codes_in(board.region)

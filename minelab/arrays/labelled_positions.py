@@ -10,8 +10,8 @@ import numpy as np
 import psutil
 import pyarrow as pa
 
+from minelab.arrays.dataset_store import DatasetStore, Shard
 from minelab.arrays.packing import unpack
-from minelab.arrays.shelves import Piece, Shelf
 from minelab.arrays.steps import NEEDS
 from minelab.arrays.threads import on_threads
 from minelab.core.interrupts import stoppable
@@ -24,29 +24,29 @@ class Dataset:
     """Positions from played games, in the order of play. Each array is made whole when it is first asked for.
 
     >>> data = ml.arrays.dataset("beginner", positions=50)
-    >>> len(data), data.probabilities.shape, sum(len(piece) for piece in data.pieces())
+    >>> len(data), data.probabilities.shape, sum(len(shard) for shard in data.pieces())
     (50, (50, 9, 9), 50)
     """
 
-    def __init__(self, shelf: Shelf, pieces: list[Piece], asked: int) -> None:
-        self._shelf, self._pieces, self._asked = shelf, pieces, asked
-        self._length = min(asked, sum(piece.positions for piece in pieces))
-        self._shape = shelf.recipe.arena.height, shelf.recipe.arena.width
+    def __init__(self, store: DatasetStore, shards: list[Shard], asked: int) -> None:
+        self._store, self._shards, self._asked = store, shards, asked
+        self._length = min(asked, sum(shard.positions for shard in shards))
+        self._shape = store.recipe.game_set.height, store.recipe.game_set.width
 
     def __len__(self) -> int:
         return self._length
 
     @property
     def mines(self) -> int:
-        return self._shelf.recipe.arena.mines
+        return self._store.recipe.game_set.mines
 
     @property
     def settings(self) -> dict[str, Any]:
-        return self._shelf.recipe.settings
+        return self._store.recipe.settings
 
     @property
     def folder(self) -> Path | None:
-        return self._shelf.folder
+        return self._store.folder
 
     @cached_property
     def positions(self) -> np.ndarray:
@@ -80,15 +80,15 @@ class Dataset:
 
     def pieces(self) -> Iterator["Dataset"]:
         """The same positions, a few hundred games at a time, for a set that does not fit in memory."""
-        for piece, rows in self._places():
-            yield Dataset(self._shelf, [piece], len(rows))
+        for shard, rows in self._places():
+            yield Dataset(self._store, [shard], len(rows))
 
-    def _places(self) -> Iterator[tuple[Piece, range]]:
+    def _places(self) -> Iterator[tuple[Shard, range]]:
         left = range(len(self))
-        for piece in self._pieces:
-            if rows := left[: piece.positions]:
-                yield piece, rows
-            left = left[piece.positions :]
+        for shard in self._shards:
+            if rows := left[: shard.positions]:
+                yield shard, rows
+            left = left[shard.positions :]
 
     @stoppable
     def _whole(
@@ -104,8 +104,8 @@ class Dataset:
         places = list(self._places())
 
         def fill_from(place: int) -> None:
-            piece, rows = places[place]
-            with self._shelf.read(piece, columns) as table:
+            shard, rows = places[place]
+            with self._store.read(shard, columns) as table:
                 fill(
                     array[rows.start : rows.stop], *(_one_array(table[name][: len(rows)]) for name in columns)
                 )
@@ -116,9 +116,9 @@ class Dataset:
         return array
 
     def __repr__(self) -> str:
-        recipe = self._shelf.recipe
+        recipe = self._store.recipe
         count = f"{len(self):,}" + f" of {self._asked:,}" * (len(self) < self._asked)
-        return f"<Dataset of {count} positions: {recipe.arena}, {recipe.strategy}, {recipe.steps} steps>"
+        return f"<Dataset of {count} positions: {recipe.game_set}, {recipe.strategy}, {recipe.steps} steps>"
 
 
 def _free_memory() -> int:

@@ -1,6 +1,6 @@
-"""Plays a position to its end from each of several guesses, on imagined layouts, to learn what each is worth.
+"""Plays a position to its end from each of several guesses, on sampled layouts, to learn what each is worth.
 
-A play-out never dies. A guess that would hit a mine is made on a layout drawn again without that mine, and the
+A rollout never dies. A guess that would hit a mine is made on a layout drawn again without that mine, and the
 result is the chance of having survived them all. That has the mean of a win or a loss, and far less noise.
 """
 
@@ -13,17 +13,26 @@ from minelab.cells import HIDDEN, UNREAD
 from minelab.game.rules import SPREAD, World, begin_opening, new_world
 from minelab.kernels.jit import LIMIT, SPENT, i64, kernel, routine, subkernel, subroutine
 from minelab.kernels.records import record
-from minelab.solver.state.arrays import ACTIVE, DONE, MINES_LEFT, UNDECIDED, UNFINISHED, Known, demand, learn
+from minelab.solver.state.arrays import (
+    ACTIVE,
+    DONE,
+    MINES_LEFT,
+    UNDECIDED,
+    UNFINISHED,
+    Known,
+    learn,
+    remaining_counts,
+)
 from minelab.solver.state.knowledge import Knowledge, PositionKey
 from minelab.strategies.advancing import COMPLETE, advance
 from minelab.strategies.network import Network
 from minelab.strategies.walled.endgame import MOST_CELLS, list_layouts, search
 from minelab.strategies.walled.fifty_fifties import LEAST_5050, exposure
-from minelab.strategies.walled.haste import hasty_guess
-from minelab.strategies.walled.imagined import imagine, shuffled
+from minelab.strategies.walled.rollout_layouts import draw_layout, shuffled
+from minelab.strategies.walled.rollout_policy import rollout_guess
 from minelab.strategies.walled.trial import copy_known, survey
 
-_LAYOUTS = 200  # a play-out ends with the exact chance to win from this many
+_LAYOUTS = 200  # a rollout ends with the exact chance to win from this many
 _CELLS = 40
 _UNKNOWN_CHANCE = 0.5  # of a position that is too hard to count
 _NEXT_CANDIDATES, _LATER_CANDIDATES = 6, 3  # that the look-ahead weighs
@@ -37,7 +46,7 @@ CHOICE = record(("key", "i8"), ("cell", "i8"), ("chance", "f8"))
 
 
 class Table(NamedTuple):
-    """What play-outs are made on. Each Known has the size of the position."""
+    """What rollouts are made on. Each Known has the size of the position."""
 
     world: World
     game: Known  # that is being played
@@ -66,7 +75,7 @@ def fingerprint(known: Known) -> int:
     key = np.uint64(known.tally[MINES_LEFT] + 1) * _MIXER
     for cell in range(len(known.cells)):
         if known.cells[cell] == HIDDEN or known.marks[cell] & ACTIVE:
-            need = 0 if known.cells[cell] == HIDDEN else demand(known, i64(cell))[0]
+            need = 0 if known.cells[cell] == HIDDEN else remaining_counts(known, i64(cell))[0]
             key = (key ^ key >> np.uint64(29) ^ np.uint64(8 * cell + need)) * _MIXER
     return i64(key ^ key >> np.uint64(32))
 
@@ -91,7 +100,7 @@ def _exact_chance(known: Known, log_layouts: float, meter: np.ndarray) -> float:
 
 @subkernel
 def _choose(table: Table, network: Network, candidates: int, meter: np.ndarray) -> tuple[int, float]:
-    """`best` in haste: with a small endgame, and few candidates."""
+    """The rollout policy is a faster `best`, with a small endgame and few candidates."""
     known = table.surveyed
     copy_known(table.game, known)
     log_layouts = survey(known, meter)
@@ -101,12 +110,12 @@ def _choose(table: Table, network: Network, candidates: int, meter: np.ndarray) 
     if chance >= 0:
         return -1, chance
     shares = exposure(known, table.trial, log_layouts, LEAST_5050, meter)
-    cell = hasty_guess(known, table.trial, log_layouts, shares, network, candidates, meter)
+    cell = rollout_guess(known, table.trial, log_layouts, shares, network, candidates, meter)
     return cell, 1 - known.risk[cell]
 
 
 @kernel
-def play_out(
+def roll_out(
     known: Known, cells: np.ndarray, seeds: np.ndarray, table: Table, network: Network, meter: np.ndarray
 ) -> np.ndarray:
     """For each seed and each cell, an unbiased estimate of the chance to win with that guess. `known` is surveyed.
@@ -120,7 +129,7 @@ def play_out(
     learnt, work = np.zeros(1, np.int64), np.zeros(2, np.int64)
     for row, seed in enumerate(seeds):
         order, met = shuffled(known, seed), 0
-        if not imagine(known, order, seed, i64(0), first_layout, work):
+        if not draw_layout(known, order, seed, i64(0), first_layout, work):
             return chances[:row]
         for c in range(len(cells)):
             _restart(known, world, game)
@@ -138,7 +147,7 @@ def play_out(
                     copy_known(game, table.trial)
                     learn(table.trial, cell, i64(UNREAD))
                     turn += 1
-                    if not imagine(table.trial, order, seed, turn, mined, work):
+                    if not draw_layout(table.trial, order, seed, turn, mined, work):
                         survival *= _UNKNOWN_CHANCE
                         break
                 begin_opening(world, cell)

@@ -1,4 +1,4 @@
-"""Where a data set's pieces are kept: in memory, or as Parquet files in a folder."""
+"""Where a data set's shards are kept: in memory, or as Parquet files in a folder."""
 
 import os
 import re
@@ -10,14 +10,14 @@ from typing import NamedTuple, NoReturn
 
 import pyarrow as pa
 
-from minelab.arrays.pieces import DATASET, Made, Recipe, table_of
-from minelab.bench.game_sets import Walled
+from minelab.arrays.shards import DATASET, Made, Recipe, table_of
 from minelab.bench.manifest import reading
 from minelab.bench.parquet import is_damaged, table_in
-from minelab.bench.reuse import SAMPLE_GAMES, say, spread_over
+from minelab.bench.reuse import SAMPLE_GAMES, evenly_spaced, print_notice
 from minelab.core.files import write_whole
 from minelab.core.interrupts import safe_point
 from minelab.errors import AlreadyExists, FormatError
+from minelab.game_sets.sets import Walled
 
 _FILE = re.compile(r"games-(\d{10})-(\d{10})-positions-(\d+)\.parquet")
 _OPENS = ", which load_dataset opens"
@@ -31,7 +31,7 @@ _COMPARED = [
 ]  # the chances may differ in rounding between machines
 
 
-class Piece(NamedTuple):
+class Shard(NamedTuple):
     games: range
     positions: int
 
@@ -40,37 +40,37 @@ class Piece(NamedTuple):
         return f"games-{self.games[0]:010}-{self.games[-1]:010}-positions-{self.positions}.parquet"
 
 
-class Shelf:
+class DatasetStore:
     folder: Path | None = None
 
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
-        self.pieces: dict[int, Piece] = {}  # by their first game
-        self._data: dict[Piece, bytes] = {}
+        self.shards: dict[int, Shard] = {}  # by their first game
+        self._data: dict[Shard, bytes] = {}
 
     def add(self, made: Made) -> None:
-        piece = Piece(made.games, made.positions)
-        self._write(piece, made.data)
-        self.pieces[piece.games.start] = piece
+        shard = Shard(made.games, made.positions)
+        self._write(shard, made.data)
+        self.shards[shard.games.start] = shard
 
-    def first(self, positions: int) -> list[Piece]:
-        """The pieces from the first game on, until they hold so many positions or one is missing."""
-        found: list[Piece] = []
-        while positions > 0 and (piece := self.pieces.get(found[-1].games.stop if found else 0)):
-            found.append(piece)
-            positions -= piece.positions
+    def first(self, positions: int) -> list[Shard]:
+        """The shards from the first game on, until they hold so many positions or one is missing."""
+        found: list[Shard] = []
+        while positions > 0 and (shard := self.shards.get(found[-1].games.stop if found else 0)):
+            found.append(shard)
+            positions -= shard.positions
         return found
 
     @contextmanager
-    def read(self, piece: Piece, columns: list[str]) -> Iterator[pa.Table]:
+    def read(self, shard: Shard, columns: list[str]) -> Iterator[pa.Table]:
         """Whatever is found wrong with a stored one meanwhile becomes a FormatError."""
-        yield table_in(self._data[piece], True, columns)[0]
+        yield table_in(self._data[shard], True, columns)[0]
 
-    def _write(self, piece: Piece, data: bytes) -> None:
-        self._data[piece] = data
+    def _write(self, shard: Shard, data: bytes) -> None:
+        self._data[shard] = data
 
 
-class FolderShelf(Shelf):
+class FolderDatasetStore(DatasetStore):
     folder: Path
 
     def __init__(self, recipe: Recipe, folder: Path) -> None:
@@ -78,46 +78,46 @@ class FolderShelf(Shelf):
         self.folder = folder
         for file in filter(None, map(_FILE.fullmatch, os.listdir(folder))):
             if games := range(int(file[1]), int(file[2]) + 1):
-                self.pieces[games.start] = Piece(games, int(file[3]))
+                self.shards[games.start] = Shard(games, int(file[3]))
 
     @contextmanager
-    def read(self, piece: Piece, columns: list[str]) -> Iterator[pa.Table]:
-        path = self.folder / piece.name
+    def read(self, shard: Shard, columns: list[str]) -> Iterator[pa.Table]:
+        path = self.folder / shard.name
         with reading(path, "; remove it, and the call that made the data set will make it again"):
             table, header = table_in(path.read_bytes(), True, list({*columns, "game"}))
             if header != self.recipe.header:
                 raise ValueError("it belongs to another data set")
             games = table["game"].to_numpy()
-            if len(games) != piece.positions or ((games < piece.games[0]) | (games > piece.games[-1])).any():
+            if len(games) != shard.positions or ((games < shard.games[0]) | (games > shard.games[-1])).any():
                 raise ValueError("it does not hold what its name says")
             yield table
 
     def forget_damaged(self) -> int:
-        """Count damaged pieces as missing, so that they are made again. Returns how many there are.
+        """Count damaged shards as missing, so that they are made again. Returns how many there are.
 
         A file that is whole, but that belongs elsewhere, is refused and never replaced.
         """
         damaged = []
-        for start, piece in self.pieces.items():
+        for start, shard in self.shards.items():
             safe_point()
-            with reading(path := self.folder / piece.name):
+            with reading(path := self.folder / shard.name):
                 if is_damaged(path.read_bytes()):
                     damaged.append(start)
                     continue
-            with self.read(piece, []):
+            with self.read(shard, []):
                 pass
         for start in damaged:
-            del self.pieces[start]
+            del self.shards[start]
         return len(damaged)
 
     def game_that_differs(self) -> int | None:
         """Play a sample of the stored games again. Returns the first whose positions are not the stored ones."""
-        pieces = self.first(sum(piece.positions for piece in self.pieces.values()))
+        shards = self.first(sum(shard.positions for shard in self.shards.values()))
         most = min(max(_MOST_SAMPLE_CELLS // self.recipe.area, 1), SAMPLE_GAMES)
-        for number in spread_over(range(pieces[-1].games.stop if pieces else 0), most):
+        for number in evenly_spaced(range(shards[-1].games.stop if shards else 0), most):
             safe_point()
             again = table_of(self.recipe, range(number, number + 1)).select(_COMPARED)
-            with self.read(next(piece for piece in pieces if number in piece.games), _COMPARED) as table:
+            with self.read(next(shard for shard in shards if number in shard.games), _COMPARED) as table:
                 stored = table.filter(table["game"].to_numpy() == number).select(_COMPARED)
             if stored.to_pydict() != again.to_pydict():
                 return number
@@ -126,54 +126,54 @@ class FolderShelf(Shelf):
     def check_no_gap(self, positions: int) -> None:
         first = self.first(positions)
         end = first[-1].games.stop if first else 0
-        if sum(piece.positions for piece in first) < positions and max(self.pieces, default=0) > end:
+        if sum(shard.positions for shard in first) < positions and max(self.shards, default=0) > end:
             raise FormatError(
                 f"{self.folder} lacks the file that starts with game {end:,}: "
                 "the call that made the data set will make it again"
             )
 
-    def _write(self, piece: Piece, data: bytes) -> None:
-        write_whole(self.folder / piece.name, data)
+    def _write(self, shard: Shard, data: bytes) -> None:
+        write_whole(self.folder / shard.name, data)
 
 
-def open_folder(folder: Path) -> tuple[FolderShelf, int]:
+def open_folder(folder: Path) -> tuple[FolderDatasetStore, int]:
     """A stored data set, and the most positions that were asked of it."""
     with DATASET.read(folder) as manifest:
         settings = dict(manifest["settings"])
-        arena = Walled(**{field.name: settings.pop(field.name) for field in fields(Walled)})
-        return FolderShelf(Recipe(arena, **settings), folder), int(manifest["positions"])
+        game_set = Walled(**{field.name: settings.pop(field.name) for field in fields(Walled)})
+        return FolderDatasetStore(Recipe(game_set, **settings), folder), int(manifest["positions"])
 
 
 @contextmanager
-def claim_folder(folder: Path, recipe: Recipe, positions: int) -> Iterator[FolderShelf]:
-    """With whatever pieces the folder has. Those of another version of minelab are read, but never added to."""
+def claim_folder(folder: Path, recipe: Recipe, positions: int) -> Iterator[FolderDatasetStore]:
+    """With whatever shards the folder has. Those of another version of minelab are read, but never added to."""
     with DATASET.claim(folder):
-        shelf, earlier = FolderShelf(recipe, folder), 0
+        store, earlier = FolderDatasetStore(recipe, folder), 0
         if DATASET.is_in(folder):
-            shelf, earlier = open_folder(folder)
-            _check_reusable(shelf, recipe, positions)
-        DATASET.write(folder, {"settings": shelf.recipe.settings, "positions": max(positions, earlier)})
-        yield shelf
+            store, earlier = open_folder(folder)
+            _check_reusable(store, recipe, positions)
+        DATASET.write(folder, {"settings": store.recipe.settings, "positions": max(positions, earlier)})
+        yield store
 
 
-def _check_reusable(shelf: FolderShelf, recipe: Recipe, positions: int) -> None:
+def _check_reusable(store: FolderDatasetStore, recipe: Recipe, positions: int) -> None:
     """Refuse a folder whose games are not those that the recipe gives. Otherwise say how many are reused."""
 
     def refuse(cause: str) -> NoReturn:
-        raise AlreadyExists(f"{shelf.folder} holds a data set made with {cause}: choose another folder")
+        raise AlreadyExists(f"{store.folder} holds a data set made with {cause}: choose another folder")
 
-    for key, value in shelf.recipe.settings.items():
+    for key, value in store.recipe.settings.items():
         if value != recipe.settings[key] and key != "engine":
             refuse(f"{key}={value!r}, not {recipe.settings[key]!r}")
-    damaged = shelf.forget_damaged()
-    is_enough = sum(piece.positions for piece in shelf.first(positions)) >= positions
-    if shelf.recipe.engine != recipe.engine and not is_enough:
+    damaged = store.forget_damaged()
+    is_enough = sum(shard.positions for shard in store.first(positions)) >= positions
+    if store.recipe.engine != recipe.engine and not is_enough:
         refuse("another version of minelab" + (", and part of it is damaged" if damaged else _OPENS))
-    if (game := shelf.game_that_differs()) is not None:
+    if (game := store.game_that_differs()) is not None:
         refuse(f"another player (game {game:,} now goes differently){_OPENS}")
-    reused = shelf.first(positions) if is_enough else list(shelf.pieces.values())
-    games, held = sum(len(piece.games) for piece in reused), sum(piece.positions for piece in reused)
+    reused = store.first(positions) if is_enough else list(store.shards.values())
+    games, held = sum(len(shard.games) for shard in reused), sum(shard.positions for shard in reused)
     line = (
         f"{recipe.strategy}: reused {games:,} games, with {min(held, positions):,} of {positions:,} positions"
     )
-    say(f"{line}; damaged files, which count as missing: {damaged:,}" if damaged else line)
+    print_notice(f"{line}; damaged files, which count as missing: {damaged:,}" if damaged else line)

@@ -16,7 +16,7 @@ from minelab.display import as_percent, complement
 from minelab.errors import UsageError
 from minelab.solver.conflict import naming_conflicts
 from minelab.solver.found import COMPLETE_METHODS, Found
-from minelab.solver.methods import settle, weigh
+from minelab.solver.methods import deduce_best_effort, update_risks
 from minelab.solver.state.knowledge import Knowledge, check_has_odds
 from minelab.solver.tracking import tracking
 from minelab.strategies.base import Chooser, risk_of
@@ -39,7 +39,7 @@ class Guesser:
         return self.chooser.choose(knowledge, standing, board)
 
 
-class Mind:
+class PlayerState:
     """A player in one game. It keeps what it has found until its planner has acted on that."""
 
     def __init__(
@@ -67,7 +67,7 @@ class Mind:
             cell for cell, action in self._waiting.items() if action.type is SolverActionType.CLICK
         )
 
-    def think(self, knowledge: Knowledge, board: Board, step: int = 0) -> SolverResult:
+    def decide(self, knowledge: Knowledge, board: Board, step: int = 0) -> SolverResult:
         self._waiting = {cell: action for cell, action in self._waiting.items() if _is_to_do(action, board)}
         started = perf_counter()
         with naming_conflicts(board, self._trust_flags):
@@ -146,7 +146,7 @@ class Mind:
         check_has_odds(board)
         if self._player.is_complete:
             with naming_conflicts(board, self._trust_flags):
-                weigh(knowledge)  # finds cells only where SAT gave up
+                update_risks(knowledge)  # finds cells only where SAT gave up
             self._take(found, len(found) - 1, Found(*knowledge.take_found(), found[-1].method, board))
             if self.safe:
                 return None
@@ -165,8 +165,8 @@ class Mind:
         """The true one, whatever the player knows; and whether it is an estimate."""
         if not self._player.is_complete:
             with tracking(board, self._trust_flags) as tracked, naming_conflicts(board, self._trust_flags):
-                settle(knowledge := tracked.knowledge, "count")
-                weigh(knowledge)
+                deduce_best_effort(knowledge := tracked.knowledge, "count")
+                update_risks(knowledge)
         return risk_of(knowledge, board.standing, cell), knowledge.is_estimated(cell)
 
 

@@ -16,8 +16,8 @@ from minelab.solver.state.reduction import reduce
 from minelab.strategies.network import Network, feature_names, feature_row
 from minelab.strategies.walled.features import FEATURES, undecided_cells
 from minelab.strategies.walled.fifty_fifties import AVOIDED, INSIDE, exposure
-from minelab.strategies.walled.haste import hasty_guess
 from minelab.strategies.walled.outlook import OUTLOOK, describe_outlook
+from minelab.strategies.walled.rollout_policy import rollout_guess
 from minelab.strategies.walled.trial import copy_known, survey
 
 # Given that the candidate is safe. `end` is a mean over the lines that survive, and the rest are sums over all.
@@ -157,7 +157,7 @@ def _follow_lines(
             continue
         if not useful:
             shares = exposure(known, trial, log_layouts, _LEAST_5050, meter)
-            cell = hasty_guess(known, trial, log_layouts, shares, network, i64(_CANDIDATES), meter)
+            cell = rollout_guess(known, trial, log_layouts, shares, network, i64(_CANDIDATES), meter)
             risk, inside, avoided = known.risk[cell], shares[cell, INSIDE], shares[cell, AVOIDED]
             row.guesses += chance
             row.risked += chance * risk

@@ -9,7 +9,7 @@ from minelab.kernels.jit import i64, inline, kernel
 from minelab.storage.status import NEVER_CAPTURED
 
 
-class News(NamedTuple):
+class PatchDiff(NamedTuple):
     """Each array has a column for a cell, with its x and y first."""
 
     changed: np.ndarray  # then its code; the cells that opened come first
@@ -37,7 +37,7 @@ def _put(cells: np.ndarray, column: int, x: int, y: int) -> int:
 
 
 @kernel
-def news_in(seen: np.ndarray, held: np.ndarray, notes: np.ndarray, left: int, top: int) -> News:
+def diff_patch(seen: np.ndarray, held: np.ndarray, notes: np.ndarray, left: int, top: int) -> PatchDiff:
     """The arrays cover the same cells, from (left, top): the patch, in a rim of UNSEEN where there is no wall."""
     height, width = seen.shape
     changes = firsts = opened = 0
@@ -75,4 +75,4 @@ def news_in(seen: np.ndarray, held: np.ndarray, notes: np.ndarray, left: int, to
                     may_differ = notes[j, i] == NEVER_CAPTURED or (spreads and _is_covered(i64(held[j, i])))
                     if seen[j, i] == UNSEEN and may_differ:
                         unread = _put(beyond, unread, left + i, top + j)
-    return News(changed, opened, points, rewritten, captured, beyond[:, :unread])
+    return PatchDiff(changed, opened, points, rewritten, captured, beyond[:, :unread])

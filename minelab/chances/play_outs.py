@@ -10,12 +10,12 @@ from threading import Event, Lock, Thread
 
 import numpy as np
 
-from minelab.bench.filling import progress_bar
-from minelab.bench.statistics import Sums
+from minelab.bench.run_missing import progress_bar
 from minelab.cells import HIDDEN, Cell
 from minelab.core.board import Board
 from minelab.core.interrupts import held, wait_for
 from minelab.game.game import MAX_SEED, Game
+from minelab.intervals import Sums
 from minelab.playing.fast import play
 from minelab.solver.sampler import Sampler
 from minelab.solver.state.knowledge import Knowledge

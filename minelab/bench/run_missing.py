@@ -1,4 +1,4 @@
-"""Has the games that some stores lack played, on one cluster and with one progress bar."""
+"""Plays the games that are missing from each store, on one cluster and with one progress bar."""
 
 import sys
 from functools import partial
@@ -13,9 +13,9 @@ from minelab.bench.workers.entrants import Entrant
 from minelab.bench.workers.inputs import Inputs, check_not_edited, joined
 from minelab.core import checks
 from minelab.core.interrupts import explain, held
-from minelab.core.sources import engine_version
 from minelab.display import in_notebook
 from minelab.errors import UsageError
+from minelab.game_sets.version import engine_version
 
 
 def fill(
@@ -51,7 +51,7 @@ def fill(
             with progress_bar(asked, done(), progress) as bar:
                 jobs = []
                 for store in stores:
-                    whole = Batch(store.arena, entrants, engine_version(), range(games), bool(totals))
+                    whole = Batch(store.game_set, entrants, engine_version(), range(games), bool(totals))
                     for names, gaps in store.missing(games).items():
                         jobs.append(Job(whole.only(names), gaps, partial(keep, store)))
                 Dispatcher(jobs).run(client, workers)

@@ -9,7 +9,7 @@ import numpy as np
 from minelab.cells import MINE, UNREAD, Cell, as_arrays, as_cells, beside, is_clue, neighbours
 from minelab.core.board import Board
 from minelab.errors import ImpossibleBoard
-from minelab.solver.methods import prove
+from minelab.solver.methods import deduce_or_raise
 from minelab.solver.odds import Odds, probabilities
 from minelab.solver.state.knowledge import Knowledge
 
@@ -84,7 +84,7 @@ class _Position:
         while waiting:
             for board in waiting.pop()._openings():
                 with suppress(ImpossibleBoard):  # `probabilities` would look for the clues to blame
-                    prove(knowledge := Knowledge.of(board), "count")
+                    deduce_or_raise(knowledge := Knowledge.of(board), "count")
                     is_open = is_clue(board.codes) | (board.codes == UNREAD)
                     waiting.append(
                         _Position(board, np.where(is_open, np.nan, knowledge.risks_in(board.region)))

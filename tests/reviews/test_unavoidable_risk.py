@@ -10,7 +10,7 @@ import minelab as ml
 from minelab.cells import HIDDEN
 from minelab.game.layout import count_around
 from minelab.reviews.risk import survival
-from minelab.reviews.waiting import is_unavoidable
+from minelab.reviews.unavoidable_risk import is_unavoidable
 
 
 class Oracle:

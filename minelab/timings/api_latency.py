@@ -56,7 +56,7 @@ class _Won(NamedTuple):
     clicks: list[Cell]
 
 
-def measure_width(seed: int = 0) -> pd.DataFrame:
+def measure_api_latency(seed: int = 0) -> pd.DataFrame:
     """Milliseconds a call, and as a multiple of its kernels': a batched count of its position, or `play`."""
     checks.whole(seed, "seed", most=2**40)
     tables = {}

@@ -1,4 +1,4 @@
-"""A data set's pieces: which games each holds, and how a worker makes it."""
+"""A data set's shards: which games each holds, and how a worker makes it."""
 
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -10,22 +10,23 @@ import pyarrow as pa
 
 from minelab.arrays.packing import packed
 from minelab.arrays.steps import NEEDS, steps_of
-from minelab.bench.game_sets import Walled
 from minelab.bench.manifest import Manifest
 from minelab.bench.parquet import table_bytes
 from minelab.bench.workers.batch import check_engine
-from minelab.core.sources import PACKAGE, digest, engine_version, sources_version
+from minelab.core.sources import PACKAGE, digest, sources_version
 from minelab.decide.player import Player
+from minelab.game_sets.sets import Walled
+from minelab.game_sets.version import engine_version
 
 DATASET = Manifest("dataset", 1)
 STEPS = ("all", "csp", "guess")  # each keeps the positions that need as much as its namesake, or more
-_CELLS_A_PIECE = 1 << 18  # of its games' boards: 546 Expert games
-_MOST_GAMES_A_PIECE = 2048
+_CELLS_A_SHARD = 1 << 18  # of its games' boards: 546 Expert games
+_MOST_GAMES_A_SHARD = 2048
 
 
 @cache
 def maker_version() -> str:
-    own = (PACKAGE / "arrays" / name for name in ("steps.py", "pieces.py"))
+    own = (PACKAGE / "arrays" / name for name in ("steps.py", "shards.py"))
     return digest(engine_version(), sources_version(*own))
 
 
@@ -33,14 +34,14 @@ def maker_version() -> str:
 class Recipe:
     """All that decides a data set's positions, but their number."""
 
-    arena: Walled
+    game_set: Walled
     strategy: str
     steps: str
     engine: str
 
     @property
     def settings(self) -> dict[str, Any]:
-        return asdict(self.arena) | {"strategy": self.strategy, "steps": self.steps, "engine": self.engine}
+        return asdict(self.game_set) | {"strategy": self.strategy, "steps": self.steps, "engine": self.engine}
 
     @property
     def header(self) -> dict[str, Any]:
@@ -48,11 +49,11 @@ class Recipe:
 
     @property
     def area(self) -> int:
-        return self.arena.width * self.arena.height
+        return self.game_set.width * self.game_set.height
 
     def games_from(self, first: int) -> range:
-        """Those of the piece that starts here. Pieces double up to their full size, so a small set is quick."""
-        return range(first, first + min(first + 1, _CELLS_A_PIECE // self.area, _MOST_GAMES_A_PIECE))
+        """Those of the shard that starts here. Shards double up to their full size, so a small set is quick."""
+        return range(first, first + min(first + 1, _CELLS_A_SHARD // self.area, _MOST_GAMES_A_SHARD))
 
 
 class Made(NamedTuple):
@@ -62,7 +63,7 @@ class Made(NamedTuple):
     seconds: float
 
 
-def make_piece(recipe: Recipe, games: range) -> Made:
+def make_shard(recipe: Recipe, games: range) -> Made:
     check_engine(recipe.engine, maker_version())
     warm_up(recipe.strategy)
     started = perf_counter()
@@ -72,7 +73,7 @@ def make_piece(recipe: Recipe, games: range) -> Made:
 
 @cache
 def warm_up(strategy: str) -> None:
-    """Compile or load the kernels, so that no piece's time includes that."""
+    """Compile or load the kernels, so that no shard's time includes that."""
     table_of(Recipe(Walled(30, 16, 99, "safe", 0), strategy, "all", ""), range(8))
 
 
@@ -80,9 +81,9 @@ def table_of(recipe: Recipe, games: range) -> pa.Table:
     """A row for each position. One that is too hard to count is left out."""
     player, least_need = Player(strategy=recipe.strategy), STEPS.index(recipe.steps)
     parts, layouts = [], []
-    no_layout = np.zeros((recipe.arena.height, recipe.arena.width), bool)
+    no_layout = np.zeros((recipe.game_set.height, recipe.game_set.width), bool)
     for number in games:
-        game = recipe.arena.game(number)
+        game = recipe.game_set.game(number)
         steps = steps_of(game, player, least_need)
         parts.append((*steps[:3], *packed(steps.risks.reshape(-1, recipe.area))))
         layouts.append(game.layout(game.blank_board().region) if len(steps.numbers) else no_layout)

@@ -17,13 +17,13 @@ def compact(record: Record) -> str:
     return json.dumps(record, separators=(",", ":"))
 
 
-def sealed(record: Record) -> str:
+def with_checksum(record: Record) -> str:
     """The compact JSON, with its checksum added as the last key."""
     text = compact(record)
     return f'{text[:-1]},"check":"{checksum(text.encode())}"}}'
 
 
-def check_seal(record: Record) -> None:
+def verify_checksum(record: Record) -> None:
     """The checksum is of the values, so a file that was only laid out anew still passes."""
     if record["check"] != checksum(compact({key: record[key] for key in record if key != "check"}).encode()):
         raise ValueError("it is damaged or was edited, as its checksum shows")

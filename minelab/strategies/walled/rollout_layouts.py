@@ -1,9 +1,9 @@
-"""The layouts on which play-outs are made. Those of one seed differ as little as they can, so luck cancels."""
+"""The layouts on which rollouts are made. Those of one seed differ as little as they can, so luck cancels."""
 
 import numpy as np
 
 from minelab.cells import HIDDEN, MINE
-from minelab.game.seeding import die
+from minelab.game.seeding import uniform_at
 from minelab.kernels.jit import LIMIT, SPENT, i64, subkernel
 from minelab.solver.counting.count import count_up
 from minelab.solver.counting.risks import QUICK_WORK, gather_whole
@@ -18,14 +18,14 @@ def shuffled(known: Known, seed: int) -> np.ndarray:
     order, count = np.empty(len(known.cells), np.int64), 0
     for cell in range(len(known.cells)):
         if known.cells[cell] == HIDDEN:
-            place = int(die(seed, i64(-1), count) * (count + 1))
+            place = int(uniform_at(seed, i64(-1), count) * (count + 1))
             order[count] = order[place]
             order[place], count = cell, count + 1
     return order[:count]
 
 
 @subkernel
-def imagine(
+def draw_layout(
     known: Known, order: np.ndarray, seed: int, turn: int, mined: np.ndarray, meter: np.ndarray
 ) -> bool:
     """Lay a layout drawn evenly from those that fit. False if that is too hard.
@@ -43,11 +43,11 @@ def imagine(
     paths, tables = find_paths(clues, zones, counted, prior), len(counted.tables)
     dice, totals = np.empty((1, tables), np.float64), np.empty(1, np.int64)
     for i in range(tables):
-        dice[0, i] = die(seed, turn, i)
+        dice[0, i] = uniform_at(seed, turn, i)
     rest = 0.0
     for share in paths.shares:
         rest += share
-    rest *= die(seed, turn, tables)
+    rest *= uniform_at(seed, turn, tables)
     for i in range(len(paths.shares)):
         if paths.shares[i] > 0 and rest >= 0:
             totals[0], rest = counted.states[counted.root].low + i, rest - paths.shares[i]

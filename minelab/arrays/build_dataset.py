@@ -7,17 +7,17 @@ from functools import partial
 from math import ceil
 from typing import TYPE_CHECKING
 
-from minelab.arrays.labelled import Dataset
-from minelab.arrays.pieces import STEPS, Made, Recipe, make_piece, maker_version, warm_up
-from minelab.arrays.shelves import Shelf, claim_folder, open_folder
-from minelab.bench.filling import check_cluster, progress_bar
-from minelab.bench.game_sets import Walled, arena_for
+from minelab.arrays.dataset_store import DatasetStore, claim_folder, open_folder
+from minelab.arrays.labelled_positions import Dataset
+from minelab.arrays.shards import STEPS, Made, Recipe, make_shard, maker_version, warm_up
 from minelab.bench.manifest import folder_path
+from minelab.bench.run_missing import check_cluster, progress_bar
 from minelab.bench.workers.dispatch import CLUSTER_PAYS_AFTER, Task, share_out
 from minelab.core import checks
 from minelab.core.interrupts import explain, held, stoppable
 from minelab.core.levels import LEVELS, walled_shape
 from minelab.errors import UsageError
+from minelab.game_sets.sets import Walled, game_set_for
 from minelab.strategies.names import BUILT_IN
 
 if TYPE_CHECKING:
@@ -55,10 +55,14 @@ def dataset(
     checks.one_of(steps, "steps", STEPS)
     positions = checks.whole(positions, "positions", least=1, most=_MOST_POSITIONS)
     check_cluster(client, workers)
-    recipe = Recipe(_arena(board, seed, first_click), strategy, steps, maker_version())
-    place = nullcontext(Shelf(recipe)) if out is None else claim_folder(folder_path(out), recipe, positions)
-    with place as shelf, progress_bar(positions, 0, progress, "positions") as bar:
-        filling = _Filling(shelf, positions, lambda done: bar.update(done - bar.n))
+    recipe = Recipe(_game_set(board, seed, first_click), strategy, steps, maker_version())
+    place = (
+        nullcontext(DatasetStore(recipe))
+        if out is None
+        else claim_folder(folder_path(out), recipe, positions)
+    )
+    with place as store, progress_bar(positions, 0, progress, "positions") as bar:
+        filling = _Filling(store, positions, lambda done: bar.update(done - bar.n))
         try:
             filling.run(client, workers)
         except KeyboardInterrupt as stop:
@@ -66,7 +70,7 @@ def dataset(
             advice = stored if out else "With out=FOLDER they would be kept, and the call could go on."
             explain(stop, f"Stopped after {filling.done:,} of {positions:,} positions. {advice}")
             raise
-    return Dataset(shelf, shelf.first(positions), positions)
+    return Dataset(store, store.first(positions), positions)
 
 
 def load_dataset(folder: str | os.PathLike[str]) -> Dataset:
@@ -76,64 +80,64 @@ def load_dataset(folder: str | os.PathLike[str]) -> Dataset:
     >>> len(ml.arrays.load_dataset("twenty"))
     20
     """
-    shelf, asked = open_folder(folder_path(folder))
-    shelf.check_no_gap(asked)
-    return Dataset(shelf, shelf.first(asked), asked)
+    store, asked = open_folder(folder_path(folder))
+    store.check_no_gap(asked)
+    return Dataset(store, store.first(asked), asked)
 
 
-def _arena(board: object, seed: int, first_click: str) -> Walled:
+def _game_set(board: object, seed: int, first_click: str) -> Walled:
     shape = walled_shape(board)
     if not shape:
         raise UsageError(f"{board!r:.200} is not {', '.join(LEVELS)} or a size such as 50x50/500")
     if shape[0] * shape[1] > _MOST_CELLS:
         raise UsageError(f"a data set's board has at most {_MOST_CELLS:,} cells, not {shape[0]}x{shape[1]}")
-    arena = arena_for(shape, seed, first_click=first_click)
-    assert isinstance(arena, Walled)
-    return arena
+    game_set = game_set_for(shape, seed, first_click=first_click)
+    assert isinstance(game_set, Walled)
+    return game_set
 
 
 class _Filling:
-    """Asks for pieces until they should be enough. They are shelved in order, and none beyond the last needed."""
+    """Asks for shards until they should be enough. They are stored in order, and none beyond the last needed."""
 
-    def __init__(self, shelf: Shelf, wanted: int, report: Callable[[int], object]) -> None:
-        self._shelf, self._wanted, self._report = shelf, wanted, report
-        self._shelved = self._games_shelved = self._games_asked = 0
+    def __init__(self, store: DatasetStore, wanted: int, report: Callable[[int], object]) -> None:
+        self._store, self._wanted, self._report = store, wanted, report
+        self._stored = self._games_stored = self._games_asked = 0
         self._early: dict[int, Made] = {}
         self._games_made, self._seconds = 0, 0.0
         self._move_on()
 
     @property
     def done(self) -> int:
-        return min(self._shelved, self._wanted)
+        return min(self._stored, self._wanted)
 
     def run(self, client: "Client | None", workers: int | None) -> None:
         while client is None and workers is None and not self._cluster_pays and (task := self._next_task()):
             task.accept(task.work())
         if self.done < self._wanted:
-            prepare = partial(warm_up, self._shelf.recipe.strategy)
+            prepare = partial(warm_up, self._store.recipe.strategy)
             share_out(lambda threads: self._next_task(), client, workers, prepare)
 
     @property
     def _games_wanted(self) -> int:
         """A guess, from the games so far."""
-        return ceil(self._wanted * (self._games_shelved + 1) / (self._shelved + 1))
+        return ceil(self._wanted * (self._games_stored + 1) / (self._stored + 1))
 
     @property
     def _cluster_pays(self) -> bool:
-        if self._games_made < _GAMES_TO_JUDGE_BY or not self._shelved:
+        if self._games_made < _GAMES_TO_JUDGE_BY or not self._stored:
             return self._seconds > CLUSTER_PAYS_AFTER
-        games_left = self._games_wanted - self._games_shelved
+        games_left = self._games_wanted - self._games_stored
         return games_left * self._seconds / self._games_made > 2 * CLUSTER_PAYS_AFTER
 
     def _next_task(self) -> Task | None:
-        self._games_asked = max(self._games_asked, self._games_shelved)
-        while stored := self._shelf.pieces.get(self._games_asked):
+        self._games_asked = max(self._games_asked, self._games_stored)
+        while stored := self._store.shards.get(self._games_asked):
             self._games_asked = stored.games.stop
         if self.done == self._wanted or self._games_asked >= self._games_wanted:
             return None
-        games = self._shelf.recipe.games_from(self._games_asked)
+        games = self._store.recipe.games_from(self._games_asked)
         self._games_asked = games.stop
-        work = partial(make_piece, self._shelf.recipe, games)
+        work = partial(make_shard, self._store.recipe, games)
         return Task(work, self._accept, rescue=work)
 
     @held
@@ -145,15 +149,15 @@ class _Filling:
 
     def _move_on(self) -> None:
         while self.done < self._wanted:
-            if made := self._early.pop(self._games_shelved, None):
-                self._shelf.add(made)
-            if not (piece := self._shelf.pieces.get(self._games_shelved)):
+            if made := self._early.pop(self._games_stored, None):
+                self._store.add(made)
+            if not (shard := self._store.shards.get(self._games_stored)):
                 break
-            self._shelved += piece.positions
-            self._games_shelved = piece.games.stop
+            self._stored += shard.positions
+            self._games_stored = shard.games.stop
         self._report(self.done)
-        if not self._shelved and self._games_shelved >= _MOST_BARREN_GAMES:
-            recipe = self._shelf.recipe
+        if not self._stored and self._games_stored >= _MOST_BARREN_GAMES:
+            recipe = self._store.recipe
             raise UsageError(
-                f"{self._games_shelved:,} games of {recipe.arena} gave no position for steps={recipe.steps!r}"
+                f"{self._games_stored:,} games of {recipe.game_set} gave no position for steps={recipe.steps!r}"
             )

@@ -27,7 +27,7 @@ from minelab.solver.deduction import deduce
 from minelab.solver.found import METHODS
 from minelab.solver.odds import probabilities
 from minelab.solver.sampler import sample
-from minelab.solver.state.arrays import wake_all
+from minelab.solver.state.arrays import queue_all_clues
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.advancing import flag_found
 from minelab.strategies.best import Best
@@ -48,7 +48,7 @@ def _solver() -> None:
             deduce(board, method)
         explain(board, (1, 0))
         sample(board, 1)
-        wake_all(Knowledge.of(board).known)  # else used only where counting is too hard
+        queue_all_clues(Knowledge.of(board).known)  # else used only where counting is too hard
 
 
 def _games() -> None:

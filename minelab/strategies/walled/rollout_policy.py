@@ -1,4 +1,4 @@
-"""The look-ahead in haste, for the later guesses of a line or a play-out."""
+"""A faster look-ahead, which makes the later guesses of a line or a rollout."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from minelab.strategies.walled.fifty_fifties import FORCED, forced_chain
 
 
 @subkernel
-def hasty_guess(
+def rollout_guess(
     known: Known,
     trial: Known,
     log_layouts: float,
