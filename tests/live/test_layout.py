@@ -2,11 +2,14 @@
 
 import shutil
 import socket
+from contextlib import suppress
 
 import pytest
 from any_pages import PAGES, address, check_ending
 
 import minelab as ml
+from minelab.errors import Disturbed
+from minelab.live.sites.any_page.window import Beyond, Window
 from minelab.live.sites.practice import PAGE
 
 slow = pytest.mark.slow
@@ -39,31 +42,32 @@ def test_a_board_under_a_footer_is_scrolled_into_sight(browser):
     assert (board.width, board.height) == (9, 9)
 
 
-# Each zooms as soon as a step's first click has landed. The second waits until the next click is on its way.
-ZOOMS = {
-    "between clicks": "addEventListener('click', () => clicks.length == AT && zoom())",
-    "under a click": "addEventListener('mousemove', () => clicks.length == AT && zoom())",
-}
+def test_a_grid_with_a_row_more_or_fewer_than_the_page_has_is_noticed(browser):
+    lattice = browser.new_game(url=address("plain", 1), mines=10).adapter.lattice
+    browser.call(lambda page: page.evaluate("cells.forEach((cell) => cell.div.classList.add('cell'))"))
+    found = browser.call(lambda page: [Window(page).beyond(lattice._replace(rows=n)) for n in (8, 9, 10)])
+    assert found == [{Beyond.OTHER_EDGES}, set(), {Beyond.OTHER_EDGES}]
 
 
 @slow
-@pytest.mark.parametrize("moment", ZOOMS)
+@pytest.mark.parametrize("moment", ["click", "mousemove"])  # between two clicks, or as one is on its way
 def test_a_zoom_during_a_step_sends_no_click_to_an_old_position(browser, moment):
-    def play(script):
-        session = ml.Session(browser.new_game(url=address("plain", 2), mines=10))
-        browser.call(lambda page: page.evaluate(script))
-        steps = []
-        session.listeners.append(steps.append)
-        check_ending(browser, outcome := session.run())
-        return outcome, steps, browser.call(lambda page: page.evaluate("clicks"))
-
-    calm, steps, _ = play("0")
-    counts = [sum(action.type != "flag" for action in step.plan.actions) for step in steps]
-    assert calm.won and max(counts) > 2
-    script = ZOOMS[moment].replace("AT", "2").replace("zoom()", "(document.body.style.zoom = 0.75)")
-    outcome, _, clicks = play(script)
-    assert browser.adapter.lattice.pitch[0] == pytest.approx(21, abs=0.5)
-    assert outcome.won and len(clicks) == len(set(map(tuple, clicks)))
+    session = ml.Session(browser.new_game(url=address("plain", 2), mines=10))
+    while session.state == "playing" and len(planned := sorted(ml.deduce(session.board).safe)) < 3:
+        session.step()
+    script = f"""() => {{
+      window.landed = [];
+      const place = (event) => cells.filter((c) => c.div == event.target).flatMap((c) => [c.x, c.y]);
+      document.addEventListener("click", (event) => landed.push(place(event)));
+      addEventListener("{moment}", (event) => landed.length && event.x > 0 && (document.body.style.zoom = 0.75));
+    }}"""
+    browser.call(lambda page: page.evaluate(script))
+    with suppress(Disturbed):
+        browser.act(ml.PathfinderPlan([ml.PathfinderAction("click", cell, 1, "") for cell in planned]))
+    (first,) = browser.call(lambda page: page.evaluate("landed"))
+    assert tuple(first) in planned
+    check_ending(browser, outcome := session.run())
+    assert outcome.won and browser.adapter.lattice.pitch[0] == pytest.approx(21, abs=0.5)
 
 
 @pytest.fixture

@@ -91,7 +91,7 @@ def _only_board(image: Image.Image, beyond: Callable[[Lattice], set[Beyond]]) ->
     if more & {Beyond.HIDDEN_CELLS, Beyond.HIDDEN_PICTURE}:
         raise OutOfSight(_CLIPPED, board.lattice)
     if more:
-        raise Misreading(f"only a part of the board was found: {_ASK}")
+        raise Misreading(f"the board's edges were not found: {_ASK}")
     if board.cut or board.unknown:
         raise OutOfSight(f"the board may go on out of sight: pass a larger window=, or {_ASK}", board.lattice)
     return board.lattice, board.codes

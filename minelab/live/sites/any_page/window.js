@@ -78,14 +78,15 @@
 
     // What lies in the line of cells just beyond the grid, on any side. The answers are those of `Beyond` in window.py.
     function beyond(grid) {
-      const { columns, rows } = grid, out = 1.25;
+      const { columns, rows } = grid;
       const along = (count, place) => Array.from({ length: count }, (_, i) => pointOf(grid, ...place(i)));
-      const lines = [
+      const linesAt = (out) => [
         along(rows, (y) => [-out, y]), along(rows, (y) => [columns - 1 + out, y]),
         along(columns, (x) => [x, -out]), along(columns, (x) => [x, rows - 1 + out]),
       ];
-      const holder = findBoard(grid);
-      const cells = middles(grid).map((point) => stackAt(point).findLast((e) => isCellSized(e, grid))).filter(Boolean);
+      const holder = findBoard(grid), lines = linesAt(1.25);
+      const cellUnder = (point) => stackAt(point).findLast((element) => isCellSized(element, grid));
+      const cells = middles(grid).map(cellUnder).filter(Boolean);
       if (cells.length < (columns * rows) / 2) {
         const isPicture = holder.matches("canvas, svg, img, iframe");
         const isHidden = (point) => holds(boxOf(holder), point) && !holder.contains(stackAt(point)[0]);
@@ -100,7 +101,9 @@
       if (full.some((line) => line.some((point) => !cellAt(point).contains(stackAt(point)[0])))) return "hidden cells";
       // The labels of rows and columns may have the size of cells, but not their class.
       const isAlike = (point) => cellAt(point).className && looks.has(cellAt(point).getAttribute("class"));
-      return full.some((line) => line.every(isAlike)) ? "cells" : "nothing";
+      const isTooSmall = full.some((line) => line.every(isAlike));
+      const isTooLarge = linesAt(0).some((line) => !line.some(cellUnder));
+      return isTooSmall || isTooLarge ? "other edges" : "nothing";
     }
 
     return {

@@ -27,7 +27,7 @@ class Beyond(Enum):
     """What is hidden lies under a footer or the like, or outside a scroll box or the window."""
 
     NOTHING = "nothing"
-    CELLS = "cells"
+    OTHER_EDGES = "other edges"  # the cells that show are more or fewer than these
     HIDDEN_CELLS = "hidden cells"
     HIDDEN_PICTURE = "hidden picture"  # more of the canvas or frame, which may be only its margin
 
