@@ -1,10 +1,11 @@
-"""What any part needs in order to show something: pictures on request, chances in words, and text kept harmless."""
+"""Helpers for showing things: values that draw themselves, numbers in words, and text that is safe to print."""
 
 import math
 import pkgutil
-import sys
 import unicodedata
 from typing import TYPE_CHECKING, Any, ClassVar
+
+from minelab.tracebacks import ipython_shell
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -13,13 +14,16 @@ JUST_UNDER_ONE = math.nextafter(1, 0)
 
 
 class Drawable:
-    """A value that draws itself. It only names its view, so Matplotlib is not loaded until it is asked to."""
+    """A value that draws itself. It holds only the name of its view, so that Matplotlib is loaded on first use."""
 
     __slots__ = ()
     _view: ClassVar[str]
 
     def draw(self, **options: Any) -> "Figure":
-        """The picture that a notebook shows, as a Matplotlib Figure. Most take `region=(x, y, width, height)`."""
+        """Return the picture that a notebook shows for this value, as a Matplotlib Figure.
+
+        Most pictures take `region=(x, y, width, height)`, which draws only that part of the board.
+        """
         return view("drawing:draw")(self, **options)
 
     def _repr_png_(self) -> bytes:
@@ -27,42 +31,46 @@ class Drawable:
 
 
 def view(name: str) -> Any:
-    """What "module:name" stands for in `minelab.views`."""
+    """Return the object that "module:name" stands for in `minelab.views`."""
     return pkgutil.resolve_name(f"minelab.views.{name}")
 
 
 def in_notebook() -> bool:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return hasattr(shell, "kernel")
+    return hasattr(ipython_shell(), "kernel")
+
+
+def counted(number: float, noun: str, plural: str = "") -> str:
+    """Return "1 flag" or "1,200 flags". Give `plural` where it is not the noun with an s."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def as_percent(chance: float, decimals: int = 1, sign: str = "%") -> str:
-    """Never 0% or 100% for what is not certain. A cell has room only for `as_percent(chance, 0, "")`."""
+    """Write a chance as a percentage. Only a certainty gives 0% or 100%: a chance close to one gives "<" or ">"."""
     if math.isnan(chance):
         return "unknown"
     if chance in (0, 1):
         return f"{100 * chance:.0f}{sign}"
     least = 10**-decimals
     percent = min(max(100 * chance, least), 100 - least)
-    beyond = round(100 * chance - percent, 9)  # counting leaves 1% a hair off
+    beyond = round(100 * chance - percent, 9)  # Rounding errors would turn exactly 1% into "<1%".
     return f"{'<' if beyond < 0 else '>' if beyond > 0 else ''}{percent:.{decimals}f}{sign}"
 
 
 def complement(chance: float) -> float:
-    """The chance of the opposite, which rounding may not turn into a certainty."""
+    """Return 1 - chance, without letting rounding turn it into a certainty."""
     return min(1 - chance, JUST_UNDER_ONE) if chance else 1.0
 
 
 def printable(text: str) -> str:
-    """Without the characters that steer a terminal or reorder a line."""
-    return "".join("\N{REPLACEMENT CHARACTER}" if _steers(character) else character for character in text)
+    """Replace the characters that control a terminal or reorder a line."""
+    return "".join("\N{REPLACEMENT CHARACTER}" if _is_control(character) else character for character in text)
 
 
 def spreadsheet_safe(text: str) -> str:
-    """For a table's cell: a spreadsheet would run text that starts like a formula."""
+    """Escape text for a table's cell, since a spreadsheet would run text that starts like a formula."""
     text = printable(text)
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def _steers(character: str) -> bool:
+def _is_control(character: str) -> bool:
     return unicodedata.category(character) in ("Cc", "Cf", "Cs", "Zl", "Zp")

@@ -1,29 +1,52 @@
 """Every error that minelab raises on purpose."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from minelab import tracebacks
 from minelab.display import Drawable
+from minelab.remedies import Give, HasRemedies, Remedy
 
 
-class MinelabError(Exception):
-    """The base of all minelab's errors."""
+class MinelabError(HasRemedies):
+    """The base class of all minelab's errors.
+
+    A notebook shows such an error in a few lines. Run `%tb` afterwards to see the full traceback.
+    """
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython calls this when nothing catches the error."""
+        return tracebacks.render(self)
+
+
+class MinelabWarning(HasRemedies, UserWarning):
+    """The call succeeded, but its result may not be what the user expects."""
 
 
 class UsageError(MinelabError, ValueError):
-    """An argument that cannot be right."""
+    """An argument has a value that cannot be right. This is also a `ValueError`."""
 
 
 class FormatError(MinelabError, ValueError):
-    """Text or a file that cannot be read. `line` counts from 1."""
+    """A text or a file cannot be read. This is also a `ValueError`.
 
-    def __init__(self, cause: str, line: int | None = None) -> None:
-        super().__init__(cause if line is None else f"line {line}: {cause}")
+    Attributes:
+        line: The number of the line at fault, counted from 1, or None.
+    """
+
+    def __init__(self, cause: str, line: int | None = None, *, remedies: tuple[Remedy, ...] = ()) -> None:
+        super().__init__(cause if line is None else f"line {line}: {cause}", remedies=remedies)
         self.line = line
 
 
 class ImpossibleBoard(MinelabError, Drawable):
-    """No layout fits `board`. `clues` conflict, together with the mine total if `uses_total`."""
+    """No layout of mines fits the board. A notebook draws the clues that conflict.
+
+    Attributes:
+        clues: The cells of the clues that conflict.
+        uses_total: Whether the mine total is a part of the conflict.
+        board: The board.
+    """
 
     _view = "explanations:conflict"
 
@@ -43,14 +66,12 @@ class ImpossibleBoard(MinelabError, Drawable):
         return None if self.board is None else super()._repr_png_()
 
     def _render_traceback_(self) -> list[str]:
-        """IPython calls this when nothing catches the error: the picture then comes before the traceback."""
-        import traceback
-
+        """Show the picture of the conflict above the message."""
         from IPython.display import display
 
         if picture := self._repr_png_():
             display({"image/png": picture}, raw=True)
-        return "".join(traceback.format_exception(self)).splitlines()
+        return super()._render_traceback_()
 
 
 class TooHard(MinelabError):
@@ -58,14 +79,27 @@ class TooHard(MinelabError):
 
 
 class AlreadyExists(MinelabError, FileExistsError):
-    """Writing would destroy something stored."""
+    """Writing would destroy something that is stored. This is also a `FileExistsError`."""
+
+
+def file_exists(name: object) -> AlreadyExists:
+    """Return the error for a file that only `overwrite` may replace."""
+    return AlreadyExists(f"{name} exists", remedies=("choose another name", Give({"overwrite": True})))
 
 
 class HostError(MinelabError):
-    """A game cannot go on: it was misread, ignores its clicks, or is gone. `cell` is where, if that is known."""
+    """A game cannot go on, because it was misread, ignores its clicks, or is gone.
 
-    def __init__(self, message: str, cell: tuple[int, int] | None = None) -> None:
-        super().__init__(message)
+    The host is what runs the game: the simulator, or a page in a browser.
+
+    Attributes:
+        cell: The cell at fault, or None if it is not known.
+    """
+
+    def __init__(
+        self, message: str, cell: tuple[int, int] | None = None, *, remedies: tuple[Remedy, ...] = ()
+    ) -> None:
+        super().__init__(message, remedies=remedies)
         self.cell = cell
 
 
@@ -74,11 +108,11 @@ class Misreading(HostError):
 
 
 class GuessIgnored(HostError):
-    """A guess left `cell` hidden, and nothing else is amiss: the session can go on with another guess."""
+    """A guess left `cell` hidden, and nothing else is wrong. The session can go on with another guess."""
 
 
 class Disturbed(HostError):
-    """A person has used the page since the last look, so the host held its clicks back."""
+    """A person has used the page since it was last read, so the host did not send its clicks."""
 
 
 class NoBrowser(MinelabError):
@@ -86,10 +120,30 @@ class NoBrowser(MinelabError):
 
 
 class StrategyFailed(MinelabError):
-    """In `game` of a tournament, `strategy` raised, chose a bad cell or crashed. `board` is what it saw."""
+    """A player in a tournament raised an error, chose a cell that is not hidden, or crashed its process.
 
-    def __init__(self, message: str, strategy: str = "", game: int = -1, board: object = None) -> None:
+    Attributes:
+        strategy: The player's name.
+        game: The number of the game, counted from 0.
+        board: The position that the player was given, or None if it is not known.
+        frames: The lines of the player's own code that led to the error, the innermost last.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        strategy: str = "",
+        game: int = -1,
+        board: object = None,
+        frames: Sequence[tracebacks.Frame] = (),
+    ) -> None:
         super().__init__(message)
         self.strategy = strategy
         self.game = game
         self.board = board
+        self.frames = tuple(frames)
+        if frames:
+            self.add_note("\n".join(map(str, frames)))
+
+    def _render_traceback_(self) -> list[str]:
+        return tracebacks.render(self, self.frames)

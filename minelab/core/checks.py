@@ -12,19 +12,19 @@ def whole(value: Any, name: str, least: int = 0, most: int | None = None) -> int
     is_whole = isinstance(value, int | Integral) and not isinstance(value, bool)
     if not is_whole or value < least or (most is not None and value > most):
         span = f"of {least:,} or more" if most is None else f"from {least:,} to {most:,}"
-        raise UsageError(f"{name} must be a whole number {span}, not {value!r}")
+        raise UsageError(f"must be a whole number {span}, not {value!r}", argument=name)
     return int(value)
 
 
 def fraction(value: Any, name: str) -> float:
     if not isinstance(value, Real) or not 0 < float(value) < 1:
-        raise UsageError(f"{name} must be a number above 0 and below 1, not {value!r}")
+        raise UsageError(f"must be a number above 0 and below 1, not {value!r}", argument=name)
     return float(value)
 
 
 def one_of(value: Any, name: str, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
-        raise UsageError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+        raise UsageError(f"must be one of {', '.join(map(repr, choices))}, not {value!r}", argument=name)
     return value
 
 

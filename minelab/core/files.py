@@ -9,14 +9,14 @@ from pathlib import Path
 
 from minelab.core.interrupts import held
 from minelab.display import printable
-from minelab.errors import AlreadyExists, UsageError
+from minelab.errors import AlreadyExists, UsageError, file_exists
 
 
 def write_whole(path: str | os.PathLike[str], data: bytes, overwrite: bool = True) -> None:
     """Write beside the file, and rename. After any failure, even of the power, the old file stands or none does."""
     try:
         if os.path.exists(path) and not (overwrite or os.path.isdir(path)):
-            raise AlreadyExists(f"{printable(str(path))} exists: choose another name, or ask to overwrite it")
+            raise file_exists(printable(str(path)))
         if os.path.exists(path) and not os.path.isfile(path):
             Path(path).write_bytes(data)  # a device or a pipe must not be replaced
         else:
