@@ -1,21 +1,20 @@
 """Compiles every kernel ahead of its first use, by using each once, on all cores."""
 
-import os
-import threading
-from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from importlib import import_module
+from time import monotonic
 from typing import Any
 
 from minelab import arrays
-from minelab.bench.workers.child import Child
 from minelab.core.board import Board
-from minelab.core.interrupts import safe_point, stoppable
+from minelab.core.interrupts import stoppable
 from minelab.core.sources import KERNEL_PACKAGES, PACKAGE
 from minelab.errors import MinelabError
 from minelab.explanations.explanation import explain
 from minelab.game.game import Game
+from minelab.jobs.cores import usable_cores
+from minelab.jobs.pool import run_jobs
 from minelab.kernels.cache import cache_folder
 from minelab.kernels.jit import KERNELS
 from minelab.kernels.progress import progress
@@ -107,41 +106,25 @@ def compile_all(report: Callable[[int, int], object]) -> None:
     """`report` hears how many kernels are ready, and how many there are."""
     if cache_folder() is None:
         raise MinelabError("no folder for compiled kernels can be written: set NUMBA_CACHE_DIR to one")
-    _remove_released_caches()
     kernels = [kernel for kernel in all_kernels() if not kernel.is_inlined]
     missing = [kernel for kernel in kernels if not kernel.is_cached]
     if not missing:
         return
-    waiting, failures = deque(_USES), []
+    reported_at = monotonic()
 
-    def work(child: Child) -> None:
-        with suppress(IndexError):
-            while True:
-                child.call(_use, waiting.popleft())
-                try:
-                    child.answer()
-                except EOFError:
-                    return failures.append(child)
-
-    # One more than the cores, as one is often waiting for a kernel that another is compiling.
-    children = [Child(__name__) for _ in range(min((os.cpu_count() or 1) + 1, len(_USES)))]
-    try:
-        threads = [threading.Thread(target=work, args=(child,), daemon=True) for child in children]
-        for thread in threads:
-            thread.start()
-        while thread := next(filter(threading.Thread.is_alive, threads), None):  # type: ignore[assignment]
-            thread.join(_SECONDS_BETWEEN_REPORTS)
-            missing = [kernel for kernel in missing if not kernel.is_cached]
+    def report_now_and_then() -> None:
+        nonlocal missing, reported_at
+        if monotonic() - reported_at >= _SECONDS_BETWEEN_REPORTS:
+            missing, reported_at = [kernel for kernel in missing if not kernel.is_cached], monotonic()
             report(len(kernels) - len(missing), len(kernels))
-            safe_point()
-    finally:
-        for child in children:
-            child.end()
-    if failures:
-        raise MinelabError("a process that was compiling kernels has died")
+
+    jobs = {use: partial(_quietly, use) for use in _USES}
+    # There is one more process than cores, as one is often waiting for a kernel that another is compiling.
+    run_jobs(jobs, lambda *_: None, [__name__], usable_cores() + 1, report_now_and_then)
+    report(sum(kernel.is_cached for kernel in kernels), len(kernels))
 
 
-def _use(tell: Any, use: Callable[[], None]) -> None:
+def _quietly(use: Callable[[], None]) -> None:
     progress.is_wanted = False
     use()
 
@@ -152,10 +135,3 @@ def all_kernels() -> list[Any]:
             if "kernels.jit import" in path.read_text("utf-8"):
                 import_module(".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts))
     return KERNELS
-
-
-def _remove_released_caches() -> None:
-    """Numba's own cache files, which earlier versions left beside each module."""
-    for path in PACKAGE.rglob("*.py3*.nb[ic]"):
-        with suppress(OSError):
-            path.unlink()

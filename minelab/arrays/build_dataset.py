@@ -11,13 +11,14 @@ from minelab.arrays.dataset_store import DatasetStore, claim_folder, open_folder
 from minelab.arrays.labelled_positions import Dataset
 from minelab.arrays.shards import STEPS, Made, Recipe, make_shard, maker_version, warm_up
 from minelab.bench.manifest import folder_path
-from minelab.bench.run_missing import check_cluster, progress_bar
+from minelab.bench.run_missing import check_cluster
 from minelab.bench.workers.dispatch import CLUSTER_PAYS_AFTER, Task, share_out
 from minelab.core import checks
 from minelab.core.interrupts import explain, held, stoppable
 from minelab.core.levels import LEVELS, walled_shape
 from minelab.errors import UsageError
 from minelab.game_sets.sets import Walled, game_set_for
+from minelab.jobs.progress import progress_bar
 from minelab.strategies.names import BUILT_IN
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def dataset(
         if out is None
         else claim_folder(folder_path(out), recipe, positions)
     )
-    with place as store, progress_bar(positions, 0, progress, "positions") as bar:
+    with place as store, progress_bar(positions, "positions", progress) as bar:
         filling = _Filling(store, positions, lambda done: bar.update(done - bar.n))
         try:
             filling.run(client, workers)

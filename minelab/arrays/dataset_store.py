@@ -15,9 +15,9 @@ from minelab.bench.manifest import reading
 from minelab.bench.parquet import is_damaged, table_in
 from minelab.bench.reuse import SAMPLE_GAMES, evenly_spaced, print_notice
 from minelab.core.files import write_whole
-from minelab.core.interrupts import safe_point
 from minelab.errors import AlreadyExists, FormatError
 from minelab.game_sets.sets import Walled
+from minelab.jobs.cancelling import safe_point
 
 _FILE = re.compile(r"games-(\d{10})-(\d{10})-positions-(\d+)\.parquet")
 _OPENS = ", which load_dataset opens"

@@ -13,9 +13,9 @@ import pyarrow as pa
 from minelab.arrays.dataset_store import DatasetStore, Shard
 from minelab.arrays.packing import unpack
 from minelab.arrays.steps import NEEDS
-from minelab.arrays.threads import on_threads
 from minelab.core.interrupts import stoppable
 from minelab.errors import UsageError
+from minelab.jobs.threads import thread_map
 
 _SURELY_FITS = 2**16  # bytes; so small an array is not worth importing Dask for
 
@@ -112,7 +112,7 @@ class Dataset:
 
         if places:
             fill_from(0)  # here, where any compiling can be seen and stopped
-        on_threads(fill_from, range(1, len(places)))
+        thread_map(fill_from, range(1, len(places)))
         return array
 
     def __repr__(self) -> str:

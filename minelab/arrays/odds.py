@@ -5,13 +5,13 @@ import warnings
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minelab.arrays.threads import on_threads
 from minelab.cells import HIDDEN, MINE, Codes, Region
 from minelab.core import checks
 from minelab.core.board import MOST_MINES, Board, as_codes
 from minelab.core.interrupts import stoppable
 from minelab.core.tiles import check_dense
 from minelab.errors import ImpossibleBoard, TooHard, UsageError
+from minelab.jobs.threads import thread_map
 from minelab.kernels.jit import LIMIT, SPENT, kernel
 from minelab.solver import odds
 from minelab.solver.counting.risks import quick_risks
@@ -79,7 +79,7 @@ def risks_of(
     elif starts:
         count_share(len(numbers))  # empty: any compiling is then done where it can be seen and stopped
         try:
-            on_threads(count_share, starts, threads)
+            thread_map(count_share, starts, threads=threads)
         finally:
             meter[LIMIT] = 0
     # One at a time, since a hard position may take gigabytes.

@@ -1,10 +1,7 @@
 """Plays the games that are missing from each store, on one cluster and with one progress bar."""
 
-import sys
 from functools import partial
 from typing import Any
-
-from tqdm import tqdm
 
 from minelab.bench.store import Store
 from minelab.bench.workers.batch import Batch, Played
@@ -13,9 +10,9 @@ from minelab.bench.workers.entrants import Entrant
 from minelab.bench.workers.inputs import Inputs, check_not_edited, joined
 from minelab.core import checks
 from minelab.core.interrupts import explain, held
-from minelab.display import in_notebook
 from minelab.errors import UsageError
 from minelab.game_sets.version import engine_version
+from minelab.jobs.progress import progress_bar
 
 
 def fill(
@@ -48,7 +45,7 @@ def fill(
 
     try:
         if done() < asked:
-            with progress_bar(asked, done(), progress) as bar:
+            with progress_bar(asked, "games", progress, initial=done()) as bar:
                 jobs = []
                 for store in stores:
                     whole = Batch(store.game_set, entrants, engine_version(), range(games), bool(totals))
@@ -73,20 +70,3 @@ def check_cluster(client: Any, workers: int | None) -> None:
             raise UsageError(f"client must be a synchronous distributed.Client, not {client!r:.80}")
         if workers is not None:
             raise UsageError("give a client or a number of workers, not both")
-
-
-@held
-def progress_bar(total: int, done: int, wanted: bool | None, unit: str = "games") -> tqdm:
-    """Plain text in a notebook too, as a widget leaves nothing to see once it is saved."""
-    if wanted is None:
-        wanted = in_notebook() or sys.stderr.isatty()
-    place = sys.stdout if in_notebook() else sys.stderr  # a notebook paints standard error red
-    return tqdm(
-        total=total,
-        initial=done,
-        file=place,
-        unit=f" {unit}",
-        disable=not wanted,
-        mininterval=0.5,
-        smoothing=0.1,
-    )

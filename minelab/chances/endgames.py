@@ -1,46 +1,28 @@
 """The exact chance to win after each move of an endgame."""
 
 from collections.abc import Sequence
-from threading import Event, Thread
 
 import numpy as np
 
 from minelab.cells import Cell, neighbours
-from minelab.kernels.jit import LIMIT, interruptibly
+from minelab.kernels.jit import interruptibly
 from minelab.solver.state.components import in_clue_order
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.walled.endgame import MOST_CELLS, list_layouts, search
 
 MOST_LAYOUTS = 20_000
 MOST_WORK = 1_000_000_000
-_SECONDS_BETWEEN_LOOKS = 0.05
 
 
-def search_moves(
-    knowledge: Knowledge, telling: Sequence[Cell], first_click: str, cancel: Event | None = None
-) -> dict[Cell, float] | None:
-    """Perfect play's chance after opening each undecided or telling cell. None if that is out of reach, or cancelled.
+def search_moves(knowledge: Knowledge, telling: Sequence[Cell], first_click: str) -> dict[Cell, float] | None:
+    """Perfect play's chance after opening each undecided or telling cell. None if that is out of reach.
 
     The *telling* cells are safe, and their numbers, which count undecided cells, are yet to be seen.
     `first_click` is the rule that protects this move, or "any".
     """
     if knowledge.undecided + len(telling) > MOST_CELLS:
         return None
-    finished = Event()
-
-    def watch(meter: np.ndarray) -> None:
-        while cancel and not finished.wait(_SECONDS_BETWEEN_LOOKS):
-            if cancel.is_set():
-                meter[LIMIT] = 0
-
-    def watched(meter: np.ndarray) -> dict[Cell, float] | None:
-        Thread(target=watch, args=[meter], name="minelab cancel", daemon=True).start()
-        return _search_moves(knowledge, telling, first_click, meter)
-
-    try:
-        return interruptibly(watched, limit=MOST_WORK)
-    finally:
-        finished.set()
+    return interruptibly(_search_moves, knowledge, telling, first_click, limit=MOST_WORK)
 
 
 def _search_moves(

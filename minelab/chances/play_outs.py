@@ -1,21 +1,19 @@
 """Has `best` finish a position after each of several moves, on the same layouts for all."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
 from functools import partial
 from itertools import islice
-from queue import SimpleQueue
-from threading import Event, Lock, Thread
 
 import numpy as np
 
-from minelab.bench.run_missing import progress_bar
 from minelab.cells import HIDDEN, Cell
 from minelab.core.board import Board
-from minelab.core.interrupts import held, wait_for
 from minelab.game.game import MAX_SEED, Game
 from minelab.intervals import Sums
+from minelab.jobs.cancelling import safe_point
+from minelab.jobs.cores import usable_cores
+from minelab.jobs.progress import progress_bar
+from minelab.jobs.threads import thread_map
 from minelab.playing.fast import play
 from minelab.solver.sampler import Sampler
 from minelab.solver.state.knowledge import Knowledge
@@ -35,52 +33,31 @@ def play_out(
     games: int,
     seed: int,
     progress: Progress,
-    cancel: Event | None,
 ) -> Sums:
     """Sums of ("safe", move) and ("won", move) over the games. `first_click` protects the move, unless "any"."""
     keys = [(figure, move) for move in moves for figure in ("safe", "won")]
     sums, rng, (left, top) = Sums(keys), np.random.default_rng(seed), board.origin
     deal = _first_clicks(board, first_click, rng) if first_click != "any" else _resumed(board, knowledge, rng)
-    dealt, dealing, over = islice(deal, games), Lock(), Event()
-    results: SimpleQueue[list[bool] | BaseException] = SimpleQueue()
 
-    def play_one() -> bool:
-        with dealing:
-            new_game = None if over.is_set() else next(dealt, None)
-        if new_game is None:
-            return False
-        figures = []
+    def play_each_move(new_game: NewGame) -> list[bool]:
+        results = []
         for x, y in moves:
-            if over.is_set() or (cancel and cancel.is_set()):
-                raise CancelledError
+            safe_point()
             game = new_game()
             game.reveal((x - left, y - top))
-            figures += [is_safe := game.state != "lost", is_safe and play(game).won]
-        results.put(figures)
-        return True
+            results += [is_safe := game.state != "lost", is_safe and play(game).won]
+        return results
 
-    def work() -> None:
-        try:
-            while play_one():
-                pass
-        except Exception as error:  # noqa: BLE001 - raised again on the caller's thread
-            results.put(error)
+    def keep(results: list[bool]) -> None:
+        sums.add(dict(zip(keys, np.array(results)[:, None], strict=True)))
+        bar.update()
+        if callable(progress):
+            progress(sums.games, games)
 
-    play_one()  # on this thread, which can say that kernels are being compiled
-    try:
-        with held:
-            for _ in range(min(_MOST_THREADS, os.cpu_count() or 1)):
-                Thread(target=work, name="minelab kernel", daemon=True).start()
-        with progress_bar(games, 0, False if callable(progress) else progress) as bar:
-            while sums.games < games:
-                if isinstance(result := wait_for(results), BaseException):
-                    raise result
-                sums.add(dict(zip(keys, np.array(result)[:, None], strict=True)))  # whole, so in any order
-                bar.update()
-                if callable(progress):
-                    progress(sums.games, games)
-    finally:
-        over.set()
+    first = play_each_move(next(deal))  # on this thread, which can say that kernels are being compiled
+    with progress_bar(games, "games", False if callable(progress) else progress) as bar:
+        keep(first)
+        thread_map(play_each_move, islice(deal, games - 1), keep, min(_MOST_THREADS, usable_cores()))
     return sums
 
 

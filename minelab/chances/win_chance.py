@@ -19,6 +19,7 @@ from minelab.display import as_percent
 from minelab.errors import UsageError
 from minelab.game.game import Game, check_seed
 from minelab.intervals import Estimate, Sums, share
+from minelab.jobs.cancelling import cancelled_by
 from minelab.solver.conflict import naming_conflicts
 from minelab.solver.methods import deduce_or_raise
 from minelab.solver.state.knowledge import Knowledge, check_solvable
@@ -117,7 +118,8 @@ def win_chance(
     proved = knowledge.codes_in(board.region)
     telling = (proved == UNREAD) & beside(proved == HIDDEN)
     safe = _cells(board, telling | (proved == UNREAD) & (board.codes != UNREAD))
-    searched = search_moves(knowledge, _cells(board, telling), rule, cancel) if knowledge.undecided else {}
+    with cancelled_by(cancel):
+        searched = search_moves(knowledge, _cells(board, telling), rule) if knowledge.undecided else {}
     if searched is None:
         moves = _moves(safe or _favourites(board, knowledge, rule), asked)
     else:
@@ -128,7 +130,8 @@ def win_chance(
         # Whichever safe cell comes first, `best` opens them all before it guesses.
         alike = {move: moves[0] if move in safe else move for move in moves}
         played = list(dict.fromkeys(alike.values()))
-        sums = play_out(board, knowledge, played, rule, games, seed, progress, cancel)
+        with cancelled_by(cancel):
+            sums = play_out(board, knowledge, played, rule, games, seed, progress)
         worth = {move: _estimated(sums, move, moves[0], risks) for move in played}
         worths = [worth[alike[move]] for move in moves]
         return WinChance(*worths[0][0], False, _table(risks, worths), games, seed)

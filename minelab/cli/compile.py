@@ -1,6 +1,5 @@
 """`minelab compile`: every kernel, ahead of its first use."""
 
-import sys
 from typing import Annotated
 
 import typer
@@ -8,12 +7,11 @@ import typer
 
 def compile(quiet: Annotated[bool, typer.Option(help="Print nothing.")] = False) -> None:
     """Compile every kernel on all cores, so that no later call has to."""
-    from tqdm import tqdm
-
     from minelab.compiling import compile_all
+    from minelab.jobs.progress import progress_bar
 
     form = "compiling {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} kernels, {elapsed}"
-    with tqdm(total=1, bar_format=form, leave=False, disable=quiet or not sys.stderr.isatty()) as bar:
+    with progress_bar(1, shown=False if quiet else None, bar_format=form, leave=False) as bar:
 
         def report(ready: int, total: int) -> None:
             bar.n, bar.total = ready, total

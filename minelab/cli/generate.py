@@ -42,11 +42,11 @@ def generate(
     progress: Annotated[bool | None, typer.Option(help="Show a bar. Default: in a terminal.")] = None,
 ) -> None:
     """Make boards that logic alone clears."""
-    from minelab.bench.run_missing import progress_bar
     from minelab.formats.layout_sets import Destination
     from minelab.game.game import check_seed
     from minelab.game.layout import Layout
     from minelab.game_sets.sets import game_seed
+    from minelab.jobs.progress import progress_bar
 
     (width, height, mines), seed = shape_of(board), check_seed(seed)
     if count > 1 and count * width * height > _MOST_CELLS:
@@ -54,7 +54,7 @@ def generate(
     options: dict[str, Any] = {"no_guess": no_guess_of(grade), "start": _cell_of(start)}
     destination, layouts, grades = Destination(out, format, count, overwrite), [], []
     try:
-        with progress_bar(count, 0, progress if count > 1 else False, "boards") as bar:
+        with progress_bar(count, "boards", progress if count > 1 else False) as bar:
             for number in range(count):
                 game = ml.Game(width, height, mines, game_seed(seed, number), **options)
                 layouts.append(Layout(game.layout(), game.start))

@@ -24,7 +24,7 @@ def lab(
     """Start JupyterLab on the notebooks, on loopback. The kernels are compiled meanwhile."""
     from jupyterlab.labapp import LabApp
 
-    from minelab.bench.workers.child import Child
+    from minelab.jobs.child import Child
 
     # The root is above the notebooks, so that their links to the docs open.
     root = (folder or working_folder()).resolve()

@@ -7,11 +7,8 @@ Python raises KeyboardInterrupt between any two instructions, and drops it if th
 import math
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import wraps
-from queue import Empty, SimpleQueue
 from time import monotonic
 from types import FrameType
 from typing import Any, ParamSpec, TypeVar
@@ -23,7 +20,6 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _MAIN_THREAD = threading.main_thread().ident  # the only one that is interrupted
-_SECONDS_BETWEEN_LOOKS = 0.05
 
 
 class _State:
@@ -96,39 +92,6 @@ class Hold:
 held = Hold()  # for our own short critical sections
 held_briefly = Hold(2.0)  # for those that call a page or a user's code, which may hang
 stoppable = Hold(0.0)  # stops at once, and makes good a stop that something swallowed
-
-
-class _Cancelling(threading.local):
-    event: threading.Event | None = None
-
-
-_cancelling = _Cancelling()
-
-
-def safe_point() -> None:
-    """Where long work may stop: for Ctrl-C, or because it has been cancelled."""
-    stoppable.safe_point()
-    if _cancelling.event and _cancelling.event.is_set():
-        raise CancelledError
-
-
-@contextmanager
-def cancelled_by(event: threading.Event) -> Iterator[None]:
-    """For a thread that Ctrl-C never reaches. Once the event is set, its next safe point raises CancelledError."""
-    earlier, _cancelling.event = _cancelling.event, event
-    try:
-        yield
-    finally:
-        _cancelling.event = earlier
-
-
-def wait_for(answers: SimpleQueue[Result]) -> Result:
-    """An untimed wait would not see a stop on Windows, where a kernel is interrupted without a signal."""
-    while True:
-        try:
-            return answers.get(timeout=_SECONDS_BETWEEN_LOOKS)
-        except Empty:
-            safe_point()
 
 
 def explain(stop: KeyboardInterrupt, advice: str) -> None:

@@ -9,7 +9,6 @@ from typing import Any
 
 from minelab.advice import Advice, Candidate, advise
 from minelab.advice.seen import Seen
-from minelab.core.interrupts import cancelled_by
 from minelab.display import as_percent
 from minelab.errors import MinelabError
 from minelab.explanations.phrases import sentence
@@ -45,8 +44,7 @@ class _Weighing:
 
         if unwanted.wait(_LULL):
             raise CancelledError
-        with cancelled_by(unwanted):
-            advice = advise(self.advice.seen, EFFORT)
+        advice = advise(self.advice.seen, EFFORT)
         return advice.with_chances(progress=report, cancel=unwanted)
 
 
@@ -78,15 +76,10 @@ class Adviser:
 
     def advice(self, scene: Scene, patience: float, is_hard: bool) -> Advice | None:
         """None until the quick part is ready. On a hard position that is not quick, and waits to be asked for."""
-
-        def work(unwanted: Event) -> Advice:
-            with cancelled_by(unwanted):
-                return advice_on(scene)
-
         self.turn_to(scene)
         self._is_held_back = is_hard and not self._is_wanted
         if self._advice is None and not self._is_held_back:
-            self._advice = self._quick.answer(scene.serial, work, patience)
+            self._advice = self._quick.answer(scene.serial, lambda _: advice_on(scene), patience)
         return self._advice
 
     @property

@@ -5,7 +5,6 @@ from threading import Event
 from typing import Any
 
 from minelab.cells import FLAG, HIDDEN, Cell
-from minelab.core.interrupts import cancelled_by
 from minelab.errors import ImpossibleBoard, MinelabError
 from minelab.explanations.explanation import Explanation, explain
 from minelab.explanations.phrases import sentence
@@ -49,9 +48,8 @@ class Question:
             return reply | {"text": f"{cell} is {unseen}, so it may be open already."}
 
         def work(unwanted: Event) -> tuple[Explanation, str]:
-            with cancelled_by(unwanted):
-                why = explain(scene.board, cell)
-                return why, str(why)  # which takes work too
+            why = explain(scene.board, cell)
+            return why, str(why)  # which takes work too
 
         try:
             found = self._worker.answer((scene.serial, cell), work, patience)

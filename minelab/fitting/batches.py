@@ -6,12 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tqdm.auto import tqdm
-
-from minelab.bench.workers.pool import run_jobs
 from minelab.core.files import make_folder, write_whole
 from minelab.core.sources import PACKAGE, digest, sources_version
 from minelab.game_sets.version import engine_version
+from minelab.jobs.pool import run_jobs
+from minelab.jobs.progress import progress_bar
 
 _BATCHES = 40
 
@@ -48,13 +47,13 @@ class FitCheckpoints:
 
     def _rows(self, stage: str, jobs: dict[Path, Any], module: str) -> list[Any]:
         missing = {path: job for path, job in jobs.items() if not path.exists()}
-        with tqdm(desc=stage, total=len(jobs), initial=len(jobs) - len(missing)) as bar:
+        with progress_bar(len(jobs), "batches", True, desc=stage, initial=len(jobs) - len(missing)) as bar:
 
             def store(path: Path, rows: list[Any]) -> None:
                 write_whole(path, pickle.dumps(rows))
                 bar.update()
 
-            run_jobs(missing, store, module)
+            run_jobs(missing, store, [module])
         return [row for path in jobs for row in pickle.loads(path.read_bytes())]
 
     def keep(self, name: str, work: Callable[[], Any]) -> Any:

@@ -3,11 +3,9 @@
 No file outside this package touches Numba. tests/kernels checks each thing that is assumed of its internals.
 """
 
-import threading
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import wraps
-from queue import SimpleQueue
 from typing import Any, cast, get_args
 
 import numba
@@ -17,7 +15,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 
-from minelab.core.interrupts import Hold, held, wait_for
+from minelab.core.interrupts import Hold
+from minelab.jobs.threads import thread_map
 from minelab.kernels import linking
 from minelab.kernels.cache import Cache, cache_folder
 
@@ -162,21 +161,10 @@ SPENT, LIMIT = 0, 1
 
 
 def interruptibly(function: Callable[..., Any], *arguments: Any, limit: int) -> Any:
-    """Call `function(*arguments, meter)` on a thread, so that Ctrl-C is seen and stops it."""
-    meter = np.array([0, limit], np.int64)
-    answers: SimpleQueue[Any] = SimpleQueue()
-
-    def work() -> None:
-        try:
-            answers.put(function(*arguments, meter))
-        except Exception as error:  # noqa: BLE001 - raised again on the caller's thread
-            answers.put(error)
-
+    """Call `function(*arguments, meter)` on a thread. Ctrl-C or cancelling stops it, by spending the meter."""
+    meter, answers = np.array([0, limit], np.int64), list[Any]()
     try:
-        with held:
-            threading.Thread(target=work, name="minelab kernel", daemon=True).start()
-        if isinstance(answer := wait_for(answers), Exception):
-            raise answer
-        return answer
+        thread_map(lambda meter: function(*arguments, meter), [meter], answers.append, threads=1)
+        return answers[0]
     finally:
         meter[LIMIT] = 0

@@ -1,13 +1,12 @@
 """Shows that a call is waiting for kernels to be compiled."""
 
 import logging
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from minelab.display import in_notebook
+from minelab.jobs.progress import is_watched, progress_bar
 
 _NOTICE = "minelab is compiling kernels, once only (`minelab compile` does them all)"
 
@@ -39,14 +38,11 @@ class _Progress:
     def _new_line(self) -> Any:
         if threading.current_thread() is not threading.main_thread():
             return None  # it would appear under whichever cell ran last
-        if not (in_notebook() or (sys.stderr and sys.stderr.isatty())):
+        if not is_watched():
             self.is_wanted = False
             logging.getLogger("minelab").warning(_NOTICE)
             return None
-        from tqdm import tqdm
-
-        # A notebook shows standard error in red, as if something had failed.
-        return tqdm(bar_format="{desc}", leave=False, file=sys.stdout if in_notebook() else sys.stderr)
+        return progress_bar(None, bar_format="{desc}", leave=False)
 
 
 progress = _Progress()

@@ -8,8 +8,9 @@ import numpy as np
 
 from minelab.cells import Cell
 from minelab.core.board import Board
-from minelab.core.interrupts import safe_point, stoppable
+from minelab.core.interrupts import stoppable
 from minelab.errors import TooHard
+from minelab.jobs.cancelling import safe_point
 from minelab.kernels.jit import LIMIT, SPENT
 from minelab.noguess.clearing import SUBSET
 from minelab.noguess.drawing import NO_GRADE, UNSURE, draw, lay

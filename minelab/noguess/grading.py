@@ -3,9 +3,10 @@
 import numpy as np
 
 from minelab.cells import Cell, Region
-from minelab.core.interrupts import safe_point, stoppable
+from minelab.core.interrupts import stoppable
 from minelab.errors import UsageError
 from minelab.game.game import Game
+from minelab.jobs.cancelling import safe_point
 from minelab.kernels.plane import WalledPlane
 from minelab.noguess.clearing import STAGE, TOTAL, Field, begin, climb
 from minelab.solver.methods import deduce_or_raise

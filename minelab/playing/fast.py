@@ -7,13 +7,14 @@ import numpy as np
 
 from minelab.cells import Cell
 from minelab.core import checks
-from minelab.core.interrupts import held, safe_point, stoppable
+from minelab.core.interrupts import held, stoppable
 from minelab.core.outcome import Outcome
 from minelab.decide.player import Player, as_player
 from minelab.decide.player_state import Guesser
 from minelab.errors import TooHard, UsageError
 from minelab.game.game import Game
 from minelab.game.rules import spread
+from minelab.jobs.cancelling import safe_point
 from minelab.playing.session import Session
 from minelab.solver.methods import deduce_best_effort, mine_odds, update_risks
 from minelab.solver.state.arrays import DONE, TOO_HARD

@@ -6,10 +6,11 @@ import numpy as np
 
 from minelab.cells import Codes
 from minelab.core.board import Board, Standing
-from minelab.core.interrupts import safe_point, stoppable
+from minelab.core.interrupts import stoppable
 from minelab.game.game import Game
 from minelab.game.rules import SAFE_OPENED, SCORE, is_cleared
 from minelab.game.seeding import CLEAR_REACH
+from minelab.jobs.cancelling import safe_point
 from minelab.kernels.plane import WalledPlane
 from minelab.playing.fast import NO_LIMIT, nothing_is_safe
 from minelab.playing.many_kernel import Worlds, advance_each, enter, known_of, open_each

@@ -18,8 +18,8 @@ from minelab.cells import (
     in_reading_order,
 )
 from minelab.core.board import Board
-from minelab.core.interrupts import safe_point
 from minelab.errors import ImpossibleBoard, TooHard
+from minelab.jobs.cancelling import safe_point
 from minelab.solver.methods import check_possible, count_quickly
 from minelab.solver.sat import backbone
 from minelab.solver.state.knowledge import Knowledge

@@ -5,10 +5,11 @@ import numpy as np
 from minelab.cells import HIDDEN, MINE, Region
 from minelab.core import checks
 from minelab.core.board import Board
-from minelab.core.interrupts import safe_point, stoppable
+from minelab.core.interrupts import stoppable
 from minelab.core.tiles import check_dense
 from minelab.errors import UsageError
 from minelab.game.game import check_seed
+from minelab.jobs.cancelling import safe_point
 from minelab.solver.conflict import naming_conflicts
 from minelab.solver.counting.count import Counted, Prior, count_up
 from minelab.solver.counting.risks import QUICK_WORK, total_prior

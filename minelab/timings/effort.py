@@ -7,13 +7,13 @@ from time import process_time
 import numpy as np
 import pandas as pd
 
-from minelab.bench.run_missing import progress_bar
 from minelab.cells import Cell
 from minelab.chances.win_chance import win_chance
 from minelab.core.board import Board
 from minelab.core.levels import LEVELS
 from minelab.game.game import Game
 from minelab.game_sets.sets import game_seed
+from minelab.jobs.progress import progress_bar
 from minelab.playing.fast import play
 from minelab.strategies.best import Best
 from minelab.strategies.names import guess
@@ -25,7 +25,7 @@ _STAGES = {"up to 4 cells open": 4, "5 to 40": 40, "more": np.inf}
 def measure_effort(effort: float, positions: int, games: int, seed: int) -> pd.DataFrame:
     """Points of win rate. Where the guess changes, `best` plays `games` fresh layouts after each of the two."""
     keen, rows = Best(effort=effort), []
-    with progress_bar(positions, 0, None, "positions") as bar:
+    with progress_bar(positions, "positions") as bar:
         for number, (board, usual) in enumerate(islice(_guesses(seed), positions)):
             started = process_time()
             cell = guess(board, keen).cell

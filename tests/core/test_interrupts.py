@@ -11,8 +11,9 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
 import minelab as ml
-from minelab.bench.workers.child import Child
-from minelab.core.interrupts import Hold, held, safe_point, stoppable
+from minelab.core.interrupts import Hold, held, stoppable
+from minelab.jobs.cancelling import safe_point
+from minelab.jobs.child import Child
 
 
 def press():
@@ -114,7 +115,7 @@ def test_a_notebook_says_what_was_kept_and_how_to_go_on(tmp_path, capsys, monkey
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     session = ml.Session(ml.Game.endless(seed=1), record="game.jsonl")
     session.listeners.append(lambda step: step.number == 2 and press())
-    monkeypatch.setattr("minelab.bench.run_missing.tqdm.update", lambda *_: press())
+    monkeypatch.setattr("tqdm.tqdm.update", lambda *_: press())
     shell = InteractiveShell(user_ns={"session": session, "ml": ml})
     shell.run_cell("session.run()")
     shell.run_cell("ml.benchmark('safest', 'beginner', 20, out='run')")

@@ -9,10 +9,10 @@ import pytest
 from processes import is_gone, wait_until
 
 import minelab as ml
-from minelab.bench.workers.pool import run_jobs
 from minelab.cli import main
 from minelab.fitting import endless_samples, recipes, walled_samples
 from minelab.fitting.batches import FitCheckpoints
+from minelab.jobs.pool import run_jobs
 from minelab.strategies import network
 from minelab.strategies.endless.player import fitted_policy
 from minelab.strategies.walled import analysis, deep_look_ahead

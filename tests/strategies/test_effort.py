@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import minelab as ml
-from minelab.core.interrupts import cancelled_by
+from minelab.jobs.cancelling import cancelled_by
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.network import fitted
 from minelab.strategies.walled.analysis import PLAYED_OUT

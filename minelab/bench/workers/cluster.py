@@ -8,8 +8,8 @@ from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from minelab.bench.workers.child import Child
 from minelab.errors import MinelabError
+from minelab.jobs.child import Child
 
 _LOOPBACK = "127.0.0.1"
 _WORKER_IMPORTS = ("distributed", "minelab.bench.workers.batch")

@@ -9,11 +9,11 @@ from math import inf
 from typing import Any, NamedTuple
 
 from minelab.bench.workers.batch import Batch, Played, play_batch
-from minelab.bench.workers.child import Child, cause_of_death
 from minelab.bench.workers.failure import Failure
 from minelab.bench.workers.watching import start_watching
 from minelab.core.interrupts import held, stoppable
 from minelab.errors import MinelabError
+from minelab.jobs.child import Child, cause_of_death
 
 _this_thread = threading.local()
 

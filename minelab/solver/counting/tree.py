@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from minelab.core.interrupts import safe_point
+from minelab.jobs.cancelling import safe_point
 from minelab.solver.counting.circuit import SLOTS
 
 _MOST_TRIALS = 60

@@ -12,8 +12,9 @@ from typing import NamedTuple, Self
 
 from pysat.solvers import Minisat22
 
-from minelab.core.interrupts import held, safe_point
+from minelab.core.interrupts import held
 from minelab.errors import TooHard
+from minelab.jobs.cancelling import safe_point
 
 _SLICE = 1000  # conflicts between two chances to see Ctrl-C
 _MOST_SUMMED = 400  # the clauses for a sum grow as the square of its terms

@@ -19,7 +19,8 @@ from typing import IO, Any, cast
 
 import psutil
 
-from minelab.core.interrupts import held, wait_for
+from minelab.core.interrupts import held
+from minelab.jobs.cancelling import wait_for
 
 _GUARD = os.path.join(os.path.dirname(__file__), "guard.py")
 _THREAD_LIMITS = (

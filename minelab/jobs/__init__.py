@@ -1,0 +1,1 @@
+"""Long work: threads, processes, Dask, resumable folders, progress and cancelling. Nothing here knows the game."""
