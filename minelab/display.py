@@ -56,6 +56,18 @@ def as_percent(chance: float, decimals: int = 1, sign: str = "%") -> str:
     return f"{'<' if beyond < 0 else '>' if beyond > 0 else ''}{percent:.{decimals}f}{sign}"
 
 
+def as_range(low: float, high: float, decimals: int = 0, sign: str = "%") -> str:
+    """Write an interval of chances, as in "41% to 47%". Return "" if both ends would read the same."""
+    start, end = as_percent(low, decimals, sign), as_percent(high, decimals, sign)
+    return "" if start == end else f"{start} to {end}"
+
+
+def as_estimate(chance: float, word: str = "about ") -> str:
+    """Write an estimated chance, as in "about 44%". A bound such as ">99%" is rough already, and stands alone."""
+    percent = as_percent(chance, 0)
+    return percent if percent[0] in "<>" else word + percent
+
+
 def complement(chance: float) -> float:
     """Return 1 - chance, without letting rounding turn it into a certainty."""
     return min(1 - chance, JUST_UNDER_ONE) if chance else 1.0

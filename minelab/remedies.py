@@ -26,9 +26,10 @@ class Give:
 
 @dataclass(frozen=True)
 class LeaveOut:
-    """A remedy: do without this argument."""
+    """A remedy: do without this argument, or without this value of it."""
 
     argument: str
+    value: Any = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class InPython:
     """A remedy that only a program can follow, such as a call of another function."""
 
     text: str
+    on_the_command_line: str = ""  # the same advice for a shell, if some command does that job
 
 
 Remedy = str | Give | LeaveOut | InPython  # A plain string is advice that works everywhere.
@@ -49,10 +51,16 @@ class Wording:
 
     def give(self, remedy: Give) -> str:
         given = " and ".join(f"{name}={_literal(value)}" for name, value in remedy.arguments.items())
-        return f"ml.{remedy.call} reads it with {given}" if remedy.call else f"pass {given}"
+        if not remedy.call:
+            return f"pass {given}"
+        return (
+            f"ml.{remedy.call} reads it with {given}"
+            if remedy.condition
+            else f"pass {given} to ml.{remedy.call}"
+        )
 
     def leave_out(self, remedy: LeaveOut) -> str:
-        return f"leave out {remedy.argument}"
+        return f"leave out {remedy.argument}" + ("" if remedy.value is None else f"={remedy.value!r}")
 
     def in_python(self, remedy: InPython) -> str:
         return remedy.text

@@ -28,7 +28,7 @@ from minelab.strategies.walled.fifty_fifties import FORCED, INSIDE, forced_chain
 
 MOST_CELLS = 10_000  # of a board that is searched whole
 REACH = 30  # on a larger or an endless one, how far from the move
-_WITNESSES = 48  # layouts, which show most cells to be alive
+_SAMPLED_LAYOUTS = 48  # layouts, which show most cells to be alive
 
 
 class Surroundings:
@@ -86,7 +86,8 @@ class Surroundings:
             if kind not in verdicts:
                 possible = (n for n in range(least, least + more + 1) if self._may_hold({cell: n}))
                 verdicts[kind] = not more or len(list(islice(possible, 2))) == 1
-            dead += [cell] * verdicts[kind]
+            if verdicts[kind]:
+                dead.append(cell)
         return dead
 
     def _pairs_and_squares(self, knowledge: Knowledge) -> Iterator[tuple[Cell, ...]]:
@@ -110,7 +111,9 @@ class Surroundings:
         return not self._may_hold({one: MINE, other: MINE})
 
     def _seen_to_vary(self, knowledge: Knowledge) -> np.ndarray:
-        layouts = Sampler(knowledge, self._walls, self._walls).draw(_WITNESSES, np.random.default_rng(0))
+        layouts = Sampler(knowledge, self._walls, self._walls).draw(
+            _SAMPLED_LAYOUTS, np.random.default_rng(0)
+        )
         numbers = np.array([count_around(layout) for layout in layouts])
         return np.where(layouts, 9, numbers).min(axis=0) < np.where(layouts, 0, numbers).max(axis=0)
 

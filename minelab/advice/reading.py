@@ -9,6 +9,7 @@ from minelab.errors import UsageError
 from minelab.formats.loading import load, load_any
 from minelab.formats.positions import screenshot
 from minelab.formats.registry import identified, naming
+from minelab.remedies import LeaveOut
 from minelab.storage.recording import Recording
 from minelab.vision.capture import read_capture
 
@@ -30,7 +31,7 @@ def read_position(
             capture = read_capture(source.data, density if total.is_given else "auto", mines=mines, box=box)
             return Seen.of(capture)
     if box is not None:
-        raise UsageError("a box is a part of a screenshot, which this is not")
+        raise UsageError("a box is a part of a screenshot, which this is not", remedies=(LeaveOut("box"),))
     found = load_any(given, mines, density, format, several=False, symbols=symbols)
     last = found[-1] if isinstance(found, Recording) and len(found) else found
     board = found if isinstance(found, Board) else load(given, mines, density, format, symbols)

@@ -3,8 +3,8 @@
 from minelab.advice.result import Advice
 from minelab.advice.seen import Seen
 from minelab.cells import Cell, Region
-from minelab.display import as_percent
-from minelab.explanations.phrases import counted, joined
+from minelab.display import as_percent, as_range, counted
+from minelab.explanations.phrases import joined
 
 _MOST_SHOWN = 48  # cells a side
 _SIDES = {"L": "left", "T": "top", "R": "right", "B": "bottom"}
@@ -61,12 +61,14 @@ def grid(seen: Seen, advice: Advice | None = None, around: Cell | None = None) -
     margin, digits = (max((len(str(n)) for n in axis), default=1) for axis in (ys, xs))
     # A column's number is written downwards.
     header = [" ".join(str(x).rjust(digits)[place] for x in xs) for place in range(digits)]
-    lines = [f"{'x' * (n == digits):>{margin}}   {line}" for n, line in enumerate(header, 1)]
+    lines = [f"{'x' if n == digits else '':>{margin}}   {line}" for n, line in enumerate(header, 1)]
     lines.append(f"{'y':>{margin}} +" + "--" * shown.width)
     lines += [f"{y:>{margin}} | {row}" for y, row in zip(ys, rows, strict=True)]
     used = set("".join(rows))
     legend = "   ".join(f"{mark} {meaning}" for mark, meaning in _LEGEND.items() if mark in used)
-    note = "A cell is (x, y): its column, then its row." + " Only a part is shown." * (shown != region)
+    note = "A cell is (x, y): its column, then its row."
+    if shown != region:
+        note += " Only a part is shown."
     return [*(line.rstrip() for line in lines), "", *filter(None, [legend, note])]
 
 
@@ -84,10 +86,13 @@ def table(advice: Advice) -> list[str]:
     for each in advice.candidates:
         wins = "" if each.win is None else as_percent(each.win, int(is_exact))
         if not (is_exact or each.win is None or each.low is None or each.high is None):
-            wins += f" ({as_percent(each.low, 0, '')} to {as_percent(each.high, 0, '')})"
-        notes = ["the guess"] * (each is advice.move) + ["better"] * (each is advice.better)
-        is_even = any(each.cell in group for group in advice.fifty_fifties)
-        notes += ["50/50"] if is_even else ["dead"] * (each.cell in advice.dead)
+            span = as_range(each.low, each.high, sign="")
+            wins += f" ({span})" if span else ""
+        notes = ["the guess"] if each is advice.move else ["better"] if each is advice.better else []
+        if any(each.cell in group for group in advice.fifty_fifties):
+            notes.append("50/50")
+        elif each.cell in advice.dead:
+            notes.append("dead")
         progress = "" if each.progress is None else as_percent(each.progress, 0)
         rows.append([str(each.cell), advice.in_words(each.risk), progress, wins, ", ".join(notes)])
     columns = [column for column in zip(*rows, strict=True) if any(column[1:])]

@@ -9,7 +9,7 @@ from minelab.advice.candidate import Candidate
 from minelab.advice.seen import Seen
 from minelab.cells import FLAG, HIDDEN, Cell, in_reading_order, neighbours
 from minelab.core.board import Board
-from minelab.display import Drawable, as_percent
+from minelab.display import Drawable, as_estimate, as_percent, as_range, counted
 
 if TYPE_CHECKING:
     from minelab.chances.play_outs import Progress
@@ -99,7 +99,7 @@ class Advice(Drawable):
         if self.state == "untouched":
             return f"Start at {move.cell}."
         if self.state == "safe":
-            return f"{_counted(self.safe, 'cell is', 'cells are')} safe: {listed(self.safe)}."
+            return f"{counted(len(self.safe), 'cell is', 'cells are')} safe: {listed(self.safe)}."
         is_sure = self.is_exact and self.seen.is_whole and not self.board.lacks_total and not self._unread
         if is_sure and self.better:
             return (
@@ -118,7 +118,7 @@ class Advice(Drawable):
     def in_words(self, risk: float) -> str:
         """A risk, with no more precision than it has."""
         is_rough = not (self.is_exact and self.seen.is_whole) or self.board.lacks_total
-        return f"roughly {as_percent(risk, 0)}" if is_rough and risk else as_percent(risk)
+        return as_estimate(risk, "roughly ") if is_rough and risk else as_percent(risk)
 
     @property
     def outlook(self) -> str:
@@ -129,10 +129,10 @@ class Advice(Drawable):
         if chance.exact:
             text = f"With perfect play from there, you win {as_percent(move.win)} of the time."
         else:
-            span = f"{as_percent(move.low, 0)} to {as_percent(move.high, 0)}, in {chance.games:,} games"
-            text = f"From there, minelab wins about {as_percent(move.win, 0)} of the time ({span})."
+            details = filter(None, [as_range(move.low, move.high), f"in {counted(chance.games, 'game')}"])
+            text = f"From there, minelab wins {as_estimate(move.win)} of the time ({', '.join(details)})."
         if better and better.win is not None:
-            wins = as_percent(better.win) if chance.exact else f"about {as_percent(better.win, 0)}"
+            wins = as_percent(better.win) if chance.exact else as_estimate(better.win)
             text += f" This closer look shows that {better.cell} is better: it wins {wins}."
         return text
 
@@ -142,11 +142,11 @@ class Advice(Drawable):
         lines = []
         if wrong := self.wrong_flags:
             lines.append(
-                f"{_counted(wrong, 'flag is', 'flags are')} wrong, with no mine beneath: {listed(wrong)}."
+                f"{counted(len(wrong), 'flag is', 'flags are')} wrong, with no mine beneath: {listed(wrong)}."
             )
         lines += [f"A 50/50 that no number can ever settle: {listed(group)}." for group in self.fifty_fifties]
         if self.state == "guess" and (dead := self.dead.difference(*self.fifty_fifties)):
-            cells = _counted(dead, "cell is", "cells are")
+            cells = counted(len(dead), "cell is", "cells are")
             lines.append(
                 f"{cells} dead (only one number is possible, so the number tells nothing new): {listed(dead)}."
             )
@@ -157,7 +157,7 @@ class Advice(Drawable):
         """What the answer could not take into account. Its safe cells and mines hold all the same."""
         lines, guessing = [], self.state in ("guess", "unseen")
         if doubts := self.seen.doubts:
-            cells = _counted(doubts, "cell", "cells")
+            cells = counted(len(doubts), "cell")
             effect = (
                 "a safe cell may have been missed, and risks may be off" if guessing else "more may be safe"
             )
@@ -203,7 +203,3 @@ def listed(cells: Collection[Cell], most: int = _MOST_LISTED) -> str:
     """In reading order."""
     more = f" and {len(cells) - most:,} more" if len(cells) > most else ""
     return " ".join(map(str, in_reading_order(cells)[:most])) + more
-
-
-def _counted(cells: Collection[Cell], one: str, many: str) -> str:
-    return f"{len(cells):,} {one if len(cells) == 1 else many}"

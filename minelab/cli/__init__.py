@@ -22,7 +22,7 @@ from minelab.cli import (
     solve,
     sweep,
 )
-from minelab.errors import MinelabError
+from minelab.cli.messages import Command
 
 app = typer.Typer(
     help="A Minesweeper workbench.",
@@ -47,7 +47,7 @@ for command in (
     fit.fit,
     drill.drill,
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 app.add_typer(bench.app, name="bench")
 
 
@@ -55,11 +55,4 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # on Windows, a pipe or a file is in a legacy code page
             stream.reconfigure(errors="backslashreplace")
-    try:
-        app(arguments, prog_name="minelab")
-    except (MinelabError, OSError) as error:
-        from minelab.display import printable
-
-        message = " ".join([f"minelab: {error}", *(f"({note})" for note in getattr(error, "__notes__", ()))])
-        print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)  # it may quote a file
-        sys.exit(1)
+    app(arguments, prog_name="minelab")

@@ -2,8 +2,6 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,15 +15,6 @@ if TYPE_CHECKING:
 
 _WIDTH = 100  # of a line of prose
 _GAMES, _CELLS_PLAYED, _FEWEST_GAMES = 1000, 500_000, 50
-# The library's messages name its arguments, and here they are options.
-_OPTIONS = {
-    r"read_capture and ": "",
-    r"box=\((\d+), (\d+), (\d+), (\d+)\)": r"--box \1,\2,\3,\4",
-    r"pass a box": "give a --box",
-    r"pass mines='unknown'": "give --mines unknown",
-    r"pass mines or density as an option": "give --mines or --density",
-    r"leave out mines": "leave out --mines",
-}
 
 
 def analyse(
@@ -56,32 +45,30 @@ def analyse(
     """Say what to open next, and why."""
     from minelab.advice import report
     from minelab.advice.reading import read_position
-    from minelab.cli.plots import check_plot, save_plot
+    from minelab.cli.plots import check_output, check_plot, save_plot
 
     check_plot(picture, "--picture")
-    if picture and picture.exists() and not overwrite:
-        raise ml.AlreadyExists(f"{picture} exists: choose another name, or add --overwrite")
+    check_output(picture, overwrite)
     cell, pixels = _numbers(why, "--why", "3,4"), _numbers(box, "--box", "0,100,640,480")
-    with _naming_options(), symbols_of(symbols) as own:
-        seen = read_position(file, total_of(mines), density, format, pixels, own)
-    _say(*report.reading(seen))
+    seen = read_position(file, total_of(mines), density, format, pixels, symbols_of(symbols))
+    _print_paragraph(*report.reading(seen))
     try:
         advice = ml.advise(seen, 0 if cell else effort)
     except ml.ImpossibleBoard as error:
-        _show(*report.grid(seen, around=min(error.clues, default=None)))
-        error.add_note("look for a wrong number above" + ", or a wrong total" * error.uses_total)
+        _print_lines(*report.grid(seen, around=min(error.clues, default=None)))
+        error.add_note("look for a wrong number above" + (", or a wrong total" if error.uses_total else ""))
         raise
-    _show(*report.grid(seen, advice, (cell[0], cell[1]) if cell else None))
+    _print_lines(*report.grid(seen, advice, (cell[0], cell[1]) if cell else None))
     drawn: ml.Advice | ml.Explanation = advice
     if cell:
         drawn = _explain(advice, (cell[0], cell[1])) or advice
     else:
-        _say(advice.headline, advice.reason if advice.state != "safe" else "", bold=True)
-        _say(*advice.remarks, *advice.caveats)
-        drawn = _weigh(advice, games)
+        _print_paragraph(advice.headline, advice.reason if advice.state != "safe" else "", bold=True)
+        _print_paragraph(*advice.remarks, *advice.caveats)
+        drawn = _print_chances(advice, games)
     if picture:
         save_plot(drawn.draw(), picture, overwrite)
-        _say(f"The picture is in {picture}.")
+        _print_paragraph(f"The picture is in {picture}.")
 
 
 def _explain(advice: "ml.Advice", cell: "Cell") -> "ml.Explanation | None":
@@ -94,24 +81,27 @@ def _explain(advice: "ml.Advice", cell: "Cell") -> "ml.Explanation | None":
         )
     why = ml.explain(seen.board, cell)
     if why.certain or seen.is_whole:
-        _say(*str(why).splitlines(), bold=True)
+        _print_paragraph(*str(why).splitlines(), bold=True)
         return why
-    _say(f"{cell} cannot be proved safe or a mine from what could be read.", *advice.caveats, bold=True)
+    _print_paragraph(
+        f"{cell} cannot be proved safe or a mine from what could be read.", *advice.caveats, bold=True
+    )
     return None
 
 
-def _weigh(advice: "ml.Advice", games: int | None) -> "ml.Advice":
+def _print_chances(advice: "ml.Advice", games: int | None) -> "ml.Advice":
     from minelab.advice import report
 
     if advice.state != "guess":
         return advice
     if games is None:
         games = min(_GAMES, _CELLS_PLAYED // max(advice.board.region.area, 1))
-        games *= games >= _FEWEST_GAMES
+        if games < _FEWEST_GAMES:
+            games = 0
     if games:
         advice = advice.with_chances(games)
-    _say(advice.outlook)
-    _show(*report.table(advice))
+    _print_paragraph(advice.outlook)
+    _print_lines(*report.table(advice))
     return advice
 
 
@@ -126,23 +116,15 @@ def _numbers(text: str | None, option: str, example: str) -> tuple[int, ...] | N
     return tuple(map(int, parts))
 
 
-@contextmanager
-def _naming_options() -> Iterator[None]:
-    try:
-        yield
-    except (ml.FormatError, ml.UsageError) as error:
-        for pattern, option in _OPTIONS.items():
-            error.args = (re.sub(pattern, option, str(error)),)
-        raise
-
-
-def _say(*lines: str, bold: bool = False) -> None:
+def _print_paragraph(*lines: str, bold: bool = False) -> None:
     """A paragraph. No line breaks within a cell's brackets."""
     joined = (re.sub(r"(\(-?\d+,) ", "\\1\0", line) for line in lines if line)
     wrapped = [textwrap.fill(line, _WIDTH, subsequent_indent="  ").replace("\0", " ") for line in joined]
-    _show(*(typer.style(line, bold=True) if bold and not n else line for n, line in enumerate(wrapped)))
+    _print_lines(
+        *(typer.style(line, bold=True) if bold and not n else line for n, line in enumerate(wrapped))
+    )
 
 
-def _show(*lines: str) -> None:
+def _print_lines(*lines: str) -> None:
     if lines:
         typer.echo("\n".join([*lines, ""]))

@@ -6,17 +6,18 @@ import typer
 
 from minelab.cli import bench_run
 from minelab.cli.live import Switches, parse_switches
+from minelab.cli.messages import Command
 
 app = typer.Typer(
     help="Run a tournament, or measure minelab.\n\nFor example: minelab bench expert -s best -s safest --out runs/a",
     no_args_is_help=True,
     cls=bench_run.RunsByDefault,
 )
-app.command()(bench_run.run)
-app.command()(bench_run.show)
+app.command(cls=Command)(bench_run.run)
+app.command(cls=Command)(bench_run.show)
 
 
-@app.command()
+@app.command(cls=Command)
 def speed(repeats: Annotated[int, typer.Option(min=1, help="Times to repeat each measurement.")] = 5) -> None:
     """Time the solver beside ms_toollib, on the reference positions."""
     from minelab.timings.speed import measure_speed
@@ -24,7 +25,7 @@ def speed(repeats: Annotated[int, typer.Option(min=1, help="Times to repeat each
     print(measure_speed(repeats=repeats).to_string(index=False, float_format="{:.4g}".format))
 
 
-@app.command()
+@app.command(cls=Command)
 def dataset(positions: Annotated[int, typer.Option(min=1, help="Expert positions.")] = 1_000_000) -> None:
     """Time a data set on all cores, in memory and stored."""
     from minelab.timings.speed import measure_dataset
@@ -32,7 +33,7 @@ def dataset(positions: Annotated[int, typer.Option(min=1, help="Expert positions
     print(measure_dataset(positions).to_string(index=False, float_format="{:.1f}".format))
 
 
-@app.command()
+@app.command(cls=Command)
 def samples(count: Annotated[int, typer.Option(min=1, help="Layouts in a batch.")] = 10_000) -> None:
     """Time sampled layouts beside ms_toollib, and compare them with the exact probabilities."""
     from minelab.timings.sample_speed import measure_samples
@@ -40,7 +41,7 @@ def samples(count: Annotated[int, typer.Option(min=1, help="Layouts in a batch."
     print(measure_samples(count).to_string(index=False, float_format="{:.4g}".format))
 
 
-@app.command()
+@app.command(cls=Command)
 def games(count: Annotated[int, typer.Option(min=1, help="Expert games for each strategy.")] = 2000) -> None:
     """Time whole games beside ms_toollib."""
     from minelab.timings.game_speed import measure_games
@@ -48,7 +49,7 @@ def games(count: Annotated[int, typer.Option(min=1, help="Expert games for each 
     print(measure_games(count).to_string(index=False, float_format="{:.4g}".format))
 
 
-@app.command()
+@app.command(cls=Command)
 def effort(
     effort: Annotated[float, typer.Option(min=0, help="That of best.")] = 4,
     positions: Annotated[int, typer.Option(min=1, help="Expert guesses.")] = 500,
@@ -61,7 +62,7 @@ def effort(
     print(measure_effort(effort, positions, games, seed).to_string(float_format="{:.3g}".format))
 
 
-@app.command()
+@app.command(cls=Command)
 def generate(count: Annotated[int, typer.Option(min=1, help="Boards of each kind.")] = 300) -> None:
     """Time no-guess boards beside ms_toollib's, and compare their 3BV with that of ordinary boards."""
     from minelab.timings.no_guess_speed import measure_no_guess
@@ -69,7 +70,7 @@ def generate(count: Annotated[int, typer.Option(min=1, help="Boards of each kind
     print(measure_no_guess(count).to_string(index=False, float_format="{:.4g}".format, na_rep=""))
 
 
-@app.command()
+@app.command(cls=Command)
 def growth(
     score: Annotated[int, typer.Option(min=100, help="The longest game's score.")] = 2_500_000,
 ) -> None:
@@ -79,7 +80,7 @@ def growth(
     print(measure_growth(score).to_string(index=False, float_format="{:.1f}".format))
 
 
-@app.command()
+@app.command(cls=Command)
 def environment(
     games: Annotated[int, typer.Option(min=1, help="Games in the vector environment.")] = 1024,
     seconds: Annotated[float, typer.Option(min=0.01, help="CPU seconds for each measurement.")] = 3.0,
@@ -90,7 +91,7 @@ def environment(
     print(measure_environment(games, seconds).to_string(index=False, float_format="{:.3g}".format))
 
 
-@app.command()
+@app.command(cls=Command)
 def width(seed: Annotated[int, typer.Option(help="Chooses the inputs.")] = 0) -> None:
     """Time the public calls and commands, on small and large inputs, beside the kernels that they need."""
     from minelab.timings.api_latency import measure_api_latency
@@ -100,7 +101,7 @@ def width(seed: Annotated[int, typer.Option(help="Chooses the inputs.")] = 0) ->
     )
 
 
-@app.command()
+@app.command(cls=Command)
 def live(
     score: Annotated[int, typer.Option(min=1, help="Play to this score.")] = 20_000,
     seed: Annotated[int, typer.Option(help="Chooses the layout.")] = 1,

@@ -1,7 +1,6 @@
 """`minelab compare`: the solver's methods on the same boards."""
 
 import os
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +10,7 @@ import minelab as ml
 from minelab.cli.generate import Grade, no_guess_of, shape_of
 from minelab.cli.plots import OverwritePlot, check_output, check_plot, save_plot
 from minelab.cli.positions import Density, Format, Mines, Symbols, symbols_of, total_of
+from minelab.display import counted
 
 _GAMES = 20
 
@@ -58,9 +58,8 @@ def compare(
     if grade is None:
         if seed is not None:
             raise ml.UsageError("--seed chooses no-guess games: give --grade too")
-        with symbols_of(symbols) as own:
-            given = sources or ml.data.recordings()
-            boards = [_opened(source, mines, density, format, own, games) for source in given]
+        given, own = sources or ml.data.recordings(), symbols_of(symbols)
+        boards = [_opened(source, mines, density, format, own, games) for source in given]
     elif (mines, density, format) != (None, None, None) or symbols:
         raise ml.UsageError(
             "--mines, --density, --format and --symbols are for files; with --grade, give a size such as 30x16/99"
@@ -82,7 +81,7 @@ def _graded(board: str, grade: str, games: int, seed: int) -> list[Any]:
     from minelab.game_sets.sets import game_set_for
 
     game_set = game_set_for(shape_of(board), seed, no_guess=no_guess_of(grade))
-    print(f"{games:,} game{'s' * (games != 1)}: {game_set}")
+    print(f"{counted(games, 'game')}: {game_set}")
     return [game_set.game(number) for number in range(games)]
 
 
@@ -126,5 +125,5 @@ def _holds_layouts(file: str, format: str | None) -> bool:
 def _replays_in(folder: str) -> Any:
     replays = ml.load_replays(folder)
     if replays.errors:
-        print(replays, file=sys.stderr)
+        replays.warn_of_errors()
     return replays

@@ -7,6 +7,7 @@ import typer
 
 import minelab as ml
 from minelab.cli.bench_run import Progress, Scheduler, Workers, playing
+from minelab.display import counted
 
 
 def dataset(
@@ -27,4 +28,4 @@ def dataset(
         data = ml.arrays.dataset(
             board, positions, seed, out, client, workers=workers, progress=progress, **options
         )
-    print(f"Stored {len(data):,} positions in {out}. Open them with ml.arrays.load_dataset.")
+    print(f"Stored {counted(len(data), 'position')} in {out}. Open them with ml.arrays.load_dataset.")

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-import minelab as ml
+from minelab.errors import file_exists
 
 ENDLESS_GOAL = 1000
 
@@ -15,7 +15,7 @@ Overwrite = Annotated[bool, typer.Option(help="Replace the recording if it exist
 
 def check_record(record: Path | None, overwrite: bool) -> None:
     if record and record.exists() and not overwrite:
-        raise ml.AlreadyExists(f"{record} exists: choose another name, or add --overwrite")
+        raise file_exists(record)
 
 
 def print_outcome(outcome: Any) -> None:

@@ -8,6 +8,7 @@ import typer
 
 import minelab as ml
 from minelab.core.files import make_folder, write_whole
+from minelab.errors import file_exists
 
 Plot = Annotated[Path | None, typer.Option(help="Save the figure here, as .png, .svg or .pdf.")]
 OverwritePlot = Annotated[bool, typer.Option(help="Replace the file of --plot if it exists.")]
@@ -23,7 +24,7 @@ def check_output(file: Path | None, overwrite: bool) -> None:
     if file and file.is_dir():
         raise ml.UsageError(f"cannot write {file}: it is a folder")
     if file and file.exists() and not overwrite:
-        raise ml.AlreadyExists(f"{file} exists: choose another name, or add --overwrite")
+        raise file_exists(file)
 
 
 def save_plot(figure: Any, plot: Path, overwrite: bool) -> None:

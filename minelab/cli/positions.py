@@ -1,8 +1,5 @@
 """What the commands that read positions share."""
 
-import shlex
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -26,18 +23,9 @@ def total_of(mines: str | None) -> int | str | None:
     return int(mines) if mines and mines.lstrip("-").isdecimal() else mines
 
 
-@contextmanager
-def symbols_of(options: list[str] | None) -> Iterator[dict[str, str]]:
-    """Gives what `--symbols` says. An error inside the block suggests that option, and not Python's argument."""
-    from minelab.core.text.symbols import UnclearSymbols
-    from minelab.formats.positions.suggestions import as_argument
-
+def symbols_of(options: list[str] | None) -> dict[str, str]:
+    """Return the mapping that the `--symbols` options give."""
     for option in options or ():
         if "=" not in option:
             raise UsageError(f"--symbols takes a symbol, '=' and a cell, such as x=. or 9=F, not {option!r}")
-    try:
-        yield dict(option.rpartition("=")[::2] for option in options or ())
-    except UnclearSymbols as error:
-        given = " ".join(f"--symbols {shlex.quote(f'{key}={cell}')}" for key, cell in error.symbols.items())
-        error.args = (str(error).replace(as_argument(error.symbols), f"give {given}"),)
-        raise
+    return dict(option.rpartition("=")[::2] for option in options or ())

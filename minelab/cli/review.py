@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import minelab as ml
+from minelab.cli.messages import CommandWording
 from minelab.cli.plots import check_output, check_plot, save_plot
 
 _RISKY = ("guess", "needless", "too hard")
@@ -14,6 +15,7 @@ _OF_A_GAME = "file player date level state seconds bbbv bbbv_per_second efficien
 
 
 def review(
+    context: typer.Context,
     file: Annotated[Path, typer.Argument(help="A replay, a recording, an EVFS file or a folder of replays.")],
     every_move: Annotated[
         bool, typer.Option("--all", help="List every move, not only the risky ones.")
@@ -43,15 +45,14 @@ def review(
         table = row_for_each(replays, ml.review)
         if len(table):
             _print_games(table)
-        print(replays)
+        print(replays.report(CommandWording(context.command)))
     else:
         table = ml.review(file if encoding == "utf-8" else ml.load_replay(file, encoding=encoding))
         print(table.summary)
         _print_moves(table if every_move else table[table["verdict"].isin(_RISKY)])
     drawn = {move: pictures / f"move-{move:04}.png" for move in table.needless.index} if pictures else {}
-    for (
-        picture
-    ) in drawn.values():  # The names are known only now, and a refusal must leave nothing half done.
+    # The pictures' names are known only now. They are checked first, so that a refusal leaves nothing half done.
+    for picture in drawn.values():
         check_output(picture, overwrite)
     if csv:
         write_whole(csv, table.to_csv(index=not is_many).encode(), overwrite)
@@ -87,6 +88,9 @@ def _print_moves(moves: Any) -> None:
     if len(moves):
         print(f"\n{'move':>5}  {'action':<18}{'risk':>7}  {'verdict':<14}best")
     for move in moves.itertuples():
-        action, verdict = f"{move.action} {move.x, move.y}", move.verdict + ", hit" * move.hit
+        action, verdict = (
+            f"{move.action} {move.x, move.y}",
+            f"{move.verdict}, hit" if move.hit else move.verdict,
+        )
         best = f"{move.best_x, move.best_y}, risk {as_percent(move.best_risk)}"
         print(f"{move.Index:>5}  {action:<18}{as_percent(move.risk):>7}  {verdict:<14}{best}")

@@ -27,8 +27,7 @@ def solve(
     strategy: OnePlayer = "best",
 ) -> None:
     """Print what is certain in a position, and the plan."""
-    with symbols_of(symbols) as own:
-        board = ml.load(file, total_of(mines), density, format, own)
+    board = ml.load(file, total_of(mines), density, format, symbols_of(symbols))
     player = player_from(strategy)
     if not isinstance(player, ml.Player):
         player = ml.Player(["reduction", csp], player, bypass_at=bypass_at, enable_cleanup=cleanup)

@@ -6,7 +6,7 @@ from enum import Enum
 from pathlib import Path
 
 from minelab.cells import Cell
-from minelab.display import Drawable
+from minelab.display import Drawable, counted
 from minelab.errors import UsageError
 
 
@@ -68,8 +68,8 @@ class PathfinderPlan(Drawable):
     def summary(self) -> str:
         """Such as "3 flags + 5 safes". Cleanup clicks are left out."""
         kinds = Counter(action.type for action in self.actions if not action.is_cleanup)
-        guesses = f" + {kinds['guess']} guess" if kinds["guess"] else ""
-        return f"{kinds['flag']} flags + {kinds['click']} safes{guesses}"
+        guesses = f" + {counted(kinds['guess'], 'guess', 'guesses')}" if kinds["guess"] else ""
+        return f"{counted(kinds['flag'], 'flag')} + {counted(kinds['click'], 'safe')}{guesses}"
 
     def __str__(self) -> str:
         lines = (f"{number:>4}. {action}" for number, action in enumerate(self.actions, 1))

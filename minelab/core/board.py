@@ -23,7 +23,7 @@ from minelab.core.text.header import NO_OFFSET, UNKNOWN, Total
 from minelab.core.text.reader import parse
 from minelab.core.text.writer import write
 from minelab.core.tiles import Tiles, check_dense
-from minelab.display import Drawable
+from minelab.display import Drawable, counted
 from minelab.errors import UsageError
 
 FIRST_CLICK_RULES = ("safe", "opening", "any")
@@ -268,7 +268,7 @@ class Board(Drawable):
         return self.to_text() if self._region.area <= _MOST_CELLS_PRINTED else repr(self)
 
     def __repr__(self) -> str:
-        kind = f"endless, density {self._density}" if self.endless else f"{self._mines} mines"
+        kind = f"endless, density {self._density}" if self.endless else counted(self._mines or 0, "mine")
         if self._mines is None and not self.endless:
             kind = "a part of a walled board" if self._is_part else "no mine total"
         return f"<Board {self.width}x{self.height} at {self.origin}, {kind}>"

@@ -7,6 +7,7 @@ import numpy as np
 
 from minelab.cells import MAX_CELLS, Cell, Codes, Region, copy_overlap
 from minelab.errors import UsageError
+from minelab.remedies import InPython
 
 SIDE = 64
 
@@ -16,7 +17,8 @@ def check_dense(region: Region) -> None:
     if region.area > MAX_CELLS:
         raise UsageError(
             f"{region.width}x{region.height} is over the limit of {MAX_CELLS:,} cells for a walled board, "
-            "a text or an array; of an endless board, take a part with crop(region)"
+            "a text or an array",
+            remedies=(InPython("of an endless board, take a part with crop(region)"),),
         )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from minelab.cells import MINE, Cell, as_arrays, in_reading_order, neighbours
 from minelab.core import checks
 from minelab.core.board import Board
+from minelab.display import counted
 from minelab.drills.mine_questions import MineQuestion, SafeOrMine, blanked
 from minelab.drills.question import Question, check_previous
 from minelab.drills.weighted import checked_rng, draw_difficulty
@@ -43,7 +44,9 @@ class MineQuestionGenerator:
             if fresh := [question for question in stock if question != previous]:
                 return self._taken(self._rng.choice(fresh))
             self._restock()
-        raise TooHard(f"{_MOST_POSITIONS:,} positions gave no question with {clues} clues; ask again")
+        raise TooHard(
+            f"{_MOST_POSITIONS:,} positions gave no question with {counted(clues, 'clue')}; ask again"
+        )
 
     def _taken(self, question: MineQuestion) -> MineQuestion:
         """The others on its board go too, since each might show another's answer."""

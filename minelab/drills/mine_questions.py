@@ -6,14 +6,14 @@ import numpy as np
 
 from minelab.cells import MINE, UNREAD, Cell, as_arrays, in_reading_order, neighbours
 from minelab.core.board import Board
-from minelab.display import Drawable
+from minelab.display import Drawable, counted
 from minelab.drills.question import Question
 from minelab.errors import UsageError
 from minelab.explanations.argument import numbered_lines
 from minelab.explanations.explanation import Explanation
 from minelab.explanations.forcing import hidden_neighbours
 from minelab.explanations.inference import Inference, Reasoner, leading_to
-from minelab.explanations.phrases import counted, joined, listed, named, verdicts
+from minelab.explanations.phrases import joined, listed, named, verdicts
 
 
 @dataclass(frozen=True, repr=False)

@@ -10,12 +10,12 @@ from minelab.cells import FLAG, HIDDEN, MINE, Cell, Region, as_cells, neighbours
 from minelab.core import checks
 from minelab.core.board import Board
 from minelab.core.interrupts import stoppable
-from minelab.display import Drawable, as_percent
+from minelab.display import Drawable, as_percent, counted
 from minelab.errors import TooHard, UsageError
 from minelab.explanations.argument import argue, numbered_lines
 from minelab.explanations.forcing import Forcing, forcing_clues
 from minelab.explanations.inference import Inference
-from minelab.explanations.phrases import counted, verdicts
+from minelab.explanations.phrases import verdicts
 from minelab.solver.conflict import naming_conflicts
 from minelab.solver.methods import check_possible, deduce_or_raise
 from minelab.solver.sat.witnesses import two_layouts

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from minelab.cells import MINE, Cell, in_reading_order, neighbours
 from minelab.core.board import Board
+from minelab.display import counted
 from minelab.explanations.forcing import hidden_neighbours
-from minelab.explanations.phrases import counted, named, sentence, verdicts
+from minelab.explanations.phrases import named, sentence, verdicts
 
 
 @dataclass(frozen=True, repr=False)

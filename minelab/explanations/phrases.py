@@ -13,10 +13,6 @@ def joined(parts: Sequence[str]) -> str:
     return " and ".join([", ".join(parts[:-1]), parts[-1]]) if len(parts) > 1 else "".join(parts)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def listed(cells: Collection[Cell]) -> str:
     names = [str(cell) for cell in in_reading_order(cells)]
     if len(names) > _MOST_LISTED:

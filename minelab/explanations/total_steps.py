@@ -7,8 +7,9 @@ from itertools import combinations
 import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, Cell
+from minelab.display import counted
 from minelab.explanations.inference import Inference, Reasoner
-from minelab.explanations.phrases import counted, named
+from minelab.explanations.phrases import named
 
 _MOST_STATES = 100_000
 

@@ -9,11 +9,12 @@ from typing import Any
 
 from minelab.advice import Advice, Candidate, advise
 from minelab.advice.seen import Seen
-from minelab.display import as_percent
+from minelab.display import as_estimate, as_percent
 from minelab.errors import MinelabError
 from minelab.explanations.phrases import sentence
 from minelab.explorer.background import Worker
 from minelab.explorer.editing import is_blank
+from minelab.explorer.messages import for_the_page
 from minelab.explorer.scene import Scene
 
 MOST_CELLS_UNASKED = 1000  # on a larger board the games take minutes, so they wait to be asked for
@@ -111,7 +112,7 @@ class Adviser:
             self.want(self._is_wanted)
             return self._weigh(scene, advice)
         except MinelabError as error:
-            return {"outlook": sentence(f"the chance to win is out of reach: {error}")}
+            return {"outlook": sentence(f"the chance to win is out of reach: {for_the_page(error)}")}
         self._advice = weighed or advice
         return {} if weighed else task | {"progress": weighing.progress}
 
@@ -136,7 +137,7 @@ def _words(advice: Advice) -> dict[str, Any]:
 def _row(advice: Advice, candidate: Candidate) -> dict[str, Any]:
     wins = ""
     if advice.chance and candidate.win is not None:
-        wins = as_percent(candidate.win) if advice.chance.exact else f"~{as_percent(candidate.win, 0)}"
+        wins = as_percent(candidate.win) if advice.chance.exact else as_estimate(candidate.win, "~")
     return {
         "cell": candidate.cell,
         "risk": advice.in_words(candidate.risk),

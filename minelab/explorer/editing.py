@@ -8,8 +8,8 @@ import numpy as np
 from minelab.cells import CODES, FLAG, HIDDEN, MINE, Cell, Region, as_arrays
 from minelab.core import checks
 from minelab.core.board import Board, Standing
+from minelab.display import counted
 from minelab.errors import UsageError
-from minelab.explanations.phrases import counted
 from minelab.explorer.scene import Scene
 from minelab.explorer.walls import placed, walls_of
 from minelab.vision.skins.counter import USUAL_TOTALS
@@ -116,9 +116,8 @@ def tally(scene: Scene) -> str:
     if board.mines is None:
         return f"{size}, no mine total"
     marked = int(np.count_nonzero((board.codes == FLAG) | (board.codes == MINE)))
-    return f"{size}, {counted(board.mines, 'mine')}" + f", {board.mines - marked:,} left to flag" * bool(
-        marked
-    )
+    total = f"{size}, {counted(board.mines, 'mine')}"
+    return f"{total}, {board.mines - marked:,} left to flag" if marked else total
 
 
 def _with_walls(scene: Scene, walls: Region, cut: str = "", mines: int | None = None) -> Scene:

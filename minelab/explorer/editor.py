@@ -14,6 +14,7 @@ from minelab.explanations.phrases import sentence
 from minelab.explorer import editing
 from minelab.explorer.editing import Edit
 from minelab.explorer.file_import import dropped
+from minelab.explorer.messages import for_the_page
 from minelab.explorer.scene import Scene
 from minelab.explorer.walls import known_size, walls_of
 
@@ -37,9 +38,8 @@ class Moment:
     cursor: Cell | None = None
     line_start: int = 0  # where Enter comes back to
     camera: Any = None  # the page's own account of its view; None for the whole board
-    uncropped: Scene | None = (
-        None  # from before a run of new sizes, so that a small one on the way loses nothing
-    )
+    # This is the scene from before a series of resizes, so that a small size on the way loses no cells.
+    uncropped: Scene | None = None
 
 
 class Editor:
@@ -99,7 +99,7 @@ class Editor:
         try:
             _COMMANDS[action](self, **details)
         except MinelabError as error:
-            self.notice, self.has_failed = sentence(str(error)), True
+            self.notice, self.has_failed = sentence(for_the_page(error)), True
 
     def point(self, cell: Any) -> None:
         self.now = replace(self.now, **_line_at(checks.cell(cell)))

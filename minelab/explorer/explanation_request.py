@@ -10,6 +10,7 @@ from minelab.explanations.explanation import Explanation, explain
 from minelab.explanations.phrases import sentence
 from minelab.explorer import glyphs
 from minelab.explorer.background import Worker
+from minelab.explorer.messages import for_the_page
 from minelab.explorer.overlay import Mark
 from minelab.explorer.scene import Scene
 
@@ -56,7 +57,7 @@ class Question:
         except MinelabError as error:
             blamed = error.clues if isinstance(error, ImpossibleBoard) else ()
             marks = [Mark(*clue, glyphs.CONFLICT) for clue in blamed]
-            return reply | {"text": sentence(str(error)), "marks": marks}
+            return reply | {"text": sentence(for_the_page(error)), "marks": marks}
         if found is None:
             return reply | {"text": f"Working out {cell}…", "isPending": True}
         self._explanation, text = found

@@ -10,6 +10,7 @@ from minelab.core.text.header import UNKNOWN
 from minelab.display import printable
 from minelab.errors import FormatError, MinelabError
 from minelab.explorer.editing import TITLE, Edit
+from minelab.explorer.messages import for_the_page
 from minelab.explorer.reading import Reading
 from minelab.explorer.scene import Scene
 from minelab.formats.positions import screenshot
@@ -24,7 +25,7 @@ def dropped(current: Board, data: bytes, name: str | None, size: int) -> Edit:
     shown = "the pasted text" if name is None else f"“{_shortened(printable(name))}”"
     if max(size, len(data)) > MOST_BYTES:
         raise FormatError(
-            f"{shown} is over the limit of {MOST_BYTES // 10**6} MB: crop it, or open it with ml.explore(path)"
+            f"{shown} is over the limit of {MOST_BYTES // 10**6} MB: crop it, or save it smaller"
         )
     # As a file's content, text cannot pass for a path. Of the name, only a plain suffix is of use to a reader.
     suffix = re.search(r"\.[A-Za-z0-9]{1,8}\Z", name or "")
@@ -34,7 +35,9 @@ def dropped(current: Board, data: bytes, name: str | None, size: int) -> Edit:
         try:
             return _read(str(path), current, f"Read {shown}.")
         except MinelabError as error:
-            raise FormatError(f"cannot read {shown}, so the board is as it was: {error}") from None
+            raise FormatError(
+                f"cannot read {shown}, so the board is as it was: {for_the_page(error)}"
+            ) from None
 
 
 def _read(path: str, current: Board, notice: str) -> Edit:

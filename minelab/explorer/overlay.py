@@ -91,7 +91,7 @@ def add_probabilities(overlay: Overlay, board: Board, chances: Chances) -> None:
     if board.lacks_total:
         note += " Chances need a mine total."
     elif chances.estimated.any():
-        note += " Too hard to count quickly, so ~ marks an estimate; ml.probabilities tries harder."
+        note += " Too hard to count quickly, so ~ marks an estimate."
     overlay.notes.append(note)
 
 
@@ -117,7 +117,7 @@ def add_advice(overlay: Overlay, advice: Advice) -> None:
     overlay.mark(advice.wrong_flags, glyphs.WRONG_FLAG)
     has_odds = advice.state == "guess" and advice.is_exact and not advice.board.lacks_total
     for candidate in advice.candidates if advice.state != "safe" else ():
-        cells, label = [candidate.cell], glyphs.label_of_risk(candidate.risk) * has_odds
+        cells, label = [candidate.cell], glyphs.label_of_risk(candidate.risk) if has_odds else ""
         if candidate is advice.move or candidate == advice.better:
             overlay.mark(cells, glyphs.BEST if candidate is advice.move else glyphs.BETTER, label)
         else:

@@ -7,13 +7,14 @@ import numpy as np
 from minelab.cells import FLAG, HIDDEN, MINE, UNREAD, Cell, Region
 from minelab.core.board import Board
 from minelab.decide.player import Player
-from minelab.display import as_percent
+from minelab.display import as_estimate, as_percent
 from minelab.errors import ImpossibleBoard, MinelabError, UsageError
 from minelab.explanations.phrases import sentence
 from minelab.explorer import glyphs
 from minelab.explorer import overlay as layer
 from minelab.explorer.adviser import Adviser
 from minelab.explorer.background import Worker
+from minelab.explorer.messages import for_the_page
 from minelab.explorer.overlay import Overlay
 from minelab.explorer.scene import Scene, next_step
 from minelab.solver.estimates import Chances, chances_in
@@ -53,7 +54,7 @@ class LayerQueries:
         try:
             self._add_layers(overlay, scene, wanted, patience)
         except MinelabError as error:
-            overlay.notes.append(sentence(str(error)))
+            overlay.notes.append(sentence(for_the_page(error)))
             if isinstance(error, ImpossibleBoard):
                 overlay.mark(error.clues, glyphs.CONFLICT)
         layer.add_covered_flags(overlay, board)
@@ -86,9 +87,8 @@ class LayerQueries:
             layer.add_probabilities(overlay, board, chances)
         if chances and "zones" in wanted:
             layer.add_zones(overlay, board, chances)
-        awaits_odds = overlay.is_pending and not (
-            chances or self.adviser.known(scene)
-        )  # they tell how hard it is
+        # The advice waits for the chances, because they tell whether the position is too hard.
+        awaits_odds = overlay.is_pending and not (chances or self.adviser.known(scene))
         if "advice" in wanted and not awaits_odds:
             is_hard = bool(chances and chances.estimated.any())
             if advice := self.adviser.advice(scene, patience, is_hard):
@@ -148,7 +148,7 @@ class LayerQueries:
             return "a mine" if risk else "safe"
         if scene.board.lacks_total:
             return "uncertain; its chance depends on the mine total"
-        return f"{f'roughly {as_percent(risk, 0)}' if is_estimate else as_percent(risk)} chance of a mine"
+        return f"{as_estimate(risk, 'roughly ') if is_estimate else as_percent(risk)} chance of a mine"
 
 
 def _chances(worker: Worker, scene: Scene, region: Region, patience: float) -> Chances | None:

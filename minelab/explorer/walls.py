@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from minelab.cells import Region
 from minelab.core import checks
+from minelab.display import counted
 from minelab.errors import UsageError
 from minelab.explorer.scene import Scene
 
@@ -11,11 +12,11 @@ from minelab.explorer.scene import Scene
 class _Axis(NamedTuple):
     sides: str  # as in a capture's `cut`, the first being at the lower coordinates
     length: str
-    lines: str
+    line: str
     edges: str
 
 
-_AXES = (_Axis("LR", "width", "columns", "left or right"), _Axis("TB", "height", "rows", "top or bottom"))
+_AXES = (_Axis("LR", "width", "column", "left or right"), _Axis("TB", "height", "row", "top or bottom"))
 
 
 def walls_of(scene: Scene) -> Region:
@@ -56,10 +57,12 @@ def _start(scene: Scene, index: int, length: int) -> int:
     first, last = (side in scene.reading.cut_in_picture for side in axis.sides)
     shown = scene.reading.region[index + 2]
     if length < shown and known_size(scene)[index] is None:
-        raise UsageError(f"the picture shows {shown} {axis.lines}, so the {axis.length} is at least that")
+        raise UsageError(
+            f"the picture shows {counted(shown, axis.line)}, so the {axis.length} is at least that"
+        )
     if first and last and length > max(now, shown):
         raise UsageError(
-            f"the picture shows no edge at the {axis.edges}, so the place of the other {axis.lines} is unknown: "
+            f"the picture shows no edge at the {axis.edges}, so the place of the other {axis.line}s is unknown: "
             "use a picture that shows one of these edges"
         )
     return start + now - length if first and not last else start

@@ -19,6 +19,7 @@ from minelab.explanations.phrases import sentence
 from minelab.explorer import scripts
 from minelab.explorer.adviser import advice_on
 from minelab.explorer.controller import Controller, Message
+from minelab.explorer.messages import for_the_page
 from minelab.explorer.static import still
 from minelab.storage.step import Step
 from minelab.strategies.base import Strategy
@@ -167,7 +168,7 @@ class Explorer(anywidget.AnyWidget):
             try:
                 reply = self._controller.answer(request, buffers)
             except MinelabError as error:
-                reply = {"error": sentence(str(error))}
+                reply = {"error": sentence(for_the_page(error))}
             except Exception as error:  # noqa: BLE001 - logged, and shown on the page
                 _log.exception("the explorer failed")
                 reply = {"error": f"The explorer failed: {error!r}"}

@@ -28,9 +28,7 @@ class Format:
     suffixes: tuple[str, ...]
     recognises: Callable[[Source], bool] | None  # None: it is read only when it is named
     read: Callable[[Source, Request], Any]  # gives a Board, a Layout, a Playback, a Sitting or a Recording
-    read_layout: Callable[[Source], Layout] | None = (
-        None  # if a file may hold a position and a layout at once
-    )
+    read_layout: Callable[[Source], Layout] | None = None  # for a file with both a position and a layout
     write_position: Callable[[Board], Any] | None = None
     write_layout: Callable[[Layout], Any] | None = None
     write_layouts: Callable[[list[Layout]], Any] | None = None  # if a file holds many

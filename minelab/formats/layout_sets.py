@@ -6,7 +6,7 @@ from pathlib import Path
 from minelab.core import checks
 from minelab.core.files import make_folder, write_whole
 from minelab.core.interrupts import held
-from minelab.errors import AlreadyExists, UsageError
+from minelab.errors import UsageError, file_exists
 from minelab.formats.format import Format
 from minelab.formats.registry import BY_SUFFIX, FORMATS
 from minelab.formats.writing import as_bytes, export
@@ -43,7 +43,7 @@ class Destination:
             if file.is_dir():
                 raise UsageError(f"{file} is a folder: give the name of a file")
             if file.exists() and not overwrite:
-                raise AlreadyExists(f"{file} exists: choose another name, or add --overwrite")
+                raise file_exists(file)
 
     def check(self, layout: Layout) -> None:
         """Raise if the format cannot hold it."""
@@ -66,7 +66,7 @@ class Destination:
     def _content(self, layouts: list[Layout]) -> bytes:
         if self.format.write_layouts:
             return as_bytes(self.format.write_layouts(layouts))
-        ending = b"\n" * self.format.is_link
+        ending = b"\n" if self.format.is_link else b""
         return b"".join(as_bytes(export(layout, self.format.name)) + ending for layout in layouts)
 
 

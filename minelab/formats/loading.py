@@ -19,6 +19,7 @@ from minelab.formats.replays.evfs import Sitting
 from minelab.formats.replays.playback import Playback
 from minelab.game.game import Game
 from minelab.game.layout import Layout
+from minelab.remedies import InPython
 from minelab.storage.recording import Recording
 
 
@@ -35,7 +36,7 @@ def load(
     the position at the start. `symbols` translates a text's own symbols, or an array's values, to board text.
 
     >>> ml.load("| 1 | ? |\\n| ? | ? |", mines=1)
-    <Board 2x2 at (0, 0), 1 mines>
+    <Board 2x2 at (0, 0), 1 mine>
     >>> ml.load(" 1-\\n 1-", mines=1, symbols={"-": ".", " ": "0"}).find("0")
     [(0, 0), (0, 1)]
     """
@@ -68,10 +69,14 @@ def load_replay(
 def read_replays(given: Any, request: Request, format: str | None = None) -> Playback | Sitting:
     source, found = identified(given, format)
     if found.name == "recording":
-        raise FormatError("this is one of minelab's own recordings: open it with load_recording")
+        raise FormatError(
+            "this is one of minelab's own recordings", remedies=(InPython("open it with load_recording"),)
+        )
     if not found.holds_replays:
         kinds = ", ".join(sorted(name.upper() for name, other in FORMATS.items() if other.holds_replays))
-        raise FormatError(f"this is not a replay ({kinds}); load opens positions and layouts")
+        raise FormatError(
+            f"this is not a replay ({kinds})", remedies=(InPython("load opens positions and layouts"),)
+        )
     return found.read(source, request)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, Cell, is_clue
 from minelab.core.board import Board
+from minelab.display import counted
 from minelab.errors import MinelabError, TooHard, UsageError
 from minelab.formats.layout_loading import FILE_OR_TEXT, load_layout
 from minelab.formats.loading import load_any
@@ -17,6 +18,7 @@ from minelab.formats.replay_folder import load_replays
 from minelab.formats.replays.steps import ReplaySteps
 from minelab.game.game import Game
 from minelab.game.layout import Layout
+from minelab.remedies import InPython
 from minelab.solver.deduction import deduce
 from minelab.storage.step import Step, Steps
 
@@ -100,8 +102,9 @@ def _recorded_mines(steps: Sequence[Step]) -> np.ndarray:
         mines, unknown = frozenset(), len(board.find(".F"))
     if unknown:
         raise UsageError(
-            f"this recording is {'unfinished' if state == 'playing' else state}, and leaves {unknown:,} cells "
-            "undecided, so its layout is not known: keep only won recordings, or pass the Game itself"
+            f"this recording is {'unfinished' if state == 'playing' else state}, and leaves "
+            f"{counted(unknown, 'cell')} undecided, so its layout is not known",
+            remedies=("keep only won recordings", InPython("pass the Game itself")),
         )
     mined = board.codes == MINE
     for x, y in mines:

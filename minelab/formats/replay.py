@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from minelab.core import checks
 from minelab.core.board import FIRST_CLICK_RULES, Board
-from minelab.display import Drawable, printable
+from minelab.display import Drawable, counted, printable
 from minelab.errors import UsageError
 from minelab.formats.layout_loading import load_layout
 from minelab.formats.replays.classic_game import ClassicGame
@@ -120,4 +120,4 @@ class Replay(Drawable):
         return f"{self.player[:40]}: {game}" if self.player else game
 
     def __repr__(self) -> str:
-        return f"<Replay of {len(self.moves):,} moves; {self.summary}>"
+        return f"<Replay of {counted(len(self.moves), 'move')}; {self.summary}>"

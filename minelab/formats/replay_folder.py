@@ -36,12 +36,12 @@ def load_replays(
         with naming(given):
             replays.add(read_replays(given, request), given if isinstance(given, Path) else None)
         return replays
-    for path in sorted(_entries(given, replays.errors)):
+    for path in sorted(_entries(given, replays.failures)):
         try:
             if _may_hold_a_game(path):
                 replays.add(read_replays(path, request), path)
         except FormatError as error:
-            replays.errors[path] = str(error)
+            replays.failures[path] = error.with_traceback(None)
     return replays
 
 
@@ -53,15 +53,17 @@ def is_collection(given: Any) -> bool:
         return isinstance(given, str | os.PathLike | bytes) and identified(given, None)[1] is evfs.FORMAT
 
 
-def _entries(root: Path, errors: dict[Path, str]) -> Iterator[Path]:
+def _entries(root: Path, errors: dict[Path, FormatError]) -> Iterator[Path]:
     def refused(error: OSError) -> None:
-        errors[Path(error.filename)] = f"cannot look into this folder: {error.strerror}"
+        errors[Path(error.filename)] = FormatError(f"cannot look into this folder: {error.strerror}")
 
     for folder, folders, files in os.walk(root, onerror=refused):
         yield from (Path(folder, name) for name in files)
         for link in (Path(folder, name) for name in folders if os.path.islink(Path(folder, name))):
             if not link.resolve().is_relative_to(root.resolve()):
-                errors[link] = "a link to another folder is not followed: pass it to load_replays itself"
+                errors[link] = FormatError(
+                    "a link to another folder is not followed: open that folder by itself"
+                )
 
 
 def _may_hold_a_game(path: Path) -> bool:

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from minelab.display import printable, spreadsheet_safe
+from minelab.display import counted, printable, spreadsheet_safe
+from minelab.errors import FormatError, MinelabWarning
 from minelab.formats.replay import Replay
 from minelab.formats.replays.evfs import Sitting, several_games
 from minelab.formats.replays.playback import Playback
 from minelab.formats.replays.steps import ReplaySteps
+from minelab.remedies import Wording
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,13 +24,18 @@ class Replays(list[Replay]):
 
     def __init__(self, replays: Iterable[Replay] = ()) -> None:
         super().__init__(replays)
-        self.errors: dict[Path, str] = {}
+        self.failures: dict[Path, FormatError] = {}
+
+    @property
+    def errors(self) -> dict[Path, str]:
+        """The reason why each file or game that is missing from the list did not open, by its path."""
+        return {path: str(error) for path, error in self.failures.items()}
 
     def add(self, found: Playback | Sitting, path: Path | None) -> None:
         """What one file holds."""
         games, errors = found if isinstance(found, Sitting) else ([found], {})
         self.extend(map(Replay, games))
-        self.errors |= {(path.parent if path else Path()) / name: why for name, why in errors.items()}
+        self.failures |= {(path.parent if path else Path()) / name: why for name, why in errors.items()}
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -65,10 +72,24 @@ class Replays(list[Replay]):
     def warn_of_errors(self) -> None:
         """For a caller that will not be shown `errors`."""
         if self.errors:
-            warnings.warn("\n".join(self._refusals()), stacklevel=3)
+            warnings.warn(_NotOpened(self.failures), stacklevel=3)
 
-    def _refusals(self) -> list[str]:
-        return [printable(f"not opened: {path.name}: {why}") for path, why in self.errors.items()]
+    def report(self, wording: Wording) -> str:
+        """Return the number of replays, and a line for each that did not open."""
+        return "\n".join([f"<{counted(len(self), 'replay')}>", *_refusals(self.failures, wording)])
 
     def __repr__(self) -> str:
-        return "\n".join([f"<{len(self):,} replays>", *self._refusals()])
+        return self.report(Wording())
+
+
+class _NotOpened(MinelabWarning):
+    def __init__(self, failures: dict[Path, FormatError]) -> None:
+        self._failures = failures
+        super().__init__()
+
+    def worded(self, wording: Wording) -> str:
+        return "\n".join(_refusals(self._failures, wording))
+
+
+def _refusals(failures: dict[Path, FormatError], wording: Wording) -> list[str]:
+    return [printable(f"not opened: {path.name}: {why.worded(wording)}") for path, why in failures.items()]

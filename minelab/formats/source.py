@@ -10,9 +10,13 @@ from minelab.core.text.decoding import decoded
 from minelab.core.text.grid import MAX_CHARACTERS, check_length
 from minelab.display import printable
 from minelab.errors import FormatError
+from minelab.remedies import InPython
 
 _MOST_BYTES = 2 * MAX_CHARACTERS + 4  # in UTF-16, enough for the reader to see that a text is too long
 _TELLING_START = 100_000  # bytes
+_OPEN_A_FOLDER = InPython(
+    "load_replays opens the replays in one", "'minelab review' reads the replays in one"
+)
 _CONTROL_CHARACTER = re.compile("[\0-\x08\x0e-\x19]")
 
 
@@ -26,7 +30,7 @@ class Source:
         path = Path(os.path.expanduser(name))
         shown = printable(str(path))[:300]
         if os.path.isdir(path):
-            raise FormatError(f"cannot read {shown}: it is a folder; load_replays opens the replays in one")
+            raise FormatError(f"cannot read {shown}, as it is a folder", remedies=(_OPEN_A_FOLDER,))
         try:
             with path.open("rb") as file:
                 return cls(file.read(most_bytes), path)

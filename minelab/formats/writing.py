@@ -44,7 +44,7 @@ def save(
         raise UsageError(f"save takes the value and then a path, not {type(path).__name__}")
     file = Path(os.path.expanduser(path))
     if format is None and file.suffix.lower() not in BY_SUFFIX:
-        raise UsageError(f"the suffix {file.suffix!r} names no format: pass format, such as 'text'")
+        raise UsageError(f"the suffix {file.suffix!r} names no format: pass format=, such as 'text'")
     write_whole(file, as_bytes(export(value, format or BY_SUFFIX[file.suffix.lower()].name)), overwrite)
 
 

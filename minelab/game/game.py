@@ -15,6 +15,7 @@ from minelab.core.board import FIRST_CLICK_RULES, POINTS_A_LIFE, Board, Standing
 from minelab.core.host import Sight
 from minelab.core.interrupts import held
 from minelab.core.tiles import check_dense
+from minelab.display import counted
 from minelab.errors import UsageError
 from minelab.game.rules import (
     CLICK,
@@ -89,7 +90,8 @@ class Game:
         room = walls.area - min(side, walls.width) * min(side, walls.height)
         if checks.whole(mines, "mines") > room:
             raise UsageError(
-                f"{width}x{height} with first_click={first_click!r} has room for {room} mines, not {mines}"
+                f"{width}x{height} has room for {counted(room, 'mine')}, not {mines}, "
+                f"when the first click is {first_click!r}"
             )
         self._start(WalledPlane(walls), Board.blank(walls, int(mines), None, first_click), seed, None)
         if no_guess is not False and no_guess is not None:

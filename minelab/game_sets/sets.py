@@ -138,7 +138,7 @@ def _graded(walled: Walled, no_guess: Any) -> NoGuess:
 
 def _allow(options: dict[str, Any], kind: str, *allowed: str) -> None:
     if others := sorted(options.keys() - allowed):
-        raise UsageError(f"{others[0]} does not apply to {kind}")
+        raise UsageError(f"does not apply to {kind}", argument=others[0])
 
 
 def size_of(value: Any) -> Size:

@@ -19,6 +19,7 @@ from minelab.live.adapter import Adapter, Click
 from minelab.live.chromium import has_display
 from minelab.live.sites import adapter_for
 from minelab.live.thread import BrowserThread, Result
+from minelab.remedies import InPython, LeaveOut
 
 # How long the page may take before it counts as hung. Each region or click may need a pan.
 _SECONDS, _SECONDS_AN_ITEM, _SECONDS_FOR_EVERYTHING = 30, 0.5, 600
@@ -49,7 +50,9 @@ class Browser:
         width, height = (checks.whole(side, "a side of the window", 300, 8000) for side in window)
         self.headless = not has_display() if headless is None else bool(headless)
         if not (self.headless or has_display()):
-            raise UsageError("there is no display to show a window on: leave out headless=False")
+            raise UsageError(
+                "there is no display to show a window on", remedies=(LeaveOut("headless", False),)
+            )
         self._offline = bool(getattr(adapter, "offline", False))
         self._thread = BrowserThread(self.headless, self._offline, (width, height))
         self._closer = weakref.finalize(self, self._thread.close)  # which also runs when Python exits
@@ -153,7 +156,8 @@ class Browser:
         except Error as error:
             if "context was destroyed" in error.message:
                 raise HostError(
-                    "the page was reloaded or left, and its game is gone: call new_game()"
+                    "the page was reloaded or left, and its game is gone",
+                    remedies=(InPython("call new_game()"),),
                 ) from error
             raise HostError(f"the page cannot be played: {error.message.splitlines()[0]}") from error
 

@@ -62,7 +62,9 @@ def load(page: Page, url: str, patience: float, find_game: Callable[[], Game]) -
     except HostError as error:
         if not dropped:
             raise
-        raise HostError(f"{min(dropped)[:200]} did not load, and without it {error}") from error
+        raise HostError(
+            f"{min(dropped)[:200]} did not load, and without it {error.cause}", remedies=error.remedies
+        ) from error
     finally:
         page.unroute(is_dropped)
 

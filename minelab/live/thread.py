@@ -15,6 +15,7 @@ from playwright.sync_api import Page, Playwright, sync_playwright
 
 from minelab.errors import HostError
 from minelab.live import chromium
+from minelab.remedies import InPython
 
 Result = TypeVar("Result")
 
@@ -56,7 +57,8 @@ class BrowserThread:
                     raise self._loss()
                 if seconds is not None and monotonic() - began > seconds:
                     raise HostError(
-                        f"the browser has not answered for {seconds:.0f} s: close it, and open another"
+                        f"the browser has not answered for {seconds:.0f} s",
+                        remedies=(InPython("close it, and open another"),),
                     )
         finally:
             request.wanted = False
@@ -134,7 +136,9 @@ class BrowserThread:
         self.gone = self.gone or "was closed, or has crashed"
 
     def _loss(self) -> HostError:
-        return HostError(f"the browser {self.gone or 'has ended'}: open another with ml.Browser()")
+        return HostError(
+            f"the browser {self.gone or 'has ended'}", remedies=(InPython("open another with ml.Browser()"),)
+        )
 
 
 def _start_playwright() -> Playwright:

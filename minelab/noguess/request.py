@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from minelab.cells import Cell, Region
 from minelab.core import checks
 from minelab.core.board import Board
+from minelab.display import counted
 from minelab.errors import UsageError
 from minelab.noguess.clearing import REDUCTION, TOTAL
 from minelab.noguess.grading import GRADES
@@ -33,7 +34,7 @@ class Request(NamedTuple):
         return Region(*self.start, 1, 1).grown(1).overlap(Region(0, 0, self.width, self.height)).area
 
     def __str__(self) -> str:
-        grade = f" of the grade {GRADES[self.weakest]!r}" * (self.weakest == self.strongest)
+        grade = f" of the grade {GRADES[self.weakest]!r}" if self.weakest == self.strongest else ""
         return f"no-guess {self.width}x{self.height}/{self.mines} board{grade} that starts at {self.start}"
 
 
@@ -52,7 +53,7 @@ def request_for(blank: Board, no_guess: Any, start: Any = None) -> Request:
     if may_be_a_number and blank.first_click != "opening" and mines < request.area:
         return request._replace(reach=0)
     if mines > (room := request.area - request.around_start):
-        raise UsageError(f"there is no {request}: the opening there leaves room for {room:,} mines")
+        raise UsageError(f"there is no {request}: the opening there leaves room for {counted(room, 'mine')}")
     return request
 
 

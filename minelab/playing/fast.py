@@ -16,6 +16,7 @@ from minelab.game.game import Game
 from minelab.game.rules import spread
 from minelab.jobs.cancelling import safe_point
 from minelab.playing.session import Session
+from minelab.remedies import Give
 from minelab.solver.methods import deduce_best_effort, mine_odds, update_risks
 from minelab.solver.state.arrays import DONE, TOO_HARD
 from minelab.solver.state.knowledge import Knowledge
@@ -37,7 +38,9 @@ def play(game: Game, strategy: Strategy | Player = DEFAULT_STRATEGY, max_score: 
         raise UsageError(f"play takes a Game, not a {type(game).__name__}; a Session plays other hosts")
     player = _player_named(strategy) if isinstance(strategy, str) else as_player(strategy)
     if game.blank_board().endless and game.lives is None and max_score is None and player.allow_guess:
-        raise UsageError("an endless game with unlimited lives never ends: give max_score")
+        raise UsageError(
+            "an endless game with unlimited lives never ends", remedies=(Give({"max_score": None}),)
+        )
     if player.has_own_stages or player.has_own_planner:
         return Session(game, player=player).run(max_score=max_score, show=False)
     return play_with(game, None, max_score, player)
@@ -72,7 +75,8 @@ def play_with(
             if game.plane.size > MOST_CELLS_HELD:
                 raise TooHard(
                     f"at {game.score:,} points the game has outgrown the {MOST_CELLS_HELD:,} cells that play keeps "
-                    "in memory; a good player may never lose, so give a smaller max_score"
+                    "in memory; a good player may never lose",
+                    remedies=(Give({"max_score": None}, purpose="to stop it sooner"),),
                 )
             safe_point()
             knowledge.fit()

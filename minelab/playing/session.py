@@ -25,7 +25,7 @@ from minelab.decide.planner import ActionPlannerController
 from minelab.decide.player import DEFAULT_BYPASS_AT, Player, as_player
 from minelab.decide.player_state import PlayerState, check_plan
 from minelab.decide.result import SolverResult
-from minelab.display import in_notebook, view
+from minelab.display import counted, in_notebook, view
 from minelab.errors import Disturbed, GuessIgnored, ImpossibleBoard, UsageError
 from minelab.playing.screenshots import CaptureFolder, clear_steps
 from minelab.playing.stalls import StallCounter
@@ -157,7 +157,7 @@ class Session:
             counts = self.storage.score, self._lives_lost()
             return Outcome(self.board, self.state, list(self.guesses), *counts, list(self.wrong_claims))
         except KeyboardInterrupt as stop:
-            done = f"Stopped at {self.storage.score:,} points, after {self._steps:,} steps"
+            done = f"Stopped at {counted(self.storage.score, 'point')}, after {counted(self._steps, 'step')}"
             kept = f", recorded in {self._recorder.path.name}" if self._recorder else ""
             explain(stop, f"{done}{kept}. Call run() again to go on.")
             raise
@@ -334,7 +334,7 @@ class Session:
         return step
 
     def __repr__(self) -> str:
-        return f"<Session after {self._steps:,} steps: {self.state}, score {self.storage.score:,}>"
+        return f"<Session after {counted(self._steps, 'step')}: {self.state}, score {self.storage.score:,}>"
 
 
 def cells_to_visualize(plan: PathfinderPlan, board: Board) -> frozenset[Cell]:

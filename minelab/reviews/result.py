@@ -8,7 +8,7 @@ import pandas as pd
 
 from minelab.core import checks
 from minelab.core.board import Board
-from minelab.display import as_percent, view
+from minelab.display import as_percent, counted, view
 from minelab.errors import UsageError
 from minelab.formats.replays.classic_game import Move
 from minelab.reviews.games import Played
@@ -79,11 +79,11 @@ class Review(pd.DataFrame):
         lines = [
             self.played.title + ("" if self.bbbv is None else f"; 3BV {self.bbbv:,}"),
             *([_in_words(self.played.replay.figures)] if self.played.replay else []),
-            f"{len(self):,} moves ({kinds})",
+            f"{counted(len(self), 'move')} ({kinds})",
             f"Chance of hitting no mine: {as_percent(self.chance)}",
         ]
         if counts.get("too hard"):
-            lines[-1] += f", as {counts['too hard']:,} moves are too hard to count"
+            lines[-1] += f", as {counted(counts['too hard'], 'move is', 'moves are')} too hard to count"
         elif counts.get("guess") and counts.get("needless"):
             for verdict, name in (("guess", "guesses"), ("needless", "needless risks")):
                 factor = survival(self["risk"][self["verdict"] == verdict].to_numpy())[-1]

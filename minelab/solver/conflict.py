@@ -18,6 +18,7 @@ from minelab.cells import (
     in_reading_order,
 )
 from minelab.core.board import Board
+from minelab.display import counted
 from minelab.errors import ImpossibleBoard, TooHard
 from minelab.jobs.cancelling import safe_point
 from minelab.solver.methods import check_possible, count_quickly
@@ -150,11 +151,13 @@ def _error(board: Board, trials: Trials, clues: list[int], uses_total: bool) -> 
     cells = in_reading_order(trials.cells(clues))
     named = ", ".join(f"the {board[cell]} at {cell}" for cell in cells[:_MOST_NAMED])
     if len(cells) > _MOST_NAMED:
-        named += f" and {len(cells) - _MOST_NAMED:,} more clues"
+        named += f" and {counted(len(cells) - _MOST_NAMED, 'more clue')}"
     if not cells:
-        cause = f"a total of {board.mines} mines does not fit its known mines and hidden cells"
+        cause = (
+            f"a total of {counted(board.mines or 0, 'mine')} does not fit its known mines and hidden cells"
+        )
     elif uses_total:
-        cause = f"a total of {board.mines} mines conflicts with {named}"
+        cause = f"a total of {counted(board.mines or 0, 'mine')} conflicts with {named}"
     else:
         cause = f"{named} cannot be met" if len(cells) == 1 else f"these clues conflict: {named}"
     caveat = "" if trials.cells_left > 0 else " (too costly to shrink further, so fewer clues may do)"

@@ -10,6 +10,7 @@ import numpy as np
 from minelab.cells import HIDDEN, Cell, as_cells
 from minelab.core.board import Board
 from minelab.core.interrupts import stoppable
+from minelab.display import counted
 from minelab.kernels.addressing import around
 from minelab.kernels.jit import i64, kernel
 from minelab.solver.state.arrays import ACTIVE, Known, remaining_counts
@@ -80,7 +81,7 @@ class Constraints:
         return as_cells(*self._knowledge.plane.coordinates(indices))
 
     def __repr__(self) -> str:
-        return f"<Constraints: {len(self.rules):,} rules of {self.board!r}>"
+        return f"<Constraints: {counted(len(self.rules), 'rule')} of {self.board!r}>"
 
 
 @stoppable

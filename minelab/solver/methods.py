@@ -9,6 +9,7 @@ import numpy as np
 
 from minelab.errors import TooHard
 from minelab.kernels.jit import interruptibly
+from minelab.remedies import InPython
 from minelab.solver.counting.count import MOST_EDGES, Prior, count
 from minelab.solver.counting.risks import (
     apply_risks,
@@ -144,7 +145,8 @@ def _count_carefully(knowledge: Knowledge) -> None:
     if plan is None or not _count(knowledge, clues, zones, plan):
         raise TooHard(
             f"counting {len(clues):,} clues and {len(zones):,} zones exactly needs more than the budget of "
-            f"{HARD_WORK:,} multiplications and {MOST_EDGES:,} joins; deduce(board) may still find certain cells"
+            f"{HARD_WORK:,} multiplications and {MOST_EDGES:,} joins",
+            remedies=(InPython("deduce(board) may still find certain cells"),),
         )
 
 

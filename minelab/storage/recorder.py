@@ -7,7 +7,7 @@ from pathlib import Path
 from minelab.core.checksums import Record, with_checksum
 from minelab.core.files import cannot_write, make_folder, write_whole
 from minelab.core.interrupts import held
-from minelab.errors import AlreadyExists
+from minelab.errors import AlreadyExists, file_exists
 from minelab.storage import codec
 from minelab.storage.status import Snapshot
 from minelab.storage.step import Step
@@ -23,7 +23,7 @@ class Recorder:
     ) -> None:
         self.path = Path(path).expanduser().absolute()
         if self.path.is_file() and not overwrite:
-            raise AlreadyExists(f"{path} exists: choose another name, or pass overwrite=True")
+            raise file_exists(path)
         header = _line(codec.header_record(start, settings))
         make_folder(self.path.parent)
         write_whole(self.path, header, overwrite)

@@ -11,7 +11,7 @@ from typing import Any
 from minelab.core.board import Board
 from minelab.core.checksums import Record, verify_checksum
 from minelab.core.text.decoding import decoded
-from minelab.display import printable
+from minelab.display import counted, printable
 from minelab.errors import FormatError
 from minelab.storage import codec
 from minelab.storage.codec import FORMAT, VERSION
@@ -84,7 +84,7 @@ class Recording(History):
             raise
 
     def __repr__(self) -> str:
-        return f"<Recording of {len(self):,} steps, ending at {self.final!r}>"
+        return f"<Recording of {counted(len(self), 'step')}, ending at {self.final!r}>"
 
 
 def load_recording(path: str | os.PathLike[str]) -> Recording:

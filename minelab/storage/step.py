@@ -10,7 +10,7 @@ from minelab.cells import Cell, Region
 from minelab.core.actions import PathfinderPlan
 from minelab.core.board import Board
 from minelab.decide.result import SolverResult
-from minelab.display import Drawable
+from minelab.display import Drawable, counted
 from minelab.storage.status import Snapshot, Status
 from minelab.storage.table import Row, row_of, table_of
 
@@ -75,7 +75,7 @@ class Steps(Sequence[Step], Drawable):
         if isinstance(index, slice):
             return [self._step(number) for number in range(len(self))[index]]
         if not -len(self) <= index < len(self):
-            raise IndexError(f"this game has {len(self)} steps")
+            raise IndexError(f"this game has {counted(len(self), 'step')}")
         return self._step(range(len(self))[index])
 
 

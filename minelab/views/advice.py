@@ -29,7 +29,7 @@ def advice(advice: "Advice", *, region: Area = None) -> Figure:
         region = advice.seen.frame
     near = Region(*move.cell, 1, 1).grown(_REACH) if move else board.region
     shown = framed(board, region, [*filter(near.holds, [*advice.safe, *(c.cell for c in advice.candidates)])])
-    sheet = Sheet(shown, ["The picture"] * bool(capture) + [_title(advice)])
+    sheet = Sheet(shown, ["The picture", _title(advice)] if capture else [_title(advice)])
     panel = sheet.panels[-1]
     rivals = {each.cell: as_percent(each.risk, 0, "") for each in advice.candidates[1:]}
     layers.cells(panel, board)

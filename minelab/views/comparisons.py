@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from minelab.core import checks
+from minelab.display import counted
 from minelab.errors import UsageError
 from minelab.views import layers, palette, shapes
 from minelab.views.framing import Area, framed
@@ -61,7 +62,7 @@ def _times(rows: "pd.DataFrame") -> Figure:
         axes.plot(sizes[gave_up], times[gave_up], "x", color=colour, markersize=9, zorder=4)
         names.append(
             short_name(str(name))
-            + f"\n\N{MULTIPLICATION SIGN} gave up on {gave_up.sum():,}" * int(gave_up.any())
+            + (f"\n\N{MULTIPLICATION SIGN} gave up on {gave_up.sum():,}" if gave_up.any() else "")
         )
     axes.set(xscale="log", yscale="log", xlabel="cells in the largest component", ylabel="milliseconds")
     for axis, (low, high) in ((axes.xaxis, axes.get_xlim()), (axes.yaxis, axes.get_ylim())):
@@ -76,7 +77,8 @@ def _times(rows: "pd.DataFrame") -> Figure:
     ).get_texts():
         text.set_parse_math(False)
     title_axes(
-        axes, f"Time on each of {rows['board'].nunique():,} boards; lines join the medians of like sizes"
+        axes,
+        f"Time on each of {counted(rows['board'].nunique(), 'board')}; lines join the medians of like sizes",
     )
     return figure
 
@@ -86,7 +88,7 @@ def _board(trial: "Trial", rows: "pd.DataFrame", region: Area) -> Figure:
     faults = {cell for said in answers for cell in (said.safe ^ exact.safe) | (said.mines ^ exact.mines)}
     titles = [
         f"Board {row['board']}, {row['method']:.40}: {row['missed']:,} missed, {row['wrong']:,} wrong"
-        + " (gave up)" * row["too_hard"]
+        + (" (gave up)" if row["too_hard"] else "")
         for row in rows.to_dict("records")
     ]
     sheet = Sheet(framed(exact.board, region, list(filter(exact.board.holds, faults))), titles)

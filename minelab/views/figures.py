@@ -11,7 +11,7 @@ from minelab.core.actions import PathfinderPlan
 from minelab.core.board import Board
 from minelab.core.files import write_whole
 from minelab.decide.result import SolverResult, title_of
-from minelab.display import as_percent, printable
+from minelab.display import as_percent, counted, printable
 from minelab.errors import UsageError
 from minelab.solver.found import COMPLETE_METHODS, METHODS, Found
 from minelab.storage.step import Step
@@ -41,7 +41,7 @@ def board(board: Board, *, region: Area = None, title: str | None = None) -> Fig
 def found(found: Found, *, region: Area = None) -> Figure:
     """The cells that a solver proved."""
     _expect(found, Found)
-    sheet = Sheet(framed(found.board, region), [_counted(found.method, found)])
+    sheet = Sheet(framed(found.board, region), [_found_title(found.method, found)])
     _draw_found(sheet.panels[0], found)
     return sheet.finish()
 
@@ -53,7 +53,7 @@ def stages(result: SolverResult | Step, *, region: Area = None) -> Figure:
             raise UsageError(f"the solver did not run in step {result.number}: {result.problem}")
         result = result.result
     _expect(result, SolverResult, Step)
-    titles = [_counted(_stage_title(found, place), found) for place, found in enumerate(result.stages)]
+    titles = [_found_title(_stage_title(found, place), found) for place, found in enumerate(result.stages)]
     titles += [f"{title_of(name)}: bypassed" for name in result.skipped]
     shown = framed(result.board, region, [*result.safe, *result.mines, *_cells(result.actions)])
     sheet = Sheet(shown, titles or ["No stages"])
@@ -159,7 +159,7 @@ def recording(recording: "Recording", *, region: Area = None) -> Figure:
     if recording.final is None:
         return board(Board.blank(Region(0, 0, 0, 0)), region=region, title="An empty recording")
     state = recording[-1].state if len(recording) else "playing"
-    sheet = Sheet(framed(recording.final, region), [f"After {len(recording):,} steps: {state}"])
+    sheet = Sheet(framed(recording.final, region), [f"After {counted(len(recording), 'step')}: {state}"])
     layers.cells(sheet.panels[0], recording.final)
     if state == "lost":
         layers.hits(sheet.panels[0], _hit_in(recording[-1]))
@@ -238,7 +238,7 @@ def _corners(regions: Iterable[Region]) -> list[Cell]:
     return [corner for r in regions for corner in ((r.x, r.y), (r.right - 1, r.bottom - 1))]
 
 
-def _counted(name: str, found: Found) -> str:
+def _found_title(name: str, found: Found) -> str:
     return f"{name}: {len(found.safe):,} safe, {len(found.mines):,} mined"
 
 

@@ -57,7 +57,7 @@ def review(review: "Review", *, move: int | None = None, region: Area = None) ->
     if move is not None:
         return _move(review, move, region)
     if region is not None:
-        raise UsageError("region is for the picture of one move: pass move too")
+        raise UsageError("region is for the picture of one move: pass move= too")
 
     figure = Picture(figsize=(7.6, 3.4), dpi=DPI, facecolor=PAPER, layout="constrained")
     axes = figure.add_subplot()
@@ -125,8 +125,11 @@ def _move(review: "Review", number: int, region: Area) -> Figure:
     board, move = review.before(number)
     row = review.loc[number].to_dict()
     best = int(row["best_x"]), int(row["best_y"])
-    notes = [f"risk {as_percent(row['risk'])}"] + ["needless"] * (row["verdict"] == "needless")
-    title = f"Move {number}, {move.action} {move.cell}: {', '.join(notes + ['hit a mine'] * move.hit)}"
+    title = f"Move {number}, {move.action} {move.cell}: risk {as_percent(row['risk'])}"
+    if row["verdict"] == "needless":
+        title += ", needless"
+    if move.hit:
+        title += ", hit a mine"
     sheet = Sheet(framed(board, region, [move.cell, *move.targets]), [title])
     panel, odds = sheet.panels[0], None
     with suppress(TooHard):

@@ -45,7 +45,9 @@ def trend(games: "pd.DataFrame") -> Figure:
     columns = [column for column in _PANELS if column in games]
 
     figure = Picture((8.4, 1 + 1.8 * len(columns)), DPI, facecolor=palette.PAPER, layout="constrained")
-    left_out = f", without {len(games) - len(shown):,} undated or of rarer levels" * (len(shown) < len(games))
+    left_out = (
+        f", without {len(games) - len(shown):,} undated or of rarer levels" if len(shown) < len(games) else ""
+    )
     title = f"Games: {len(shown):,}{left_out}"
     figure.suptitle(title, x=0.01, ha="left", fontsize=10, color=palette.INK)
     for axes, column in zip(figure.subplots(len(columns), sharex=True), columns, strict=True):

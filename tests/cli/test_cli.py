@@ -29,7 +29,7 @@ def run(capsys, tmp_path, monkeypatch):
 def test_solve_prints_the_plan(run):
     status, out, _ = run("solve", "board.txt")
     assert status == 0
-    assert "Plan: 1 flags + 1 safes" in out and "1. flag  (2, 0)" in out
+    assert "Plan: 1 flag + 1 safe" in out and "1. flag  (2, 0)" in out
 
 
 @pytest.mark.skipif(not REAL_POSITION.exists(), reason="the real captures are in ../shared, which is absent")

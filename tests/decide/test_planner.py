@@ -32,7 +32,7 @@ def test_order_type_clicks_and_button():
         (0, "guess", 1, "left", 0.8, "safest"),
     ]
     assert plan.overlay_path is None
-    assert plan.summary == "1 flags + 1 safes + 1 guess"
+    assert plan.summary == "1 flag + 1 safe + 1 guess"
 
 
 def test_the_sort_is_stable_and_keeps_repeats():

@@ -212,7 +212,7 @@ REFUSED = [
     (TATHAM[:-1], "21 hex digits"),
     ("4x3:0,0,u810", "first click"),
     (FIELDS + "[real]\n11*\n*21", "does not count"),
-    (FIELDS + "[real]\n01*\n011", "has 1 mines"),
+    (FIELDS + "[real]\n01*\n011", "has 1 mine,"),
     (FIELDS + "[view]\nUUU", "1 rows"),
     (FIELDS + "[view]\nUUU\nUZU", "'Z'"),
     (NUMBERS, "pass mines"),

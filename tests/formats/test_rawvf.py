@@ -77,7 +77,7 @@ def test_the_same_game_in_any_form(form):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("\n0000\n", "\n0\n", "line 11: .* 1 cells, not 4"),
+        ("\n0000\n", "\n0\n", "line 11: .* 1 cell, not 4"),
         ("\n0000\n", "\n", "says height 3"),
         ("Mines: 2", "Mines: 3", "says mines 3"),
         ("Width: 4", "Width: four", "width is 'four'"),

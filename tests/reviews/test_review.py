@@ -112,7 +112,7 @@ def test_a_folder_prints_chances_as_percentages(run):
 def test_solve_and_compare_take_other_formats(run, tmp_path):
     ml.save(ml.Replay.from_moves(MINED, RASH), "game.evf")
     (tmp_path / "board.txt").write_text("..1x\n..2x\n..1x\n")
-    assert "2 flags + 1 safes" in run("solve", "board.txt", "--format", "minesweepr", "--mines", "2")[1]
+    assert "2 flags + 1 safe" in run("solve", "board.txt", "--format", "minesweepr", "--mines", "2")[1]
     assert "<Board 5x3" in run("solve", "https://a.test/?analysis=afadaaacXlslX")[1]
     status, out = run("compare", "game.evf", ".", "?b=43&m=g40", "--method", "sat")
     assert status == 0 and out.splitlines()[-1].split()[:2] == ["sat", "7"]

@@ -8,10 +8,12 @@ from typing import NamedTuple, TypeVar
 
 from minelab.cells import MAX_COORDINATE, Cell
 from minelab.errors import FormatError, UsageError
+from minelab.remedies import Give
 
 Value = TypeVar("Value")
 
 UNKNOWN = "unknown"
+GIVE_A_TOTAL = (Give({"mines": None}), Give({"density": None}))
 NO_OFFSET = (0, 0)  # the usual origin, which needs no checking
 _PADDING = " \t,;"
 _KEY = re.compile(
@@ -28,9 +30,9 @@ class Total:
 
     def __post_init__(self) -> None:
         if self.mines is not None and self.density is not None:
-            raise FormatError("both a mine total (walled) and a density (endless) are given: pass only one")
+            raise FormatError("both a mine total (walled) and a density (endless) are given: give only one")
         if isinstance(self.mines, str) and self.mines != UNKNOWN:
-            raise UsageError(f"mines must be a whole number or {UNKNOWN!r}, not {self.mines!r}")
+            raise UsageError(f"must be a whole number or {UNKNOWN!r}, not {self.mines!r}", argument="mines")
 
     @property
     def is_given(self) -> bool:
@@ -58,9 +60,12 @@ def total_or_density(settings: list[Setting], given: Total) -> tuple[int | None,
     total = given if given.is_given else stated(settings)
     if not total.is_given:
         raise FormatError(
-            "the board needs a mine total or a density: add a line such as '# mines: 10' (walled) or "
-            "'# density: 0.31' (endless), or pass mines or density as an option; for walls and no total, "
-            "write '# mines: unknown' or pass mines='unknown'"
+            "the board needs a mine total or a density",
+            remedies=(
+                "add a line such as '# mines: 10' (walled), '# density: 0.31' (endless) or '# mines: unknown'",
+                *GIVE_A_TOTAL,
+                Give({"mines": UNKNOWN}, "if it has walls and no total"),
+            ),
         )
     return total.numbers
 
@@ -69,9 +74,9 @@ def stated(settings: list[Setting]) -> Total:
     mines, density = _agreed(settings, "mines", _total), _agreed(settings, "density", _density)
     if mines is not None and density is not None:
         raise FormatError(
-            "both a mine total (walled) and a density (endless) are given: "
-            "delete one, or pass the right one as an option",
+            "both a mine total (walled) and a density (endless) are given",
             max(setting.line for setting in settings if setting.key != "origin"),
+            remedies=("delete one", *GIVE_A_TOTAL),
         )
     return Total(mines, density)
 

@@ -10,12 +10,12 @@ from minelab.errors import FormatError
 
 _NUMBERED = re.compile(r"([A-Za-z_ ]*)(-?\d{1,10})")
 _HIGHEST_ON_AN_ENDLESS_EDGE = 6
-_WAY_OUT = "delete them, or label both the rows and the columns"
+_ADVICE = "delete them, or label both the rows and the columns"
 
 
 def is_heading(row: Row) -> bool:
     """Whether a line may hold the columns' labels."""
-    return any(len(labels) > 2 and _steps(labels) for labels in _readings(row))
+    return any(len(labels) > 2 and _are_consecutive(labels) for labels in _readings(row))
 
 
 def may_be_touching_labels(symbols: str) -> bool:
@@ -43,7 +43,7 @@ def without_labels(rows: list[Row], is_endless: bool, is_table: bool) -> list[Ro
         if all(len(row.fields) > 1 for row in rows):
             labels, beside = ([row.fields[place] for row in rows] for place in (end, inner))
             apart = all(row.set_off[end] for row in rows)
-            if (apart and (_steps(labels) or len(rows) == 1)) or (
+            if (apart and (_are_consecutive(labels) or len(rows) == 1)) or (
                 rows[0].separator != TOUCHING
                 and _are_labels(labels, beside, "row", rows[0], apart, is_endless)
             ):
@@ -61,10 +61,10 @@ def _within_both(rows: list[Row]) -> list[Row] | None:
         left, right = ([row.fields[end] for row in body] for end in (0, -1))
         for first, last in ((True, True), (True, False), (False, True)):
             sides = [side for side, wanted in ((left, first), (right, last)) if wanted]
-            if not all(_steps(side) and side == sides[0] for side in sides):
+            if not all(_are_consecutive(side) and side == sides[0] for side in sides):
                 continue
             for labels in _readings(head):
-                fits = len(labels) == len(body[0].fields) - len(sides) and _steps(labels)
+                fits = len(labels) == len(body[0].fields) - len(sides) and _are_consecutive(labels)
                 if fits and not _may_be_a_row(head, labels, sides[0], body[0]):
                     return [row.without(first, last) for row in body]
     return None
@@ -77,7 +77,7 @@ def _may_be_a_row(head: Row, labels: list[str], side: list[str], below: Row) -> 
         return has_corner or len(labels) < 2 or head.separator == TOUCHING
     if not (has_corner and _are_cells(labels)):
         return False
-    if _steps([head.fields[0], *side]) and len(labels) < 4:
+    if _are_consecutive([head.fields[0], *side]) and len(labels) < 4:
         return True
     is_slight = min(len(labels), len(side)) < 3 or head.separator == below.separator == TOUCHING
     return is_slight and _are_cells([*head.fields, *side])
@@ -93,16 +93,16 @@ def _are_labels(
     labels: Sequence[str], beside: Sequence[str], kind: str, row: Row, apart: bool, is_endless: bool
 ) -> bool:
     """Of one edge by itself. Raises FormatError if they may as well be cells."""
-    if len(labels) < 2 or not _steps(labels):
+    if len(labels) < 2 or not _are_consecutive(labels):
         return False
-    shown = f"{' '.join(labels[:5])}{' ...' * (len(labels) > 5)}"
+    shown = " ".join(labels[:5]) + (" ..." if len(labels) > 5 else "")
     if all(label.isalpha() for label in labels):
         if _are_cells(labels) or (row.separator == TOUCHING and len(labels) < 3):
             return False
         if apart or "0" in beside:  # a zero opens all its neighbours
             return True
         raise FormatError(
-            f"the letters {shown} may be {kind} labels, or names of hidden cells: write '.' for each, or {_WAY_OUT}",
+            f"the letters {shown} may be {kind} labels, or names of hidden cells: write '.' for each, or {_ADVICE}",
             row.number,
         )
     if not _are_cells(labels):
@@ -117,7 +117,7 @@ def _are_labels(
     elif row.separator == TOUCHING and not apart and (is_endless or len(numbers) == 3):
         return False
     raise FormatError(
-        f"{shown} may be {kind} labels, or clues: {_WAY_OUT}; if they are clues, write rows as in '012.'",
+        f"{shown} may be {kind} labels, or clues: {_ADVICE}; if they are clues, write rows as in '012.'",
         row.number,
     )
 
@@ -126,7 +126,7 @@ def _are_cells(fields: Sequence[str]) -> bool:
     return all(value_of(field) is not None and not re.fullmatch(r"\d+\.", field) for field in fields)
 
 
-def _steps(labels: Sequence[str]) -> bool:
+def _are_consecutive(labels: Sequence[str]) -> bool:
     """Whether they count up or down by one: as numbers, last digits, letters, or digits and then letters."""
     bare = [re.sub(r"^[(\[]|[:)\]]$|\.0*$", "", label) for label in labels]
     numbered = [_NUMBERED.fullmatch(label) for label in bare]
@@ -145,7 +145,12 @@ def _steps(labels: Sequence[str]) -> bool:
 def _are_tens(upper: Row, lower: Row) -> bool:
     """Whether the columns' numbers are written downwards, on two lines."""
     units, written = _readings(lower)[0], "".join(upper.fields)
-    if len(units) < 10 or units[0] not in ("0", "1") or not _steps(units) or max(map(len, units)) > 1:
+    if (
+        len(units) < 10
+        or units[0] not in ("0", "1")
+        or not _are_consecutive(units)
+        or max(map(len, units)) > 1
+    ):
         return False
     tens = "".join(str(number // 10 % 10) for number in range(int(units[0]), int(units[0]) + len(units)))
     return written.lstrip("0") in (tens.lstrip("0"), "".join(dict.fromkeys(tens)).lstrip("0")) and bool(

@@ -10,6 +10,7 @@ from minelab.core.text.grid import Grid, find_grid, no_rows
 from minelab.core.text.header import Total
 from minelab.core.text.symbols import NO_SYMBOLS, Symbols, UnclearSymbols
 from minelab.errors import FormatError, UsageError
+from minelab.remedies import InPython
 
 _TELLING_START = 100_000  # characters
 _WRAPPINGS = (
@@ -24,7 +25,7 @@ _WRAPPINGS = (
 def parse(source: str, total: Total) -> Parts:
     """The codes, total, density and origin. A given total or density overrides the header."""
     if not isinstance(source, str):
-        raise UsageError(f"board text is a str, not {type(source).__name__}; for a file, use load(path)")
+        raise UsageError(f"board text is a str, not {type(source).__name__}; for a file, use ml.load(path)")
     return clean_parts(source, total) or parts_of(grid_in(source, total), total)
 
 
@@ -54,6 +55,7 @@ def parts_of(grid: Grid, total: Total) -> Parts:
     values = np.empty((0, 0), np.uint8) if grid.values is None else grid.values
     if values.size and values.min() < 0:
         raise FormatError(
-            "-1 may mean hidden or a mine: write '.' or 10 for hidden, or open the text with load"
+            "-1 may mean hidden or a mine",
+            remedies=("write '.' or 10 for hidden", InPython("open the text with ml.load")),
         )
     return values, *header.total_or_density(grid.settings, total), header.origin(grid.settings)

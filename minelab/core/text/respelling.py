@@ -83,7 +83,7 @@ def _check_spaced(symbols: Symbols, line: int) -> None:
     if "" not in symbols.given and symbols.given[" "] != "0":
         raise UnclearSymbols(
             "every second column is blank, so the spaces may be cells or may only part them: write '.' for each "
-            "cell, or use the key '', which is a blank between separators",
+            "cell",
             line,
             {"": symbols.given[" "]},
         )

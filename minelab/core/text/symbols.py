@@ -10,6 +10,7 @@ import numpy as np
 from minelab.core.text.alphabet import DECLARED, is_number, value_of
 from minelab.core.text.lines import plain
 from minelab.errors import FormatError, UsageError
+from minelab.remedies import Remedy
 
 BLANKS = ("", " ")
 _NUMBER = re.compile(r"-?[0-9]{1,20}(?:[.,][0-9]{0,20})?(?:[eE][-+]?[0-9]{1,2})?")
@@ -24,9 +25,14 @@ class UnclearSymbols(FormatError):
     """
 
     def __init__(
-        self, cause: str, line: int | None = None, hints: Mapping[str, str | None] | None = None
+        self,
+        cause: str,
+        line: int | None = None,
+        hints: Mapping[str, str | None] | None = None,
+        *,
+        remedies: tuple[Remedy, ...] = (),
     ) -> None:
-        super().__init__(cause, line)
+        super().__init__(cause, line, remedies=remedies)
         self.hints = dict(hints or {})
         self.symbols: dict[str, str] = {}
 

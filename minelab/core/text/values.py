@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,10 +11,13 @@ from minelab.core.text.alphabet import DECLARED, LEGEND, NUMBERS_LEGEND, SQUARES
 from minelab.core.text.brackets import summarised
 from minelab.core.text.rows import SPACED, TOUCHING, Row
 from minelab.core.text.symbols import Symbols, UnclearSymbols
+from minelab.display import counted
 from minelab.errors import FormatError
+from minelab.remedies import Give, Remedy
 
 _CLUE_AS_A_FLOAT = re.compile(r"[0-8]([.,]0+|([.,]0*)?[eE].0+)")
 _LONGEST_KEY = 12
+_AS_MINESWEEPR = Give({"format": "minesweepr"}, "if 'x' is hidden and '.' is zero", call="load")
 
 
 def values_of(rows: list[Row], symbols: Symbols) -> np.ndarray:
@@ -30,9 +34,11 @@ def values_of(rows: list[Row], symbols: Symbols) -> np.ndarray:
         is_run(field) and len(field) == 1 and not field.isdigit() for field in undeclared
     )
     if None in meanings.values() or is_mixed or any(True in row.set_off for row in rows):
-        unknown = [field for field in undeclared if value_of(field) is None] or numbers * is_mixed
+        unknown = [field for field in undeclared if value_of(field) is None] or (numbers if is_mixed else [])
         of_numbers = any(map(is_number, undeclared)) and not is_mixed
-        raise UnclearSymbols(*_fault(rows, of_numbers, symbols), dict.fromkeys(_keys(unknown)))
+        error = _fault(rows, of_numbers, symbols)
+        error.hints = dict.fromkeys(_keys(unknown))
+        raise error
     model = next(row for row in rows if len(row.fields) == width)
     for row in rows:
         if len(row.fields) != width:
@@ -40,7 +46,7 @@ def values_of(rows: list[Row], symbols: Symbols) -> np.ndarray:
             has_blanks = len(indents) > 1 or any("  " in other.line.text.strip() for other in rows)
             has_blanks |= {other.separator for other in rows} == {TOUCHING, SPACED}
             raise UnclearSymbols(
-                f"this row has {len(row.fields)} cells and line {model.number} has {width}: make the rows "
+                f"this row has {counted(len(row.fields), 'cell')} and line {model.number} has {width}: make the rows "
                 "equally long and leave no cell blank, with '.' for each hidden one and '0' for each empty one",
                 row.number,
                 {" ": None} if has_blanks else {},
@@ -69,7 +75,7 @@ def _keys(fields: list[str]) -> list[str]:
     )
 
 
-def _fault(rows: list[Row], of_numbers: bool, symbols: Symbols) -> tuple[str, int]:
+def _fault(rows: list[Row], of_numbers: bool, symbols: Symbols) -> UnclearSymbols:
     """Why the fields are not all cells, and on which line."""
     for row in rows:
         is_joined = True in row.set_off
@@ -78,29 +84,30 @@ def _fault(rows: list[Row], of_numbers: bool, symbols: Symbols) -> tuple[str, in
                 raise summarised(row.number)
             is_joined |= len(field) > 1 and is_run(field) and not (of_numbers and is_number(field))
             if value_of(field) is None and not (len(field) > 1 and is_run(field) and not is_number(field)):
-                return _not_a_cell(row, field, of_numbers, row is rows[0]), row.number
+                return _not_a_cell(row, field, of_numbers, row is rows[0])
         if is_joined:
-            return (
+            return UnclearSymbols(
                 "a field of this row has several characters, and a cell has one: separate all or none of the "
                 "cells, write '0' or '.' for blank cells, and of two boards side by side keep one",
                 row.number,
             )
-    return f"the board mixes symbols with the numbers of an array: {LEGEND}", rows[0].number
+    return UnclearSymbols(f"the board mixes symbols with the numbers of an array: {LEGEND}", rows[0].number)
 
 
-def _not_a_cell(row: Row, field: str, of_numbers: bool, is_first: bool) -> str:
+def _not_a_cell(row: Row, field: str, of_numbers: bool, is_first: bool) -> UnclearSymbols:
     column = row.line.text.find(field) + 1
-    place = f"{field[:20]!r}{f' in column {column}' * bool(column)}"
+    place = f"{field[:20]!r} in column {column}" if column else repr(field[:20])
+    remedies: tuple[Remedy, ...] = ()
     if "x" in field.lower() and is_run(field.lower().replace("x", ".")):
-        cause = (
-            f"{place} may mean hidden or a mine: write '.' (hidden), 'F' (flag) or '*' (known mine), "
-            "or name the format 'minesweepr', in which 'x' is hidden and '.' is zero"
-        )
+        cause = f"{place} may mean hidden or a mine: write '.' (hidden), 'F' (flag) or '*' (known mine)"
+        remedies = (_AS_MINESWEEPR,)
     elif field.isalpha() and len(field) == 1:
         cause = f"{place} is not a cell, and letters are not taken for hidden ones: {LEGEND}"
     else:
         cause = f"{place} is not a cell: {NUMBERS_LEGEND if of_numbers else LEGEND}"
-    return cause + "; if this line is a title, start it with '# '" * is_first
+    if is_first:
+        cause += "; if this line is a title, start it with '# '"
+    return UnclearSymbols(cause, row.number, remedies=remedies)
 
 
 def _check_hidden(rows: list[Row], fields: list[str], kinds: np.ndarray, values: np.ndarray) -> None:
@@ -114,9 +121,10 @@ def _check_hidden(rows: list[Row], fields: list[str], kinds: np.ndarray, values:
         if may_be_zeros or (field in squares and len(squares) > 1):
             raise UnclearSymbols(
                 f"{field!r} may mean hidden or zero here, as the board has another character for hidden: write "
-                "'0' for zero, or one character for all hidden cells; the format 'minesweepr' reads '.' as zero",
+                "'0' for zero, or one character for all hidden cells",
                 rows[int(own.any(axis=1).argmax())].number,
                 {field: None},
+                remedies=(replace(_AS_MINESWEEPR, condition="if '.' is zero"),) if field == "." else (),
             )
     if "#" in hidden and "." in hidden:
         raise UnclearSymbols(

@@ -58,7 +58,7 @@ def _by_adders(wanted: Sum, fresh: Iterator[int]) -> Iterator[str]:
 def _adder_template(terms: int) -> str:
     """Its lines, with a field for each term, then for the odd bit and the carry."""
     clauses = _adder(list(range(1, terms + 1)), terms + 1, terms + 2)
-    return "\n".join(_line([f"{'-' * (v < 0)}{{{abs(v) - 1}}}" for v in clause]) for clause in clauses)
+    return "\n".join(_line([f"{'-' if v < 0 else ''}{{{abs(v) - 1}}}" for v in clause]) for clause in clauses)
 
 
 def _adder(terms: list[int], odd: int, carry: int) -> Iterator[Clause]:

@@ -13,11 +13,12 @@ import numpy as np
 from minelab.cells import Cell
 from minelab.core.levels import LEVELS
 from minelab.core.text.decoding import decoded
-from minelab.display import printable, spreadsheet_safe
+from minelab.display import counted, printable, spreadsheet_safe
 from minelab.errors import FormatError, UsageError
 from minelab.formats.format import Format, Request
 from minelab.formats.source import Source
 from minelab.game.layout import Layout, check_size
+from minelab.remedies import Give, InPython
 
 Size = tuple[int, int]
 WON = "_won"
@@ -150,10 +151,19 @@ def _layout(digits: str, size: Size | None, click: Cell, line: int) -> bytes:
             f"a layout is hex digits, not {digits!r:.40}; in a spreadsheet, keep that column as text", line
         )
     if size is None:
-        raise FormatError(f"{len(digits)} hex digits fit no usual board: give its size, such as 20x10", line)
+        raise FormatError(
+            f"no usual board has {counted(len(digits), 'hex digit')}",
+            line,
+            remedies=(
+                "add the columns width and height",
+                Give({"size": "20x10"}, purpose="with your own size"),
+            ),
+        )
     cells = size[0] * size[1]
     if len(digits) not in (needed := -(-cells // 4), needed + needed % 2):
-        raise FormatError(f"a {size[0]}x{size[1]} layout has {needed} hex digits, not {len(digits)}", line)
+        raise FormatError(
+            f"a {size[0]}x{size[1]} layout has {counted(needed, 'hex digit')}, not {len(digits)}", line
+        )
     if int(digits[needed - 1 :], 16) % 2 ** (4 * len(digits) - cells):
         raise FormatError("a mine lies beyond the last cell: spare bits come last, and are 0", line)
     if click[0] >= size[0] or click[1] >= size[1]:
@@ -166,7 +176,10 @@ def _layout(digits: str, size: Size | None, click: Cell, line: int) -> bytes:
 
 
 def _refuse(source: Source, request: Request) -> NoReturn:
-    raise FormatError("this is a file of many layouts: give it to benchmark as the board")
+    raise FormatError(
+        "this is a file of many layouts",
+        remedies=(InPython("give it to benchmark as the board", "give it to 'minelab bench' as the board"),),
+    )
 
 
 FORMAT = Format(

@@ -10,6 +10,7 @@ import numpy as np
 from minelab.cells import Cell
 from minelab.core.board import Board
 from minelab.core.text.brackets import GRID_KEYS, TOTAL_KEYS
+from minelab.display import counted
 from minelab.errors import FormatError
 from minelab.formats.format import Format, Request
 from minelab.formats.positions import arrays
@@ -90,7 +91,7 @@ def _layout(record: Record) -> Layout:
     else:
         mined = _from_list(items, width, height, is_x_first="start_x" in record)
     if (total := _whole(record, TOTAL_KEYS)) not in (None, mined.sum()):
-        raise FormatError(f"the object says that there are {total} mines, and it places {mined.sum()}")
+        raise FormatError(f"the object states {counted(total or 0, 'mine')}, and it places {mined.sum()}")
     x, y = _whole(record, ("start_x",)), _whole(record, ("start_y",))
     if x is None or y is None:
         return Layout(mined)
@@ -130,7 +131,7 @@ def _from_list(items: list[Any], width: int, height: int, is_x_first: bool) -> n
     if len(fitting) == 2 and set(orders[0]) != set(orders[1]) and not is_x_first:
         raise FormatError(
             'each mine may be [x, y] or [row, column], and both fit: write the mines as {"x": 4, "y": 0}, '
-            "or pass a grid of booleans"
+            "or as a grid of booleans"
         )
     return from_cells(width, height, fitting[0] if fitting else cells)
 

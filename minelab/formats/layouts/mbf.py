@@ -5,6 +5,7 @@ import struct
 
 import numpy as np
 
+from minelab.display import counted
 from minelab.errors import FormatError, UsageError
 from minelab.formats.format import Format, Request
 from minelab.formats.source import Source
@@ -32,7 +33,7 @@ def _read(source: Source, request: Request) -> Layout:
         raise FormatError("the MBF file is cut short within its header")
     width, height, mines = _HEADER.unpack_from(data)
     if len(data) != (size := _HEADER.size + 2 * mines):
-        raise FormatError(f"an MBF file with {mines:,} mines has {size:,} bytes, not {len(data):,}")
+        raise FormatError(f"an MBF file with {counted(mines, 'mine')} has {size:,} bytes, not {len(data):,}")
     return Layout(from_cells(width, height, struct.iter_unpack("BB", data[_HEADER.size :])))
 
 

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from minelab.display import counted
 from minelab.errors import FormatError
 from minelab.formats import links
 from minelab.formats.format import Format, Request
@@ -30,7 +31,9 @@ def _read(source: Source, request: Request) -> Layout:
     width, height = _LEVELS.get(size) or (int(size[: len(size) // 2]), int(size[len(size) // 2 :]))
     check_size(width, height)
     if len(code) != (length := -(-width * height // 5)):
-        raise FormatError(f"on a {width}x{height} board m has {length:,} characters, not {len(code):,}")
+        raise FormatError(
+            f"on a {width}x{height} board m has {counted(length, 'character')}, not {len(code):,}"
+        )
     if unknown := set(code) - set(_ALPHABET):
         raise FormatError(f"m is written in 0-9 and a-v, so it cannot hold {min(unknown)!r}")
     fives = np.array([_ALPHABET.index(character) for character in code], np.uint8)

@@ -8,6 +8,7 @@ from minelab.cells import HIDDEN, count_around, first_cell
 from minelab.core.board import Board
 from minelab.core.text.alphabet import with_emoji
 from minelab.core.text.lines import lines_of
+from minelab.display import counted
 from minelab.errors import FormatError
 from minelab.formats.format import Format, Request
 from minelab.formats.source import Source
@@ -58,7 +59,8 @@ def _cells(text: str) -> tuple[np.ndarray, np.ndarray]:
             raise FormatError("a spoiler in this row is not closed with ||", place + 1)
         if len(rows[place]) != width:
             raise FormatError(
-                f"this row has {len(rows[place])} cells and line {kept[0] + 1} has {width}", place + 1
+                f"this row has {counted(len(rows[place]), 'cell')} and line {kept[0] + 1} has {width}",
+                place + 1,
             )
     symbols = np.array([[cell[:60] for cell, _ in rows[place]] for place in kept], object)
     return symbols, np.array([[is_covered for _, is_covered in rows[place]] for place in kept], bool)

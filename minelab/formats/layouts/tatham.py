@@ -5,6 +5,7 @@ from hashlib import sha1
 
 import numpy as np
 
+from minelab.display import counted
 from minelab.errors import FormatError
 from minelab.formats import links
 from minelab.formats.format import Format, Request
@@ -57,7 +58,7 @@ def layout_of(width: int, height: int, description: str) -> Layout:
     x, y, masked, digits = match.groups()
     if len(digits) != (length := -(-width * height // 4)):
         raise FormatError(
-            f"the id of a {width}x{height} board has {length:,} hex digits, not {len(digits):,}"
+            f"the id of a {width}x{height} board has {counted(length, 'hex digit')}, not {len(digits):,}"
         )
     data = np.frombuffer(bytes.fromhex(digits + "0" * (length % 2)), np.uint8).copy()
     if masked == "m":

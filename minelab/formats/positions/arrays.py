@@ -16,12 +16,14 @@ from minelab.core.text.header import UNKNOWN, Total
 from minelab.core.text.lines import plain
 from minelab.core.text.reader import grid_in, parts_of
 from minelab.core.text.symbols import NO_SYMBOLS, Symbols, UnclearSymbols
+from minelab.display import counted
 from minelab.errors import FormatError
 from minelab.formats.format import Format, Request
 from minelab.formats.position import writable_codes
 from minelab.formats.positions import suggestions
 from minelab.formats.source import Source
 from minelab.game.layout import Layout, check_size, not_a_layout
+from minelab.remedies import Give, InPython
 
 _TWO_READINGS = "-1 may mean a mine in a layout, or a hidden cell"
 
@@ -113,7 +115,7 @@ def _layout_of(grid: Grid) -> Layout:
         raise not_a_layout(_miscounted(values) if (values == LAYOUT_MINE).any() else "")
     stated = header.stated(grid.settings)
     if stated.is_given and stated.mines != mined.sum():
-        raise not_a_layout(f"it marks {mined.sum()} mines, and its header says otherwise")
+        raise not_a_layout(f"it marks {counted(mined.sum(), 'mine')}, and its header says otherwise")
     return Layout(mined)
 
 
@@ -127,15 +129,17 @@ def _unless_hidden(values: np.ndarray, total: Total) -> Layout | None:
     if not _counts_its_mines(values, mined):
         if not total.is_given:
             raise FormatError(
-                f"{_miscounted(values)}; if -1 means hidden, pass mines or density as an option"
+                _miscounted(values),
+                remedies=(Give({"mines": None}, "if -1 means hidden"), Give({"density": None})),
             )
         return None
     if total.is_given and total.mines != mined.sum():
         return None
     if total.is_given or (mined & (count_around(~mined) == 0)).any():
         raise UnclearSymbols(
-            f"{_TWO_READINGS}, and both fit: open a layout with load_game, or write 10 for hidden",
+            f"{_TWO_READINGS}, and both fit",
             hints={"-1": "."},
+            remedies=(InPython("open a layout with load_game"), "write 10 for hidden"),
         )
     return Layout(mined)
 
@@ -154,7 +158,9 @@ def _check_lengths(rows: Any) -> None:
     check_size(len(rows[0]), len(rows))
     for y, row in enumerate(rows):
         if len(row) != len(rows[0]):
-            raise FormatError(f"row {y} has {len(row)} cells and row 0 has {len(rows[0])}: make them equal")
+            raise FormatError(
+                f"row {y} has {counted(len(row), 'cell')} and row 0 has {len(rows[0])}: make them equal"
+            )
 
 
 def _from_fields(array: np.ndarray, symbols: Symbols) -> Grid:

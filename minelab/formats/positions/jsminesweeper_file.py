@@ -9,6 +9,7 @@ from minelab.core.board import Board
 from minelab.core.text.alphabet import is_run
 from minelab.core.text.header import setting_in
 from minelab.core.text.lines import Line, lines_of
+from minelab.display import counted
 from minelab.errors import FormatError
 from minelab.formats.format import Format, Request
 from minelab.formats.position import spelled, writable_codes
@@ -33,7 +34,7 @@ def _read_layout(source: Source) -> Layout:
     board = _parsed(source.text, _MINES_AS_STARS)
     mined = board.codes == MINE
     if (marked := np.count_nonzero(mined)) != board.mines:
-        raise not_a_layout(f"it marks {marked} of its {board.mines} mines")
+        raise not_a_layout(f"it marks {marked} of its {counted(board.mines or 0, 'mine')}")
     return Layout(mined)
 
 

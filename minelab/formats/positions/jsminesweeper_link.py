@@ -8,6 +8,7 @@ import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, count_around, first_cell
 from minelab.core.board import Board
+from minelab.display import counted
 from minelab.errors import FormatError, UsageError
 from minelab.formats import links
 from minelab.formats.format import Format, Request
@@ -77,7 +78,7 @@ def _expanded(runs: str, width: int, height: int) -> np.ndarray:
         cells += bytes([symbol]) * length
     if len(cells) < width * height:
         raise FormatError(
-            f"the analysis code is cut short: it has {len(cells):,} cells of a {width}x{height} board"
+            f"the analysis code is cut short: it has {counted(len(cells), 'cell')} of a {width}x{height} board"
         )
     return np.frombuffer(cells, np.uint8).reshape(height, width).astype(int)
 

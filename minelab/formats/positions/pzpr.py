@@ -9,6 +9,7 @@ import numpy as np
 from minelab.cells import CODES, FLAG, HIDDEN, UNREAD
 from minelab.core.board import Board
 from minelab.core.text.lines import Line, lines_of
+from minelab.display import counted
 from minelab.errors import FormatError
 from minelab.formats import links
 from minelab.formats.format import Format, Request
@@ -52,7 +53,9 @@ def _read_link(source: Source, request: Request) -> Board:
         code, count = code[:-1], count - 1
     if code and count != width * height:
         cause = "cut short" if count < width * height else "too long"
-        raise FormatError(f"the link is {cause}: it gives {count:,} cells for a board of {width}x{height}")
+        raise FormatError(
+            f"the link is {cause}: it gives {counted(count, 'cell')} for a board of {width}x{height}"
+        )
     cells = [cell for character in code for cell in _CELLS_IN_A_LINK[character]]
     return Board(np.reshape(cells, (height, width)) if cells else np.full((height, width), HIDDEN))
 
@@ -80,13 +83,17 @@ def _read_file(source: Source, request: Request) -> Board:
     check_size(width, height, lines[1].number)
     rows = lines[3:]
     if len(rows) < height:
-        raise FormatError(f"the pzprv3 file is cut short: it has {len(rows)} of its {height} rows of clues")
+        raise FormatError(
+            f"the pzprv3 file is cut short: it has {len(rows)} of its {counted(height, 'row')} of clues"
+        )
     codes = np.array([_row(line, width, _CLUES_IN_A_FILE) for line in rows[:height]])
     # The marks may be left out. A title, a history and earlier trials may follow them.
     below = takewhile(lambda line: line.squeezed[:1] in "#+.-0123456789", rows[height:])
     marks = [_row(line, width, _MARKS_IN_A_FILE) for line in below]
     if len(marks) not in (0, height):
-        raise FormatError(f"the pzprv3 file is damaged: it has {len(marks)} of its {height} rows of marks")
+        raise FormatError(
+            f"the pzprv3 file is damaged: it has {len(marks)} of its {counted(height, 'row')} of marks"
+        )
     if marks:
         codes = np.where(codes == HIDDEN, marks, codes)
     return Board(codes)

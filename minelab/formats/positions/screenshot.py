@@ -2,12 +2,18 @@
 
 import re
 import warnings
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from minelab.core.board import Board
-from minelab.core.text.header import Total
+from minelab.core.text.header import GIVE_A_TOTAL, Total
+from minelab.display import counted
+from minelab.errors import MinelabWarning
 from minelab.formats.format import Format, Request
 from minelab.formats.source import Source
+from minelab.remedies import Give, InPython
+
+if TYPE_CHECKING:
+    from minelab.vision.capture import Capture
 
 _SIGNATURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*"
@@ -29,31 +35,33 @@ def read(picture: Any, total: Total) -> Board:
 
     mines, density = total.numbers
     capture = read_capture(picture, density if total.is_given else "auto", mines=mines)
-    if not total.is_given and capture.board.endless:
-        warnings.warn(
-            f"a picture holds no mine total, so it is read as endless at density {capture.board.density}; "
-            "pass mines or density to choose",
-            stacklevel=2,
-        )
-    elif not total.is_given and capture.board.lacks_total:
-        warnings.warn(_why_no_total(capture.cut, capture.usual_mines), stacklevel=2)
+    if not total.is_given and (capture.board.endless or capture.board.lacks_total):
+        warnings.warn(_no_total(capture), stacklevel=2)
     if capture.doubts:
-        warnings.warn(
-            f"{len(capture.doubts):,} cells are covered, cut off or unclear, and are read as hidden; "
-            "read_capture(picture).doubts lists them",
-            stacklevel=2,
-        )
+        cells = counted(len(capture.doubts), "cell is", "cells are")
+        doubts = InPython("ml.read_capture(picture).doubts lists them", "'minelab analyse' marks them")
+        cause = f"{cells} covered, cut off or unclear, and read as hidden"
+        warnings.warn(MinelabWarning(cause, remedies=(doubts,)), stacklevel=2)
     return capture.board
 
 
-def _why_no_total(cut: str, usual: int | None) -> str:
-    if cut:
-        return (
-            f"the board may go on beyond the picture (sides {cut}), so it has a line of hidden cells there and "
-            "no mine total; if it is whole, pass mines"
+def _no_total(capture: "Capture") -> MinelabWarning:
+    if capture.board.endless:
+        return MinelabWarning(
+            f"a picture holds no mine total, so it is read as endless at density {capture.board.density}",
+            remedies=GIVE_A_TOTAL,
         )
-    hint = f", which is usually {usual} at this size" if usual else ""
-    return f"the picture shows no mine total for sure, so the board has none; pass mines{hint}"
+    if capture.cut:
+        return MinelabWarning(
+            f"the board may go on beyond the picture (sides {capture.cut}), so it has a line of hidden cells there "
+            "and no mine total",
+            remedies=(Give({"mines": None}, "if it is whole"),),
+        )
+    usual = capture.usual_mines
+    return MinelabWarning(
+        "the picture shows no mine total for sure, so the board has none",
+        remedies=(Give({"mines": None}, purpose=f"(it is usually {usual} at this size)" if usual else ""),),
+    )
 
 
 FORMAT = Format("screenshot", (), _recognises, _read, is_binary=True)

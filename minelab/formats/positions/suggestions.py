@@ -1,6 +1,5 @@
 """Finds the `symbols=` to show in an error. Nothing is read by it: the user decides whether it is right."""
 
-import json
 from collections.abc import Callable
 
 import numpy as np
@@ -9,6 +8,7 @@ from minelab.cells import HIDDEN, UNREAD, count_around, is_clue
 from minelab.core.text.grid import Grid
 from minelab.core.text.symbols import BLANKS, Symbols, UnclearSymbols
 from minelab.errors import FormatError
+from minelab.remedies import Give
 
 GridReader = Callable[[Symbols], Grid]
 
@@ -46,12 +46,9 @@ def suggest(
         error.symbols = given
         meanings = [_in_words(key, cell) for key, cell in given.items() if key not in symbols.given]
         call = "load" if unknown == "." else "load_game"
-        error.args = (f"{error}. If {' and '.join(dict.fromkeys(meanings))}, {as_argument(given, call)}",)
+        condition = f"if {' and '.join(dict.fromkeys(meanings))}"
+        error.add_remedy(Give({"symbols": given}, condition, call=call))
         return
-
-
-def as_argument(symbols: dict[str, str], call: str = "load") -> str:
-    return f"ml.{call} reads it with symbols={json.dumps(symbols, ensure_ascii=False)}"
 
 
 def _zeros(grid_in: GridReader, given: dict[str, str], keys: list[str]) -> dict[str, str]:

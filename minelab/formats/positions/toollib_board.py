@@ -8,6 +8,7 @@ import numpy as np
 from minelab.cells import FLAG, HIDDEN, MINE, Codes, count_around, first_cell
 from minelab.core.board import Board
 from minelab.core.text.lines import Line, lines_of
+from minelab.display import counted
 from minelab.errors import FormatError
 from minelab.formats.format import Format, Request
 from minelab.formats.position import spelled, writable_codes
@@ -109,18 +110,18 @@ def _grid(section: str, lines: list[Line], width: int, height: int) -> Codes:
             )
         if len(line.squeezed) != width:
             raise FormatError(
-                f"this row has {len(line.squeezed)} cells, and 'columns' is {width}", line.number
+                f"this row has {counted(len(line.squeezed), 'cell')}, and 'columns' is {width}", line.number
             )
         rows.append([codes[character] for character in line.squeezed])
     if len(rows) != height:
-        raise FormatError(f"{section.lower()} has {len(rows)} rows, and 'rows' is {height}")
+        raise FormatError(f"{section.lower()} has {counted(len(rows), 'row')}, and 'rows' is {height}")
     return np.array(rows, np.uint8)
 
 
 def _layout(real: Codes, view: Codes | None, mines: int) -> Layout:
     mined = real == MINE
     if mined.sum() != mines:
-        raise FormatError(f"[real] has {mined.sum()} mines, and 'mines' is {mines}")
+        raise FormatError(f"[real] has {counted(mined.sum(), 'mine')}, and 'mines' is {mines}")
     if (wrong := ~mined & (real != count_around(mined))).any():
         raise FormatError(f"in [real], the number at {first_cell(wrong)} does not count the mines around it")
     if view is not None and (wrong := ~np.isin(view, (HIDDEN, FLAG)) & (view != real)).any():

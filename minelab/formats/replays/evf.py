@@ -5,6 +5,7 @@ from datetime import datetime
 
 import numpy as np
 
+from minelab.display import counted
 from minelab.errors import FormatError
 from minelab.formats.replays import dates
 from minelab.formats.replays.cursor import Cursor
@@ -61,7 +62,7 @@ def read(data: bytes) -> Tape:
         width, height, np.unpackbits(np.frombuffer(cursor.take(-(-width * height // 8)), np.uint8))
     )
     if mined.sum() != mines:
-        raise cursor.damaged(f"it says {mines} mines, and its layout has {mined.sum()}")
+        raise cursor.damaged(f"it says {counted(mines, 'mine')}, and its layout has {mined.sum()}")
     events, state = _events_in_version_4(cursor, pixels) if version == 4 else (_events(cursor, pixels), None)
     endings = (
         frozenset({"won"}) if summary & WON else FINISHED | ({"playing"} if state in _NO_ENDINGS else set())

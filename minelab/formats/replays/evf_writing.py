@@ -33,7 +33,7 @@ def write(playback: Playback) -> bytes:
         raise UsageError(f"an EVF replay holds at most 255x255 cells, not {width}x{height}")
     mode = next(mode for mode in range(5) if first_click_rule(mode) == game.first_click)
     is_transcoded = playback.program not in ("", _PROGRAM)
-    summary = WON * (game.state == "won") | TRANSCODED * is_transcoded
+    summary = (WON if game.state == "won" else 0) | (TRANSCODED if is_transcoded else 0)
     data = bytearray([4, summary, _NO_QUESTION_MARKS, height, width])
     data += struct.pack(">HBHH", game.mined.sum(), _PIXELS, mode, bbbv(game.mined))
     milliseconds = round(1000 * game.seconds)
@@ -69,9 +69,8 @@ def _for_ms_toollib(playback: Playback) -> list[Event]:
     for event in events:
         if event.input is Input.MIDDLE_DOWN:
             middle_press = len(kept)
-        if (
-            event.input is Input.MIDDLE_UP and event.cell == OFF_THE_BOARD
-        ):  # no click, and it aborts ms_toollib
+        # A middle release off the board is no click, and it would crash ms_toollib.
+        if event.input is Input.MIDDLE_UP and event.cell == OFF_THE_BOARD:
             del kept[middle_press]
         else:
             kept.append(event)

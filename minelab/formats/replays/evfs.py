@@ -9,6 +9,7 @@ from minelab.formats.replays import evf
 from minelab.formats.replays.playback import Playback
 from minelab.formats.replays.reading import check_bytes
 from minelab.formats.source import Source
+from minelab.remedies import InPython
 
 _FIRST_FRAME = 3  # after the version, and the length of a checksum
 _FRAME = re.compile(rb"([^\0]{0,1000})\0(\0...)", re.DOTALL)
@@ -21,7 +22,7 @@ _MOST_GAMES = 20_000
 
 class Sitting(NamedTuple):
     games: list[Playback]
-    errors: dict[str, str]  # why each of the others did not open, by its name
+    errors: dict[str, FormatError]  # why each of the others did not open, by its name
 
     @property
     def count_of_games(self) -> int:
@@ -31,7 +32,7 @@ class Sitting(NamedTuple):
         if self.count_of_games > 1:
             raise several_games(self.count_of_games)
         if self.errors:
-            raise FormatError(next(iter(self.errors.values())))
+            raise next(iter(self.errors.values()))
         return self.games[0]
 
 
@@ -42,7 +43,12 @@ class _Frame(NamedTuple):
 
 
 def several_games(count: int) -> FormatError:
-    return FormatError(f"this holds {count:,} games, not one: pick one of them, as in load_replays(path)[0]")
+    return FormatError(
+        f"this holds {count:,} games, not one",
+        remedies=(
+            InPython("pick one of them, as in load_replays(path)[0]", "'minelab review' reads them all"),
+        ),
+    )
 
 
 def _recognises(source: Source) -> bool:
@@ -72,7 +78,7 @@ def _read(source: Source, request: Request) -> Sitting:
             sitting.games.append(playback._replace(name=name))
             place = _after(data, frame)
         except FormatError as error:
-            sitting.errors[name] = str(error)
+            sitting.errors[name] = error.with_traceback(None)
             place = _after_damage(data, place, frame)
         if place >= len(data):
             return sitting

@@ -14,9 +14,11 @@ from minelab.formats.replays.classic_game import ClassicGame
 from minelab.formats.replays.events import Event, Input, Tape
 from minelab.formats.replays.mouse import Habits, Mouse
 from minelab.game.layout import bbbv
+from minelab.remedies import Give
 
 _MOST_EVENTS = 200_000
 _REACTION = 0.2  # seconds after a blast, within which a click may still have been recorded
+_UNFINISHED = "its clicks do not finish the game"
 _HARMLESS = (*PRESS_OF, Input.FLAG, Input.UNFLAG, Input.TOGGLE_QUESTION_MARKS)
 
 
@@ -53,7 +55,11 @@ def play_back(tape: Tape, unfinished: bool = False) -> Playback:
         tried.append((playback, misfit))
     playback, misfit = min(tried, key=lambda trial: bool(trial[1]))
     if misfit:
-        raise FormatError(f"the replay is damaged, or of a game with other rules: {misfit}")
+        given_up = Give({"unfinished": True}, "if it was given up", call="load_replay")
+        raise FormatError(
+            f"the replay is damaged, or of a game with other rules: {misfit}",
+            remedies=(given_up,) if misfit == _UNFINISHED else (),
+        )
     return playback
 
 
@@ -72,7 +78,7 @@ def _misfit(tape: Tape, game: ClassicGame, unfinished: bool) -> str | None:
         if game.state != "playing":
             return f"by its clicks the game is {game.state}, and the file says otherwise"
         if not unfinished:
-            return "its clicks do not finish the game (if it was given up, load it with unfinished=True)"
+            return _UNFINISHED
     if game.state == "lost":
         end = game.moves[-1].seconds
         if any(event.seconds > end + _REACTION and event.input not in _HARMLESS for event in tape.events):

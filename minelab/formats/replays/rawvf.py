@@ -8,7 +8,7 @@ import numpy as np
 from minelab.cells import Cell
 from minelab.core.text.decoding import decoded
 from minelab.core.text.lines import plain
-from minelab.display import printable
+from minelab.display import counted, printable
 from minelab.errors import FormatError
 from minelab.formats.replays import dates
 from minelab.formats.replays.events import FINISHED, OFF_THE_BOARD, Event, Input, Tape
@@ -99,7 +99,9 @@ def _layout(lines: _Lines, header: dict[str, str]) -> np.ndarray:
     check_size(width, len(rows))
     for (number, _), row in zip(lines, rows, strict=True):
         if len(row) != width:
-            raise FormatError(f"this row of the RAWVF replay has {len(row)} cells, not {width}", number)
+            raise FormatError(
+                f"this row of the RAWVF replay has {counted(len(row), 'cell')}, not {width}", number
+            )
     mined = np.frombuffer("".join(rows).encode(), np.uint8).reshape(-1, width) == ord("*")
     for key, found in (("height", len(rows)), ("mines", mined.sum())):
         if (stated := _number(header, key)) not in (None, found):

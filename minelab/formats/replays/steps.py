@@ -11,7 +11,7 @@ from minelab.core.tiles import Tiles
 from minelab.decide.planner import ActionPlannerController
 from minelab.decide.result import SolverResult
 from minelab.decide.solve import solve
-from minelab.display import as_percent, complement
+from minelab.display import as_percent, complement, counted
 from minelab.formats.replays.classic_game import Move
 from minelab.solver.odds import probabilities
 from minelab.storage.status import CAPTURED, NEVER_CAPTURED, PROVEN_MINE, Snapshot
@@ -51,7 +51,7 @@ class ReplaySteps(Steps):
         return Step(number, snapshot, result, plan, planner.frame(changed), after, state)
 
     def __repr__(self) -> str:
-        return f"<{len(self):,} steps of a replay, ending at {self.final!r}>"
+        return f"<{counted(len(self), 'step')} of a replay, ending at {self.final!r}>"
 
 
 def _actions(move: Move, result: SolverResult) -> list[SolverAction]:

@@ -13,6 +13,7 @@ from minelab.core.board import Board
 from minelab.errors import ImpossibleBoard, UsageError
 from minelab.kernels.addressing import ALL_BLOCKS, TILE_CELLS
 from minelab.kernels.plane import EndlessPlane, Plane, WalledPlane, grown, grown_stack
+from minelab.remedies import Give, InPython
 from minelab.solver.state.arrays import (
     ACTIVE,
     ACTIVE_CLUES,
@@ -47,8 +48,13 @@ def check_has_odds(board: Board) -> None:
     check_solvable(board)
     if board.lacks_total:
         raise UsageError(
-            "chances depend on the number of mines, which this board lacks: pass mines= (its total) or density= "
-            "(each cell's chance) to probabilities or sample, or load it with mines="
+            "chances depend on the number of mines, which this board lacks",
+            remedies=(
+                InPython(
+                    "pass mines= (its total) or density= (each cell's chance) to probabilities or sample"
+                ),
+                Give({"mines": None}, call="load"),
+            ),
         )
 
 

@@ -20,6 +20,7 @@ from minelab.live.loading import load
 from minelab.live.sites.any_page.finding import OutOfSight, find, given_lattice, is_same_place
 from minelab.live.sites.any_page.watch import Watch
 from minelab.live.sites.any_page.window import Window
+from minelab.remedies import Give
 from minelab.vision.skins import counter
 from minelab.vision.skins.lattice import Box, Lattice
 
@@ -61,7 +62,9 @@ class AnyPage:
         mines = self._mines or counter.total(image, lattice, codes)
         size = f"{lattice.columns}x{lattice.rows}"
         if mines is None:
-            raise UsageError(f"the page's {size} board has no counter that can be read: pass mines=")
+            raise UsageError(
+                f"the page's {size} board has no counter that can be read", remedies=(Give({"mines": None}),)
+            )
         if mines >= codes.size:
             raise UsageError(f"{mines} mines leave no safe cell on the page's {size} board")
         self._watch = Watch(self._window, image, lattice, codes, mines)
@@ -146,7 +149,7 @@ class AnyPage:
 
     def _wait_for_board(self) -> tuple[Image.Image, Lattice, Codes]:
         """One that has stopped moving: a page may deal its cells one by one, or wait for a person to choose a level."""
-        deadline, problem = monotonic() + self._patience, "the board does not keep still"
+        deadline, problem = monotonic() + self._patience, HostError("the board does not keep still")
         searched: Image.Image | None = None
         found: tuple[Lattice, Codes] | None = None
         scrolls = ["center", "start", "end"]  # a footer or a header may be in the way of each
@@ -158,7 +161,7 @@ class AnyPage:
                 try:
                     found = find(image, self._given, self._window.beyond)
                 except Misreading as error:
-                    found, problem = None, str(error)
+                    found, problem = None, error
                     if isinstance(error, OutOfSight) and scrolls:
                         self._window.scroll_to(error.lattice, scrolls.pop(0))
                         searched = None
@@ -167,5 +170,7 @@ class AnyPage:
                 return image, *found
             if monotonic() > deadline and (earlier or not found):
                 image.save(path := Path(mkdtemp(prefix="minelab-"), "window.png"))
-                raise HostError(f"{problem}; the picture is saved as {path}")
+                raise HostError(
+                    f"{problem.cause} (the picture is saved as {path})", remedies=problem.remedies
+                )
             sleep(_BETWEEN_SEARCHES)

@@ -10,6 +10,7 @@ from minelab.cells import HIDDEN, UNSEEN, Codes, is_clue
 from minelab.core import checks
 from minelab.errors import Misreading, UsageError
 from minelab.live.sites.any_page.window import Beyond
+from minelab.remedies import Give, InPython, Remedy
 from minelab.vision.skins.boards import Found, find_boards
 from minelab.vision.skins.cells import read_cells
 from minelab.vision.skins.extent import extent
@@ -19,15 +20,19 @@ from minelab.vision.skins.threads import one_thread
 
 _LEAST_PITCH = 12
 _LEAST_MERIT, _LEAST_SIDE = 0.9, 5  # of a grid of flat squares
-_ASK = "pass box=(left, top, right, bottom), in pixels, and size=(columns, rows)"
-_CLIPPED = "part of the board is out of sight: pass a larger window=, or choose a smaller board"
+_GIVE_A_BOX = Give(
+    {"box": None, "size": None}, purpose="(left, top, right and bottom in pixels; columns and rows)"
+)
+_LARGER_WINDOW = InPython("pass a larger window=")
+_CLIPPED = "part of the board is out of sight"
+_SHOW_IT_ALL = (_LARGER_WINDOW, "choose a smaller board")
 
 
 class OutOfSight(Misreading):
     """Only the cells of `lattice` show, and the board goes on beyond them, or may."""
 
-    def __init__(self, message: str, lattice: Lattice) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, lattice: Lattice, remedies: tuple[Remedy, ...] = ()) -> None:
+        super().__init__(message, remedies=remedies)
         self.lattice = lattice
 
 
@@ -35,12 +40,14 @@ def given_lattice(box: Any, size: Any) -> Lattice | None:
     if box is None and size is None:
         return None
     if not all(isinstance(part, tuple | list) and len(part) == n for part, n in ((box, 4), (size, 2))):
-        raise UsageError(f"box and size go together: {_ASK}")
+        raise UsageError("box and size go together", remedies=(_GIVE_A_BOX,))
     left, top, right, bottom = (checks.whole(edge, "an edge of the box") for edge in box)
     columns, rows = (checks.whole(side, "a side of size", least=2) for side in size)
     lattice = Lattice.filling((left, top, right, bottom), columns, rows)
     if min(lattice.pitch) < _LEAST_PITCH:
-        raise UsageError(f"this box and size give cells of under {_LEAST_PITCH} pixels: {_ASK}")
+        raise UsageError(
+            f"this box and size give cells of under {_LEAST_PITCH} pixels", remedies=(_GIVE_A_BOX,)
+        )
     return lattice
 
 
@@ -52,12 +59,15 @@ def find(
     if given and not is_inside(given, image):
         raise UsageError(f"box reaches beyond the window, which is {image.width}x{image.height} pixels")
     if given and Beyond.HIDDEN_CELLS in beyond(given):
-        raise Misreading(_CLIPPED)
+        raise Misreading(_CLIPPED, remedies=_SHOW_IT_ALL)
     lattice, codes = (given, read_cells(image, given).codes) if given else _only_board(image, beyond)
     if given and not is_clue(codes).any():
         codes = np.where(codes == UNSEEN, HIDDEN, codes)  # the caller vouches that these are cells
     if doubts := np.count_nonzero(codes == UNSEEN):
-        raise Misreading(f"{doubts} of the board's cells are covered or unclear: uncover them, or {_ASK}")
+        raise Misreading(
+            f"{doubts} of the board's cells {'is' if doubts == 1 else 'are'} covered or unclear",
+            remedies=("uncover them", _GIVE_A_BOX),
+        )
     return lattice, codes
 
 
@@ -85,15 +95,15 @@ def _only_board(image: Image.Image, beyond: Callable[[Lattice], set[Beyond]]) ->
     boards = find_boards(image) or [grid for grid in _grids(image) if (grid.codes == HIDDEN).all()]
     if len(boards) != 1:
         count = f"{len(boards)} boards were" if boards else "no board was"
-        raise Misreading(f"{count} found on the page: {_ASK}")
+        raise Misreading(f"{count} found on the page", remedies=(_GIVE_A_BOX,))
     board = boards[0]
     more = beyond(board.lattice)
     if more & {Beyond.HIDDEN_CELLS, Beyond.HIDDEN_PICTURE}:
-        raise OutOfSight(_CLIPPED, board.lattice)
+        raise OutOfSight(_CLIPPED, board.lattice, _SHOW_IT_ALL)
     if more:
-        raise Misreading(f"the board's edges were not found: {_ASK}")
+        raise Misreading("the board's edges were not found", remedies=(_GIVE_A_BOX,))
     if board.cut or board.unknown:
-        raise OutOfSight(f"the board may go on out of sight: pass a larger window=, or {_ASK}", board.lattice)
+        raise OutOfSight("the board may go on out of sight", board.lattice, (_LARGER_WINDOW, _GIVE_A_BOX))
     return board.lattice, board.codes
 
 

@@ -16,6 +16,7 @@ from minelab.live.loading import load
 from minelab.live.sites.thousand_mines import calibration
 from minelab.live.sites.thousand_mines.driver import Driver
 from minelab.live.sites.thousand_mines.status import lives_lost, names_mode, read_lives, read_score
+from minelab.remedies import Give, InPython
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page
@@ -37,7 +38,10 @@ class ThousandMines:
     ) -> None:
         self.mode = checks.one_of(mode, "mode", MODES)
         if density is None and mode != "impossible":
-            raise UsageError(f"only the impossible mode's density is known: for {mode!r}, pass density=")
+            raise UsageError(
+                "only the impossible mode's density is known",
+                remedies=(Give({"density": None}, purpose=f"for {mode!r}"),),
+            )
         self.density = checks.fraction(IMPOSSIBLE_DENSITY if density is None else density, "density")
         if not isinstance(patience, int | float) or not 0 < patience <= 60:
             raise UsageError(f"patience must be a number of seconds above 0 and up to 60, not {patience!r}")
@@ -102,7 +106,8 @@ class ThousandMines:
         score, lives, mode = read_score(status[0]), read_lives(status[1]), status[2]
         if not names_mode(mode, self.mode):  # the density would be another
             raise HostError(
-                f"the page was restarted in the mode {mode[:40]!r}, not {self.mode!r}: call new_game()"
+                f"the page was restarted in the mode {mode[:40]!r}, not {self.mode!r}",
+                remedies=(InPython("call new_game()"),),
             )
         lost = lives_lost(self._first_lives, score, lives)
         return Sight(patches, "lost" if lives == 0 else "playing", score, lives, moved, touched, lost)
