@@ -204,7 +204,8 @@ def test_an_old_run_does_not_condemn_the_files_of_a_new_one(tmp_path):
 @pytest.mark.parametrize("part", ["game", "solver", "strategies"])
 def test_runs_and_fits_are_not_resumed_by_another_engine(part, tmp_path, monkeypatch):
     def kept():
-        return batches.FitCheckpoints(tmp_path / "fit", 1).keep("samples", random.random)
+        with batches.fit_checkpoints(tmp_path / "fit", 1) as checkpoints:
+            return checkpoints.keep("samples", random.random)
 
     def first_hidden(board):
         return board.find(".")[0]

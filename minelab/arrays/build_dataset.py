@@ -1,7 +1,6 @@
 """`dataset` and `load_dataset`."""
 
 import os
-from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from math import ceil
@@ -10,15 +9,13 @@ from typing import TYPE_CHECKING
 from minelab.arrays.dataset_store import DatasetStore, claim_folder, open_folder
 from minelab.arrays.labelled_positions import Dataset
 from minelab.arrays.shards import STEPS, Made, Recipe, make_shard, maker_version, warm_up
-from minelab.bench.manifest import folder_path
-from minelab.bench.run_missing import check_cluster
-from minelab.bench.workers.dispatch import CLUSTER_PAYS_AFTER, Task, share_out
 from minelab.core import checks
-from minelab.core.interrupts import explain, held, stoppable
+from minelab.core.interrupts import held, stoppable
 from minelab.core.levels import LEVELS, walled_shape
 from minelab.errors import UsageError
 from minelab.game_sets.sets import Walled, game_set_for
-from minelab.jobs.progress import progress_bar
+from minelab.jobs.scheduler import CLUSTER_PAYS_AFTER, Task, Work, check_cluster
+from minelab.jobs.store import folder_path
 from minelab.strategies.names import BUILT_IN
 
 if TYPE_CHECKING:
@@ -62,15 +59,8 @@ def dataset(
         if out is None
         else claim_folder(folder_path(out), recipe, positions)
     )
-    with place as store, progress_bar(positions, "positions", progress) as bar:
-        filling = _Filling(store, positions, lambda done: bar.update(done - bar.n))
-        try:
-            filling.run(client, workers)
-        except KeyboardInterrupt as stop:
-            stored = f"They are stored in {out}: the same call goes on, and load_dataset opens them."
-            advice = stored if out else "With out=FOLDER they would be kept, and the call could go on."
-            explain(stop, f"Stopped after {filling.done:,} of {positions:,} positions. {advice}")
-            raise
+    with place as store:
+        _MissingShards(store, positions).run(client, workers, progress, out)
     return Dataset(store, store.first(positions), positions)
 
 
@@ -97,31 +87,40 @@ def _game_set(board: object, seed: int, first_click: str) -> Walled:
     return game_set
 
 
-class _Filling:
+class _MissingShards(Work):
     """Asks for shards until they should be enough. They are stored in order, and none beyond the last needed."""
 
-    def __init__(self, store: DatasetStore, wanted: int, report: Callable[[int], object]) -> None:
-        self._store, self._wanted, self._report = store, wanted, report
+    unit, opener, worker_module = "position", "load_dataset", make_shard.__module__
+
+    def __init__(self, store: DatasetStore, wanted: int) -> None:
+        self._store = store
         self._stored = self._games_stored = self._games_asked = 0
-        self._early: dict[int, Made] = {}
+        self._early: dict[int, Made] = {}  # shards that were made before an earlier one
         self._games_made, self._seconds = 0, 0.0
-        self._move_on()
+        super().__init__(wanted, self._store_in_order(wanted))
 
-    @property
-    def done(self) -> int:
-        return min(self._stored, self._wanted)
-
-    def run(self, client: "Client | None", workers: int | None) -> None:
-        while client is None and workers is None and not self._cluster_pays and (task := self._next_task()):
+    def start_here(self) -> None:
+        while not self._cluster_pays and (task := self.next_task(1)):
             task.accept(task.work())
-        if self.done < self._wanted:
-            prepare = partial(warm_up, self._store.recipe.strategy)
-            share_out(lambda threads: self._next_task(), client, workers, prepare)
+
+    def warm_up(self) -> None:
+        warm_up(self._store.recipe.strategy)
+
+    def next_task(self, threads: int) -> Task | None:
+        self._games_asked = max(self._games_asked, self._games_stored)
+        while stored := self._store.shards.get(self._games_asked):
+            self._games_asked = stored.games.stop
+        if self.done == self.total or self._games_asked >= self._games_wanted:
+            return None
+        games = self._store.recipe.games_from(self._games_asked)
+        self._games_asked = games.stop
+        work = partial(make_shard, self._store.recipe, games)
+        return Task(work, self._accept, rescue=work)
 
     @property
     def _games_wanted(self) -> int:
-        """A guess, from the games so far."""
-        return ceil(self._wanted * (self._games_stored + 1) / (self._stored + 1))
+        """An estimate, from the games so far, of how many games give enough positions."""
+        return ceil(self.total * (self._games_stored + 1) / (self._stored + 1))
 
     @property
     def _cluster_pays(self) -> bool:
@@ -130,35 +129,25 @@ class _Filling:
         games_left = self._games_wanted - self._games_stored
         return games_left * self._seconds / self._games_made > 2 * CLUSTER_PAYS_AFTER
 
-    def _next_task(self) -> Task | None:
-        self._games_asked = max(self._games_asked, self._games_stored)
-        while stored := self._store.shards.get(self._games_asked):
-            self._games_asked = stored.games.stop
-        if self.done == self._wanted or self._games_asked >= self._games_wanted:
-            return None
-        games = self._store.recipe.games_from(self._games_asked)
-        self._games_asked = games.stop
-        work = partial(make_shard, self._store.recipe, games)
-        return Task(work, self._accept, rescue=work)
-
     @held
     def _accept(self, made: Made) -> None:
         self._early[made.games.start] = made
         self._games_made += len(made.games)
         self._seconds += made.seconds
-        self._move_on()
+        self.advance(self._store_in_order(self.total) - self.done)
 
-    def _move_on(self) -> None:
-        while self.done < self._wanted:
+    def _store_in_order(self, wanted: int) -> int:
+        """Store the shards that come next. Return how many of the wanted positions are now stored."""
+        while self._stored < wanted:
             if made := self._early.pop(self._games_stored, None):
                 self._store.add(made)
             if not (shard := self._store.shards.get(self._games_stored)):
                 break
             self._stored += shard.positions
             self._games_stored = shard.games.stop
-        self._report(self.done)
         if not self._stored and self._games_stored >= _MOST_BARREN_GAMES:
             recipe = self._store.recipe
             raise UsageError(
                 f"{self._games_stored:,} games of {recipe.game_set} gave no position for steps={recipe.steps!r}"
             )
+        return min(self._stored, wanted)

@@ -1,34 +1,29 @@
-"""Where a data set's shards are kept: in memory, or as Parquet files in a folder."""
+"""A data set's shards in a store, and the checks that decide whether stored ones can be reused."""
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 import pyarrow as pa
 
 from minelab.arrays.shards import DATASET, Made, Recipe, table_of
-from minelab.bench.manifest import reading
-from minelab.bench.parquet import is_damaged, table_in
-from minelab.bench.reuse import SAMPLE_GAMES, evenly_spaced, print_notice
-from minelab.core.files import write_whole
-from minelab.errors import AlreadyExists, FormatError
+from minelab.display import counted
+from minelab.errors import FormatError
 from minelab.game_sets.sets import Walled
+from minelab.game_sets.spot_checks import SAMPLE_GAMES, evenly_spaced
 from minelab.jobs.cancelling import safe_point
+from minelab.jobs.progress import print_notice
+from minelab.jobs.store import Store
+from minelab.remedies import InPython
 
 _FILE = re.compile(r"games-(\d{10})-(\d{10})-positions-(\d+)\.parquet")
-_OPENS = ", which load_dataset opens"
+_OPEN_IT = InPython("open it with ml.arrays.load_dataset")
 _MOST_SAMPLE_CELLS = 1 << 14  # of the boards of the games that are played again
-_COMPARED = [
-    "game",
-    "step",
-    "needs",
-    "position",
-    "layout",
-]  # the chances may differ in rounding between machines
+# The chances are not compared, as their rounding may differ between machines.
+_COMPARED = ["game", "step", "needs", "position", "layout"]
 
 
 class Shard(NamedTuple):
@@ -41,20 +36,22 @@ class Shard(NamedTuple):
 
 
 class DatasetStore:
-    folder: Path | None = None
+    """The shards of one recipe, in a folder or in memory."""
 
-    def __init__(self, recipe: Recipe) -> None:
-        self.recipe = recipe
+    def __init__(self, recipe: Recipe, folder: Path | None = None) -> None:
+        self.recipe, self.files = recipe, Store(DATASET, folder)
         self.shards: dict[int, Shard] = {}  # by their first game
-        self._data: dict[Shard, bytes] = {}
+        for file in filter(None, map(_FILE.fullmatch, self.files.names())):
+            if games := range(int(file[1]), int(file[2]) + 1):
+                self.shards[games.start] = Shard(games, int(file[3]))
 
     def add(self, made: Made) -> None:
         shard = Shard(made.games, made.positions)
-        self._write(shard, made.data)
+        self.files.write(shard.name, made.data, self.recipe.settings)
         self.shards[shard.games.start] = shard
 
     def first(self, positions: int) -> list[Shard]:
-        """The shards from the first game on, until they hold so many positions or one is missing."""
+        """Return the shards from the first game on, until they hold so many positions or one is missing."""
         found: list[Shard] = []
         while positions > 0 and (shard := self.shards.get(found[-1].games.stop if found else 0)):
             found.append(shard)
@@ -63,55 +60,29 @@ class DatasetStore:
 
     @contextmanager
     def read(self, shard: Shard, columns: list[str]) -> Iterator[pa.Table]:
-        """Whatever is found wrong with a stored one meanwhile becomes a FormatError."""
-        yield table_in(self._data[shard], True, columns)[0]
-
-    def _write(self, shard: Shard, data: bytes) -> None:
-        self._data[shard] = data
-
-
-class FolderDatasetStore(DatasetStore):
-    folder: Path
-
-    def __init__(self, recipe: Recipe, folder: Path) -> None:
-        super().__init__(recipe)
-        self.folder = folder
-        for file in filter(None, map(_FILE.fullmatch, os.listdir(folder))):
-            if games := range(int(file[1]), int(file[2]) + 1):
-                self.shards[games.start] = Shard(games, int(file[3]))
-
-    @contextmanager
-    def read(self, shard: Shard, columns: list[str]) -> Iterator[pa.Table]:
-        path = self.folder / shard.name
-        with reading(path, "; remove it, and the call that made the data set will make it again"):
-            table, header = table_in(path.read_bytes(), True, list({*columns, "game"}))
-            if header != self.recipe.header:
-                raise ValueError("it belongs to another data set")
+        with self.files.read(shard.name, self.recipe.settings, list({*columns, "game"})) as table:
             games = table["game"].to_numpy()
             if len(games) != shard.positions or ((games < shard.games[0]) | (games > shard.games[-1])).any():
                 raise ValueError("it does not hold what its name says")
             yield table
 
     def forget_damaged(self) -> int:
-        """Count damaged shards as missing, so that they are made again. Returns how many there are.
+        """Count damaged shards as missing, so that they are made again. Return how many there are.
 
         A file that is whole, but that belongs elsewhere, is refused and never replaced.
         """
-        damaged = []
-        for start, shard in self.shards.items():
+        before = len(self.shards)
+        for start, shard in list(self.shards.items()):
             safe_point()
-            with reading(path := self.folder / shard.name):
-                if is_damaged(path.read_bytes()):
-                    damaged.append(start)
-                    continue
-            with self.read(shard, []):
-                pass
-        for start in damaged:
-            del self.shards[start]
-        return len(damaged)
+            if self.files.is_damaged(shard.name):
+                del self.shards[start]
+            else:
+                with self.read(shard, []):
+                    pass
+        return before - len(self.shards)
 
     def game_that_differs(self) -> int | None:
-        """Play a sample of the stored games again. Returns the first whose positions are not the stored ones."""
+        """Play a sample of the stored games again. Return the first whose positions are not the stored ones."""
         shards = self.first(sum(shard.positions for shard in self.shards.values()))
         most = min(max(_MOST_SAMPLE_CELLS // self.recipe.area, 1), SAMPLE_GAMES)
         for number in evenly_spaced(range(shards[-1].games.stop if shards else 0), most):
@@ -128,52 +99,45 @@ class FolderDatasetStore(DatasetStore):
         end = first[-1].games.stop if first else 0
         if sum(shard.positions for shard in first) < positions and max(self.shards, default=0) > end:
             raise FormatError(
-                f"{self.folder} lacks the file that starts with game {end:,}: "
-                "the call that made the data set will make it again"
+                f"{self.files.folder} lacks the file that starts with game {end:,}: "
+                "start the same data set again to replace it"
             )
 
-    def _write(self, shard: Shard, data: bytes) -> None:
-        write_whole(self.folder / shard.name, data)
 
-
-def open_folder(folder: Path) -> tuple[FolderDatasetStore, int]:
-    """A stored data set, and the most positions that were asked of it."""
-    with DATASET.read(folder) as manifest:
+def open_folder(folder: Path) -> tuple[DatasetStore, int]:
+    """Return a stored data set, and the most positions that were asked of it."""
+    with Store(DATASET, folder).manifest() as manifest:
         settings = dict(manifest["settings"])
         game_set = Walled(**{field.name: settings.pop(field.name) for field in fields(Walled)})
-        return FolderDatasetStore(Recipe(game_set, **settings), folder), int(manifest["positions"])
+        return DatasetStore(Recipe(game_set, **settings), folder), int(manifest["positions"])
 
 
 @contextmanager
-def claim_folder(folder: Path, recipe: Recipe, positions: int) -> Iterator[FolderDatasetStore]:
-    """With whatever shards the folder has. Those of another version of minelab are read, but never added to."""
-    with DATASET.claim(folder):
-        store, earlier = FolderDatasetStore(recipe, folder), 0
-        if DATASET.is_in(folder):
-            store, earlier = open_folder(folder)
+def claim_folder(folder: Path, recipe: Recipe, positions: int) -> Iterator[DatasetStore]:
+    """Lock a folder, and give its shards. Those of another version of minelab are read, but never added to."""
+    files = Store(DATASET, folder)
+    with files.claim():
+        store, earlier = open_folder(folder) if files.exists else (DatasetStore(recipe, folder), 0)
+        if files.exists:
             _check_reusable(store, recipe, positions)
-        DATASET.write(folder, {"settings": store.recipe.settings, "positions": max(positions, earlier)})
+        files.write_manifest(settings=store.recipe.settings, positions=max(positions, earlier))
         yield store
 
 
-def _check_reusable(store: FolderDatasetStore, recipe: Recipe, positions: int) -> None:
+def _check_reusable(store: DatasetStore, recipe: Recipe, positions: int) -> None:
     """Refuse a folder whose games are not those that the recipe gives. Otherwise say how many are reused."""
-
-    def refuse(cause: str) -> NoReturn:
-        raise AlreadyExists(f"{store.folder} holds a data set made with {cause}: choose another folder")
-
-    for key, value in store.recipe.settings.items():
-        if value != recipe.settings[key] and key != "engine":
-            refuse(f"{key}={value!r}, not {recipe.settings[key]!r}")
+    files = store.files
+    files.check_settings(store.recipe.settings, recipe.settings | {"engine": store.recipe.engine})
     damaged = store.forget_damaged()
     is_enough = sum(shard.positions for shard in store.first(positions)) >= positions
     if store.recipe.engine != recipe.engine and not is_enough:
-        refuse("another version of minelab" + (", and part of it is damaged" if damaged else _OPENS))
+        if damaged:
+            files.refuse("another version of minelab, and part of it is damaged")
+        files.refuse("another version of minelab", _OPEN_IT)
     if (game := store.game_that_differs()) is not None:
-        refuse(f"another player (game {game:,} now goes differently){_OPENS}")
+        files.refuse(f"another player (game {game:,} now goes differently)", _OPEN_IT)
     reused = store.first(positions) if is_enough else list(store.shards.values())
     games, held = sum(len(shard.games) for shard in reused), sum(shard.positions for shard in reused)
-    line = (
-        f"{recipe.strategy}: reused {games:,} games, with {min(held, positions):,} of {positions:,} positions"
-    )
-    print_notice(f"{line}; damaged files, which count as missing: {damaged:,}" if damaged else line)
+    amount = f"{counted(games, 'game')}, with {min(held, positions):,} of {counted(positions, 'position')}"
+    damage = f"; damaged files, which count as missing: {damaged:,}" if damaged else ""
+    print_notice(f"{recipe.strategy}: reused {amount}{damage}")

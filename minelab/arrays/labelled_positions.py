@@ -46,7 +46,7 @@ class Dataset:
 
     @property
     def folder(self) -> Path | None:
-        return self._store.folder
+        return self._store.files.folder
 
     @cached_property
     def positions(self) -> np.ndarray:

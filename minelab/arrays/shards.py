@@ -10,15 +10,13 @@ import pyarrow as pa
 
 from minelab.arrays.packing import packed
 from minelab.arrays.steps import NEEDS, steps_of
-from minelab.bench.manifest import Manifest
-from minelab.bench.parquet import table_bytes
-from minelab.bench.workers.batch import check_engine
 from minelab.core.sources import PACKAGE, digest, sources_version
 from minelab.decide.player import Player
 from minelab.game_sets.sets import Walled
-from minelab.game_sets.version import engine_version
+from minelab.game_sets.version import check_engine, engine_version
+from minelab.jobs.store import Format
 
-DATASET = Manifest("dataset", 1)
+DATASET = Format("dataset", "data set")
 STEPS = ("all", "csp", "guess")  # each keeps the positions that need as much as its namesake, or more
 _CELLS_A_SHARD = 1 << 18  # of its games' boards: 546 Expert games
 _MOST_GAMES_A_SHARD = 2048
@@ -44,10 +42,6 @@ class Recipe:
         return asdict(self.game_set) | {"strategy": self.strategy, "steps": self.steps, "engine": self.engine}
 
     @property
-    def header(self) -> dict[str, Any]:
-        return {"format": DATASET.format, "version": DATASET.version, "settings": self.settings}
-
-    @property
     def area(self) -> int:
         return self.game_set.width * self.game_set.height
 
@@ -68,7 +62,7 @@ def make_shard(recipe: Recipe, games: range) -> Made:
     warm_up(recipe.strategy)
     started = perf_counter()
     table = table_of(recipe, games)
-    return Made(games, len(table), table_bytes(table, recipe.header), perf_counter() - started)
+    return Made(games, len(table), DATASET.encode(table, recipe.settings), perf_counter() - started)
 
 
 @cache

@@ -4,26 +4,26 @@ Three things must agree: the digest of the player's code, the inputs that it rea
 """
 
 import secrets
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from functools import partial
-from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from minelab.bench.run_folder import RUN, FolderStore, open_folder, show_players
-from minelab.bench.store import SCHEMA, Store
-from minelab.bench.workers.batch import Batch, Played, Row, play_batch
-from minelab.bench.workers.dispatch import Task, raise_failure, share_out
+from minelab.bench.run_folder import open_folder, show_players
+from minelab.bench.store import RUN, SCHEMA, RunStore, join_range
+from minelab.bench.workers.batch import Batch, Played, Row, play_batch, raise_failure
 from minelab.bench.workers.entrants import Entrant
 from minelab.bench.workers.inputs import OUTPUT, UNSTEADY, Inputs, described, joined
 from minelab.bench.workers.isolation import Isolated, play_beside_worker, play_isolated
-from minelab.display import in_notebook, printable
+from minelab.display import counted
 from minelab.game_sets.sets import GameSet
+from minelab.game_sets.spot_checks import evenly_spaced
 from minelab.game_sets.version import engine_version
+from minelab.jobs.progress import print_notice
+from minelab.jobs.scheduler import Task, run_tasks
+from minelab.jobs.store import Store
 
-SAMPLE_GAMES = 32
 _FEWEST_SAMPLE_GAMES = 2
 _SAMPLE_SECONDS = 10.0  # of stored playing time, past which a slow player's sample is cut short
 _COMPARED = [name for name in SCHEMA.names if not name.endswith("seconds")]
@@ -42,33 +42,31 @@ def resume(
     totals: bool,
     client: Any,
     other_folders: Iterable[Path] = (),
-) -> tuple[list[Entrant], list[Store]]:
+) -> tuple[list[Entrant], list[RunStore]]:
     """The players with their final versions, and a store in each claimed folder with the games that are theirs.
 
     `other_folders` are a sweep's other boards. They are checked too, as a player has one version on all boards.
     """
-    stored = [open_folder(folder)[0] for folder in (*folders, *other_folders) if RUN.is_in(folder)]
+    stored = [open_folder(folder)[0] for folder in (*folders, *other_folders) if Store(RUN, folder).exists]
     verdicts = _judge(stored, entrants, totals, client)
     entrants = [verdict.entrant for verdict in verdicts]
-    stores: list[Store] = [
-        show_players(f, Store.of(game_set, entrants), games) for f, game_set in folders.items()
-    ]
+    stores = [show_players(f, RunStore.of(game_set, entrants), games) for f, game_set in folders.items()]
     if stored:
         _report(verdicts, stores, games)
     return entrants, stores
 
 
-def _judge(stored: list[FolderStore], entrants: list[Entrant], totals: bool, client: Any) -> list[Verdict]:
+def _judge(stored: list[RunStore], entrants: list[Entrant], totals: bool, client: Any) -> list[Verdict]:
     with closing(Isolated()) as isolated:
         play = partial(_play, isolated, client)
         return [_verdict(stored, entrant, _SampleCheck(entrant, totals, play)) for entrant in entrants]
 
 
-def _verdict(stored: list[FolderStore], entrant: Entrant, check: "_SampleCheck") -> Verdict:
+def _verdict(stored: list[RunStore], entrant: Entrant, check: "_SampleCheck") -> Verdict:
     name, code = entrant.name, entrant.version
     if entrant.is_vouched_for:
         is_new = any(store.versions.get(name, code) != code for store in stored)
-        return Verdict(entrant, "it has another version" * is_new)
+        return Verdict(entrant, "it has another version" if is_new else "")
     # The user will ask why the version on show was not reused, so it is tried first. Then come the latest.
     shown = [store.versions.get(name, "") for store in stored]
     versions = {version: None for store in stored for version in store.versions_of(name, code)}
@@ -77,7 +75,8 @@ def _verdict(stored: list[FolderStore], entrant: Entrant, check: "_SampleCheck")
         stores = [store.of_one(name, version) for store in stored]
         if not (reason := check.difference(stores)):
             return Verdict(entrant._replace(version=version))
-        reasons += [reason] * (version in shown)
+        if version in shown:
+            reasons.append(reason)
     if any(shown) and not reasons:
         reasons.append("its code, its settings or minelab changed")
     version = f"{code}-{secrets.token_hex(4)}" if versions else code
@@ -91,7 +90,7 @@ class _SampleCheck:
         self._entrant, self._totals, self._play = entrant, totals, play
         self._played: dict[tuple[int, range], Played] = {}
 
-    def difference(self, stores: list[FolderStore]) -> str:
+    def difference(self, stores: list[RunStore]) -> str:
         """Why the games of these stores are not the player's, or "" if they are."""
         name, known = self._entrant.name, Inputs()
         for store in stores:
@@ -118,21 +117,15 @@ class _SampleCheck:
                     return f"game {old['game']} went differently when it was played again{_ADVICE}"
         return ""
 
-    def _batch(self, store: Store, numbers: range) -> Batch:
+    def _batch(self, store: RunStore, numbers: range) -> Batch:
         return Batch(store.game_set, [self._entrant], engine_version(), numbers, self._totals).of(numbers)
 
 
-def evenly_spaced(games: range, most: int = SAMPLE_GAMES) -> range:
-    """Games at even distances, so that a folder which was filled by several calls is tried throughout."""
-    return games[:: max(ceil(len(games) / most), 1)]
-
-
-def _sample(store: Store, name: str) -> tuple[range, list[Row]]:
+def _sample(store: RunStore, name: str) -> tuple[range, list[Row]]:
     """Some of a player's longest unbroken stretch of stored games, and their rows."""
     stretches: list[range] = []
     for batch in store.batches[name]:
-        joins = stretches and stretches[-1].stop == batch.start
-        stretches.append(range(stretches.pop().start if joins else batch.start, batch.stop))
+        join_range(stretches, batch)
     numbers = evenly_spaced(max(stretches, key=len, default=range(0)))
     rows: list[Row] = []
     for number in numbers:
@@ -148,19 +141,13 @@ def _play(isolated: Isolated, client: Any, batch: Batch) -> Played:
         return raise_failure(play_batch(batch) if batch.built_in else isolated.play(batch), batch)
     results: list[Any] = []
     tasks = [Task(partial(play_beside_worker, batch), results.append, partial(play_isolated, batch))]
-    share_out(lambda threads: tasks.pop() if tasks else None, client, None, lambda: None)
+    run_tasks(client, lambda threads: tasks.pop() if tasks else None)
     return raise_failure(results[0], batch)
 
 
-def _report(verdicts: list[Verdict], stores: list[Store], games: int) -> None:
+def _report(verdicts: list[Verdict], stores: list[RunStore], games: int) -> None:
     """A line for each player, whatever `progress` is."""
     for entrant, reason in verdicts:
         reused = sum(store.count_held(games)[entrant.name] for store in stores)
-        line = f"{entrant.name}: reused {reused:,} of {games * len(stores):,} games"
+        line = f"{entrant.name}: reused {reused:,} of {counted(games * len(stores), 'game')}"
         print_notice(f"{line}, because {reason}" if reason else line)
-
-
-def print_notice(line: str) -> None:
-    print(
-        printable(line), file=sys.stdout if in_notebook() else sys.stderr
-    )  # a notebook paints the latter red

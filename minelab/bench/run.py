@@ -12,10 +12,9 @@ import pyarrow as pa
 
 from minelab.bench import tables
 from minelab.bench.game_metrics import FIRST_WRONG, OPTIONAL, USUAL
-from minelab.bench.manifest import folder_path
 from minelab.bench.replaying import replayed
 from minelab.bench.run_folder import open_folder
-from minelab.bench.store import SCHEMA, Store
+from minelab.bench.store import SCHEMA, RunStore
 from minelab.bench.workers.entrants import Entrant
 from minelab.core import checks
 from minelab.decide.cleanup import EVERYWHERE
@@ -25,6 +24,7 @@ from minelab.errors import UsageError
 from minelab.game.game import Game
 from minelab.game_sets.sets import Endless, outside_players
 from minelab.intervals import Sums
+from minelab.jobs.store import folder_path
 from minelab.storage.recording import Recording
 
 _PLAYER_OF_VERSION_1 = Player(enable_cleanup=EVERYWHERE)  # whose steps end where they did when it was stored
@@ -40,7 +40,7 @@ class Run(Drawable):
 
     def __init__(
         self,
-        store: Store,
+        store: RunStore,
         games: int,
         entrants: Iterable[Entrant] = (),
         labels: Mapping[str, str] | None = None,

@@ -1,21 +1,28 @@
-"""A run's games in memory: for each player, batches that each hold a range of games."""
+"""A run's games in a store. Each shard holds a *batch*: a range of games that one version of one player played."""
 
 import dataclasses
+import re
 from bisect import bisect_right, insort
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from itertools import pairwise
 from operator import attrgetter
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from minelab.bench.game_metrics import TOTALS
 from minelab.bench.workers.batch import Played
 from minelab.bench.workers.entrants import Entrant
 from minelab.bench.workers.inputs import Inputs
+from minelab.core.sources import digest
+from minelab.errors import FormatError
 from minelab.game_sets.sets import GameSet
+from minelab.jobs.store import Format, Store
 
+RUN = Format("run", "run", version=3, shard_version=2, unchecked_version=1)
 SCHEMA = pa.schema(
     {
         "strategy": pa.string(),
@@ -33,26 +40,65 @@ SCHEMA = pa.schema(
         **{name: pa.float64() if name.endswith("seconds") else pa.int64() for name in TOTALS},
     }
 )
+# Dask reads every ".parquet" file under a folder. So since version 3, only the shown games have that suffix.
+_EARLIER, _SET_ASIDE = "_earlier", ".earlier"
+_BATCH = re.compile(r"(games-(\d+)-(\d+)(-[0-9a-f]+)?)\.(?:parquet|earlier)")
 _start = attrgetter("start")
 
 
-class Store:
-    folder: Path | None = None
+class RunStore:
+    """The games of some players on one game set, in a folder or in memory."""
 
-    def __init__(self, game_set: GameSet, versions: dict[str, str], players: dict[str, Any]) -> None:
-        """By each player's name, its version and its `Player.settings`."""
-        self.game_set = game_set
-        self.versions = versions
-        self.players = players
-        self.batches: dict[str, list[range]] = {name: [] for name in versions}  # in order
-        self.inputs: dict[str, Inputs] = {
-            name: {} for name in versions
-        }  # what each player read in these games
-        self._tables: dict[tuple[str, range], pa.Table] = {}
+    def __init__(
+        self,
+        game_set: GameSet,
+        versions: dict[str, str],
+        players: dict[str, Any],
+        folder: Path | None = None,
+        history: Iterable[dict[str, Any]] = (),
+    ) -> None:
+        """`versions` and `players` hold each player's version and its `Player.settings`, by its name.
+
+        `history` holds the `name`, `version` and `inputs` of every player that has played in the folder.
+        """
+        self.game_set, self.versions, self.players = game_set, versions, players
+        self.folder, self.history, self._files = folder, list(history), Store(RUN, folder)
+        read = {(entry["name"], entry["version"]): entry["inputs"] for entry in self.history}
+        self.inputs: dict[str, Inputs] = {name: dict(read.get((name, v), {})) for name, v in versions.items()}
+        self.batches: dict[str, list[range]] = {}  # in order
+        files = {file[1]: file for file in self._batch_files().values()}
+        for name in versions:
+            tag = self._tag(name)
+            found = (
+                range(int(file[2]), int(file[3]) + 1) for file in files.values() if (file[4] or "") == tag
+            )
+            self.batches[name] = sorted(found, key=_start)
+            for earlier, later in pairwise(self.batches[name]):
+                if later.start < earlier.stop:
+                    first, second = self._files.path(self._file(name, earlier)), self._file(name, later)
+                    raise FormatError(f"{first} and {second} overlap: remove one")
 
     @staticmethod
-    def of(game_set: GameSet, entrants: list[Entrant]) -> "Store":
-        return Store(game_set, {e.name: e.version for e in entrants}, {e.name: e.settings for e in entrants})
+    def of(game_set: GameSet, entrants: list[Entrant]) -> "RunStore":
+        return RunStore(
+            game_set, {e.name: e.version for e in entrants}, {e.name: e.settings for e in entrants}
+        )
+
+    def of_one(self, name: str, version: str) -> "RunStore":
+        """Return the games of one version of one player, whether or not the folder shows them."""
+        return RunStore(self.game_set, {name: version}, {}, self.folder, self.history)
+
+    def versions_of(self, name: str, code: str) -> list[str]:
+        """Return the versions under which a player with this name and digest has played here, oldest first."""
+        return [
+            e["version"] for e in self.history if (e["name"], e["version"].partition("-")[0]) == (name, code)
+        ]
+
+    def whole_history(self) -> list[dict[str, Any]]:
+        """Return the history, with this store's own players last."""
+        others = [entry for entry in self.history if self.versions.get(entry["name"]) != entry["version"]]
+        own = [{"name": name, "version": v, "inputs": self.inputs[name]} for name, v in self.versions.items()]
+        return others + own
 
     @property
     def board_settings(self) -> dict[str, Any]:
@@ -63,39 +109,46 @@ class Store:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """All that decides the results."""
+        """Everything that decides the results."""
         return self.board_settings | {"strategies": self.versions}
 
     def missing(self, games: int) -> dict[tuple[str, ...], list[range]]:
-        """The games that are still to play, by the players who lack them."""
+        """Return the games that are still to be played, keyed by the players who lack them."""
         gaps: dict[tuple[str, ...], list[range]] = {}
         for numbers, holders in self._stretches(range(games)):
             if lacking := tuple(name for name in self.versions if name not in holders):
-                found = gaps.setdefault(lacking, [])
-                joins = found and found[-1].stop == numbers.start
-                found.append(range(found.pop().start if joins else numbers.start, numbers.stop))
+                join_range(gaps.setdefault(lacking, []), numbers)
         return gaps
 
-    def count_missing(self, games: int) -> int:
-        return sum(len(gap) for gaps in self.missing(games).values() for gap in gaps)
-
     def count_held(self, games: int) -> dict[str, int]:
-        """How many of the first games each player has."""
+        """Count how many of the first games each player has."""
         return {
             name: sum(len(range(batch.start, min(batch.stop, games))) for batch in batches)
             for name, batches in self.batches.items()
         }
 
     def note_inputs(self, inputs: dict[str, Inputs]) -> None:
+        is_new = inputs != self.inputs
         self.inputs |= inputs
+        if is_new and self.folder:
+            with self._files.manifest() as manifest:
+                content = {key: manifest[key] for key in ("settings", "players", "games")}
+            self._files.write_manifest(**content, history=self.whole_history())
+
+    def set_others_aside(self) -> None:
+        """Move other players' files away, so that reading the folder as one table never mixes two versions."""
+        tags = set(map(self._tag, self.versions))
+        for name, file in self._batch_files().items():
+            self._files.move(name, _places(file[1])[0 if file[4] in tags else 1])
 
     def add(self, played: Played) -> None:
         for name, rows in played.rows.items():
-            self._write(name, played.numbers, pa.Table.from_pylist(rows, SCHEMA))
+            table = pa.Table.from_pylist(rows, SCHEMA)
+            self._files.write(self._file(name, played.numbers), table, self._shard_settings(name))
             insort(self.batches[name], played.numbers, key=_start)
 
     def read(self, wanted: range, columns: list[str]) -> Iterator[dict[str, pa.Table]]:
-        """The wanted games that every player has, in order, a few at a time."""
+        """Yield the wanted games that every player has, in order, a few at a time."""
         opened: dict[str, tuple[range, pa.Table]] = {}
         for numbers, holders in self._stretches(wanted):
             if len(holders) == len(self.versions):
@@ -108,7 +161,7 @@ class Store:
                 }
 
     def _stretches(self, wanted: range) -> Iterator[tuple[range, dict[str, range]]]:
-        """The games, cut wherever a batch ends, with the batch in which each player has them."""
+        """Cut the games wherever a batch ends. Yield each stretch, with the batch that holds it for each player."""
         ends = {end for batches in self.batches.values() for b in batches for end in (b.start, b.stop)}
         for start, stop in pairwise(sorted({wanted.start, wanted.stop, *filter(wanted.__contains__, ends)})):
             holders = {}
@@ -118,8 +171,59 @@ class Store:
                     holders[name] = batches[place - 1]
             yield range(start, stop), holders
 
-    def _write(self, name: str, numbers: range, table: pa.Table) -> None:
-        self._tables[name, numbers] = table
+    def _batch_files(self) -> dict[str, re.Match[str]]:
+        names = ((place, name) for place in ("", _EARLIER) for name in self._files.names(place))
+        return {
+            str(PurePosixPath(place, name)): file for place, name in names if (file := _BATCH.fullmatch(name))
+        }
+
+    def _tag(self, name: str) -> str:
+        return f"-{digest(name, self.versions[name])}"
+
+    def _shard_settings(self, name: str) -> dict[str, Any]:
+        return self.board_settings | {"strategies": {name: self.versions[name]}}
+
+    def _file(self, name: str, numbers: range) -> str:
+        places = _places(f"games-{numbers[0]:010}-{numbers[-1]:010}{self._tag(name)}")
+        return next(filter(self._files.has, places), places[0])
 
     def _read(self, name: str, numbers: range, columns: list[str]) -> pa.Table:
-        return self._tables[name, numbers].select(columns)
+        file = self._file(name, numbers)
+        try:
+            with self._opened(file, name, list({*columns, "game"})) as table:
+                if not np.array_equal(table["game"], numbers):
+                    raise ValueError("it does not hold the games that its name says")
+                return table.select(columns)
+        except FormatError:
+            if self._files.has(file):
+                with self._files.manifest() as manifest:
+                    if self.board_settings.items() <= manifest["settings"].items():
+                        raise
+            raise FormatError(f"{self.folder} has changed since this run was opened: open it again") from None
+
+    def _opened(self, file: str, name: str, columns: list[str]) -> AbstractContextManager[pa.Table]:
+        return self._files.read(file, self._shard_settings(name), columns)
+
+
+class FirstRunStore(RunStore):
+    """A run in version 1 of the format. Each file holds every player, and has fewer columns and no checksum."""
+
+    def _tag(self, name: str) -> str:
+        return ""
+
+    @contextmanager
+    def _opened(self, file: str, name: str, columns: list[str]) -> Iterator[pa.Table]:  # type: ignore[override]
+        with self._files.read(file, self.settings, is_checked=False) as table:
+            table = table.filter(pa.array([stored == name for stored in table["strategy"].to_pylist()]))
+            yield pa.concat_tables([SCHEMA.empty_table(), table], promote_options="default")
+
+
+def join_range(ranges: list[range], later: range) -> None:
+    """Append a range, or lengthen the last one if the two meet."""
+    meets = ranges and ranges[-1].stop == later.start
+    ranges.append(range(ranges.pop().start if meets else later.start, later.stop))
+
+
+def _places(stem: str) -> list[str]:
+    """Return a file's name when it is shown, when it is set aside, and when version 2 set it aside."""
+    return [f"{stem}.parquet", f"{_EARLIER}/{stem}{_SET_ASIDE}", f"{_EARLIER}/{stem}.parquet"]

@@ -12,25 +12,26 @@ from typing import TYPE_CHECKING, Any, cast
 import pandas as pd
 
 from minelab.bench import tables
-from minelab.bench.manifest import Manifest, folder_path
 from minelab.bench.players import Players, entrants_for
 from minelab.bench.reuse import resume
 from minelab.bench.run import Run
 from minelab.bench.run_folder import claim_folder, open_folder
-from minelab.bench.run_missing import check_cluster, fill
-from minelab.bench.store import Store
+from minelab.bench.run_missing import MissingGames
+from minelab.bench.store import RunStore
 from minelab.bench.tournament import game_count
 from minelab.core.interrupts import stoppable
 from minelab.core.levels import LEVELS, walled_shape
 from minelab.decide.player import unused
 from minelab.display import Drawable
-from minelab.errors import AlreadyExists, UsageError
+from minelab.errors import UsageError
 from minelab.game_sets.sets import Walled, game_set_for, size_of
+from minelab.jobs.scheduler import check_cluster
+from minelab.jobs.store import Format, Store, folder_path
 
 if TYPE_CHECKING:
     from distributed import Client
 
-SWEEP = Manifest("sweep", 2)
+_SWEEP = Format("sweep", "sweep", version=2)
 _MOST_BOARDS = 200  # each holds a lock open, and macOS allows 256 files
 _BOARD = re.compile(r"\d+x\d+/\d+")
 
@@ -114,23 +115,26 @@ def sweep(
     games = game_count(games, next(iter(game_sets.values())))
     check_cluster(client, workers)
     entrants = entrants_for(players, totals=totals)
-    stores = [Store.of(game_set, entrants) for game_set in game_sets.values()]
+    stores = [RunStore.of(game_set, entrants) for game_set in game_sets.values()]
     folder = None if out is None else folder_path(out)
     with ExitStack() as claims:
         if folder:
-            claims.enter_context(SWEEP.claim(folder))
+            files = Store(_SWEEP, folder)
+            claims.enter_context(files.claim())
             settings = {"first_click": first_click, "seed": next(iter(game_sets.values())).seed}
-            earlier, versions = _stored(folder, settings) if SWEEP.is_in(folder) else ([], {})
-            SWEEP.write(folder, {"settings": settings, "boards": earlier, "strategies": versions})
+            stored, earlier, versions = _stored(files) if files.exists else (settings, [], {})
+            files.check_settings(stored, settings)
+            files.write_manifest(settings=settings, boards=earlier, strategies=versions)
             places = {_place(folder, name): game_set for name, game_set in game_sets.items()}
             for place, wanted in zip(places, stores, strict=True):
                 claims.enter_context(claim_folder(place, wanted))
             others = [_place(folder, name) for name in earlier if name not in game_sets]
             entrants, stores = resume(places, entrants, games, totals, client, others)
             every_board, versions = list(dict.fromkeys([*earlier, *game_sets])), versions | stores[0].versions
-            SWEEP.write(folder, {"settings": settings, "boards": every_board, "strategies": versions})
+            files.write_manifest(settings=settings, boards=every_board, strategies=versions)
         runs = {name: Run(store, games, entrants) for name, store in zip(game_sets, stores, strict=True)}
-        fill(stores, entrants, games, totals, client, workers, progress, (out, "load_sweep"))
+        missing = MissingGames(stores, entrants, games, totals, "load_sweep", is_local=client is None)
+        missing.run(client, workers, progress, out)
     return Sweep(runs, folder)
 
 
@@ -143,7 +147,7 @@ def load_sweep(folder: str | os.PathLike[str]) -> Sweep:
     True
     """
     path = folder_path(folder)
-    boards, latest = _stored(path)
+    _, boards, latest = _stored(Store(_SWEEP, path))
     if not boards:
         raise UsageError(f"the sweep in {path} was stopped before it began")
     opened = {board: open_folder(_place(path, board)) for board in boards}
@@ -155,7 +159,7 @@ def load_sweep(folder: str | os.PathLike[str]) -> Sweep:
     return Sweep(runs, path)
 
 
-def _labels(stores: list[Store], latest: dict[str, str]) -> dict[tuple[str, str], str]:
+def _labels(stores: list[RunStore], latest: dict[str, str]) -> dict[tuple[str, str], str]:
     """A name for each version of each player, so that no curve joins two versions."""
     players = [player for store in reversed(stores) for player in store.versions.items()]
     latest = dict(reversed(players)) | latest  # version 1 did not record it, so there the last board decides
@@ -168,19 +172,16 @@ def _labels(stores: list[Store], latest: dict[str, str]) -> dict[tuple[str, str]
     return labels
 
 
-def _stored(folder: Path, settings: dict[str, Any] | None = None) -> tuple[list[str], dict[str, str]]:
-    """The boards, and the latest version of each player."""
-    with SWEEP.read(folder) as manifest:
-        stored, boards = dict(manifest["settings"]), list(manifest["boards"])
-        versions = dict(manifest.get("strategies", {}))
-        if not all(map(_BOARD.fullmatch, boards)):
-            raise ValueError("it lists something that is no board")
-    for key, value in (settings or {}).items():
-        if stored.get(key) != value:
-            raise AlreadyExists(
-                f"{folder} holds a sweep made with {key}={stored.get(key)!r}, not {value!r}: choose another folder"
-            )
-    return boards, versions
+def holds_sweep(folder: Path) -> bool:
+    return Store(_SWEEP, folder).exists
+
+
+def _stored(files: Store) -> tuple[dict[str, Any], list[str], dict[str, str]]:
+    """Return a stored sweep's settings, its boards, and the latest version of each player."""
+    with files.manifest() as manifest:
+        if not all(map(_BOARD.fullmatch, manifest["boards"])):
+            raise ValueError("it lists something that is not a board")
+        return dict(manifest["settings"]), list(manifest["boards"]), dict(manifest.get("strategies", {}))
 
 
 def _place(folder: Path, board: str) -> Path:

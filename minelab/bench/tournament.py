@@ -4,16 +4,17 @@ import os
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
-from minelab.bench.manifest import folder_path
 from minelab.bench.players import Players, entrants_for
 from minelab.bench.reuse import resume
 from minelab.bench.run import Run
 from minelab.bench.run_folder import claim_folder
-from minelab.bench.run_missing import check_cluster, fill
-from minelab.bench.store import Store
+from minelab.bench.run_missing import MissingGames
+from minelab.bench.store import RunStore
 from minelab.core import checks
 from minelab.core.interrupts import stoppable
 from minelab.game_sets.sets import USUAL_LIVES, Endless, GameSet, Layouts, game_set_for, outside_players
+from minelab.jobs.scheduler import check_cluster
+from minelab.jobs.store import folder_path
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -57,12 +58,13 @@ def benchmark(
     games = game_count(games, game_set)
     check_cluster(client, workers)
     entrants = entrants_for(strategies, outside_players(game_set), totals)
-    store = Store.of(game_set, entrants)
+    store = RunStore.of(game_set, entrants)
     with nullcontext() if out is None else claim_folder(folder_path(out), store):
         if out is not None:
             entrants, (store,) = resume({folder_path(out): game_set}, entrants, games, totals, client)
         run = Run(store, games, entrants)
-        fill([store], entrants, games, totals, client, workers, progress, (out, "load_run"))
+        missing = MissingGames([store], entrants, games, totals, "load_run", is_local=client is None)
+        missing.run(client, workers, progress, out)
     return run
 
 

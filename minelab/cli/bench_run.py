@@ -89,11 +89,11 @@ def show(
     overwrite: OverwritePlot = False,
 ) -> None:
     """Print a stored run or sweep, finished or not."""
-    from minelab.bench.sweeping import SWEEP
+    from minelab.bench.sweeping import holds_sweep
 
     check_plot(plot)
     check_output(plot, overwrite)
-    report((ml.load_sweep if SWEEP.is_in(folder) else ml.load_run)(folder), plot, overwrite)
+    report((ml.load_sweep if holds_sweep(folder) else ml.load_run)(folder), plot, overwrite)
 
 
 def report(result: Any, plot: Path | None, overwrite: bool) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from minelab.core.interrupts import stoppable
 from minelab.fitting import endless, endless_samples, walled, walled_samples
-from minelab.fitting.batches import FitCheckpoints
+from minelab.fitting.batches import fit_checkpoints
 from minelab.fitting.skins import training as skins
 from minelab.fitting.walled_samples import Round
 from minelab.strategies.endless.networks import BOLD, FEATURES
@@ -27,12 +27,13 @@ ENDLESS_ROUNDS = (200, 200, 200, 280, 400, 520, 720, 1000, 1400, 2000, 4000, 600
 @stoppable
 def fit_walled(folder: Path, scale: float = 1.0) -> str:
     """Writes walled.json and walled-deep.json, and says what the second gains."""
-    checkpoints, network, samples = FitCheckpoints(folder, scale), walled_samples.plain_network(), []
-    for number, plan in enumerate(WALLED_ROUNDS):
-        samples += checkpoints.play("walled", plan.games, walled_samples.sample, network, plan)
-        network = checkpoints.keep(f"network-{number}", partial(walled.fit_shallow, samples))
-    network.save(folder / "walled.json", features.FEATURES)
-    table = walled.tabulate(checkpoints.each("deep", samples, walled_samples.deepen, network))
+    network, samples = walled_samples.plain_network(), []
+    with fit_checkpoints(folder / "walled-checkpoints", scale) as checkpoints:
+        for number, plan in enumerate(WALLED_ROUNDS):
+            samples += checkpoints.play("walled", plan.games, walled_samples.sample, network, plan)
+            network = checkpoints.keep(f"network-{number}", partial(walled.fit_shallow, samples))
+        network.save(folder / "walled.json", features.FEATURES)
+        table = walled.tabulate(checkpoints.each("deep", samples, walled_samples.deepen, network))
     walled.fit_deep(table).save(folder / "walled-deep.json", deep_look_ahead.DEEP_FEATURES)
     gains = 100 * walled.held_out_gains(table, network)
     return (
@@ -44,12 +45,13 @@ def fit_walled(folder: Path, scale: float = 1.0) -> str:
 @stoppable
 def fit_endless(folder: Path, scale: float = 1.0) -> str:
     """Writes the four endless-*.json files, and says what they expect to earn."""
-    checkpoints, policy, rounds = FitCheckpoints(folder, scale), endless.plain_policy(), []
-    for number, games in enumerate(ENDLESS_ROUNDS):
-        rounds.append(np.concatenate(checkpoints.play("endless", games, endless_samples.sample, policy)))
-        # What a guess leaves for later was valued by its own round's policy, so early rounds are dropped.
-        rounds = rounds[-endless.ROUNDS_KEPT :]
-        policy = checkpoints.keep(f"policy-{number}", partial(endless.improve, policy, rounds))
+    policy, rounds = endless.plain_policy(), []
+    with fit_checkpoints(folder / "endless-checkpoints", scale) as checkpoints:
+        for number, games in enumerate(ENDLESS_ROUNDS):
+            rounds.append(np.concatenate(checkpoints.play("endless", games, endless_samples.sample, policy)))
+            # What a guess leaves for later was valued by its own round's policy, so early rounds are dropped.
+            rounds = rounds[-endless.ROUNDS_KEPT :]
+            policy = checkpoints.keep(f"policy-{number}", partial(endless.improve, policy, rounds))
     for name, network in policy._asdict().items():
         network.save(folder / f"endless-{name}.json", FEATURES[name])
     return f"It expects {far_click(policy, endless_samples.DENSITY).indices[BOLD]:.0f} points a life."

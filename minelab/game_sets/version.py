@@ -4,6 +4,7 @@ from functools import cache
 
 from minelab.core import sources
 from minelab.core.sources import digest, sources_version
+from minelab.errors import UsageError
 
 # All that decides how a seeded game goes.
 ENGINE = (
@@ -26,3 +27,12 @@ def engine_version() -> str:
     package = sources.PACKAGE
     parts = (package / part for part in ENGINE)
     return digest(sources_version(*parts, without=package / _TEXT), sources_version(package / _TEXT_WRITER))
+
+
+def check_engine(callers: str, own: str) -> None:
+    """On a worker, refuse work that another version of minelab has sent."""
+    if callers != own:
+        raise UsageError(
+            "a worker has another version of minelab: install the same one everywhere, "
+            "or restart Python if minelab has changed since it was imported"
+        )

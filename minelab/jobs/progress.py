@@ -1,10 +1,10 @@
-"""The progress bar."""
+"""The progress bar, and notices that are printed beside it."""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from minelab.core.interrupts import held
-from minelab.display import in_notebook
+from minelab.display import in_notebook, printable
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -29,8 +29,16 @@ def progress_bar(
         total=total,
         unit=f" {unit}",
         disable=not (is_watched() if shown is None else shown),
-        file=sys.stdout if in_notebook() else sys.stderr,  # a notebook paints standard error red
+        file=_stream(),
         mininterval=0.5,
         smoothing=0.1,
         **options,
     )
+
+
+def print_notice(line: str) -> None:
+    print(printable(line), file=_stream())
+
+
+def _stream() -> TextIO:
+    return sys.stdout if in_notebook() else sys.stderr  # a notebook paints standard error red

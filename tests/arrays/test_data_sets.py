@@ -143,7 +143,7 @@ def test_a_folder_takes_no_other_data(data, tmp_path, monkeypatch):
     with pytest.raises(ml.AlreadyExists, match="another version of minelab"):
         made(5000, out=tmp_path)
     assert files(tmp_path) == before
-    monkeypatch.setattr(dataset_store.DATASET, "version", 0)
+    monkeypatch.setattr(dataset_store, "DATASET", shards.DATASET._replace(version=0))
     with pytest.raises(ml.FormatError, match="it has version 1"):
         ml.arrays.load_dataset(tmp_path)
 

@@ -297,8 +297,8 @@ def runs(tmp_path_factory):
         patch.syspath_prepend(folder)
         patch.setattr(sys, "dont_write_bytecode", True)
         patch.setenv("PYTHONDONTWRITEBYTECODE", "1")
-        patch.setattr("minelab.bench.workers.dispatch.CLUSTER_PAYS_AFTER", 600)
-        patch.setattr("minelab.bench.workers.dispatch._MOST_GAMES_TRIED_IN_ONE_CHILD", 10**6)
+        patch.setattr("minelab.bench.run_missing.CLUSTER_PAYS_AFTER", 600)
+        patch.setattr("minelab.bench.run_missing._MOST_GAMES_TRIED_IN_ONE_CHILD", 10**6)
         variables = set(os.environ)
         with ModuleScope():
             old = played(players(False), "run")

@@ -62,5 +62,5 @@ def test_usual_sizes_need_no_saying(tmp_path):
     (tmp_path / "a.csv").write_text("layout\n" + "1" * 120)
     assert read_layouts(tmp_path / "a.csv", None).size == (30, 16)
     (tmp_path / "a.csv").write_text("\n".join(ROWS))
-    with pytest.raises(ml.FormatError, match="give its size"):
+    with pytest.raises(ml.FormatError, match="pass size="):
         read_layouts(tmp_path / "a.csv", None)

@@ -15,8 +15,8 @@ from distributed import Security, rpc
 from processes import children_of, is_gone, wait_until
 
 import minelab as ml
-from minelab.bench.workers.cluster import OwnCluster
 from minelab.game_sets.sets import game_seed
+from minelab.jobs.cluster import OwnCluster
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 

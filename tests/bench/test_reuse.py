@@ -9,7 +9,7 @@ import pytest
 from distributed import Client
 
 import minelab as ml
-from minelab.bench.store import Store
+from minelab.bench.store import RunStore
 from minelab.bench.workers import inputs
 from minelab.bench.workers.user_modules import ModuleScope, is_library_file, is_users
 from minelab.bench.workers.versions import version_of
@@ -102,8 +102,8 @@ def test_a_clients_worker_reads_the_new_weights():
 @pytest.mark.slow
 def test_a_file_that_is_edited_during_a_run_stops_it(monkeypatch):
     write("index", "0")
-    add = Store.add
-    monkeypatch.setattr(Store, "add", lambda *given: (add(*given), write("index", "-1")))
+    add = RunStore.add
+    monkeypatch.setattr(RunStore, "add", lambda *given: (add(*given), write("index", "-1")))
     with pytest.raises(ml.MinelabError, match="index changed while by_file was playing"):
         ml.sweep(reader(), ["9x9/10", "9x9/11"], 4, out="sweep")
     assert [len(run.games) for run in ml.load_sweep("sweep").runs.values()] == [4, 0]

@@ -11,7 +11,7 @@ from processes import is_gone, wait_until
 import minelab as ml
 from minelab.cli import main
 from minelab.fitting import endless_samples, recipes, walled_samples
-from minelab.fitting.batches import FitCheckpoints
+from minelab.fitting.batches import fit_checkpoints
 from minelab.jobs.pool import run_jobs
 from minelab.strategies import network
 from minelab.strategies.endless.player import fitted_policy
@@ -65,12 +65,22 @@ def test_without_the_extra_it_says_how_to_install_it(tmp_path, capsys, monkeypat
 def test_neither_playing_nor_sampling_imports_jax(tmp_path, monkeypatch):
     (tmp_path / "jax.py").write_text("raise SystemExit(3)")
     monkeypatch.syspath_prepend(tmp_path)  # the children take this path, and sample by playing `best`
-    checkpoints = FitCheckpoints(tmp_path, 1.0)
     monkeypatch.setattr("minelab.fitting.batches._BATCHES", 1)
-    assert checkpoints.play(
-        "walled", 3, walled_samples.sample, walled_samples.plain_network(), recipes.WALLED_ROUNDS[0]
-    )
-    assert checkpoints.play("endless", 1, endless_samples.sample, fitted_policy())
+    with fit_checkpoints(tmp_path / "fit", 1.0) as checkpoints:
+        assert checkpoints.play(
+            "walled", 3, walled_samples.sample, walled_samples.plain_network(), recipes.WALLED_ROUNDS[0]
+        )
+        assert checkpoints.play("endless", 1, endless_samples.sample, fitted_policy())
+
+
+def test_a_damaged_checkpoint_is_made_again_and_only_one_fit_writes(tmp_path):
+    with fit_checkpoints(tmp_path, 1.0) as checkpoints:
+        assert checkpoints.keep("network", lambda: 1) == checkpoints.keep("network", lambda: 2) == 1
+        (path,) = tmp_path.glob("network-*")
+        path.write_bytes(path.read_bytes()[:-1])
+        assert checkpoints.keep("network", lambda: 3) == 3
+        with pytest.raises(ml.AlreadyExists, match="another fit is writing"), fit_checkpoints(tmp_path, 1.0):
+            pass
 
 
 def test_a_dead_worker_is_an_error():
@@ -90,9 +100,10 @@ def sample(games):
 """
 SCRIPT = """
 import pathlib, sampler
-from minelab.fitting.batches import FitCheckpoints
+from minelab.fitting.batches import fit_checkpoints
 
-print(FitCheckpoints(pathlib.Path("fit"), 1.0).play("stage", 40, sampler.sample))
+with fit_checkpoints(pathlib.Path("fit"), 1.0) as checkpoints:
+    print(checkpoints.play("stage", 40, sampler.sample))
 """
 
 
@@ -104,7 +115,7 @@ def test_a_stopped_fit_abandons_its_batches_leaves_no_process_and_resumes(tmp_pa
     command = [sys.executable, "script.py"]
     script, children = psutil.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL), []
     try:
-        wait_until(lambda: (tmp_path / "reached").exists() and len(list(tmp_path.glob("fit/*.pickle"))) == 5)
+        wait_until(lambda: (tmp_path / "reached").exists() and len(list(tmp_path.glob("fit/*.parquet"))) == 5)
         children = script.children(recursive=True)
         script.send_signal(getattr(signal, ending))
         wait_until(lambda: all(map(is_gone, (script, *children))))

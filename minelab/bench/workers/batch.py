@@ -16,10 +16,9 @@ from minelab.bench.workers.pickling import seed_generators
 from minelab.cells import Cell
 from minelab.core.board import Board
 from minelab.decide.player import DEFAULT_SOLVER, Player
-from minelab.errors import UsageError
 from minelab.game.game import Game
 from minelab.game_sets.sets import Endless, GameSet, Layouts, game_seed, max_score_of, part
-from minelab.game_sets.version import engine_version
+from minelab.game_sets.version import check_engine, engine_version
 from minelab.playing.fast import play
 from minelab.playing.lockstep import Ending, Lockstep, can_play_in_lockstep, warm_up_lockstep
 from minelab.playing.session import Session
@@ -136,12 +135,13 @@ def _play_together(
     return Played(batch.numbers, {entrant.name: rows}, seconds, {}, {})
 
 
-def check_engine(callers: str, own: str) -> None:
-    if callers != own:
-        raise UsageError(
-            "a worker has another version of minelab: install the same one everywhere, "
-            "or restart Python if minelab has changed since it was imported"
-        )
+def raise_failure(result: Played | Failure, batch: Batch) -> Played:
+    """Raise a failure as a StrategyFailed, or return the games that were played."""
+    if isinstance(result, Failure):
+        (settings,) = (entrant.settings for entrant in batch.entrants if entrant.name == result.strategy)
+        is_whole = settings["own_stages"] or settings["own_planner"]
+        raise result.error(batch.game_set, "player" if is_whole else "strategy")
+    return result
 
 
 def _play_game(batch: Batch, number: int, entrant: Entrant, players: dict[str, Player]) -> Row | Failure:

@@ -1,30 +1,14 @@
 """A player's error, on its way from a worker to the caller."""
 
-import linecache
-import sys
 import traceback
 from typing import NamedTuple
 
 from minelab.core.board import Board
 from minelab.errors import StrategyFailed
 from minelab.game_sets.sets import GameSet, Layouts, game_seed
+from minelab.tracebacks import Frame
 
 _MOST_FRAMES = 12
-
-
-class Frame(NamedTuple):
-    file: str
-    line: int
-    function: str
-
-    def __str__(self) -> str:
-        """In the caller's process, since only that has the text of a cell."""
-        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-        cell = shell.compile.format_code_name(self.file) if shell else None
-        place = f"in {self.function}, line {self.line} of {' '.join(cell) if cell else self.file}"
-        linecache.checkcache(self.file)
-        text = linecache.getline(self.file, self.line).strip()
-        return f"{place}\n    {text}" if text else place
 
 
 class Failure(NamedTuple):
@@ -43,10 +27,7 @@ class Failure(NamedTuple):
             else f" (the Game with seed={game_seed(game_set.seed, self.game)})"
         )
         message = f"the {role} {self.strategy} failed in game {self.game}{seed}: {self.what}"
-        error = StrategyFailed(message, self.strategy, self.game, self.board)
-        if self.frames:
-            error.add_note("\n".join(map(str, self.frames)))
-        return error
+        return StrategyFailed(message, self.strategy, self.game, self.board, self.frames)
 
 
 def own_frames(error: BaseException) -> tuple[Frame, ...]:

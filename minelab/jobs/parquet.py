@@ -1,22 +1,16 @@
-"""Parquet files in which any damage is noticed."""
+"""Parquet files with a checksum of every byte."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from minelab.core.checksums import checksum
-from minelab.core.files import write_whole
 
 # Parquet's own checksums leave out the pages' headers and the footer. So the footer also holds one of the
 # whole file, taken while its digits are zeros.
 _LABEL, _ZEROS = b"minelab-crc32:", b"00000000"
-
-
-def write_table(path: Path, table: pa.Table, header: dict[str, Any]) -> None:
-    write_whole(path, table_bytes(table, header))
 
 
 def table_bytes(table: pa.Table, header: dict[str, Any]) -> bytes:
@@ -30,10 +24,6 @@ def table_bytes(table: pa.Table, header: dict[str, Any]) -> bytes:
     return before + label + checksum(data).encode() + after[len(_ZEROS) :]
 
 
-def read_table(path: Path, is_checked: bool, columns: list[str] | None = None) -> tuple[pa.Table, Any]:
-    return table_in(path.read_bytes(), is_checked, columns)
-
-
 def is_damaged(data: bytes) -> bool:
     before, label, after = data.rpartition(_LABEL)
     stored, rest = after[: len(_ZEROS)], after[len(_ZEROS) :]
@@ -41,7 +31,7 @@ def is_damaged(data: bytes) -> bool:
 
 
 def table_in(data: bytes, is_checked: bool, columns: list[str] | None = None) -> tuple[pa.Table, Any]:
-    """The table and its header. Raises ValueError for damage."""
+    """Return the table and its header. Raise ValueError if the file is damaged."""
     if is_checked and is_damaged(data):
         raise ValueError("it is damaged, as its checksum shows")
     with pq.ParquetFile(pa.BufferReader(data)) as file:

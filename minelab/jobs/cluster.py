@@ -12,7 +12,6 @@ from minelab.errors import MinelabError
 from minelab.jobs.child import Child
 
 _LOOPBACK = "127.0.0.1"
-_WORKER_IMPORTS = ("distributed", "minelab.bench.workers.batch")
 _MOST_RESTARTS = 5  # of each worker, with no batch finished in between
 _CONFIG: dict[str, Any] = {
     "distributed.scheduler.allowed-failures": 0,  # a batch that kills one worker must not go on to kill the rest
@@ -25,14 +24,17 @@ _CONFIG: dict[str, Any] = {
 
 
 class OwnCluster(ExitStack):
-    def start(self, workers: int, prepare: Callable[[], None]) -> Any:
-        """Returns the client. `prepare` runs while the workers are importing, before they have any work."""
+    """A cluster whose workers are our own child processes. Leaving the `with` block ends them."""
+
+    def start(self, workers: int, prepare: Callable[[], None], *imports: str) -> Any:
+        """Start the cluster, and return its client. `prepare` runs while the workers import `imports`."""
+        self._imports = ("distributed", *imports)
         self._folder = self.enter_context(TemporaryDirectory(prefix="minelab-", ignore_cleanup_errors=True))
         self._children: list[Child] = []
         self._restarts = 0
         self.callback(self._end_workers)
         for _ in range(workers):
-            self._children.append(Child(*_WORKER_IMPORTS))
+            self._children.append(Child(*self._imports))
         prepare()
 
         import dask
@@ -69,9 +71,11 @@ class OwnCluster(ExitStack):
             if (status := child.process.poll()) is not None:
                 self._restarts += 1
                 if self._restarts > _MOST_RESTARTS * len(self._children):
-                    raise MinelabError(f"the workers keep dying before they play (exit status {status})")
+                    raise MinelabError(
+                        f"the workers keep dying before they finish a task (exit status {status})"
+                    )
                 child.end()
-                self._children[index] = Child(*_WORKER_IMPORTS)
+                self._children[index] = Child(*self._imports)
                 self._children[index].call(_work, self._address, self._security, self._folder)
 
     def _end_workers(self) -> None:
