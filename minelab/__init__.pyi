@@ -57,7 +57,7 @@ from .live.browser import Browser as Browser
 from .noguess.grading import grade as grade
 from .playing.fast import play as play
 from .playing.session import Session as Session
-from .reviews.judging import review as review
+from .reviews.move_risks import review as review
 from .reviews.result import Review as Review
 from .solver.constraints import Constraints as Constraints
 from .solver.constraints import constraints as constraints

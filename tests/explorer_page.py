@@ -55,7 +55,7 @@ class Page:
     def __init__(self, *source, **options):
         self.explorer = ml.explore(*source, **options)
         self.explorer.send = self.receive
-        self.cells, self.messages, self.coat, self.scene = {}, [], None, None
+        self.cells, self.messages, self.raster, self.scene = {}, [], None, None
 
     def receive(self, message, buffers):
         self.messages.append(message)
@@ -66,10 +66,10 @@ class Page:
             self.changed = int((data[:split] != 255).sum())
             for (left, top), tile in zip(message["tiles"], data[:split].reshape(-1, 64, 64), strict=True):
                 self.cells |= {(left + x, top + y): tile[y, x] for y, x in np.argwhere(tile != 255).tolist()}
-            self.coat = data[split:].reshape(message["region"][:1:-1]) if message["hasCoat"] else None
+            self.raster = data[split:].reshape(message["region"][:1:-1]) if message["hasRaster"] else None
 
     def ask(self, kind, buffers=(), **request):
-        self.explorer._hear(None, {"kind": kind, "asker": "page", **request}, buffers)
+        self.explorer._on_request(None, {"kind": kind, "asker": "page", **request}, buffers)
         return next(message for message in reversed(self.messages) if message.get("asker"))
 
     def glance(self, position=None, layers=(), view=(0, 0, 30, 16), follows=False, **more):

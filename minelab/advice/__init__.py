@@ -1,6 +1,6 @@
-"""What to do in a position, and why, in a person's words.
+"""Advice on what to do in a position, and why, in plain words.
 
-`advise(board)` gives an `Advice` at once. Its `with_chances()` is the slow step, which adds the chances to win.
+`advise(board)` returns an `Advice` at once. Its method `with_chances()` is slower, and adds the chances to win.
 """
 
 from minelab.advice.advising import advise

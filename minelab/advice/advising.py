@@ -7,7 +7,7 @@ import numpy as np
 
 from minelab.advice import reasons
 from minelab.advice.candidate import Candidate
-from minelab.advice.dead_ends import Surroundings
+from minelab.advice.fifty_fifties import Surroundings
 from minelab.advice.result import ASSUMED_DENSITY, Advice
 from minelab.advice.seen import Position, Seen
 from minelab.cells import as_cells, in_reading_order

@@ -1,4 +1,4 @@
-"""A move that is worth a look."""
+"""A move that the advice considers."""
 
 from typing import NamedTuple
 
@@ -6,11 +6,20 @@ from minelab.cells import Cell
 
 
 class Candidate(NamedTuple):
-    """A cell to open, and what is known of it. None stands for a figure that was not worked out."""
+    """A cell to open, and what is known of it. A figure that was not computed is None.
+
+    Attributes:
+        cell: The cell, as (x, y).
+        risk: The chance that the cell is a mine.
+        progress: If the cell is safe, the chance that its number proves another cell safe.
+        win: The chance to win the game by opening this cell now.
+        low: The lower end of the 95% interval of `win`. It equals `win` where that is exact.
+        high: The upper end of that interval.
+    """
 
     cell: Cell
-    risk: float  # the chance that it is a mine
-    progress: float | None = None  # if it is safe, the chance that its number proves another cell safe
-    win: float | None = None  # the chance to win the game by opening it now
-    low: float | None = None  # with `high`, the 95% interval of `win`; both equal it where it is exact
+    risk: float
+    progress: float | None = None
+    win: float | None = None
+    low: float | None = None
     high: float | None = None

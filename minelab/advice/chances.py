@@ -1,4 +1,4 @@
-"""The slow step: the chance to win after each candidate."""
+"""The slow step of the advice, which computes the chance to win after each candidate."""
 
 from collections.abc import Sequence
 from math import isnan
@@ -11,24 +11,26 @@ from minelab.chances.win_chance import WinChance, win_chance
 from minelab.core.board import Board
 
 _LEAST_GAIN = 0.001
-# Several candidates have a try at beating the move, so one must clear its 95% margin with room to spare.
+# Several candidates are compared with the move, so one could pass a plain 95% test by luck. The margin is widened to
+# allow for that.
 _MARGINS = 1.35
 
 
-class Weighed(NamedTuple):
+class WinChances(NamedTuple):
     chance: WinChance
     candidates: tuple[Candidate, ...]
     better: Candidate | None
 
 
-def weighed(
+def win_chances(
     board: Board,
     candidates: Sequence[Candidate],
     games: int,
     seed: int,
     progress: Progress,
     cancel: Event | None,
-) -> Weighed:
+) -> WinChances:
+    """Add each candidate's chance to win, and find whether any wins clearly more often than the first."""
     cells = [candidate.cell for candidate in candidates]
     chance = win_chance(board, seed, games=games, cells=cells, progress=progress, cancel=cancel)
     table = chance.candidates.to_dict("records")
@@ -48,4 +50,4 @@ def weighed(
 
     better = max(filter(is_better, others), key=lambda other: other.win or 0.0, default=None)
     kept = [other for other in others if other.cell in cells or other is better]
-    return Weighed(chance, (move, *kept), better)
+    return WinChances(chance, (move, *kept), better)

@@ -1,4 +1,4 @@
-"""Opens a position with all that its file says: a picture's doubts and cut sides, and a game's loss."""
+"""Opens a position and keeps what `load` drops: a picture's unclear cells and cut sides, and a game's loss."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ def read_position(
     box: Any = None,
     symbols: dict[str, str] | None = None,
 ) -> Seen:
-    """As `load`, of a path, text or link. `box` is the part of a screenshot to read."""
+    """Read a path, text or link as `load` does. `box` is the part of a screenshot to read."""
     total = Total(mines, density)
     with naming(given):
         source, known = identified(given, format, bool(symbols))

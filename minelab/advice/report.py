@@ -1,4 +1,4 @@
-"""Advice as plain text: what was read, the board with its axes, and the candidates."""
+"""Writes advice as plain text for `minelab analyse`: what was read, the board with its axes, and the candidates."""
 
 from minelab.advice.result import Advice
 from minelab.advice.seen import Seen
@@ -22,7 +22,7 @@ _LEGEND = {
 
 
 def reading(seen: Seen) -> list[str]:
-    """Its size and total, and what a picture left open."""
+    """Return lines that give the board's size and mine total, and say what a screenshot left unclear."""
     board, capture, region = seen.board, seen.capture, seen.region
     size = f"{counted(region.width, 'column')} by {counted(region.height, 'row')}"
     if board.endless:
@@ -45,7 +45,10 @@ def reading(seen: Seen) -> list[str]:
 
 
 def grid(seen: Seen, advice: Advice | None = None, around: Cell | None = None) -> list[str]:
-    """The board, with the answer on its hidden cells, and a legend. Of a large one, the part around the move."""
+    """Return the lines of the board with the advice marked on it, and a legend.
+
+    Of a large board, only the part around the move, or around the cell `around`, is shown.
+    """
     marks = dict.fromkeys(seen.doubts, "?")
     region = seen.region
     if advice and advice.move:
@@ -54,7 +57,7 @@ def grid(seen: Seen, advice: Advice | None = None, around: Cell | None = None) -
         marks.setdefault(advice.move.cell, "G")
         around = around or advice.move.cell
     if seen.board.endless and not seen.frame:
-        region = region.grown(1)  # its numbers count these cells too
+        region = region.grown(1)  # The clues on the edge count these cells too.
     shown = _part(region, around or region[:2])
     xs, ys = range(shown.x, shown.right), range(shown.y, shown.bottom)
     rows = [" ".join(marks.get((x, y)) or seen.board[x, y] for x in xs) for y in ys]
@@ -80,7 +83,7 @@ def _part(region: Region, centre: Cell) -> Region:
 
 
 def table(advice: Advice) -> list[str]:
-    """The guess and its rivals. A column that holds nothing is left out."""
+    """Return the lines of a table of the guess and the other candidates. Empty columns are left out."""
     is_exact = bool(advice.chance and advice.chance.exact)
     rows = [["cell", "risk", "if safe, proves another", "wins", ""]]
     for each in advice.candidates:

@@ -1,4 +1,4 @@
-"""Advice: the answer, as figures and in words."""
+"""The result of `advise`, as figures and in words."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from minelab.chances.play_outs import Progress
     from minelab.chances.win_chance import WinChance
 
-ASSUMED_DENSITY = 0.2  # with no total; about that of Expert
+ASSUMED_DENSITY = 0.2  # This is assumed when the total is unknown. It is close to Expert's density.
 _MOST_LISTED = 40
 
 State = Literal["safe", "guess", "untouched", "won", "lost", "unseen"]
@@ -23,10 +23,25 @@ State = Literal["safe", "guess", "untouched", "won", "lost", "unseen"]
 
 @dataclass(frozen=True, repr=False)
 class Advice(Drawable):
-    """What `advise` found. `headline`, `reason`, `outlook`, `remarks` and `caveats` say it in words.
+    """What to do in a position, and why. `advise` returns one. It prints as text, and draws itself in a notebook.
 
-    `state` is "safe" if a cell is, "guess", "untouched" before a protected first click, "won", "lost", or
-    "unseen" if only cells that a picture lacks or doubts are left. In the last three there is no `move`.
+    `headline`, `reason`, `outlook`, `remarks` and `caveats` give the advice in words.
+
+    Attributes:
+        seen: The board, with the cells that its screenshot doubts or cuts off.
+        state: "safe" if some cell is proved safe, "guess" if none is, or "untouched" before a protected first
+            click. There is no `move` in the other states: "won", "lost", and "unseen", in which the only cells left
+            are those that a screenshot doubts or cuts off.
+        safe: The hidden or flagged cells that are proved safe.
+        mines: The hidden or flagged cells that are proved to be mines.
+        safe_unseen: Cells that are proved safe but were not read, so they may be open already.
+        is_exact: False if the board was too hard to count. Risks are then estimates, and proofs may be missing.
+        candidates: The move, followed by the other good guesses if it is a guess.
+        reason: Why the move was chosen.
+        fifty_fifties: The groups of cells that no number outside the group can ever settle.
+        dead: The undecided cells that can show only one number, so that opening one tells nothing new.
+        chance: The position's chance to win. `with_chances` sets it.
+        better: A candidate that clearly wins more often than the move, or None. `with_chances` sets it.
 
     >>> advice = ml.advise(ml.Board.from_text("1.\\n1.", mines=1))
     >>> advice.state, advice.fifty_fifties, advice.with_chances().move.win
@@ -35,26 +50,31 @@ class Advice(Drawable):
 
     _view = "advice:advice"
 
-    seen: Seen  # the board, with the `doubts` and the `frame` of its picture
+    seen: Seen
     state: State
-    safe: frozenset[Cell] = frozenset()  # hidden or flagged cells that are proved safe
-    mines: frozenset[Cell] = frozenset()  # and proved mines
-    safe_unseen: frozenset[Cell] = frozenset()  # safe too, but doubted or cut off, so perhaps open already
-    is_exact: bool = True  # if not, the board was too hard: risks are estimates, and proofs may be missing
-    candidates: tuple[Candidate, ...] = ()  # the move, then its rivals if it is a guess
-    reason: str = ""  # why the move was chosen, in whole sentences
-    fifty_fifties: tuple[tuple[Cell, ...], ...] = ()  # the cells of each that nothing outside it can settle
-    dead: frozenset[Cell] = frozenset()  # undecided cells that can show only one number
-    chance: "WinChance | None" = None  # after `with_chances`
-    better: Candidate | None = None  # after `with_chances`: a candidate that clearly wins more than the move
+    safe: frozenset[Cell] = frozenset()
+    mines: frozenset[Cell] = frozenset()
+    safe_unseen: frozenset[Cell] = frozenset()
+    is_exact: bool = True
+    candidates: tuple[Candidate, ...] = ()
+    reason: str = ""
+    fifty_fifties: tuple[tuple[Cell, ...], ...] = ()
+    dead: frozenset[Cell] = frozenset()
+    chance: "WinChance | None" = None
+    better: Candidate | None = None
 
     @property
     def board(self) -> Board:
+        """The position that the advice is about."""
         return self.seen.board
 
     @property
     def move(self) -> Candidate | None:
-        """What `best` opens. Where that cannot be seen, or there is no total, the safest cell that can."""
+        """The cell to open, or None if there is none.
+
+        It is the choice of the strategy `best`. If that cell was not read, or the board has no mine total, it is
+        the safest cell that was read.
+        """
         return self.candidates[0] if self.candidates else None
 
     @property
@@ -69,27 +89,37 @@ class Advice(Drawable):
         return frozenset(flags) - self.mines - self.safe
 
     @property
-    def can_weigh(self) -> bool:
-        """Whether `with_chances` has anything to add: it needs a move, a total, and every cell read."""
+    def can_add_chances(self) -> bool:
+        """Whether `with_chances` can add anything. It needs a move, a mine total, and every cell read."""
         return bool(self.move) and self.board.mines is not None and self.seen.is_whole and self.is_exact
 
     def with_chances(
         self, games: int = 1000, seed: int = 0, progress: "Progress" = None, cancel: Event | None = None
     ) -> "Advice":
-        """The same advice with `chance`, `better` and each candidate's `win`, by `win_chance`. It takes seconds.
+        """Return the same advice with the chances to win added. This can take seconds.
 
-        `progress(done, total)` is called, on this thread, as games are played; an exact search calls nothing.
-        Set `cancel` from any thread, and this raises `concurrent.futures.CancelledError` within moments.
+        It sets `chance`, `better` and each candidate's `win`, by calling `win_chance`.
+
+        Args:
+            games: How many games to play when the position is too large for an exact search.
+            seed: The same seed gives the same estimate.
+            progress: A function that is called as `progress(done, total)`, on this thread, as games are played.
+            cancel: An event that any thread may set to stop the work.
+
+        Raises:
+            concurrent.futures.CancelledError: `cancel` was set.
         """
-        from minelab.advice.chances import weighed
+        from minelab.advice.chances import win_chances
 
-        if not self.can_weigh:
+        if not self.can_add_chances:
             return self
-        return replace(self, **weighed(self.board, self.candidates, games, seed, progress, cancel)._asdict())
+        return replace(
+            self, **win_chances(self.board, self.candidates, games, seed, progress, cancel)._asdict()
+        )
 
     @property
     def headline(self) -> str:
-        """One line: what to do."""
+        """One line that says what to do."""
         if not (move := self.move):
             return {
                 "won": "Every safe cell is open: the game is won.",
@@ -116,13 +146,13 @@ class Advice(Drawable):
         )
 
     def in_words(self, risk: float) -> str:
-        """A risk, with no more precision than it has."""
+        """Write a risk as a percentage, rounded more coarsely where it is only an estimate."""
         is_rough = not (self.is_exact and self.seen.is_whole) or self.board.lacks_total
         return as_estimate(risk, "roughly ") if is_rough and risk else as_percent(risk)
 
     @property
     def outlook(self) -> str:
-        """The chance to win, and the better move if there is one. Empty before `with_chances`."""
+        """The chance to win in words, and the better move if there is one. It is empty before `with_chances`."""
         move, chance, better = self.move, self.chance, self.better
         if not (move and chance) or move.win is None or move.low is None or move.high is None:
             return ""
@@ -138,7 +168,7 @@ class Advice(Drawable):
 
     @property
     def remarks(self) -> list[str]:
-        """A line on the wrong flags, one on each forced 50/50, and before a guess one on the other dead cells."""
+        """Sentences about wrong flags, forced 50/50s and, before a guess, dead cells."""
         lines = []
         if wrong := self.wrong_flags:
             lines.append(
@@ -154,7 +184,7 @@ class Advice(Drawable):
 
     @property
     def caveats(self) -> list[str]:
-        """What the answer could not take into account. Its safe cells and mines hold all the same."""
+        """Sentences about what the advice could not take into account. Its safe cells and mines hold regardless."""
         lines, guessing = [], self.state in ("guess", "unseen")
         if doubts := self.seen.doubts:
             cells = counted(len(doubts), "cell")
@@ -186,7 +216,7 @@ class Advice(Drawable):
 
     @property
     def _unread(self) -> list[Cell]:
-        """Open cells whose numbers are missing, and would count a cell that is not proved a mine."""
+        """The open cells whose numbers are missing and would tell something about a hidden cell."""
         board = self.board
 
         def is_in_question(cell: Cell) -> bool:
@@ -200,6 +230,6 @@ class Advice(Drawable):
 
 
 def listed(cells: Collection[Cell], most: int = _MOST_LISTED) -> str:
-    """In reading order."""
+    """Write up to `most` cells in reading order, and count the rest."""
     more = f" and {len(cells) - most:,} more" if len(cells) > most else ""
     return " ".join(map(str, in_reading_order(cells)[:most])) + more

@@ -1,4 +1,4 @@
-"""A position as far as it can be seen."""
+"""A position together with the limits of what is known of it, such as a screenshot's unclear cells."""
 
 from dataclasses import dataclass
 
@@ -16,9 +16,10 @@ Position = Board | Game | Outcome | Capture
 
 @dataclass(frozen=True)
 class Seen:
-    """On `board`, the cells in `doubts` and those outside `frame` are hidden, though they may be anything.
+    """A position of which some cells may be unknown.
 
-    That loses clues and adds none, so whatever is proved of the other cells holds on the true board too.
+    The cells in `doubts` and those outside `frame` are hidden on `board`, although they may be anything. Hiding
+    them removes clues and adds none, so whatever is proved of the other cells also holds on the true board.
     """
 
     board: Board

@@ -1,4 +1,4 @@
-"""The `minelab` command. Commands reach the library through `ml`, so that `--help` loads nothing heavy."""
+"""The `minelab` command. Its subcommands reach the library through `ml`, so that `--help` loads nothing heavy."""
 
 import io
 import sys
@@ -25,7 +25,7 @@ from minelab.cli import (
 from minelab.cli.messages import Command
 
 app = typer.Typer(
-    help="A Minesweeper workbench.",
+    help="A Minesweeper workbench: solve positions, review games, race players and play in a browser.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -52,7 +52,9 @@ app.add_typer(bench.app, name="bench")
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Run the command with these arguments, or with those of the process."""
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # on Windows, a pipe or a file is in a legacy code page
+        # On Windows, a pipe or a file uses a legacy code page, which lacks some characters.
+        if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     app(arguments, prog_name="minelab")

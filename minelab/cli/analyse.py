@@ -1,4 +1,4 @@
-"""`minelab analyse`: the best move in a position, for a player."""
+"""`minelab analyse` tells a player the best move in a position."""
 
 import re
 import textwrap
@@ -23,16 +23,19 @@ def analyse(
     why: Annotated[
         str | None, typer.Option(metavar="X,Y", help="Explain this cell: column, then row, counted from 0.")
     ] = None,
-    picture: Annotated[Path | None, typer.Option(help="Draw the answer in this .png, .svg or .pdf.")] = None,
+    picture: Annotated[
+        Path | None, typer.Option(help="Draw the answer in this .png, .svg or .pdf file.")
+    ] = None,
     overwrite: Annotated[bool, typer.Option(help="Replace the picture if it exists.")] = False,
     games: Annotated[
         int | None,
         typer.Option(
-            min=0, help="Games to play for a guess's chance to win; 0 skips it. Default: up to 1,000."
+            min=0,
+            help="How many games to play to estimate a guess's chance to win; 0 skips that. Default: up to 1,000.",
         ),
     ] = None,
     effort: Annotated[
-        float, typer.Option(min=0, help="About the most seconds that go into choosing a guess.")
+        float, typer.Option(min=0, help="Spend up to about this many seconds on choosing a guess.")
     ] = 1,
     box: Annotated[
         str | None,
@@ -42,7 +45,13 @@ def analyse(
     format: Format = None,
     symbols: Symbols = None,
 ) -> None:
-    """Say what to open next, and why."""
+    """Say which cell to open next, and why.
+
+    The command prints the board as it was read, with the safe cells marked. If no cell is safe, it names the best
+    guess, its risk, and the chance to win after it.
+
+    For example: minelab analyse screenshot.png --mines 99
+    """
     from minelab.advice import report
     from minelab.advice.reading import read_position
     from minelab.cli.plots import check_output, check_plot, save_plot
@@ -117,7 +126,7 @@ def _numbers(text: str | None, option: str, example: str) -> tuple[int, ...] | N
 
 
 def _print_paragraph(*lines: str, bold: bool = False) -> None:
-    """A paragraph. No line breaks within a cell's brackets."""
+    """Print wrapped text. A line never breaks inside a cell's coordinates."""
     joined = (re.sub(r"(\(-?\d+,) ", "\\1\0", line) for line in lines if line)
     wrapped = [textwrap.fill(line, _WIDTH, subsequent_indent="  ").replace("\0", " ") for line in joined]
     _print_lines(

@@ -1,4 +1,4 @@
-"""`minelab bench`: measurements."""
+"""`minelab bench` runs tournaments and measures minelab's speed."""
 
 from typing import Annotated
 
@@ -9,7 +9,8 @@ from minelab.cli.live import Switches, parse_switches
 from minelab.cli.messages import Command
 
 app = typer.Typer(
-    help="Run a tournament, or measure minelab.\n\nFor example: minelab bench expert -s best -s safest --out runs/a",
+    help="Race players on the same games, or measure minelab's speed.\n\n"
+    "For example: minelab bench expert -s best -s safest --out runs/a",
     no_args_is_help=True,
     cls=bench_run.RunsByDefault,
 )
@@ -18,32 +19,40 @@ app.command(cls=Command)(bench_run.show)
 
 
 @app.command(cls=Command)
-def speed(repeats: Annotated[int, typer.Option(min=1, help="Times to repeat each measurement.")] = 5) -> None:
-    """Time the solver beside ms_toollib, on the reference positions."""
+def speed(
+    repeats: Annotated[int, typer.Option(min=1, help="How many times to repeat each measurement.")] = 5,
+) -> None:
+    """Time the solver and the library ms_toollib on the reference positions."""
     from minelab.timings.speed import measure_speed
 
     print(measure_speed(repeats=repeats).to_string(index=False, float_format="{:.4g}".format))
 
 
 @app.command(cls=Command)
-def dataset(positions: Annotated[int, typer.Option(min=1, help="Expert positions.")] = 1_000_000) -> None:
-    """Time a data set on all cores, in memory and stored."""
+def dataset(
+    positions: Annotated[int, typer.Option(min=1, help="How many Expert positions to make.")] = 1_000_000,
+) -> None:
+    """Time the making of a data set on all cores, in memory and on disk."""
     from minelab.timings.speed import measure_dataset
 
     print(measure_dataset(positions).to_string(index=False, float_format="{:.1f}".format))
 
 
 @app.command(cls=Command)
-def samples(count: Annotated[int, typer.Option(min=1, help="Layouts in a batch.")] = 10_000) -> None:
-    """Time sampled layouts beside ms_toollib, and compare them with the exact probabilities."""
+def samples(
+    count: Annotated[int, typer.Option(min=1, help="How many layouts to draw in a batch.")] = 10_000,
+) -> None:
+    """Time the sampling of layouts against ms_toollib, and check the samples against the exact probabilities."""
     from minelab.timings.sample_speed import measure_samples
 
     print(measure_samples(count).to_string(index=False, float_format="{:.4g}".format))
 
 
 @app.command(cls=Command)
-def games(count: Annotated[int, typer.Option(min=1, help="Expert games for each strategy.")] = 2000) -> None:
-    """Time whole games beside ms_toollib."""
+def games(
+    count: Annotated[int, typer.Option(min=1, help="How many Expert games each strategy plays.")] = 2000,
+) -> None:
+    """Time whole games against ms_toollib."""
     from minelab.timings.game_speed import measure_games
 
     print(measure_games(count).to_string(index=False, float_format="{:.4g}".format))
@@ -51,20 +60,26 @@ def games(count: Annotated[int, typer.Option(min=1, help="Expert games for each 
 
 @app.command(cls=Command)
 def effort(
-    effort: Annotated[float, typer.Option(min=0, help="That of best.")] = 4,
-    positions: Annotated[int, typer.Option(min=1, help="Expert guesses.")] = 500,
-    games: Annotated[int, typer.Option(min=1, help="Games that judge each changed guess.")] = 1000,
-    seed: Annotated[int, typer.Option(min=0, help="Chooses the positions.")] = 0,
+    effort: Annotated[
+        float, typer.Option(min=0, help="The effort to give to best: about the most seconds per guess.")
+    ] = 4,
+    positions: Annotated[int, typer.Option(min=1, help="How many Expert guesses to test.")] = 500,
+    games: Annotated[
+        int, typer.Option(min=1, help="How many games to play to judge each guess that changes.")
+    ] = 1000,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same positions.")] = 0,
 ) -> None:
-    """Measure what best gains a guess by an effort."""
+    """Measure how much the strategy best gains, per guess, from extra thinking time."""
     from minelab.timings.effort import measure_effort
 
     print(measure_effort(effort, positions, games, seed).to_string(float_format="{:.3g}".format))
 
 
 @app.command(cls=Command)
-def generate(count: Annotated[int, typer.Option(min=1, help="Boards of each kind.")] = 300) -> None:
-    """Time no-guess boards beside ms_toollib's, and compare their 3BV with that of ordinary boards."""
+def generate(
+    count: Annotated[int, typer.Option(min=1, help="How many boards of each kind to make.")] = 300,
+) -> None:
+    """Time no-guess boards against ms_toollib, and compare their 3BV (fewest clicks) with ordinary boards'."""
     from minelab.timings.no_guess_speed import measure_no_guess
 
     print(measure_no_guess(count).to_string(index=False, float_format="{:.4g}".format, na_rep=""))
@@ -72,9 +87,9 @@ def generate(count: Annotated[int, typer.Option(min=1, help="Boards of each kind
 
 @app.command(cls=Command)
 def growth(
-    score: Annotated[int, typer.Option(min=100, help="The longest game's score.")] = 2_500_000,
+    score: Annotated[int, typer.Option(min=100, help="Play the longest game to this score.")] = 2_500_000,
 ) -> None:
-    """Time an endless game as it grows tenfold."""
+    """Check that an endless game keeps its speed as it grows tenfold."""
     from minelab.timings.game_speed import measure_growth
 
     print(measure_growth(score).to_string(index=False, float_format="{:.1f}".format))
@@ -82,18 +97,18 @@ def growth(
 
 @app.command(cls=Command)
 def environment(
-    games: Annotated[int, typer.Option(min=1, help="Games in the vector environment.")] = 1024,
+    games: Annotated[int, typer.Option(min=1, help="How many games the vector environment holds.")] = 1024,
     seconds: Annotated[float, typer.Option(min=0.01, help="CPU seconds for each measurement.")] = 3.0,
 ) -> None:
-    """Time the Gymnasium environments beside Jumanji's."""
+    """Time the Gymnasium environments against Jumanji's."""
     from minelab.timings.environment_speed import measure_environment
 
     print(measure_environment(games, seconds).to_string(index=False, float_format="{:.3g}".format))
 
 
 @app.command(cls=Command)
-def width(seed: Annotated[int, typer.Option(help="Chooses the inputs.")] = 0) -> None:
-    """Time the public calls and commands, on small and large inputs, beside the kernels that they need."""
+def width(seed: Annotated[int, typer.Option(help="The same seed gives the same inputs.")] = 0) -> None:
+    """Time each public call and command, on small and large inputs."""
     from minelab.timings.api_latency import measure_api_latency
 
     print(
@@ -104,7 +119,7 @@ def width(seed: Annotated[int, typer.Option(help="Chooses the inputs.")] = 0) ->
 @app.command(cls=Command)
 def live(
     score: Annotated[int, typer.Option(min=1, help="Play to this score.")] = 20_000,
-    seed: Annotated[int, typer.Option(help="Chooses the layout.")] = 1,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same mines.")] = 1,
     strategy: Annotated[str | None, typer.Option(help="How to guess. Default: the Session's.")] = None,
     switch: Switches = None,
 ) -> None:

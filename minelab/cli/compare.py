@@ -1,4 +1,4 @@
-"""`minelab compare`: the solver's methods on the same boards."""
+"""`minelab compare` runs the solver's methods on the same boards."""
 
 import os
 from pathlib import Path
@@ -24,7 +24,10 @@ def compare(
         ),
     ] = None,
     method: Annotated[
-        list[str] | None, typer.Option(help="reduction, subset, sat or count; repeat it. Default: all.")
+        list[str] | None,
+        typer.Option(
+            help="A method to run: reduction, subset, sat or count. Repeat it for each. Default: all."
+        ),
     ] = None,
     mines: Mines = None,
     density: Density = None,
@@ -34,23 +37,39 @@ def compare(
     games: Annotated[
         int | None,
         typer.Option(
-            min=1, help=f"Of each size with --grade (default: {_GAMES}), or of each file of layouts."
+            min=1,
+            help=f"How many games to take of each size with --grade (default: {_GAMES}), or of each file of layouts.",
         ),
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="With --grade: chooses the games. Default: 0.")] = None,
-    bypass: Annotated[bool, typer.Option(help="Also show what each bypass threshold saves.")] = False,
+    seed: Annotated[
+        int | None, typer.Option(help="With --grade: the same seed gives the same games. Default: 0.")
+    ] = None,
+    bypass: Annotated[
+        bool,
+        typer.Option(
+            help="Also show the time saved by skipping the full solver when single clues prove enough."
+        ),
+    ] = False,
     mistakes: Annotated[
         bool, typer.Option(help="Also list the boards on which a method missed a cell.")
     ] = False,
     plot: Annotated[
-        Path | None, typer.Option(help="Draw time against component size in this .png, .svg or .pdf file.")
+        Path | None,
+        typer.Option(
+            help="Draw each method's time against the size of the problem, in this .png, .svg or .pdf file."
+        ),
     ] = None,
     board: Annotated[
-        int | None, typer.Option(help="With --plot: draw what was missed on this board.")
+        int | None, typer.Option(help="With --plot: draw what was missed on the board with this number.")
     ] = None,
     overwrite: OverwritePlot = False,
 ) -> None:
-    """Compare the solver's methods on the same boards."""
+    """Compare the solver's methods on the same boards.
+
+    The command prints how many safe cells and mines each method proves, how many it misses, and how long it takes.
+
+    For example: minelab compare --method reduction --method sat
+    """
     check_plot(plot)
     check_output(plot, overwrite)
     if board is not None and not plot:
@@ -105,7 +124,7 @@ def _opened(
             return ml.data.positions(source)
         if os.path.isdir(source):
             return _replays_in(source)
-        if not set(source) & set("=:"):  # which every link and game id has
+        if not set(source) & set("=:"):  # Every link and game id holds one of these.
             names = ", ".join(ml.data.position_sets() + ml.data.recordings())
             raise ml.UsageError(f"{source!r} is neither a file nor one of {names}")
     elif not symbols and _holds_layouts(source, format):

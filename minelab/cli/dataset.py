@@ -1,4 +1,4 @@
-"""`minelab dataset`: labelled positions, in a folder."""
+"""`minelab dataset` stores labelled positions in a folder."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,17 +12,35 @@ from minelab.display import counted
 
 def dataset(
     out: Annotated[Path, typer.Option(help="Store the data set in this folder, or resume it.")],
-    board: Annotated[str, typer.Argument(help="A level, or a size such as 16x16/40.")] = "expert",
-    positions: Annotated[int, typer.Option(help="How many.")] = 100_000,
-    seed: Annotated[int, typer.Option(help="Chooses the games.")] = 0,
-    steps: Annotated[str, typer.Option(help="all, csp (reduction is stuck) or guess.")] = "all",
-    strategy: Annotated[str, typer.Option("--strategy", "-s", help="safest, best or random.")] = "safest",
-    first_click: Annotated[str, typer.Option(help="safe, opening or any.")] = "safe",
+    board: Annotated[
+        str, typer.Argument(help="beginner, intermediate, expert, or a size such as 16x16/40.")
+    ] = "expert",
+    positions: Annotated[int, typer.Option(help="How many positions to store.")] = 100_000,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
+    steps: Annotated[
+        str,
+        typer.Option(
+            help="Which positions to keep: all, csp (no single clue proves a cell) or guess (no cell is safe)."
+        ),
+    ] = "all",
+    strategy: Annotated[
+        str, typer.Option("--strategy", "-s", help="How the games guess: safest, best or random.")
+    ] = "safest",
+    first_click: Annotated[
+        str,
+        typer.Option(help="The rule for the first click: safe (never a mine), opening (always a 0) or any."),
+    ] = "safe",
     workers: Workers = None,
     scheduler: Scheduler = None,
     progress: Progress = None,
 ) -> None:
-    """Store positions from played games, with their exact chances and true layouts."""
+    """Make a data set for machine learning.
+
+    The command plays games and stores their positions. Each position comes with the exact chance of a mine in each
+    cell, and with the true layout of the mines. If it is stopped, the same command resumes it.
+
+    For example: minelab dataset expert --positions 10000 --out data/expert
+    """
     options: dict[str, Any] = {"steps": steps, "strategy": strategy, "first_click": first_click}
     with playing(scheduler, out) as client:
         data = ml.arrays.dataset(

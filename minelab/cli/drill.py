@@ -1,4 +1,4 @@
-"""`minelab drill`: practice questions in the terminal."""
+"""`minelab drill` asks practice questions in the terminal."""
 
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
@@ -12,15 +12,23 @@ if TYPE_CHECKING:
 
 
 def drill(
-    deck: Annotated[str, typer.Argument(help="mines or times.")] = "mines",
-    questions: Annotated[int, typer.Option(help="How many to ask.", min=1)] = 10,
+    deck: Annotated[str, typer.Argument(help="The subject: mines or times.")] = "mines",
+    questions: Annotated[int, typer.Option(help="How many questions to ask.", min=1)] = 10,
     hardest: Annotated[
         int | None,
-        typer.Option(help="The most clues (default 4, up to 8), or the largest factor (default 10)."),
+        typer.Option(
+            help="For mines, the most clues that an answer needs (default 4, up to 8). "
+            "For times, the largest factor (default 10)."
+        ),
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="Repeats the same questions. Default: new ones.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="The same seed gives the same questions. Default: new ones.")
+    ] = None,
 ) -> None:
-    """Practise Minesweeper or times tables. q, Ctrl-D or Ctrl-C stops early."""
+    """Practise Minesweeper patterns or times tables.
+
+    The command explains each answer. To stop early, type q, or press Ctrl-D or Ctrl-C.
+    """
     from minelab.drills import Quiz
 
     quiz = Quiz(deck, hardest, seed)
@@ -35,7 +43,7 @@ def drill(
 
 
 def _take_answer(quiz: "Quiz") -> bool:
-    """False if the player quits."""
+    """Read replies until one is valid, and mark it. Return False if the player quits."""
     while True:
         try:
             if (reply := input("> ")).strip().lower() in ("q", "quit"):

@@ -1,4 +1,4 @@
-"""`minelab fit`: the numbers that `best` and the reader of screenshots use."""
+"""`minelab fit` trains the networks of the strategy `best` and of the screenshot reader."""
 
 from enum import StrEnum
 from importlib.util import find_spec
@@ -22,21 +22,27 @@ _LAST_WRITTEN = {Kind.WALLED: "walled-deep.json", Kind.ENDLESS: "endless-*.json"
 
 
 def fit(
-    kind: Kind,
-    folder: Annotated[Path, typer.Argument(help="Gets the fitted files, and the games so far.")],
+    kind: Annotated[Kind, typer.Argument(help="Which network to train.")],
+    folder: Annotated[
+        Path, typer.Argument(help="The folder for the trained weights and the work in progress.")
+    ],
     scale: Annotated[
-        float, typer.Option(min=0.001, help="Use this share of the usual games or skins.")
+        float, typer.Option(min=0.001, help="Use this share of the usual amount of training data.")
     ] = 1.0,
     overwrite: Annotated[bool, typer.Option(help="Replace the files of a finished fit.")] = False,
 ) -> None:
-    """Fit the numbers of the strategy best by self-play, or those of the screenshot reader on drawn skins."""
+    """Train one of minelab's own networks again.
+
+    'walled' and 'endless' train the strategy best by self-play. 'skins' trains the screenshot reader on generated
+    pictures. The command needs JAX and Optax. It writes only to the folder, and the same command resumes it.
+    """
     for fitted in folder.glob(_LAST_WRITTEN[kind]):
         check_output(fitted, overwrite)
     if not (find_spec("jax") and find_spec("optax")):
         raise UsageError("fitting needs JAX and Optax: pip install jax optax, or minelab's extra 'fit'")
     from minelab.core.interrupts import held
 
-    with held:  # importing JAX can swallow a stop
+    with held:  # Importing JAX can swallow a Ctrl-C.
         from minelab.fitting import recipes
 
     if kind is Kind.SKINS:

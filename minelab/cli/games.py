@@ -1,4 +1,4 @@
-"""What `minelab play` and `minelab live` share."""
+"""The options and the output that `minelab play` and `minelab live` share."""
 
 from pathlib import Path
 from typing import Annotated, Any

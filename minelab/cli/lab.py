@@ -1,4 +1,4 @@
-"""`minelab lab`: JupyterLab on the notebooks."""
+"""`minelab lab` starts JupyterLab on the notebooks."""
 
 import os
 import secrets
@@ -16,12 +16,20 @@ _NEWS = "@jupyterlab/apputils-extension:announcements"
 
 def lab(
     folder: Annotated[
-        Path | None, typer.Argument(exists=True, file_okay=False, help="Default: minelab's notebooks.")
+        Path | None,
+        typer.Argument(
+            exists=True, file_okay=False, help="The folder to open. Default: minelab's notebooks."
+        ),
     ] = None,
-    port: Annotated[int, typer.Option(min=1, max=65535, help="If it is taken, another is used.")] = 8888,
+    port: Annotated[
+        int, typer.Option(min=1, max=65535, help="The server's port. If it is taken, another is used.")
+    ] = 8888,
     browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
 ) -> None:
-    """Start JupyterLab on the notebooks, on loopback. The kernels are compiled meanwhile."""
+    """Open minelab's notebooks in JupyterLab.
+
+    Only this computer can reach the server. While it runs, minelab compiles its solver in the background.
+    """
     from jupyterlab.labapp import LabApp
 
     from minelab.jobs.child import Child
@@ -35,13 +43,14 @@ def lab(
             f"--port={port}",
             f"--ServerApp.root_dir={root}",
             f"--FileContentsManager.preferred_dir={root if folder else root / 'notebooks'}",
-            f"--IdentityProvider.token={secrets.token_hex(24)}",  # even if Jupyter's configuration has none
+            # A token is required even if Jupyter's configuration sets none.
+            f"--IdentityProvider.token={secrets.token_hex(24)}",
             "--LabApp.news_url=None",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             *([] if browser else ["--no-browser"]),
         ]
     )
-    server.identity_provider.token_generated = True  # or the printed address would leave it out
+    server.identity_provider.token_generated = True  # Without this, the printed address would lack the token.
     server.web_app.settings["page_config_hook"] = _without_news
     # Its guard ends it with the server, and a notebook that needs a kernel meanwhile waits only for that one.
     compiler = Child()
@@ -61,5 +70,5 @@ def _compile(tell: object) -> None:
 
 
 def _without_news(_handler: Any, page: dict[str, Any]) -> dict[str, Any]:
-    """The page offers news even when the server has none."""
+    """Turn off JupyterLab's offer of news, which the page makes even when the server has none."""
     return page | {"disabledExtensions": [*page.get("disabledExtensions", ()), _NEWS]}

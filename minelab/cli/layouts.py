@@ -1,4 +1,4 @@
-"""`minelab layouts`: games that were played, as a file that `minelab bench` plays again."""
+"""`minelab layouts` saves played games as a file that `minelab bench` plays again."""
 
 from pathlib import Path
 from typing import Annotated
@@ -13,8 +13,13 @@ def layouts(
         list[str], typer.Argument(help="Replays, folders of them, won recordings or layouts.")
     ],
     out: Annotated[Path, typer.Option(help="The CSV file to write.")],
-    overwrite: Annotated[bool, typer.Option(help="Replace it if it exists.")] = False,
+    overwrite: Annotated[bool, typer.Option(help="Replace the file if it exists.")] = False,
 ) -> None:
-    """Save games' layouts and first clicks, to play them again."""
+    """Save the mines and first clicks of played games.
+
+    'minelab bench' takes the CSV file as its board, so that strategies play the same games as you did.
+
+    For example: minelab layouts my-replays --out mine.csv
+    """
     ml.save(sources, out, "layouts", overwrite)
     print(f"Saved {out}, which minelab bench takes as its board.")

@@ -1,4 +1,4 @@
-"""`minelab live`: the solver plays in a browser."""
+"""`minelab live` lets the solver play in a browser."""
 
 from typing import Annotated, Any
 
@@ -9,31 +9,52 @@ from minelab.cli.games import ENDLESS_GOAL, Overwrite, Record, check_record, pri
 from minelab.cli.players import OnePlayer, player_from
 
 Switches = Annotated[
-    list[str] | None, typer.Option(help="A switch of the practice page, such as tiles=dropped; repeat it.")
+    list[str] | None,
+    typer.Option(help="An option of the practice page, such as tiles=dropped. Repeat it for each."),
 ]
 
 
 def live(
     site: Annotated[
         str,
-        typer.Argument(help="Any page's address, or practice, 1000mines or minesweeper-for-web."),
+        typer.Argument(
+            help="The address of any page, or one of practice, 1000mines and minesweeper-for-web."
+        ),
     ] = "practice",
-    seed: Annotated[int | None, typer.Option(help="Practice: chooses the layout.")] = None,
-    lives: Annotated[int | None, typer.Option(help="Practice: 0 for unlimited. Default: 3.", min=0)] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="On the practice page: the same seed gives the same mines.")
+    ] = None,
+    lives: Annotated[
+        int | None,
+        typer.Option(help="On the practice page: the lives, or 0 for unlimited. Default: 3.", min=0),
+    ] = None,
     switch: Switches = None,
-    density: Annotated[float | None, typer.Option(help="Default: 0.31, the impossible mode's.")] = None,
-    mode: Annotated[str | None, typer.Option(help="1000mines: default impossible.")] = None,
-    url: Annotated[str | None, typer.Option(help="The page's address.")] = None,
-    mines: Annotated[int | None, typer.Option(help="Any page: the total. Default: its counter's.")] = None,
+    density: Annotated[
+        float | None,
+        typer.Option(help="On an endless board: the share of cells that are mines. Default: 0.31."),
+    ] = None,
+    mode: Annotated[
+        str | None, typer.Option(help="On 1000mines: the game's mode. Default: impossible.")
+    ] = None,
+    url: Annotated[str | None, typer.Option(help="Load the site from this address.")] = None,
+    mines: Annotated[
+        int | None, typer.Option(help="On any other page: the mine total. Default: read from its counter.")
+    ] = None,
     box: Annotated[
         tuple[int, int, int, int] | None,
-        typer.Option(metavar="LEFT TOP RIGHT BOTTOM", help="Any page: where the cells lie, in pixels."),
+        typer.Option(
+            metavar="LEFT TOP RIGHT BOTTOM", help="On any other page: where the cells lie, in pixels."
+        ),
     ] = None,
     size: Annotated[
-        tuple[int, int] | None, typer.Option(metavar="COLUMNS ROWS", help="Any page: the cells in --box.")
+        tuple[int, int] | None,
+        typer.Option(metavar="COLUMNS ROWS", help="On any other page: how many cells --box holds."),
     ] = None,
     headless: Annotated[
-        bool | None, typer.Option("--headless/--window", help="Default: a window if there is a display.")
+        bool | None,
+        typer.Option(
+            "--headless/--window", help="Hide or show the browser. Default: show it if there is a display."
+        ),
     ] = None,
     steps: Annotated[int | None, typer.Option(min=0, help="Stop after this many steps.")] = None,
     max_score: Annotated[
@@ -42,10 +63,18 @@ def live(
     ] = None,
     strategy: OnePlayer = "best",
     record: Record = None,
-    captures: Annotated[bool, typer.Option(help="Keep the captures beside the recording.")] = False,
+    captures: Annotated[
+        bool, typer.Option(help="Save each step's screenshots beside the recording.")
+    ] = False,
     overwrite: Overwrite = False,
 ) -> None:
-    """Play one game in a browser, and print its last board."""
+    """Play one game in a browser, and print its last board.
+
+    By default the solver plays minelab's own practice page, which needs no network. Give an address to play the
+    Minesweeper on any other page.
+
+    For example: minelab live practice --max-score 500
+    """
     player = player_from(strategy)
     check_record(record, overwrite)
     if captures and not record:
@@ -69,6 +98,7 @@ def live(
 
 
 def parse_switches(texts: list[str] | None) -> dict[str, Any]:
+    """Return the practice page's options that the `--switch` options give."""
     from minelab.live.sites.practice import SWITCHES
 
     switches = {}

@@ -1,4 +1,4 @@
-"""`minelab play`: the solver plays one simulated game."""
+"""`minelab play` lets the solver play one simulated game."""
 
 from typing import Annotated, Any
 
@@ -13,12 +13,21 @@ def play(
     game: Annotated[
         str, typer.Argument(help="beginner, intermediate, expert, endless, or a size such as 50x50/500.")
     ] = "expert",
-    seed: Annotated[int, typer.Option(help="Chooses the layout.")] = 0,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same mines.")] = 0,
     first_click: Annotated[
-        str | None, typer.Option(help="Walled: safe (the default), opening or any.")
+        str | None,
+        typer.Option(
+            help="The first click on a walled board: safe (never a mine; the default), opening (always a 0) or any."
+        ),
     ] = None,
-    density: Annotated[float | None, typer.Option(help="Endless: 0.12 to 0.38. Default: 0.31.")] = None,
-    lives: Annotated[int | None, typer.Option(help="Endless: 0 for unlimited. Default: 3.", min=0)] = None,
+    density: Annotated[
+        float | None,
+        typer.Option(help="On an endless board: the share of mines, 0.12 to 0.38. Default: 0.31."),
+    ] = None,
+    lives: Annotated[
+        int | None,
+        typer.Option(help="On an endless board: the lives, or 0 for unlimited. Default: 3.", min=0),
+    ] = None,
     max_score: Annotated[
         int | None, typer.Option(help=f"Stop at this score. Default, if endless: {ENDLESS_GOAL}.")
     ] = None,
@@ -26,7 +35,10 @@ def play(
     record: Record = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Play one simulated game, and print its last board."""
+    """Play one simulated game, and print its last board.
+
+    For example: minelab play expert --seed 1 --record game.jsonl
+    """
     player = player_from(strategy)
     host = _new_game(game.lower(), seed, first_click, density, lives)
     if host.board.endless and max_score is None:

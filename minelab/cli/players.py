@@ -1,4 +1,4 @@
-"""A player, as it is written on the command line."""
+"""Reads a player as it is written on the command line."""
 
 import ast
 import runpy
@@ -13,20 +13,21 @@ import typer
 import minelab as ml
 
 _FORMS = (
-    "A strategy's name, 'best(endgame=0)', \"Player(solver=['reduction'], strategy='random')\", "
+    "The player: best, safest or random; 'best(endgame=0)'; \"Player(solver=['reduction'], strategy='random')\"; "
     "or a function or Player of your own as FILE.py:NAME or MODULE:NAME"
 )
 _FLAGS = ("--strategy", "--player", "-s")
 OnePlayer = Annotated[str, typer.Option(*_FLAGS, help=f"{_FORMS}.")]
 Entrants = Annotated[
-    list[str] | None, typer.Option(*_FLAGS, help=f"{_FORMS}; repeat it. Default: safest and best.")
+    list[str] | None,
+    typer.Option(*_FLAGS, help=f"{_FORMS}. Repeat it for each player. Default: safest and best."),
 ]
 _DEFAULT_PLAYERS = ("safest", "best")
 _MAKERS = {"best": "Best", "player": "Player", "minimalpathfinder": "MinimalPathfinder"}
 
 
 def entrants_from(texts: list[str] | None) -> list[Any]:
-    """The players of a tournament. Each is loaded apart, so that two of them may have modules of the same name."""
+    """Return the players of a tournament. Each is loaded separately, so that two may use modules of one name."""
     from minelab.bench.players import ScopedPlayer
     from minelab.bench.workers.user_modules import ModuleScope
 
@@ -38,7 +39,7 @@ def entrants_from(texts: list[str] | None) -> list[Any]:
 
 
 def player_from(text: str) -> Any:
-    """A Player or a strategy."""
+    """Return the Player, the function or the strategy's name that a text describes."""
     maker, bracket, _ = text.partition("(")
     if bracket and maker.strip().lower() in _MAKERS:
         try:
@@ -52,7 +53,10 @@ def player_from(text: str) -> Any:
 
 
 def _value(node: ast.expr) -> Any:
-    """Nothing is run but our own constructors. A bare word is text, which spares quotes within quotes."""
+    """Evaluate an expression, and run nothing but minelab's constructors.
+
+    A bare word counts as text, so that the user needs no quotes within quotes.
+    """
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id.lower() in _MAKERS:
         if node.args:
             raise ValueError("each setting needs its name")
@@ -82,7 +86,7 @@ def _loaded(source: str, name: str) -> Any:
     is_file = source.endswith(".py")
     folder = (Path(source).parent if is_file else Path()).resolve()
     _check_no_namesake(source, folder)
-    sys.path.insert(0, str(folder))  # as Python itself would
+    sys.path.insert(0, str(folder))  # Python does the same when it runs a script.
     try:
         names = runpy.run_path(source) if is_file else vars(import_module(source))
     except Exception as error:  # noqa: BLE001 - the user's code may raise anything
@@ -94,7 +98,10 @@ def _loaded(source: str, name: str) -> Any:
 
 
 def _check_no_namesake(source: str, folder: Path) -> None:
-    """The parts of one player share their modules, so a part must not get a namesake of its own module."""
+    """Refuse a file whose folder holds a module with the name of one that is already imported.
+
+    The parts of one player share their modules, so the second part would silently get the first part's module.
+    """
     from minelab.bench.workers.user_modules import users_modules
 
     for module in users_modules():

@@ -1,4 +1,4 @@
-"""The options `--plot` and `--overwrite`."""
+"""The options `--plot` and `--overwrite`, and the checks of files that a command will write."""
 
 import io
 from pathlib import Path
@@ -20,7 +20,7 @@ def check_plot(plot: Path | None, option: str = "--plot") -> None:
 
 
 def check_output(file: Path | None, overwrite: bool) -> None:
-    """A command calls this before its work, so that a refusal wastes no time."""
+    """Refuse a file that cannot be written. A command calls this before its work, so that no work is wasted."""
     if file and file.is_dir():
         raise ml.UsageError(f"cannot write {file}: it is a folder")
     if file and file.exists() and not overwrite:

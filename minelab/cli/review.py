@@ -1,4 +1,4 @@
-"""`minelab review`: the risks that a game's player took."""
+"""`minelab review` shows the risks that a game's player took."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -20,16 +20,24 @@ def review(
     every_move: Annotated[
         bool, typer.Option("--all", help="List every move, not only the risky ones.")
     ] = False,
-    csv: Annotated[Path | None, typer.Option(help="Write the whole table to this file.")] = None,
+    csv: Annotated[Path | None, typer.Option(help="Write the whole table to this CSV file.")] = None,
     pictures: Annotated[Path | None, typer.Option(help="Draw each needless risk in this folder.")] = None,
     plot: Annotated[
         Path | None,
-        typer.Option(help="Draw a game's risks, or a folder's trend, in this .png, .svg or .pdf."),
+        typer.Option(help="Draw a game's risks, or a folder's trend, in this .png, .svg or .pdf file."),
     ] = None,
-    encoding: Annotated[str, typer.Option(help="Of a player's name, such as gbk or latin-1.")] = "utf-8",
+    encoding: Annotated[
+        str, typer.Option(help="The text encoding of the player's name, such as gbk or latin-1.")
+    ] = "utf-8",
     overwrite: Annotated[bool, typer.Option(help="Replace files that exist.")] = False,
 ) -> None:
-    """Print a game's figures and the risks taken in it, or those of many games and their trend."""
+    """Review a played game, or a folder of games.
+
+    For one game, the command prints its statistics and each risky move. A risk is needless if the player could have
+    avoided it. For a folder, the command prints a row for each game, and the trend over time.
+
+    For example: minelab review game.avf --plot risks.png
+    """
     from minelab.core.files import write_whole
     from minelab.formats.replay_folder import is_collection
     from minelab.reviews.folders import row_for_each

@@ -1,4 +1,4 @@
-"""`minelab solve`: the solver on one position."""
+"""`minelab solve` runs the solver on one position."""
 
 from dataclasses import replace
 from typing import Annotated
@@ -12,21 +12,34 @@ from minelab.cli.positions import Density, Format, Mines, Symbols, symbols_of, t
 
 def solve(
     file: Annotated[
-        str, typer.Argument(help="A position's file or link. Of a game, the last board is solved.")
+        str, typer.Argument(help="A position's file or link. For a replay, the last position is solved.")
     ],
     mines: Mines = None,
     density: Density = None,
     format: Format = None,
     symbols: Symbols = None,
-    csp: Annotated[str, typer.Option(help="sat or count.")] = "sat",
+    csp: Annotated[
+        str,
+        typer.Option(
+            help="The exact method that follows the single-clue rules: sat (a SAT solver) or count."
+        ),
+    ] = "sat",
     guess: Annotated[bool, typer.Option(help="Guess when nothing is safe.")] = True,
-    cleanup: Annotated[bool, typer.Option(help="Add cleanup clicks.")] = True,
+    cleanup: Annotated[
+        bool, typer.Option(help="Also plan clicks on the clues that new flags may complete.")
+    ] = True,
     bypass_at: Annotated[
-        int | None, typer.Option(help="Skip the CSP when reduction gives this many actions. Default: never.")
+        int | None,
+        typer.Option(help="Skip the exact method when single clues give this many actions. Default: never."),
     ] = None,
     strategy: OnePlayer = "best",
 ) -> None:
-    """Print what is certain in a position, and the plan."""
+    """Print what each solver stage proves, and the planned clicks.
+
+    This command shows how the solver works. For advice on your own game, use 'minelab analyse'.
+
+    For example: minelab solve board.txt --mines 10
+    """
     board = ml.load(file, total_of(mines), density, format, symbols_of(symbols))
     player = player_from(strategy)
     if not isinstance(player, ml.Player):

@@ -1,4 +1,4 @@
-"""`minelab sweep`: players over sizes and densities."""
+"""`minelab sweep` races players over sizes and densities."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,15 +17,22 @@ def sweep(
     ] = None,
     strategy: Entrants = None,
     sizes: Annotated[
-        list[str] | None, typer.Option("--sizes", "--size", help="In place of boards, such as 16x16,30x16.")
+        list[str] | None,
+        typer.Option("--sizes", "--size", help="Sizes to use in place of BOARDS, such as 16x16,30x16."),
     ] = None,
     densities: Annotated[
-        list[str] | None, typer.Option("--densities", "--density", help="With --sizes, such as 0.1,0.15,0.2.")
+        list[str] | None,
+        typer.Option(
+            "--densities", "--density", help="With --sizes: the shares of mines, such as 0.1,0.15,0.2."
+        ),
     ] = None,
-    games: Annotated[int, typer.Option(help="On each board.")] = 1000,
-    seed: Annotated[int, typer.Option(help="Chooses the games.")] = 0,
+    games: Annotated[int, typer.Option(help="How many games to play on each board.")] = 1000,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
     out: Annotated[Path | None, typer.Option(help="Store the sweep in this folder, or resume it.")] = None,
-    first_click: Annotated[str, typer.Option(help="safe, opening or any.")] = "safe",
+    first_click: Annotated[
+        str,
+        typer.Option(help="The rule for the first click: safe (never a mine), opening (always a 0) or any."),
+    ] = "safe",
     totals: Totals = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -33,7 +40,12 @@ def sweep(
     overwrite: OverwritePlot = False,
     progress: Progress = None,
 ) -> None:
-    """Play players on boards of several sizes and densities."""
+    """Race players on boards of several sizes and densities.
+
+    The command prints each player's win rate on each board.
+
+    For example: minelab sweep --sizes 9x9,16x16 --densities 0.12,0.16,0.2
+    """
     check_plot(plot)
     check_output(plot, overwrite)
     players = entrants_from(strategy)

@@ -6,11 +6,16 @@ import minelab as ml
 from minelab.core.files import write_whole
 
 _NAME = "minelab-notebooks"
-_COPIED = ("notebooks/*.ipynb", "docs/**/*.*", "data/README.md")  # laid out as in a checkout, for the links
+# The copies are laid out as in a checkout, so that the links between them work.
+_COPIED = ("notebooks/*.ipynb", "docs/**/*.*", "data/README.md")
 
 
 def working_folder() -> Path:
-    """A checkout is edited in place. An installed package's files are copied, to outlive an upgrade."""
+    """Return the folder that holds the notebooks, their docs and their data.
+
+    In a checkout, the user edits the notebooks in place. An installed package's notebooks are copied to the current
+    folder, so that an upgrade does not destroy the user's edits.
+    """
     source = ml.data.folder("notebooks").parent
     if source.name != "bundled":
         return source

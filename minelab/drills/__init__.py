@@ -1,4 +1,4 @@
-"""Weighted practice questions: times tables, and Minesweeper."""
+"""Practice questions on Minesweeper and on times tables. Harder questions are asked more often."""
 
 from minelab.drills.mine_deck import MineQuestionGenerator
 from minelab.drills.mine_questions import MissingClue, SafeOrMine

@@ -1,9 +1,10 @@
-// A quiz's buttons, or its field. What must not wait for the kernel happens here.
+// A quiz's buttons, or its text field. Whatever must not wait for the kernel is handled here.
 
 function render({ model, el }) {
   el.className = "minelab-quiz";
   el.tabIndex = -1;
-  el.dataset.lmSuppressShortcuts = "true"; // or a digit would turn the notebook's cell into a heading
+  // Without this, typing a digit would turn the notebook's cell into a heading.
+  el.dataset.lmSuppressShortcuts = "true";
 
   const field = document.createElement("input");
   Object.assign(field, { placeholder: "Type a number, then Enter", inputMode: "numeric", autocomplete: "off" });
@@ -11,7 +12,7 @@ function render({ model, el }) {
   field.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing || !field.value.trim()) return;
     model.send({ reply: field.value });
-    field.value = ""; // at once, since the next answer may already be on its way
+    field.value = ""; // The field is cleared at once, since the user may already be typing the next answer.
   });
 
   function button(reply, turn) {
@@ -28,7 +29,7 @@ function render({ model, el }) {
     if (!choices.length && field.parentNode === el) return;
     const hadFocus = el.contains(document.activeElement);
     el.replaceChildren(...(choices.length ? choices.map((choice) => button(choice, turn)) : [field]));
-    // Never an answer, which a second Enter would give.
+    // The focus never goes to an answer's button, because a second Enter would press it.
     if (hadFocus) (choices.length > 1 ? el : el.firstChild).focus({ preventScroll: true });
   }
 

@@ -1,4 +1,7 @@
-"""A quiz's buttons and field. Those of ipywidgets cannot tell a double click from two, or Enter from leaving."""
+"""A quiz's buttons and text field.
+
+Those of ipywidgets cannot tell a double click from two clicks, or Enter from leaving the field.
+"""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -26,10 +29,10 @@ class Controls(anywidget.AnyWidget):
         self.on_msg(lambda _, message, __: self.receive(message))
 
     def show(self, choices: Sequence[str]) -> None:
-        """A button for each; with none, a field."""
+        """Show a button for each choice, or a text field if there are no choices."""
         self.offer = {"choices": list(choices), "turn": self.offer["turn"] + 1}
 
     def receive(self, message: dict[str, Any]) -> None:
-        """A click counts only on the latest buttons. Typing may run ahead of the question, as in a terminal."""
+        """Pass on a reply. A click counts only on the latest buttons, but typing may run ahead, as in a terminal."""
         if message.get("turn", self.offer["turn"]) == self.offer["turn"]:
             self._on_reply(str(message.get("reply")))

@@ -1,4 +1,4 @@
-"""The Minesweeper deck: the difficulty is drawn first, and games are played until a question has it."""
+"""The Minesweeper questions. A difficulty is drawn first, and then games are played until a question has it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,8 +19,9 @@ from minelab.game.game import Game
 from minelab.solver.deduction import deduce
 from minelab.strategies.names import guess
 
-MOST_CLUES = 8  # longer explanations are too rare to find while somebody waits
-_WIDTH, _HEIGHT, _MINES = 10, 8, 17  # small enough to show whole, with coordinates of one digit
+MOST_CLUES = 8  # Longer explanations are too rare to find while the user waits.
+# This board is small enough to show whole, with coordinates of one digit.
+_WIDTH, _HEIGHT, _MINES = 10, 8, 17
 _MOST_STOCKED = 12  # of each kind
 _MOST_POSITIONS = 3000  # searched for one question
 
@@ -28,17 +29,25 @@ Kind = tuple[int, str]  # the number of clues, and "safe", "mine" or "missing"
 
 
 class MineQuestionGenerator:
-    """Draws Minesweeper questions from played games, the harder ones more often."""
+    """Draws Minesweeper questions from played games, the harder ones more often.
+
+    Pass a `random.Random` as `rng` to get the same questions again.
+    """
 
     def __init__(self, rng: Random | None = None) -> None:
         self._rng = checked_rng(rng)
         self._stock: defaultdict[Kind, list[MineQuestion]] = defaultdict(list)
 
     def next(self, previous: Question | None, max_clues: int) -> MineQuestion:
-        """A question other than `previous`, whose explanation has from 1 to `max_clues` clues."""
+        """Return a question other than `previous`, whose explanation uses from 1 to `max_clues` clues.
+
+        Raises:
+            UsageError: `max_clues` is not from 1 to 8.
+            TooHard: The search found no question of the difficulty that was drawn.
+        """
         check_previous(previous)
         clues = draw_difficulty(self._rng, checks.whole(max_clues, "max_clues", 1, MOST_CLUES))
-        # Safe cells and mines are asked for equally, so that neither reply pays as a guess.
+        # Safe cells and mines are asked for equally often, so that always giving one reply gains nothing.
         stock = self._stock[clues, self._rng.choice(["safe", "mine", "missing", "missing"])]
         for _ in range(_MOST_POSITIONS):
             if fresh := [question for question in stock if question != previous]:
@@ -49,15 +58,15 @@ class MineQuestionGenerator:
         )
 
     def _taken(self, question: MineQuestion) -> MineQuestion:
-        """The others on its board go too, since each might show another's answer."""
+        """Remove a question from the stock, with all others on its board, since each might show another's answer."""
         for stock in self._stock.values():
             stock[:] = [other for other in stock if other.why.board is not question.why.board]
         return question
 
     def _restock(self) -> None:
-        """From one position of a new game, at most one question of each kind."""
+        """Play a new game, and stock at most one question of each kind from one of its positions."""
         positions = list(_positions(self._rng.getrandbits(48), marks_mines=self._rng.random() < 0.5))
-        if not positions:  # the first click won
+        if not positions:  # The first click won the game.
             return
         board, certain = self._rng.choice(positions)
         found: dict[Kind, MineQuestion] = {}
@@ -76,7 +85,7 @@ class MineQuestionGenerator:
 
 
 def _positions(seed: int, marks_mines: bool) -> Iterator[tuple[Board, list[Cell]]]:
-    """A game's positions, each with its certain cells. The mines proved earlier may be shown as known."""
+    """Yield a game's positions, each with its certain cells. `marks_mines` shows the mines proved earlier."""
     game = Game(_WIDTH, _HEIGHT, _MINES, seed, first_click="opening")
     game.open((_WIDTH // 2, _HEIGHT // 2))
     known: set[Cell] = set()

@@ -18,6 +18,8 @@ from minelab.explanations.phrases import joined, listed, named, verdicts
 
 @dataclass(frozen=True, repr=False)
 class MineQuestion(Question, Drawable):
+    """A question about one marked cell of a board."""
+
     _view = "questions:question"
 
     board: Board  # as the question shows it
@@ -26,6 +28,7 @@ class MineQuestion(Question, Drawable):
 
     @property
     def difficulty(self) -> int:
+        """The number of clues that the explanation uses."""
         return len(self.why.clues)
 
     @property
@@ -34,7 +37,7 @@ class MineQuestion(Question, Drawable):
 
     @property
     def marks(self) -> dict[Cell, str]:
-        """What the question writes on the board."""
+        """The letters that the question writes on the board, by cell."""
         return {self.cell: "?"}
 
     def __repr__(self) -> str:
@@ -47,7 +50,7 @@ class MineQuestion(Question, Drawable):
 
 
 class SafeOrMine(MineQuestion):
-    """Is the marked cell safe, or a mine?"""
+    """A question that asks whether the marked cell is safe or a mine."""
 
     choices = ("safe", "mine")
 
@@ -73,7 +76,7 @@ class SafeOrMine(MineQuestion):
 
 @dataclass(frozen=True, repr=False)
 class MissingClue(MineQuestion):
-    """The marked cell is stated, and a clue of its explanation is blanked."""
+    """A question that states what the marked cell is, and asks for a clue that has been blanked out."""
 
     blank: Cell
     steps: list[Inference] = field(compare=False)  # from what is shown to the blank's number
@@ -106,7 +109,10 @@ class MissingClue(MineQuestion):
 
 
 def blanked(why: Explanation, blank: Cell) -> MissingClue | None:
-    """The question, if the marked cell and the explanation's other clues, all of them, prove the blank's number."""
+    """Return the question that blanks one clue of an explanation.
+
+    Return None unless the marked cell and the other clues prove the blanked number, and all those clues are needed.
+    """
     board = why.board.changed(*as_arrays([blank]), np.array([UNREAD], np.uint8))
     others, around = why.clues - {blank}, set(hidden_neighbours(board, blank))
     reasoner = Reasoner(board, others)
@@ -123,14 +129,14 @@ def blanked(why: Explanation, blank: Cell) -> MissingClue | None:
     if unsettled and not sharing:
         return None
     premises = reasoner.settled_around(sharing) | (around - unsettled)
-    last = Inference(_counting_up(reasoner, blank, sharing), frozenset(sharing), premises)
+    last = Inference(_sum_in_words(reasoner, blank, sharing), frozenset(sharing), premises)
     steps = [*leading_to(reasoner.steps, premises), last]
     if {clue for step in steps for clue in step.clues} != others:
         return None
     return MissingClue(board, why.cell, why, blank, steps)
 
 
-def _counting_up(reasoner: Reasoner, blank: Cell, sharing: list[Cell]) -> str:
+def _sum_in_words(reasoner: Reasoner, blank: Cell, sharing: list[Cell]) -> str:
     board = reasoner.board
     mines = [cell for cell in neighbours(blank) if board.code(cell) == MINE or reasoner.mined.get(cell)]
     parts = [f"the {'mine' if len(mines) == 1 else 'mines'} at {listed(mines)}"] if mines else []

@@ -1,4 +1,4 @@
-"""What the questions of both decks have in common."""
+"""The base class of every practice question."""
 
 import re
 from abc import ABC, abstractmethod
@@ -8,7 +8,7 @@ from minelab.errors import UsageError
 
 
 class Question(ABC):
-    """`str(question)` asks it, and gives nothing away."""
+    """A practice question. `str(question)` asks it, without giving the answer away."""
 
     choices: tuple[str, ...] = ()  # every reply that makes sense, if they are few
 
@@ -19,15 +19,15 @@ class Question(ABC):
     @property
     @abstractmethod
     def solution(self) -> str:
-        """The answer, and why."""
+        """The answer, with its explanation."""
 
     @property
     def prompt(self) -> str:
-        """The words alone, to go with a picture."""
+        """The question's words without its board, to go with a picture."""
         return str(self)
 
     def read(self, reply: object) -> int | str:
-        """A reply in the form of `answer`. A typo raises UsageError."""
+        """Convert a reply to the form of `answer`. Raise UsageError if it is no possible answer."""
         if not re.fullmatch(r"\d{1,18}", text := str(reply).strip()):
             raise UsageError("answer with a whole number")
         return int(text)

@@ -1,4 +1,4 @@
-"""A run of questions with a score. The notebook's widget and the command line both drive it."""
+"""A series of questions with a score. The notebook's widget and the command line both use it."""
 
 from dataclasses import dataclass
 from random import Random
@@ -23,13 +23,19 @@ _DECKS: dict[str, tuple[Any, int, int]] = {
 
 @dataclass(frozen=True, repr=False)
 class Feedback:
-    """A `reply` to a `question`, and whether it was `correct`. It prints them, and the solution."""
+    """The result of answering a question. It prints whether the reply was right, and the solution.
+
+    Attributes:
+        question: The question that was asked.
+        reply: The reply that was given.
+    """
 
     question: Question
     reply: int | str
 
     @property
     def correct(self) -> bool:
+        """Whether the reply was right."""
         return self.reply == self.question.answer
 
     def __repr__(self) -> str:
@@ -40,7 +46,14 @@ class Feedback:
 
 
 class Quiz:
-    """Questions with a score. `deck` is "mines" or "times"; `hardest` is the most clues, or the largest factor."""
+    """A series of practice questions, with a score.
+
+    Args:
+        deck: The subject: "mines" for Minesweeper, or "times" for times tables.
+        hardest: For "mines", the most clues that an answer needs (4 by default, up to 8). For "times", the largest
+            factor (10 by default).
+        seed: The same seed gives the same questions. By default they are new each time.
+    """
 
     def __init__(self, deck: str = "mines", hardest: int | None = None, seed: int | None = None) -> None:
         generator, usual, most = _DECKS[checks.one_of(deck, "deck", _DECKS)]
@@ -51,7 +64,7 @@ class Quiz:
 
     @property
     def question(self) -> Question:
-        """The one that waits for an answer."""
+        """The question that waits for an answer."""
         if self._question is None:
             previous = self.history[-1].question if self.history else None
             self._question = self._generator.next(previous, self.hardest)
@@ -59,16 +72,21 @@ class Quiz:
 
     @property
     def score(self) -> str:
+        """The score so far, such as "3 of 4 right"."""
         return f"{sum(feedback.correct for feedback in self.history)} of {len(self.history)} right"
 
     def answer(self, reply: object) -> Feedback:
-        """Mark a reply and move on. A typo raises UsageError, and the question stays."""
+        """Mark a reply, move on to the next question, and return the feedback.
+
+        Raises:
+            UsageError: The reply is no possible answer. The question then stays the same.
+        """
         self.history.append(Feedback(self.question, self.question.read(reply)))
         self._question = None
         return self.history[-1]
 
     def widget(self) -> "QuizWidget":
-        """The quiz with buttons, for a notebook."""
+        """Return a notebook widget that asks the questions, with buttons for the answers."""
         from minelab.drills.widget import QuizWidget
 
         return QuizWidget(self)

@@ -1,4 +1,4 @@
-"""The times-table deck: the small worked example of the weighted draw."""
+"""Times-table questions, which are the simplest example of the weighted draw."""
 
 from dataclasses import dataclass
 from random import Random
@@ -23,7 +23,7 @@ class _Product(Question):
 
 
 class Direct(_Product):
-    """3 × 4 = ?"""
+    """A question that asks for a product, such as "3 × 4 = ?"."""
 
     @property
     def answer(self) -> int:
@@ -34,7 +34,7 @@ class Direct(_Product):
 
 
 class MissingFactor(_Product):
-    """3 × ? = 12"""
+    """A question that asks for a factor, such as "3 × ? = 12"."""
 
     @property
     def answer(self) -> int:
@@ -45,16 +45,19 @@ class MissingFactor(_Product):
 
 
 class QuestionGenerator:
-    """Draws times-table questions, the larger factors more often."""
+    """Draws times-table questions, the larger factors more often.
+
+    Pass a `random.Random` as `rng` to get the same questions again.
+    """
 
     def __init__(self, rng: Random | None = None) -> None:
         self._rng = checked_rng(rng)
 
     def next(self, previous: Question | None, max_table: int) -> Direct | MissingFactor:
-        """A question other than `previous`, whose factors are drawn independently from 1 to `max_table`."""
+        """Return a question other than `previous`. Its two factors are drawn independently, from 1 to `max_table`."""
         check_previous(previous)
         checks.whole(max_table, "max_table", 1, MOST_LEVELS)
         a, b = draw_difficulty(self._rng, max_table), draw_difficulty(self._rng, max_table)
         forms: list[Direct | MissingFactor] = [Direct(a, b), MissingFactor(a, b)]
-        # A repeat takes the other form. Drawing again would thin out the likeliest factors.
+        # A repeated question takes the other form. Drawing again would make the likeliest factors too rare.
         return self._rng.choice([question for question in forms if question != previous])

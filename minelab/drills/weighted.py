@@ -1,4 +1,4 @@
-"""The one weighted draw behind both decks."""
+"""The weighted draw of a difficulty, which both kinds of question use."""
 
 from bisect import bisect_right
 from random import Random
@@ -10,7 +10,7 @@ MOST_LEVELS = 1_000_000
 
 
 def draw_difficulty(rng: Random, hardest: int) -> int:
-    """A k from 1 to `hardest`, with chance k / (1 + 2 + ... + hardest). Nothing is rejected."""
+    """Draw a number k from 1 to `hardest`, with the chance k / (1 + 2 + ... + hardest)."""
     hardest = checks.whole(hardest, "hardest", 1, MOST_LEVELS)
     return bisect_right(range(hardest + 1), rng.randrange(_weight_up_to(hardest)), key=_weight_up_to)
 

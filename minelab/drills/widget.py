@@ -1,4 +1,4 @@
-"""A quiz in a notebook. It never blocks the kernel, as `input()` would."""
+"""Shows a quiz in a notebook. Unlike `input()`, the widget never blocks the kernel."""
 
 from html import escape
 from typing import Any, Protocol
@@ -12,8 +12,8 @@ from minelab.drills.question import Question
 from minelab.errors import MinelabError
 
 
-class Asker(Protocol):
-    """What the widget needs of a Quiz."""
+class QuizLike(Protocol):
+    """The part of a Quiz that the widget uses."""
 
     @property
     def question(self) -> Question: ...
@@ -23,7 +23,9 @@ class Asker(Protocol):
 
 
 class QuizWidget(widgets.VBox):
-    def __init__(self, quiz: Asker) -> None:
+    """A quiz's picture, question, buttons and feedback."""
+
+    def __init__(self, quiz: QuizLike) -> None:
         self.quiz = quiz
         self.picture = widgets.Image(format="png", layout={"align_self": "flex-start", "max_width": "100%"})
         self.prompt, self.message = widgets.HTML(), widgets.HTML()
@@ -40,11 +42,11 @@ class QuizWidget(widgets.VBox):
 
     def _reply(self, reply: str) -> None:
         if self._asked is not self.quiz.question:
-            self._say("That question has been answered elsewhere.")
+            self._show_message("That question has been answered elsewhere.")
             self._ask()
             return
         feedback = self.quiz.answer(reply)
-        self._say(f"{feedback}\n\n{self.quiz.score}")
+        self._show_message(f"{feedback}\n\n{self.quiz.score}")
         if isinstance(feedback.question, MineQuestion):
             self._answered = True
             self._show(feedback.question.why)
@@ -53,17 +55,17 @@ class QuizWidget(widgets.VBox):
             self._ask()
 
     def _act(self, action: str) -> None:
-        """An error in a widget's callback would reach only the log, so it is shown here."""
+        """Handle a button or a typed reply. Errors are shown here, or they would reach only the log."""
         try:
             if not self._answered:
                 self._reply(action)
             else:
-                self._say(self.quiz.score)
+                self._show_message(self.quiz.score)
                 self._ask()
         except MinelabError as error:
-            self._say(f"Sorry: {error}.")
+            self._show_message(f"Sorry: {error}.")
 
-    def _say(self, text: str) -> None:
+    def _show_message(self, text: str) -> None:
         self.message.value = f'<div style="white-space: pre-wrap; line-height: 1.5">{escape(text)}</div>'
 
     def _show(self, subject: Drawable | None) -> None:
@@ -71,6 +73,6 @@ class QuizWidget(widgets.VBox):
         self.picture.value = subject._repr_png_() if subject else b""
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """With the question as text and a picture, for where widgets do not run."""
+        """Add the question as text and as a picture, for viewers in which widgets do not run."""
         bundle = super()._repr_mimebundle_(**options) | {"text/plain": str(self._asked)}
         return bundle | ({"image/png": bytes(self.picture.value)} if len(self.picture.value) else {})

@@ -1,1 +1,1 @@
-"""The explorer: a notebook widget to look around a position or a game, and to ask why."""
+"""The explorer is a notebook widget that shows a position or a game, and explains any cell."""

@@ -1,4 +1,4 @@
-"""Gets the advice on a scene: its quick part at once, and its chances to win when they come."""
+"""Computes the advice on a scene in two steps: the best move at once, and the chances to win later."""
 
 from collections.abc import Callable
 from concurrent.futures import CancelledError
@@ -17,16 +17,16 @@ from minelab.explorer.editing import is_blank
 from minelab.explorer.messages import for_the_page
 from minelab.explorer.scene import Scene
 
-MOST_CELLS_UNASKED = 1000  # on a larger board the games take minutes, so they wait to be asked for
-EFFORT = 1  # for a second thought about a guess, before its chances
-_LULL = 0.4  # seconds without an edit before any game is played
+MOST_CELLS_UNASKED = 1000  # On a larger board the games take minutes, so they start only when the user asks.
+EFFORT = 1  # The slow step first chooses the guess again with this effort.
+_IDLE_SECONDS = 0.4  # seconds without an edit before any game is played
 _LEAST_INTERVAL = 0.25  # seconds between reports of progress
 _LONGEST_UNWATCHED = 10  # seconds
 
 
 @dataclass
-class _Weighing:
-    """The slow step. It stops when no page follows it: that was closed, or a cell is running."""
+class _WinChanceJob:
+    """The slow step. It stops when no page asks for its progress, because the page is closed or a cell is running."""
 
     advice: Advice
     on_progress: Callable[[], None]
@@ -43,41 +43,44 @@ class _Weighing:
                 self._reported_at = now
                 self.on_progress()
 
-        if unwanted.wait(_LULL):
+        if unwanted.wait(_IDLE_SECONDS):
             raise CancelledError
         advice = advise(self.advice.seen, EFFORT)
         return advice.with_chances(progress=report, cancel=unwanted)
 
 
 class Adviser:
+    """Keeps the advice on the current scene, and runs its two steps in the background."""
+
     def __init__(self, on_late_answer: Callable[[], None]) -> None:
         self._on_late_answer = on_late_answer
         self._quick, self._slow = Worker(on_late_answer), Worker(on_late_answer)
         self._scene: Scene | None = None
         self._advice: Advice | None = None
-        self._is_wanted: bool | None = None  # the work that takes long; None if nobody has said
+        # This says whether the user wants the slow work. It is None until they say.
+        self._is_wanted: bool | None = None
         self._is_held_back = False
-        self._weighing: _Weighing | None = None
+        self._job: _WinChanceJob | None = None
 
     def known(self, scene: Scene) -> Advice | None:
-        """What has been worked out so far."""
+        """Return the advice that has been computed so far for a scene, or None."""
         return self._advice if scene is self._scene else None
 
-    def turn_to(self, scene: Scene | None) -> None:
-        """Drop what is known of any other scene, and stop the work on it."""
+    def set_scene(self, scene: Scene | None) -> None:
+        """Make this the current scene. The work on any other scene is stopped, and its results are dropped."""
         if scene is not self._scene:
             self.want(None)
             self._scene, self._advice, self._is_held_back = scene, None, False
 
     def want(self, is_wanted: bool | None) -> None:
-        """Start or stop whichever step is next."""
+        """Start or stop the next step, as the user asks. None restores the default."""
         self._quick.cancel()
         self._slow.cancel()
-        self._is_wanted, self._weighing = is_wanted, None
+        self._is_wanted, self._job = is_wanted, None
 
     def advice(self, scene: Scene, patience: float, is_hard: bool) -> Advice | None:
-        """None until the quick part is ready. On a hard position that is not quick, and waits to be asked for."""
-        self.turn_to(scene)
+        """Return the advice, or None until the first step is done. On a hard position it waits for the user to ask."""
+        self.set_scene(scene)
         self._is_held_back = is_hard and not self._is_wanted
         if self._advice is None and not self._is_held_back:
             self._advice = self._quick.answer(scene.serial, lambda _: advice_on(scene), patience)
@@ -88,33 +91,33 @@ class Adviser:
         return self._advice is None and not self._is_held_back
 
     def shown(self, scene: Scene) -> dict[str, Any] | None:
-        """The page's panel. Asking for it sets the chances going."""
+        """Return the contents of the page's advice panel. This call starts the computing of the chances to win."""
         if (advice := self.known(scene)) is None:
             is_long = scene is self._scene and (self._is_held_back or self._is_wanted)
             return {"task": "best move", "isRunning": not self._is_held_back} if is_long else None
         panel: dict[str, Any] = {}
-        if advice.can_weigh and advice.chance is None:
-            panel = self._weigh(scene, advice)
+        if advice.can_add_chances and advice.chance is None:
+            panel = self._chances_panel(scene, advice)
         return _words(self._advice or advice) | panel
 
-    def _weigh(self, scene: Scene, advice: Advice) -> dict[str, Any]:
+    def _chances_panel(self, scene: Scene, advice: Advice) -> dict[str, Any]:
         is_wanted = self._is_wanted
-        if is_wanted is None:  # on a blank board, somebody is about to enter a position
+        if is_wanted is None:  # On a blank board, the user is about to enter a position.
             is_wanted = scene.board.region.area <= MOST_CELLS_UNASKED and not is_blank(scene.board)
         task = {"task": "chance to win", "isRunning": is_wanted}
         if not is_wanted:
             return task
-        weighing = self._weighing = self._weighing or _Weighing(advice, self._on_late_answer)
-        weighing.watched_at = monotonic()
+        job = self._job = self._job or _WinChanceJob(advice, self._on_late_answer)
+        job.watched_at = monotonic()
         try:
-            weighed = self._slow.answer(scene.serial, weighing.run, 0)
-        except CancelledError:  # and now it is watched again
+            finished = self._slow.answer(scene.serial, job.run, 0)
+        except CancelledError:  # It stopped for lack of a page, and now a page asks again.
             self.want(self._is_wanted)
-            return self._weigh(scene, advice)
+            return self._chances_panel(scene, advice)
         except MinelabError as error:
             return {"outlook": sentence(f"the chance to win is out of reach: {for_the_page(error)}")}
-        self._advice = weighed or advice
-        return {} if weighed else task | {"progress": weighing.progress}
+        self._advice = finished or advice
+        return {} if finished else task | {"progress": job.progress}
 
 
 def advice_on(scene: Scene) -> Advice:

@@ -1,4 +1,4 @@
-"""The explorer's state, and its answers to the page. It knows nothing of widgets."""
+"""The explorer's state, and its replies to the page. This module does not depend on the widget library."""
 
 import threading
 import zlib
@@ -10,8 +10,8 @@ from minelab.core import checks
 from minelab.decide.player import Player
 from minelab.errors import UsageError
 from minelab.explorer.editor import Editor
-from minelab.explorer.explanation_request import Question, can_be_explained
-from minelab.explorer.frames import Feed
+from minelab.explorer.explanation_request import ExplanationRequest, can_be_explained
+from minelab.explorer.frames import FrameEncoder
 from minelab.explorer.overlay import LAYERS, LAYERS_OF_A_GAME, LAYERS_OF_A_POSITION
 from minelab.explorer.queries import PATIENCE, LayerQueries
 from minelab.explorer.scene import Scene
@@ -21,30 +21,34 @@ from minelab.views.framing import Area, framed
 
 Message = dict[str, Any]
 
-_MARGIN = 6  # cells beyond the view that get their layers too, so that a pan shows no bare edge
+_MARGIN = 6  # Layers are drawn this many cells beyond the view, so that panning shows no bare edge.
 _FIRST_VIEW = 30, 20  # cells
 _LONGEST_SHOWN_WHOLE = 40
 _LEAST_INTERVAL = 0.1  # seconds between a running session's frames
-_PLAY_PER_FRAME = 9  # so that those frames take at most a tenth of the time
+_PLAY_PER_FRAME = 9  # Those frames then take at most a tenth of the time.
 
 
 class Controller:
+    """Holds what is shown, answers the page's requests, and sends frames through `send`."""
+
     def __init__(self, source: Any, send: Callable[[Message], None], player: Player | None = None) -> None:
         self._send = send
-        self.lock = threading.RLock()  # a session may run on a thread of its own
-        self._feed = Feed()
-        self._is_heard = False  # some page has spoken
+        self.lock = threading.RLock()  # A session may run on another thread.
+        self._encoder = FrameEncoder()
+        self._has_a_page = False  # This is true once any page has sent a request.
         self._pushes, self._throttle = 0, Throttle(_LEAST_INTERVAL, _PLAY_PER_FRAME)
         self._scene: tuple[int, int, Scene] | None = None
         self.queries = LayerQueries(lambda: send({"kind": "ready"}), player)
-        self.question = Question(lambda: send({"kind": "ready"}))
+        self.question = ExplanationRequest(lambda: send({"kind": "ready"}))
         self.view: Region | None = None
         self.follows_action = True
         self.timeline = timeline_of(source, self._on_step)
         self.editor = Editor(None if self.is_live else 0, self._unedited)
         self._is_editing = False
-        self.layers: tuple[str, ...] = LAYERS_OF_A_POSITION if self.scene.is_loose else LAYERS_OF_A_GAME
-        if player and self.scene.is_loose:
+        self.layers: tuple[str, ...] = (
+            LAYERS_OF_A_POSITION if self.scene.is_single_position else LAYERS_OF_A_GAME
+        )
+        if player and self.scene.is_single_position:
             self.layers = ("stages",)
 
     @property
@@ -74,7 +78,7 @@ class Controller:
     def close(self) -> None:
         self.timeline.close()
         self.question.withdraw()
-        self.queries.adviser.turn_to(None)
+        self.queries.adviser.set_scene(None)
 
     def choose_layers(self, layers: Any) -> None:
         if not isinstance(layers, Iterable):
@@ -85,25 +89,28 @@ class Controller:
         ]
         self.layers = tuple(name for name in LAYERS if name in names)
 
-    def look_at(self, region: Area) -> None:
+    def set_region(self, region: Area) -> None:
         self.view, self.follows_action = framed(self.scene.board, region), False
-        self.editor.look(None)
+        self.editor.set_camera(None)
 
     def region(self) -> Region:
-        """What is in view. Until somebody chooses, it is the board, or a large game's action."""
+        """Return the cells in view. By default that is the whole board, or on a large game the area of the last
+        clicks.
+        """
         scene = self.scene
         if self.view is None:
             whole = framed(scene.board, None)
             fits = not scene.board.endless and max(whole.width, whole.height) <= _LONGEST_SHOWN_WHOLE
-            return whole if fits or scene.is_loose else centred(*_FIRST_VIEW, scene.action or whole)
+            return whole if fits or scene.is_single_position else centred(*_FIRST_VIEW, scene.action or whole)
         return self.view
 
     def frame(self, is_whole: bool = False, patience: float = PATIENCE) -> Message:
+        """Return the message that draws the current view. Unless `is_whole`, it holds only the cells that changed."""
         scene, board = self.scene, self.scene.board
         if is_whole:
-            self._feed.forget()
+            self._encoder.forget()
         view = self.region()
-        header, data = self._feed.pack(
+        header, data = self._encoder.pack(
             board, self.queries.overlay(scene, view.grown(_MARGIN), self.layers, patience)
         )
         return header | {
@@ -121,13 +128,13 @@ class Controller:
             "editor": self.editor.shown(),
         }
 
-    def order(self, is_whole: bool = False, **changes: Any) -> None:
-        """Tell the page of what Python has changed."""
+    def push(self, is_whole: bool = False, **changes: Any) -> None:
+        """Send the page a frame that it did not ask for, because Python has changed something."""
         has_moved = self._follow_action()
         self._send(self._advised_frame(is_whole) | {"hasMoved": has_moved} | changes)
 
     def settings(self) -> Message:
-        """What a page that has just been loaded takes over."""
+        """Return the settings that a newly loaded page starts with."""
         return {
             "layers": self.layers,
             "follows": self.follows_action,
@@ -137,24 +144,24 @@ class Controller:
         }
 
     def answer(self, request: Message, buffers: Sequence[bytes] = ()) -> Message:
-        self._is_heard = True
-        self._throttle.make_due()  # the page asks again after each push, and so never misses the last step
+        self._has_a_page = True
+        self._throttle.make_due()  # The page asks again after each push, so it never misses the last step.
         handlers = {"frame": self._show, "hover": self._hover, "act": self._act, "picture": self._picture}
         return handlers[request["kind"]](request | {"data": b"".join(buffers)})
 
     def _advised_frame(self, is_whole: bool) -> Message:
-        """Only a page that is there to see them sets the chances to win going."""
+        """Return a frame with the advice panel. The chances to win are computed only once a page is listening."""
         frame = self.frame(is_whole)
-        return frame | {"answer": self.queries.adviser.shown(self.scene) if self._is_heard else None}
+        return frame | {"answer": self.queries.adviser.shown(self.scene) if self._has_a_page else None}
 
     def _show(self, request: Message) -> Message:
-        if request.get("isNew"):  # all that it knows is how the widget was first shown
+        if request.get("isNew"):  # A new page knows only how the widget was first shown.
             return self._advised_frame(request["isLost"]) | self.settings()
         self.choose_layers(request["layers"])
         self.follows_action, self._is_editing = request["follows"], bool(request.get("isEditing"))
         if request["view"]:
             self.view = Region(*request["view"])
-            self.editor.look(request.get("camera"))
+            self.editor.set_camera(request.get("camera"))
         if request["position"] is not None:
             self.go_to(request["position"])
         has_moved = self.scene.serial != request["scene"] and self._follow_action()
@@ -169,16 +176,16 @@ class Controller:
         return {"serial": reading.serial, "data": zlib.compress(reading.picture, 0)} if reading else {}
 
     def _act(self, request: Message) -> Message:
-        """What the person did, in order. At most one of the commands comes with `data`."""
+        """Carry out the user's commands, in order. At most one of them comes with `data`."""
         editor = self.editor
-        editor.look(request["camera"])
+        editor.set_camera(request["camera"])
         for action, details in request["commands"]:
             if action == "explain":
                 self._ask(**details)
             elif action == "want":
                 self.queries.adviser.want(details["is_wanted"])
             else:
-                editor.obey(action, **details, **({"data": request["data"]} if action == "open" else {}))
+                editor.execute(action, **details, **({"data": request["data"]} if action == "open" else {}))
         reply: Message = {"cursor": editor.now.cursor}
         if editor.sets_the_view:
             editor.sets_the_view = False
@@ -187,7 +194,10 @@ class Controller:
         return reply
 
     def _ask(self, cell: Any = None, at_cursor: bool = False) -> None:
-        """With no cell, the question is withdrawn. In edit mode a click on a clue only moves the cursor."""
+        """Ask for a cell's explanation, or withdraw the request if there is no cell.
+
+        In edit mode, a click on a clue only moves the cursor.
+        """
         cell = self.editor.now.cursor if at_cursor else cell and checks.cell(cell)
         if cell and (not at_cursor or can_be_explained(self.scene, cell)):
             self.question.ask(self.scene, cell)
@@ -195,7 +205,7 @@ class Controller:
             self.question.withdraw()
 
     def _follow_action(self) -> bool:
-        """Move the view if the action has left it."""
+        """Move the view if the step's clicks lie outside it. Return whether it moved."""
         view, action, board = self.view, self.scene.action, self.scene.board
         if view is None:
             self.view = self.region()
@@ -208,11 +218,11 @@ class Controller:
         return True
 
     def _on_step(self) -> None:
-        """While a cell runs the page's requests wait, so frames go to it unasked."""
+        """Push a frame after a session's step. The kernel cannot answer the page's requests while a cell runs."""
         if not self._throttle.is_due:
             return
         self._pushes += 1
         # A page that loads during the run has missed the start, and cannot say so.
-        is_whole = not self._is_heard and self._pushes.bit_count() == 1
+        is_whole = not self._has_a_page and self._pushes.bit_count() == 1
         with self._throttle.frame(), self.lock:
-            self.order(is_whole)
+            self.push(is_whole)

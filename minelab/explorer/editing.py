@@ -1,4 +1,4 @@
-"""The changes that edit mode makes to a position. Each gives the new scene, and what to tell of it."""
+"""The changes that edit mode makes to a position. Each returns an `Edit`."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -19,6 +19,8 @@ _UNCUT = "say that it is the whole board, or set its size"
 
 
 class Edit(NamedTuple):
+    """The scene after a change, and a notice for the user."""
+
     scene: Scene
     notice: str = ""
 
@@ -30,7 +32,7 @@ def with_symbol(scene: Scene, cell: Cell, symbol: Any) -> Edit:
     # A number on a cut side's extra line would count cells that the board lacks.
     if scene.is_cut and not walls_of(scene).holds(cell):
         raise UsageError(f"{cell} is outside the picture: set the board's size first")
-    reading = scene.reading and scene.reading.mended(cell)
+    reading = scene.reading and scene.reading.corrected(cell)
     if board.code(cell) == code and reading is scene.reading:
         return Edit(scene)
     changed = board.changed(*as_arrays([cell]), np.array([code], np.uint8), _standing(board))
@@ -44,7 +46,7 @@ def with_flag_toggled(scene: Scene, cell: Cell) -> Edit:
 
 
 def typed_on(scene: Scene, cell: Cell, symbol: str) -> Edit:
-    """Past an edge, the board grows to hold the cell, and loses the total of its old size."""
+    """Type a symbol on a cell. Past an edge the board grows to hold the cell, and its mine total becomes unknown."""
     if scene.board.holds(cell):
         return with_symbol(scene, cell, symbol)
     if scene.is_cut:
@@ -56,7 +58,10 @@ def typed_on(scene: Scene, cell: Cell, symbol: str) -> Edit:
 
 
 def resized(scene: Scene, base: Scene, width: Any, height: Any, mines: int | None = None) -> Edit:
-    """A width or height of None stays as it is. The cells come from `base`, the scene before a run of new sizes."""
+    """Give the board a new size. A width or height of None stays as it is.
+
+    The cells come from `base`, the scene before a series of resizes, so that shrinking and growing loses none.
+    """
     later = _with_walls(base, *placed(scene, width, height), mines)
     notices = []
     if lost := _count_shown(base.board) - _count_shown(later.board):
@@ -67,14 +72,14 @@ def resized(scene: Scene, base: Scene, width: Any, height: Any, mines: int | Non
 
 
 def with_rest_hidden(scene: Scene) -> Edit:
-    """The person's word that every cell outside the picture is hidden, unless they have set it."""
+    """Record that every cell outside the picture is hidden, except those that the user has set."""
     if not scene.reading or scene.is_cut:
         raise UsageError("set the size of the picture's board first")
-    return Edit(Scene(scene.board, TITLE, reading=replace(scene.reading, vouched=scene.board.region)))
+    return Edit(Scene(scene.board, TITLE, reading=replace(scene.reading, confirmed=scene.board.region)))
 
 
 def with_amount(scene: Scene, amount: Any) -> Edit:
-    """The mine total, which may be unknown, or the density."""
+    """Set the density of an endless board, or the mine total of a walled one. None makes the total unknown."""
     board = scene.board
     if scene.is_cut and amount is not None:
         # Any other total may well be that of a larger board, of which the picture is a part.
@@ -92,14 +97,17 @@ def with_amount(scene: Scene, amount: Any) -> Edit:
 
 
 def cleared(scene: Scene) -> Edit:
-    """The size stays. The total goes, since it was that of the position."""
+    """Return a blank board of the same size. It has no mine total, since that belonged to the old position."""
     board = scene.board
     region = Region(0, 0, 0, 0) if board.endless else walls_of(scene)
     return Edit(Scene(Board.blank(region, None, board.density, board.first_click), TITLE))
 
 
 def usual_total(scene: Scene) -> int | None:
-    """For a board that lacks one. It is offered and never assumed, since a wrong total proves wrong things."""
+    """Return the usual mine total for this size, if the board lacks a total.
+
+    The page only offers it and never assumes it, because a wrong total would prove wrong cells safe.
+    """
     return USUAL_TOTALS.get(walls_of(scene)[2:]) if scene.board.lacks_total else None
 
 
@@ -108,7 +116,7 @@ def is_blank(board: Board) -> bool:
 
 
 def tally(scene: Scene) -> str:
-    """To hold against the game's counter, which shows the mines that are left and not their total."""
+    """Describe the board's size and mines. It includes the mines left to flag, which a game's counter shows."""
     board, walls = scene.board, walls_of(scene)
     if board.endless:
         return f"Endless, at density {board.density:g}"
@@ -122,14 +130,14 @@ def tally(scene: Scene) -> str:
 
 def _with_walls(scene: Scene, walls: Region, cut: str = "", mines: int | None = None) -> Scene:
     board = scene.board
-    if mines is None and walls == board.region:  # a total holds for its own size alone
+    if mines is None and walls == board.region:  # A mine total is valid only for the size that it came with.
         mines = board.mines
     reading = scene.reading and scene.reading.within_walls(walls, cut)
     return Scene(Board(board.window(walls), mines, None, walls[:2], _standing(board)), TITLE, reading=reading)
 
 
 def _standing(board: Board) -> Standing:
-    return Standing(board.first_click)  # the score was that of another position
+    return Standing(board.first_click)  # The score is dropped, as it belonged to another position.
 
 
 def _count_shown(board: Board) -> int:

@@ -1,4 +1,7 @@
-"""Edit mode: the cursor, the keys, undo and redo. In the kernel they keep their order, and survive a reload."""
+"""Edit mode: the cursor, the keys, undo and redo.
+
+This state lives in the kernel, so that key presses keep their order and edits survive a reload of the page.
+"""
 
 from collections import deque
 from collections.abc import Callable
@@ -13,12 +16,12 @@ from minelab.errors import MinelabError, UsageError
 from minelab.explanations.phrases import sentence
 from minelab.explorer import editing
 from minelab.explorer.editing import Edit
-from minelab.explorer.file_import import dropped
+from minelab.explorer.file_import import import_file
 from minelab.explorer.messages import for_the_page
 from minelab.explorer.scene import Scene
 from minelab.explorer.walls import known_size, walls_of
 
-# By the names that a browser gives to keys.
+# The keys have the names that a browser gives them.
 _SYMBOL_OF_KEY = {key: symbol for symbol in CODES for key in (symbol, symbol.lower())} | {
     " ": SYMBOLS[HIDDEN]
 }
@@ -30,26 +33,28 @@ _MOST_CELLS_KEPT = 200_000_000  # in all the boards that can be undone
 
 
 @dataclass(frozen=True)
-class Moment:
-    """All that undo brings back."""
+class EditorState:
+    """The state that undo restores."""
 
-    position: int | None  # the slider's; None for the end, wherever that moves
+    position: int | None  # the slider's position; None stays at the end as a live game grows
     draft: Scene | None = None  # the edited position
     cursor: Cell | None = None
-    line_start: int = 0  # where Enter comes back to
-    camera: Any = None  # the page's own account of its view; None for the whole board
+    line_start: int = 0  # the column to which Enter returns
+    camera: Any = None  # the page's view, in its own form; None shows the whole board
     # This is the scene from before a series of resizes, so that a small size on the way loses no cells.
     uncropped: Scene | None = None
 
 
 class Editor:
+    """Applies the page's editing commands to the scene that `source` returns."""
+
     def __init__(self, position: int | None, source: Callable[[], Scene]) -> None:
-        self.now = Moment(position)
+        self.now = EditorState(position)
         self.notice, self.has_failed = "", False
         self.sets_the_view = False  # until the page has been told
         self._source = source
-        self._done: deque[tuple[Moment, Moment]] = deque()  # each change, before and after
-        self._undone: list[tuple[Moment, Moment]] = []
+        self._done: deque[tuple[EditorState, EditorState]] = deque()  # each change, before and after
+        self._undone: list[tuple[EditorState, EditorState]] = []
         self._stroke: Any = None
 
     @property
@@ -57,7 +62,7 @@ class Editor:
         return self.now.draft or self._source()
 
     def shown(self) -> dict[str, Any]:
-        """For the page's controls."""
+        """Return the state of the page's editing controls."""
         scene = self.scene
         board, reading = scene.board, scene.reading
         return {
@@ -83,7 +88,7 @@ class Editor:
             },
         }
 
-    def look(self, camera: Any) -> None:
+    def set_camera(self, camera: Any) -> None:
         self.now = replace(self.now, camera=camera)
 
     def go_to(self, position: int | None) -> None:
@@ -92,9 +97,10 @@ class Editor:
             self._record(later)
         self.now, self.notice = later, ""
 
-    def obey(self, action: str, **details: Any) -> None:
-        """One of the page's commands. A bad one changes nothing, and leaves a notice."""
-        if action != "press":  # a typist looks at the game, and reads the notice later
+    def execute(self, action: str, **details: Any) -> None:
+        """Carry out one of the page's commands. A bad command changes nothing, and leaves a notice."""
+        # A notice outlasts key presses, since a typist watches the game and reads it later.
+        if action != "press":
             self.notice, self.has_failed = "", False
         try:
             _COMMANDS[action](self, **details)
@@ -123,7 +129,7 @@ class Editor:
             )
 
     def paint(self, cell: Any, symbol: Any, stroke: Any = None) -> None:
-        """The cells of one `stroke` of the mouse are undone together."""
+        """Set a cell with the mouse. The cells of one `stroke` are undone together."""
         cell, goes_on = checks.cell(cell), stroke is not None and stroke == self._stroke
         edit = editing.with_symbol(self.scene, cell, symbol)
         if edit.scene is self.scene:
@@ -138,15 +144,15 @@ class Editor:
         cell = checks.cell(cell)
         self._change(editing.with_flag_toggled(self.scene, cell), **_line_at(cell))
 
-    def mend(self, symbol: Any) -> None:
-        """Set the cell under the cursor, and go on to the next one in doubt."""
+    def correct(self, symbol: Any) -> None:
+        """Set the cell under the cursor, and move to the next cell in doubt."""
         cursor = self._cursor()
         edit = editing.with_symbol(self.scene, cursor, symbol)
         doubt = edit.scene.reading and edit.scene.reading.next_doubt(cursor)
         self._change(edit, **_line_at(doubt or cursor))
 
     def resize(self, width: Any = None, height: Any = None, level: Any = None) -> None:
-        """With no size, that of the screenshot: it shows the whole board."""
+        """Set the board's size. With no arguments, the screenshot is taken to show the whole board."""
         scene, base = self.scene, self.now.uncropped or self.scene
         if level is not None:
             edit = editing.resized(scene, base, *LEVELS[checks.one_of(level, "a level", LEVELS)])
@@ -169,14 +175,14 @@ class Editor:
         self._replace_board(editing.cleared(self.scene))
 
     def open(self, data: bytes, name: str | None, size: int) -> None:
-        self._replace_board(dropped(self.scene.board, data, name, size))
+        self._replace_board(import_file(self.scene.board, data, name, size))
 
     def revert(self) -> None:
         edited, source = self.scene.board, self._source().board
         if edited.region == source.region or (edited.endless and source.endless):
             self.go_to(self.now.position)
         else:
-            self._record(Moment(self.now.position, **_line_at(source.origin)))
+            self._record(EditorState(self.now.position, **_line_at(source.origin)))
             self.sets_the_view = True
 
     def undo(self) -> None:
@@ -189,8 +195,8 @@ class Editor:
             self._done.append(self._undone.pop())
             self._restore(self._done[-1][1])
 
-    def _restore(self, moment: Moment) -> None:
-        self.now, self.sets_the_view, self._stroke = moment, True, None
+    def _restore(self, state: EditorState) -> None:
+        self.now, self.sets_the_view, self._stroke = state, True, None
 
     def _cursor(self) -> Cell:
         if self.now.cursor is None:
@@ -199,7 +205,7 @@ class Editor:
         return self.now.cursor
 
     def _reachable(self, x: int, y: int) -> Cell:
-        """The cursor may pass the right and bottom walls, where typing grows the board."""
+        """Keep a cursor on the board. It may pass the right and bottom edges, where typing grows the board."""
         board = self.scene.board
         return checks.cell((x, y) if board.endless else (max(x, board.region.x), max(y, board.region.y)))
 
@@ -219,7 +225,7 @@ class Editor:
         if edit.notice:
             self.notice, self.has_failed = edit.notice, False
 
-    def _record(self, later: Moment) -> None:
+    def _record(self, later: EditorState) -> None:
         self._done.append((self.now, later))
         self._undone.clear()
         self.now, self._stroke = later, None
@@ -235,7 +241,7 @@ def _line_at(cell: Cell) -> dict[str, Any]:
 _COMMANDS: dict[str, Callable[..., None]] = {
     command.__name__: command
     for command in (
-        *(Editor.point, Editor.press, Editor.paint, Editor.flag, Editor.mend),
+        *(Editor.point, Editor.press, Editor.paint, Editor.flag, Editor.correct),
         *(Editor.resize, Editor.set_amount, Editor.hide_rest, Editor.clear, Editor.open),
         *(Editor.revert, Editor.undo, Editor.redo),
     )

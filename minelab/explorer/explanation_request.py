@@ -1,4 +1,4 @@
-"""The cell that was clicked, and its explanation as the page shows it."""
+"""The explanation of the cell that the user clicked, in the form that the page shows."""
 
 from collections.abc import Callable
 from threading import Event
@@ -15,8 +15,8 @@ from minelab.explorer.overlay import Mark
 from minelab.explorer.scene import Scene
 
 
-class Question:
-    """It lasts until it is withdrawn, or another scene is on show."""
+class ExplanationRequest:
+    """A request to explain a cell. It lasts until it is withdrawn, or until another scene is shown."""
 
     def __init__(self, on_late_answer: Callable[[], None]) -> None:
         self._worker = Worker(on_late_answer)
@@ -36,6 +36,7 @@ class Question:
         return self._explanation if self._asked and self._asked[0] is scene else None
 
     def shown(self, scene: Scene, patience: float) -> dict[str, Any] | None:
+        """Return the explanation's text and marks for the page, or None if no cell was asked about."""
         if self._asked is None or self._asked[0] is not scene:
             self.withdraw()
             return None
@@ -50,7 +51,7 @@ class Question:
 
         def work(unwanted: Event) -> tuple[Explanation, str]:
             why = explain(scene.board, cell)
-            return why, str(why)  # which takes work too
+            return why, str(why)  # Writing the text takes time too, so it is done on this thread.
 
         try:
             found = self._worker.answer((scene.serial, cell), work, patience)

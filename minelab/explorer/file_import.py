@@ -1,4 +1,4 @@
-"""Reads what is pasted or dropped on the page, as `load` would."""
+"""Reads a file or text that the user pastes or drops on the page, as `load` would."""
 
 import re
 import tempfile
@@ -20,14 +20,18 @@ MOST_BYTES = 8_000_000  # Jupyter's server drops the connection at a message of 
 _LONGEST_NAME = 60
 
 
-def dropped(current: Board, data: bytes, name: str | None, size: int) -> Edit:
-    """`name` is that of a file, or None for text. The page sends no `data` if `size` is over the limit."""
+def import_file(current: Board, data: bytes, name: str | None, size: int) -> Edit:
+    """Return the edit that replaces the board with a dropped file or pasted text.
+
+    `name` is the file's name, or None for text. The page sends no `data` if `size` is over the limit.
+    """
     shown = "the pasted text" if name is None else f"“{_shortened(printable(name))}”"
     if max(size, len(data)) > MOST_BYTES:
         raise FormatError(
             f"{shown} is over the limit of {MOST_BYTES // 10**6} MB: crop it, or save it smaller"
         )
-    # As a file's content, text cannot pass for a path. Of the name, only a plain suffix is of use to a reader.
+    # The data goes into a file, so that pasted text is never taken for a path. The readers need only the name's
+    # suffix.
     suffix = re.search(r"\.[A-Za-z0-9]{1,8}\Z", name or "")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"dropped{suffix[0] if suffix else ''}")
@@ -45,7 +49,7 @@ def _read(path: str, current: Board, notice: str) -> Edit:
         seen = read_position(path)
     except FormatError as error:
         if error.line is not None or identified(path, None)[1] is screenshot.FORMAT:
-            raise  # a total from outside would hide a bad header, and be of no use to a picture
+            raise  # Supplying a total would hide a bad header, and would not help with a picture.
         seen = read_position(path, None if current.endless else UNKNOWN, current.density)
     reading = Reading.of(seen.capture) if seen.capture else None
     scene = Scene(seen.board, TITLE, reading=reading, is_lost=seen.is_lost)

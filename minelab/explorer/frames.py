@@ -1,4 +1,4 @@
-"""The bytes that go to the page. page/mirror.js reads them."""
+"""Packs a board and its layers into bytes for the page, where page/board_copy.js reads them."""
 
 import zlib
 from typing import Any
@@ -11,8 +11,8 @@ from minelab.explorer.overlay import Overlay
 UNCHANGED = 255
 
 
-class Feed:
-    """Remembers the cells that the page has, so as to send only those that differ."""
+class FrameEncoder:
+    """Remembers which cells the page has, so that a frame holds only the cells that differ."""
 
     def __init__(self) -> None:
         self._serial = 0
@@ -22,22 +22,25 @@ class Feed:
         self._sent = None
 
     def pack(self, board: Board, overlay: Overlay) -> tuple[dict[str, Any], bytes]:
-        """A frame's header, and its bytes: each tile that changed, then the coat, compressed as one."""
+        """Return a frame's header and its bytes.
+
+        The bytes are each changed tile and then the raster, compressed together.
+        """
         # The serial moves first. If Ctrl-C loses this frame, the page sees a gap and asks for everything.
         self._serial += 1
         earlier, self._sent = self._sent, board.tiles
         changes = list(Tiles(UNCHANGED).changed(*board.tiles.differences(earlier or Tiles(HIDDEN))))
-        coat = [overlay.coat] if overlay.coat is not None and overlay.coat.any() else []
+        raster = [overlay.raster] if overlay.raster is not None and overlay.raster.any() else []
         header = {
             "serial": self._serial,
             "isWhole": earlier is None,
             "tiles": [square[:2] for square, _ in changes],
             "region": overlay.region,
-            "hasCoat": bool(coat),
+            "hasRaster": bool(raster),
             "marks": overlay.marks,
             "outlines": overlay.outlines,
             "note": " ".join(overlay.notes),
             "isPending": overlay.is_pending,
         }
-        arrays = [*(tile for _, tile in changes), *coat]
+        arrays = [*(tile for _, tile in changes), *raster]
         return header, zlib.compress(b"".join(array.tobytes() for array in arrays), 3)

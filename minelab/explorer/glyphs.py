@@ -1,4 +1,4 @@
-"""Everything that can be drawn on a cell, numbered, so that a layer is an array of bytes."""
+"""The table of stamps. A stamp is anything that can be drawn on a cell, and its number fits in one byte."""
 
 from collections.abc import Iterable
 from string import ascii_lowercase
@@ -10,7 +10,7 @@ from matplotlib.transforms import Affine2D
 from minelab.display import as_percent
 from minelab.storage.status import STATUSES
 from minelab.views import palette, shapes
-from minelab.views.palette import INK, PAPER, Look
+from minelab.views.palette import INK, PAPER, CellStyle
 
 _ZONE_FILLS = (palette.SKY, palette.ORANGE, "#d9b0cd", "#a5dcc6", "#fbf6b4")
 _VIOLET = "#3b2f8f"
@@ -18,7 +18,9 @@ _PATH_LETTERS: dict[Any, str] = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3
 
 
 class Stamp(NamedTuple):
-    look: Look
+    """A cell's style, with the text that is written on it."""
+
+    style: CellStyle
     text: str = ""
     text_ink: str = INK
     edge: str | None = None  # around the shape
@@ -27,7 +29,7 @@ class Stamp(NamedTuple):
 STAMPS: list[Stamp] = []
 
 
-def _add(stamps: Iterable[Stamp | Look]) -> range:
+def _add(stamps: Iterable[Stamp | CellStyle]) -> range:
     first = len(STAMPS)
     STAMPS.extend(stamp if isinstance(stamp, Stamp) else Stamp(stamp) for stamp in stamps)
     return range(first, len(STAMPS))
@@ -35,14 +37,14 @@ def _add(stamps: Iterable[Stamp | Look]) -> range:
 
 def _risk(percent: int, text: str, name: str) -> Stamp:
     tenth = min(percent // 10, 9)
-    return Stamp(Look(palette.RISK_FILLS[tenth], name=name), text, INK if tenth < 7 else PAPER)
+    return Stamp(CellStyle(palette.RISK_FILLS[tenth], name=name), text, INK if tenth < 7 else PAPER)
 
 
 def _framed(shape: Path) -> Path:
     return Path.make_compound_path(shape, shapes.FRAME)
 
 
-(NOTHING,) = _add([Look()])
+(NOTHING,) = _add([CellStyle()])
 CELLS = _add(palette.CELLS)
 STATUS = _add(palette.STATUS[status] for status in STATUSES)
 (STRIPES,) = _add([palette.STRIPES_ALONE])
@@ -51,21 +53,24 @@ _LABELS = [as_percent(chance, 0, "") for chance in (0.001, *(n / 100 for n in ra
 PERCENTS = _add(_risk(n, label, "chance of a mine, in %") for n, label in enumerate(_LABELS))
 ROUGH_TENTHS = _add(_risk(10 * n, f"~{10 * n}", "estimate, in %") for n in range(1, 10))
 ZONES = _add(
-    Stamp(Look(_ZONE_FILLS[n % len(_ZONE_FILLS)], name="zone: nearby cells with one letter"), letter)
+    Stamp(CellStyle(_ZONE_FILLS[n % len(_ZONE_FILLS)], name="zone: nearby cells with one letter"), letter)
     for n, letter in enumerate(ascii_lowercase)
 )
 _BY_STAGE = {
     "reduction": (palette.SAFE, palette.MINED),
-    "subset": (Look("#bfe3f7", shapes.RING, INK), Look("#6d2a58", shapes.CROSS, PAPER)),
-    "the CSP": (Look(palette.YELLOW, _framed(shapes.RING), INK), Look(_VIOLET, _framed(shapes.CROSS), PAPER)),
-    "your stage": (Look("#c9f0d2", shapes.FRAME, INK), Look("#f6c6de", shapes.FRAME, "#8f2d00")),
+    "subset": (CellStyle("#bfe3f7", shapes.RING, INK), CellStyle("#6d2a58", shapes.CROSS, PAPER)),
+    "the CSP": (
+        CellStyle(palette.YELLOW, _framed(shapes.RING), INK),
+        CellStyle(_VIOLET, _framed(shapes.CROSS), PAPER),
+    ),
+    "your stage": (CellStyle("#c9f0d2", shapes.FRAME, INK), CellStyle("#f6c6de", shapes.FRAME, "#8f2d00")),
 }
 # For each kind of stage, the stamps of its safe cells and of its mines.
 BY_STAGE = {
     stage: _add([safe._replace(name=f"safe, by {stage}"), mine._replace(name=f"mine, by {stage}")])
     for stage, (safe, mine) in _BY_STAGE.items()
 }
-(WRONG_CLAIM,) = _add([Stamp(Look(palette.VERMILION, name="claimed, but not proven"), "?", PAPER)])
+(WRONG_CLAIM,) = _add([Stamp(CellStyle(palette.VERMILION, name="claimed, but not proven"), "?", PAPER)])
 FLAG, CLICK, CLEANUP, GUESS = _add(
     [
         Stamp(palette.PLANNED_FLAG, text_ink=PAPER),
@@ -76,8 +81,8 @@ FLAG, CLICK, CLEANUP, GUESS = _add(
 )
 REASON, CONFLICT = _add(
     [
-        Stamp(Look("#6a2fc4", name="clue used"), text_ink=PAPER),  # no other clue is light on dark
-        Look("#f9c9a8", shapes.FRAME, "#8f2d00", "clue in conflict"),
+        Stamp(CellStyle("#6a2fc4", name="clue used"), text_ink=PAPER),  # No other clue is light on dark.
+        CellStyle("#f9c9a8", shapes.FRAME, "#8f2d00", "clue in conflict"),
     ]
 )
 _PENNANT = Path(
@@ -85,28 +90,28 @@ _PENNANT = Path(
 )
 _FAR_CORNER = shapes.CORNER.transformed(Affine2D().rotate_deg(180))
 _THIN_FRAME, _DASHES = (
-    shape.transformed(Affine2D().scale(size))  # out to the cell's edge, clear of its odds
+    shape.transformed(Affine2D().scale(size))  # These reach the cell's edge, clear of its percentage.
     for shape, size in ((shapes.FRAME, 1.04), (shapes.DASHED_FRAME, 1.12))
 )
 EDGE_FLAG, WRONG_FLAG = _add(
     [
-        Stamp(Look(None, _PENNANT, "#c2001f", "your flag, not proven"), edge=PAPER),  # clear of the odds
-        Look("#d7191c", _framed(shapes.FLAG), PAPER, "wrong flag: safe"),
+        Stamp(CellStyle(None, _PENNANT, "#c2001f", "your flag, not proven"), edge=PAPER),  # clear of the odds
+        CellStyle("#d7191c", _framed(shapes.FLAG), PAPER, "wrong flag: safe"),
     ]
 )
 BEST, BETTER, CANDIDATE, FIFTY_FIFTY, DEAD = _add(
     [
-        Stamp(Look(palette.GREEN, name="best move"), text_ink=PAPER),
-        Stamp(Look(palette.BLUE, name="wins more often"), text_ink=PAPER),
-        Look(None, _THIN_FRAME, palette.GREEN, "other candidate"),
-        Look(None, _DASHES, INK, "forced 50/50"),
-        Look(None, _FAR_CORNER, INK, "dead cell"),
+        Stamp(CellStyle(palette.GREEN, name="best move"), text_ink=PAPER),
+        Stamp(CellStyle(palette.BLUE, name="wins more often"), text_ink=PAPER),
+        CellStyle(None, _THIN_FRAME, palette.GREEN, "other candidate"),
+        CellStyle(None, _DASHES, INK, "forced 50/50"),
+        CellStyle(None, _FAR_CORNER, INK, "dead cell"),
     ]
 )
 DOUBT, BEYOND = _add(
     [
-        Stamp(Look("#e0218a", name="in doubt"), "?", PAPER),
-        Stamp(Look(PAPER, name="beyond the picture"), "~", palette.FAINT_INK),
+        Stamp(CellStyle("#e0218a", name="in doubt"), "?", PAPER),
+        Stamp(CellStyle(PAPER, name="beyond the picture"), "~", palette.FAINT_INK),
     ]
 )
 
@@ -116,15 +121,15 @@ def label_of_risk(risk: float) -> str:
 
 
 def of_risk(risk: float) -> int:
-    """The stamp of a cell that is not certain."""
+    """Return the number of the stamp that shows this chance of a mine."""
     return PERCENTS[_LABELS.index(label_of_risk(risk))]
 
 
 def for_the_page() -> list[list[str | None]]:
-    """The table as JSON. Shapes are SVG paths, with y up."""
+    """Return the table in a form for JSON. Shapes become SVG paths, with y pointing up."""
     return [
-        [look.fill, _svg(look.shape), look.ink, look.name, text, ink, edge]
-        for look, text, ink, edge in STAMPS
+        [style.fill, _svg(style.shape), style.ink, style.name, text, ink, edge]
+        for style, text, ink, edge in STAMPS
     ]
 
 

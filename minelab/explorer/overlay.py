@@ -1,4 +1,4 @@
-"""The layers over a region, as stamps. The page and the static picture both draw these."""
+"""Turns the explorer's layers into stamps on cells. Both the page and the static picture draw the result."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -29,13 +29,14 @@ LAYER_LABELS = {
 }
 LAYERS = tuple(LAYER_LABELS)
 LAYERS_OF_A_POSITION, LAYERS_OF_A_GAME = ("probabilities", "advice"), ("plan", "regions")  # by default
-RIVAL_LAYERS = {"zones": "probabilities", "probabilities": "zones"}  # both write on the same cells
+# These two exclude each other, because they write on the same cells.
+EXCLUSIVE_LAYERS = {"zones": "probabilities", "probabilities": "zones"}
 _KINDS_OF_STAGE = {"reduction": "reduction", "subset": "subset"} | dict.fromkeys(COMPLETE_METHODS, "the CSP")
-_ZONE_SPAN = 2  # the cells of a zone lie around one clue
+_ZONE_SPAN = 2  # The cells of a zone all lie around one clue.
 
 
 class Mark(NamedTuple):
-    """A stamp that stays visible however far out the view is."""
+    """A stamp on one cell, which stays visible however far the view zooms out."""
 
     x: int
     y: int
@@ -45,8 +46,10 @@ class Mark(NamedTuple):
 
 @dataclass
 class Overlay:
+    """Everything that the layers draw over a region, and the notes that go with it."""
+
     region: Region
-    coat: np.ndarray | None = None  # a stamp for each cell; None when the region is too large for that
+    raster: np.ndarray | None = None  # a stamp for each cell; None when the region is too large for that
     marks: list[Mark] = field(default_factory=list)
     outlines: list[Region] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -56,8 +59,8 @@ class Overlay:
         self.marks += [Mark(x, y, stamp, text) for x, y in sorted(filter(self.region.holds, cells))]
 
     def paint(self, where: np.ndarray, stamp: np.ndarray | int) -> None:
-        if self.coat is not None:
-            self.coat = np.where(where, stamp, self.coat).astype(np.uint8)
+        if self.raster is not None:
+            self.raster = np.where(where, stamp, self.raster).astype(np.uint8)
 
 
 def add_statuses(overlay: Overlay, snapshot: Snapshot, only: Collection[Status] = STATUSES) -> None:
@@ -78,7 +81,7 @@ def add_probabilities(overlay: Overlay, board: Board, chances: Chances) -> None:
     shades = np.zeros(risks.shape, int)
     shades[frontier] = list(map(glyphs.of_risk, risks[frontier].tolist()))
     overlay.paint(frontier, np.where(chances.estimated, glyphs.ROUGH_TENTHS.start - 1 + tenths, shades))
-    # A flag that is right says it all, and an endless game has thousands.
+    # A correct flag gets no further mark, since an endless game has thousands of them.
     flagged = board.window(overlay.region) == FLAG
     safe, mined = risks == 0, (risks == 1) & ~flagged
     overlay.paint(safe, np.where(flagged, glyphs.WRONG_FLAG, glyphs.SAFE))
@@ -106,7 +109,7 @@ def add_zones(overlay: Overlay, board: Board, chances: Chances) -> None:
     lettered = np.zeros(frontier.shape, np.uint8)
     for clues, places in zones.items():
         taken = {stamp for place in places for stamp in lettered[_surroundings(*place)].ravel().tolist()}
-        first = hash(clues) % len(glyphs.ZONES)  # so that a zone keeps its letter as the view moves
+        first = hash(clues) % len(glyphs.ZONES)  # The hash lets a zone keep its letter as the view moves.
         choices = [*glyphs.ZONES[first:], *glyphs.ZONES[:first]]
         lettered[tuple(zip(*places, strict=True))] = next((s for s in choices if s not in taken), choices[0])
     overlay.paint(frontier, lettered)
@@ -129,21 +132,21 @@ def add_advice(overlay: Overlay, advice: Advice) -> None:
 
 
 def add_covered_flags(overlay: Overlay, board: Board) -> None:
-    """Bring back the flags that odds, letters and candidates have covered."""
+    """Draw a small flag on each flagged cell that a percentage, a letter or a candidate has covered."""
     covered = {
         mark[:2] for mark in overlay.marks if mark.stamp in (glyphs.BEST, glyphs.BETTER, glyphs.CANDIDATE)
     }
-    if overlay.coat is not None:
-        is_written_on = np.isin(overlay.coat, [*glyphs.PERCENTS, *glyphs.ROUGH_TENTHS, *glyphs.ZONES])
+    if overlay.raster is not None:
+        is_written_on = np.isin(overlay.raster, [*glyphs.PERCENTS, *glyphs.ROUGH_TENTHS, *glyphs.ZONES])
         rows, columns = np.nonzero(is_written_on & (board.window(overlay.region) == FLAG))
         covered.update(as_cells(columns + overlay.region.x, rows + overlay.region.y))
     overlay.mark([cell for cell in covered if board.code(cell) == FLAG], glyphs.EDGE_FLAG)
 
 
 def add_doubts(overlay: Overlay, reading: Reading) -> None:
-    """No other layer has anything to say of a cell that is in doubt or outside the picture."""
+    """Mark the cells that are in doubt or outside the picture, and remove every other layer from them."""
     overlay.marks = [mark for mark in overlay.marks if not reading.why_unseen(mark[:2])]
-    if overlay.coat is not None:
+    if overlay.raster is not None:
         overlay.paint(~reading.shows(overlay.region), glyphs.NOTHING)
         overlay.paint(reading.beyond(overlay.region), glyphs.BEYOND)
     overlay.mark(reading.doubts, glyphs.DOUBT)
@@ -173,7 +176,7 @@ def add_plan(overlay: Overlay, step: Step) -> None:
     for number, action in enumerate(step.plan.actions, 1):
         if not overlay.region.holds(action.cell):
             continue
-        if action.is_cleanup:  # its number would hide the clue
+        if action.is_cleanup:  # A cleanup click gets no number, which would hide its clue.
             overlay.marks.append(Mark(*action.cell, glyphs.CLEANUP))
         else:
             overlay.marks.append(Mark(*action.cell, kinds[action.type], str(number)))

@@ -1,4 +1,4 @@
-"""Answers the explorer's questions about a scene: its layers, and a cell's odds."""
+"""Computes what the explorer shows of a scene: its layers, and the text for the cell under the mouse."""
 
 from collections.abc import Callable, Collection
 
@@ -22,13 +22,15 @@ from minelab.storage.status import Status
 from minelab.storage.step import Step
 
 PATIENCE = 0.2  # seconds for which the kernel waits for the solver
-_MOST_COATED = 100_000  # cells
-_COATS = {"statuses", "zones", "probabilities"}
+_MOST_RASTER_CELLS = 100_000  # cells
+_RASTER_LAYERS = {"statuses", "zones", "probabilities"}
 _OF_A_STEP = {"statuses", "stages", "plan", "regions"}
 _OPEN_CELLS = {MINE: "a known mine", UNREAD: "open, but not read yet"}
 
 
 class LayerQueries:
+    """Runs the solver in the background. It calls `on_late_answer` when a result arrives after its frame."""
+
     def __init__(self, on_late_answer: Callable[[], None], player: Player | None = None) -> None:
         self._player = player
         self._counter, self._hover_counter, self._solver = (Worker(on_late_answer) for _ in range(3))
@@ -38,19 +40,20 @@ class LayerQueries:
     def overlay(
         self, scene: Scene, region: Region, layers: Collection[str], patience: float = PATIENCE
     ) -> Overlay:
+        """Return the layers over a region. Work that takes over `patience` seconds is marked as pending."""
         board = scene.board
         region = region if board.endless else region.overlap(board.region)
         overlay, wanted = Overlay(region), set(layers)
-        self.adviser.turn_to(scene if "advice" in wanted else None)
+        self.adviser.set_scene(scene if "advice" in wanted else None)
         if scene.is_lost_picture:
-            wanted &= {"advice"}  # which says that the game is lost
+            wanted &= {"advice"}  # The advice says that the game is lost.
         if not region.area:
-            wanted &= {"advice"}  # its words hold wherever the view is
-        elif region.area <= _MOST_COATED:
-            overlay.coat = np.zeros((region.height, region.width), np.uint8)
-        elif too_far := sorted(wanted & _COATS):
+            wanted &= {"advice"}  # The advice's text does not depend on the view.
+        elif region.area <= _MOST_RASTER_CELLS:
+            overlay.raster = np.zeros((region.height, region.width), np.uint8)
+        elif too_far := sorted(wanted & _RASTER_LAYERS):
             overlay.notes.append(f"Zoom in for {' and '.join(too_far)}.")
-            wanted -= _COATS
+            wanted -= _RASTER_LAYERS
         try:
             self._add_layers(overlay, scene, wanted, patience)
         except MinelabError as error:
@@ -67,21 +70,24 @@ class LayerQueries:
     def _add_layers(self, overlay: Overlay, scene: Scene, wanted: set[str], patience: float) -> None:
         board, step, chances = scene.board, scene.step, None
         # A position that somebody typed is checked whatever the layers.
-        if overlay.coat is not None and (wanted & {"zones", "probabilities", "advice"} or scene.is_loose):
+        if overlay.raster is not None and (
+            wanted & {"zones", "probabilities", "advice"} or scene.is_single_position
+        ):
             chances = _chances(self._counter, scene, overlay.region, patience)
             overlay.is_pending |= chances is None
-        if chances and scene.reading:  # a cell in doubt is often proved safe, since it is open
+        # A cell in doubt gets no chance. It would often be proved safe only because it is open.
+        if chances and scene.reading:
             chances = chances._replace(
                 risks=np.where(scene.reading.shows(chances.region), chances.risks, np.nan)
             )
-        if scene.is_loose and wanted & _OF_A_STEP:
+        if scene.is_single_position and wanted & _OF_A_STEP:
             step = self._solver.answer(scene.serial, lambda _: self._next_step(board), patience)
             self._solved = (scene, step) if step else None
             overlay.is_pending |= step is None
         snapshot = step.snapshot if step else scene.snapshot
         if snapshot and "statuses" in wanted:
             layer.add_statuses(overlay, snapshot)
-        elif snapshot and "regions" in wanted and overlay.coat is not None:
+        elif snapshot and "regions" in wanted and overlay.raster is not None:
             layer.add_statuses(overlay, snapshot, [Status.TO_VISUALIZE])
         if chances and "probabilities" in wanted:
             layer.add_probabilities(overlay, board, chances)
@@ -114,7 +120,7 @@ class LayerQueries:
             raise UsageError(f"the player {self._player.name} failed: {error!r}") from error
 
     def describe(self, scene: Scene, cell: Cell) -> tuple[list[str], bool]:
-        """Lines about a cell, and whether its odds are still to come."""
+        """Return the tooltip's lines for a cell, and whether its chance is still being computed."""
         if not scene.board.holds(cell):
             return [], False
         if unseen := scene.why_unseen(cell):

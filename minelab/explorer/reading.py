@@ -1,4 +1,4 @@
-"""What the explorer keeps of a screenshot, so that a person can check its reading and mend it."""
+"""What the explorer keeps of a screenshot, so that the user can check how it was read and correct it."""
 
 import io
 from dataclasses import dataclass, field, replace
@@ -20,11 +20,13 @@ _serials = count()
 
 @dataclass(frozen=True)
 class Reading:
+    """A screenshot's picture and doubts. It is immutable, so that undo can restore it."""
+
     capture: Capture  # without its pixels, and with only the doubts and cut sides that nobody has settled
     picture: bytes  # the cells of `region` and no more, as a JPEG
     cut_in_picture: str  # the sides that were cut when it was read, where a larger size adds its cells
-    vouched: Region  # the picture's cells, or more if the person has said that the rest are hidden
-    entered: frozenset[Cell] = frozenset()  # the cells outside `vouched` that the person has set
+    confirmed: Region  # the picture's cells, or more if the person has said that the rest are hidden
+    entered: frozenset[Cell] = frozenset()  # the cells outside `confirmed` that the person has set
     serial: int = field(default_factory=lambda: next(_serials))
 
     @classmethod
@@ -45,60 +47,61 @@ class Reading:
 
     @property
     def is_cut(self) -> bool:
-        """Whether a walled board has a line of hidden cells beyond `region`, which the game may lack."""
+        """Whether a walled board has an extra line of hidden cells beyond `region`, which the real game may lack."""
         return bool(self.capture.cut) and not self.capture.board.endless
 
     def beyond(self, region: Region) -> np.ndarray:
-        """Which cells of a region on a walled board lie outside the picture, and so may be anything."""
+        """Return a mask of the cells that lie outside the picture, on a walled board. Those cells may be anything."""
         beyond = np.full((region.height, region.width), not self.capture.board.endless)
-        beyond[self.vouched.overlap(region).within(region)] = False
+        beyond[self.confirmed.overlap(region).within(region)] = False
         for x, y in filter(region.holds, self.entered):
             beyond[y - region.y, x - region.x] = False
         return beyond
 
     def shows(self, region: Region) -> np.ndarray:
-        """Which cells of a region the reading vouches for."""
+        """Return a mask of the cells of a region that were read reliably, or that the user has set."""
         shown = ~self.beyond(region)
         for x, y in filter(region.holds, self.doubts):
             shown[y - region.y, x - region.x] = False
         return shown
 
     def why_unseen(self, cell: Cell) -> str | None:
-        """None if the reading vouches for the cell."""
+        """Say why the reading of a cell is not reliable, or return None if it is."""
         if cell in self.doubts:
             return "in doubt"
         return "outside the picture" if self.beyond(Region(*cell, 1, 1)).any() else None
 
     def is_lost(self, board: Board) -> bool:
-        """A picture of a lost game stays so until the person has covered every mine that it shows."""
+        """Whether the picture is of a lost game. It stays so until the user has covered every mine that it shows."""
         return self.capture.is_lost and bool((board.codes == MINE).any())
 
     def seen(self, board: Board) -> Seen:
-        """The edited board, for advice that names no cell in doubt or outside the picture."""
+        """Return the edited board in a form for `advise`, which then names no cell in doubt or outside the picture."""
         seen = Seen.of(replace(self.capture, board=board, is_lost=self.is_lost(board)))
         if board.endless:
             return seen
-        frame = reduce(Region.union, (Region(*cell, 1, 1) for cell in self.entered), self.vouched)
+        frame = reduce(Region.union, (Region(*cell, 1, 1) for cell in self.entered), self.confirmed)
         frame = frame.overlap(board.region)
         rows, columns = np.nonzero(self.beyond(frame))
         doubts = seen.doubts.union(as_cells(columns + frame.x, rows + frame.y))
         return replace(seen, frame=None if frame == board.region else frame, doubts=doubts)
 
-    def mended(self, cell: Cell) -> Self:
+    def corrected(self, cell: Cell) -> Self:
+        """Return the reading after the user has set a cell."""
         if cell in self.doubts:
             return replace(self, capture=replace(self.capture, doubts=self.doubts - {cell}))
         return replace(self, entered=self.entered | {cell}) if self.why_unseen(cell) else self
 
     def within_walls(self, region: Region, cut: str) -> Self:
-        """For a board with this region, of which these sides are still cut."""
+        """Return the reading for a board that now covers `region`, and is still cut at the sides in `cut`."""
         doubts, entered = (frozenset(filter(region.holds, cells)) for cells in (self.doubts, self.entered))
         # An endless board becomes a walled one here.
         board = Board.blank(region) if self.capture.board.endless else self.capture.board
         capture = replace(self.capture, board=board, doubts=doubts, cut=cut)
-        return replace(self, capture=capture, vouched=self.vouched.overlap(region), entered=entered)
+        return replace(self, capture=capture, confirmed=self.confirmed.overlap(region), entered=entered)
 
     def next_doubt(self, start: Cell | None = None) -> Cell | None:
-        """In reading order, going round."""
+        """Return the first cell in doubt from `start` on, in reading order. The search wraps around."""
         doubts = in_reading_order(self.doubts)
         later = [cell for cell in doubts if start and cell[::-1] >= start[::-1]]
         return next(iter(later or doubts), None)

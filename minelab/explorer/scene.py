@@ -1,4 +1,4 @@
-"""What the explorer shows at one place of its slider."""
+"""A scene is what the explorer shows at one position of its slider."""
 
 from dataclasses import dataclass, field
 from itertools import count
@@ -22,18 +22,20 @@ _serials = count()
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """A board, with the step or the screenshot that belongs to it. `serial` tells scenes apart."""
+
     board: Board
     title: str
-    step: Step | None = None  # the one that was made on this board
-    last_step: Step | None = None  # at a game's end: the one that led here
+    step: Step | None = None  # the step that was made on this board
+    last_step: Step | None = None  # at a game's end, the step that led here
     snapshot: Snapshot | None = None  # at a live game's end: its storage
     reading: Reading | None = None  # of the screenshot that it came from
-    is_lost: bool = False  # which a board does not record
+    is_lost: bool = False  # A Board does not record this.
     serial: int = field(default_factory=lambda: next(_serials))
 
     @property
-    def is_loose(self) -> bool:
-        """A position by itself. Its step is whatever `solve` would do."""
+    def is_single_position(self) -> bool:
+        """Whether this is a single position and no part of a game. Its step is then whatever `solve` would do."""
         return self.step is None and self.last_step is None and self.snapshot is None
 
     @property
@@ -42,16 +44,16 @@ class Scene:
 
     @property
     def is_lost_picture(self) -> bool:
-        """Its mines were only read from pixels, so nothing may be proved from them."""
+        """Whether this is a screenshot of a lost game. Its mines were read from pixels, so they prove nothing."""
         return bool(self.reading and self.reading.is_lost(self.board))
 
     def why_unseen(self, cell: Cell) -> str | None:
-        """Words for a cell that a screenshot lacks or doubts, and None for any other."""
+        """Say why a screenshot gives no reliable reading of a cell, or return None if it does."""
         return self.reading.why_unseen(cell) if self.reading else None
 
     @property
     def action(self) -> Region | None:
-        """Where most happens."""
+        """The region in which the step changes the most, or None if there is no step."""
         step = self.step or self.last_step
         if step is None:
             return None
@@ -64,7 +66,10 @@ class Scene:
 
 
 def next_step(board: Board, player: Player | None = None) -> Step:
-    """What the player would do on this board; by default the usual one, with no bypass. Nothing is clicked."""
+    """Return the step that a player would make on this board, without making it.
+
+    The default player runs every stage of the solver.
+    """
     player = player or Player(bypass_at=None)
     result = solve(board, player=player)
     planner = ActionPlannerController(player.planner)

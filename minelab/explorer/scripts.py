@@ -1,4 +1,4 @@
-"""The page's modules and style sheet, with all that they must know from Python."""
+"""The page's JavaScript modules and style sheet, and the constants that they take from Python."""
 
 import json
 from pathlib import Path
@@ -10,7 +10,7 @@ from minelab.core.text.header import UNKNOWN
 from minelab.core.tiles import SIDE
 from minelab.explorer import editor, file_import, glyphs
 from minelab.explorer.frames import UNCHANGED
-from minelab.explorer.overlay import LAYER_LABELS, LAYERS_OF_A_POSITION, RIVAL_LAYERS
+from minelab.explorer.overlay import EXCLUSIVE_LAYERS, LAYER_LABELS, LAYERS_OF_A_POSITION
 from minelab.views import palette
 
 _PAGE = Path(__file__).parent / "page"
@@ -25,7 +25,7 @@ _COLOURS = {
 
 
 def constants() -> dict[str, Any]:
-    """What the page imports from "./constants.js"."""
+    """Return the values that the page imports from "./constants.js"."""
     return {
         "HIDDEN": HIDDEN,
         "LAST_CLUE": max(filter(is_clue, CODES.values())),
@@ -34,7 +34,7 @@ def constants() -> dict[str, Any]:
         "UNCHANGED": UNCHANGED,
         "LAYER_LABELS": LAYER_LABELS,
         "LAYERS_OF_A_POSITION": LAYERS_OF_A_POSITION,
-        "RIVAL_LAYERS": RIVAL_LAYERS,
+        "EXCLUSIVE_LAYERS": EXCLUSIVE_LAYERS,
         "ARROWS": editor.ARROWS,
         "NAMED_KEYS": editor.NAMED_KEYS,
         "CODES": CODES,
@@ -52,12 +52,12 @@ def constants() -> dict[str, Any]:
 
 
 def loader() -> str:
-    """The one module that anywidget loads. It links the others."""
+    """Return the source of the one module that anywidget loads. That module links the others."""
     return _LOADER.read_text("utf-8")
 
 
 def modules() -> dict[str, str]:
-    """The source of each other module, by its name."""
+    """Return the source of every other module, by its file name."""
     exports = (f"export const {name} = {json.dumps(value)};\n" for name, value in constants().items())
     files = {path.name: path.read_text("utf-8") for path in sorted(_PAGE.glob("*.js")) if path != _LOADER}
     return files | {"constants.js": "".join(exports)}

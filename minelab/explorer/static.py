@@ -1,4 +1,4 @@
-"""The static picture that stands in where widgets do not run."""
+"""The static picture that replaces the explorer where widgets do not run."""
 
 from collections import defaultdict
 
@@ -10,43 +10,46 @@ from minelab.explorer.glyphs import EDGE_FLAG, STAMPS
 from minelab.explorer.overlay import Mark, Overlay
 from minelab.explorer.scene import Scene
 from minelab.views import layers, palette
-from minelab.views.palette import Look
-from minelab.views.sheet import Sheet
+from minelab.views.board_figure import BoardFigure
+from minelab.views.palette import CellStyle
 
 _CLUES = [
-    Look(None, look.shape, look.ink) if is_clue(code) else Look() for code, look in enumerate(palette.CELLS)
+    CellStyle(None, style.shape, style.ink) if is_clue(code) else CellStyle()
+    for code, style in enumerate(palette.CELLS)
 ]
 
 
-def still(scene: Scene, overlay: Overlay) -> Figure:
+def static_figure(scene: Scene, overlay: Overlay) -> Figure:
+    """Draw a scene and its layers as a Matplotlib Figure."""
     region = overlay.region
-    sheet = Sheet(region, [scene.caption])
-    (panel,) = sheet.panels
+    drawing = BoardFigure(region, [scene.caption])
+    (panel,) = drawing.panels
     labelled = (mark._replace(text=mark.text or STAMPS[mark.stamp].text) for mark in overlay.marks)
     written = [mark for mark in labelled if mark.text]
-    if overlay.coat is None or panel.scale.overview:
+    if overlay.raster is None or panel.scale.overview:
         layers.cells(panel, scene.board)
     else:
-        rows, columns = np.nonzero(overlay.coat)
-        coated = as_cells(columns + region.x, rows + region.y)
-        layers.cells(panel, scene.board, without=[*coated, *(mark[:2] for mark in written)])
-        panel.paint(overlay.coat, [stamp.look for stamp in STAMPS])
-        for number in np.unique(overlay.coat)[::-1]:  # of the shades with one name, the key is the lightest
+        rows, columns = np.nonzero(overlay.raster)
+        stamped = as_cells(columns + region.x, rows + region.y)
+        layers.cells(panel, scene.board, without=[*stamped, *(mark[:2] for mark in written)])
+        panel.paint(overlay.raster, [stamp.style for stamp in STAMPS])
+        # Of the shades that share a name, the legend shows the lightest.
+        for number in np.unique(overlay.raster)[::-1]:
             if STAMPS[number].text:
-                panel.legend[STAMPS[number].look.name] = STAMPS[number].look
-        for (x, y), number in zip(coated, overlay.coat[rows, columns].tolist(), strict=True):
+                panel.legend[STAMPS[number].style.name] = STAMPS[number].style
+        for (x, y), number in zip(stamped, overlay.raster[rows, columns].tolist(), strict=True):
             if STAMPS[number].text:
                 written.append(Mark(x, y, number, STAMPS[number].text))
     for number in sorted({mark.stamp for mark in overlay.marks}, key=lambda n: (n == EDGE_FLAG, n)):
         cells = [mark[:2] for mark in overlay.marks if mark.stamp == number]
-        panel.mark(cells, STAMPS[number].look, STAMPS[number].edge or "none")
+        panel.mark(cells, STAMPS[number].style, STAMPS[number].edge or "none")
     if not panel.scale.overview:
         panel.paint(np.minimum(scene.board.window(region), HIDDEN), _CLUES)
-    texts = {mark[:2]: mark for mark in reversed(written)}  # a mark's number hides the coat's
+    texts = {mark[:2]: mark for mark in reversed(written)}  # A mark's text hides the text beneath it.
     by_ink: defaultdict[str, dict[Cell, str]] = defaultdict(dict)
     for cell, mark in texts.items():
         by_ink[STAMPS[mark.stamp].text_ink][cell] = mark.text
     for ink, labels in by_ink.items():
         panel.write(labels, ink)
     panel.outline(overlay.outlines)
-    return sheet.finish()
+    return drawing.finish()

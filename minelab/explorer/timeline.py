@@ -1,4 +1,4 @@
-"""Turns whatever can be explored into a row of scenes."""
+"""Turns anything that can be explored into a sequence of scenes."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -22,10 +22,10 @@ from minelab.vision.capture import Capture, read_capture
 
 
 class Timeline:
-    """A scene for each step, then one for the board that they leave."""
+    """A scene for each step of a game, and then one for the final board."""
 
     def __init__(self, steps: Sequence[Step], only: Scene | None = None) -> None:
-        """`only` is the scene if there is no step."""
+        """`only` is the scene to show if there are no steps."""
         if only is None and not len(steps):
             raise UsageError("there is nothing to explore: this source has no step and no board")
         self._steps, self._only = steps, only
@@ -46,32 +46,32 @@ class Timeline:
         return Scene(last.after, _after(last), last_step=last, is_lost=last.state == "lost")
 
     def close(self) -> None:
-        """Let go of the source."""
+        """Stop listening to the source."""
 
 
 class LiveTimeline(Timeline):
-    """A session's steps from now on."""
+    """The steps that a session makes from now on."""
 
     def __init__(self, session: Session, on_step: Callable[[], None]) -> None:
         self._session, self._on_step = session, on_step
-        self._journal = SessionHistory(session.storage.snapshot)
+        self._history = SessionHistory(session.storage.snapshot)
         self._newest: Step | None = None
-        super().__init__(self._journal, _position(session.board))
-        session.listeners.append(self._hear)
+        super().__init__(self._history, _position(session.board))
+        session.listeners.append(self._record_step)
 
-    def _hear(self, step: Step) -> None:
-        self._journal.append(step, self._session.storage.snapshot)
+    def _record_step(self, step: Step) -> None:
+        self._history.append(step, self._session.storage.snapshot)
         self._newest = step
         self._on_step()
 
     def _end(self) -> Scene:
-        last, snapshot = self._newest, self._journal.latest
+        last, snapshot = self._newest, self._history.latest
         title, is_lost = (_after(last), last.state == "lost") if last else ("Live", False)
         return Scene(snapshot.board, title, last_step=last, snapshot=snapshot, is_lost=is_lost)
 
     def close(self) -> None:
-        if self._hear in self._session.listeners:
-            self._session.listeners.remove(self._hear)
+        if self._record_step in self._session.listeners:
+            self._session.listeners.remove(self._record_step)
 
 
 def timeline_of(source: Any, on_step: Callable[[], None]) -> Timeline:
@@ -99,7 +99,7 @@ def _position(board: Board, **more: Any) -> Scene:
 
 
 def _loaded(given: str | os.PathLike[str]) -> Any:
-    """A screenshot keeps its doubts."""
+    """Load a file or text. A screenshot is loaded as a Capture, so that it keeps its cells in doubt."""
     with naming(given):
         content, format = identified(given, None)
         if format is screenshot.FORMAT:
@@ -108,7 +108,7 @@ def _loaded(given: str | os.PathLike[str]) -> Any:
 
 
 def _is_of_steps(steps: Any) -> bool:
-    """A sequence that builds its steps on demand is judged by its first."""
+    """Whether this is a sequence of Steps. Of a sequence that builds its items on demand, only one is checked."""
     if not isinstance(steps, Sequence):
         return False
     return all(

@@ -1,4 +1,4 @@
-"""Where a board's walls lie when it is given a new size."""
+"""Decides where a board's edges lie when the user gives it a new size."""
 
 from typing import Any, NamedTuple
 
@@ -20,14 +20,14 @@ _AXES = (_Axis("LR", "width", "column", "left or right"), _Axis("TB", "height", 
 
 
 def walls_of(scene: Scene) -> Region:
-    """The board without the lines of cells that stand for what a picture cuts off."""
+    """Return the board's region, without the extra lines of cells that stand for what a picture cuts off."""
     left, top, right, bottom = (side in _open_sides(scene) for side in "LTRB")
     x, y, width, height = scene.board.region
     return Region(x + left, y + top, width - left - right, height - top - bottom)
 
 
 def known_size(scene: Scene) -> list[int | None]:
-    """The width and height. Each is None while the picture may cut the board in that direction."""
+    """Return the width and the height. Each is None while the picture may cut the board in that direction."""
     return [
         None if set(axis.sides) & set(_open_sides(scene)) else length
         for axis, length in zip(_AXES, scene.board.region[2:], strict=True)
@@ -35,9 +35,10 @@ def known_size(scene: Scene) -> list[int | None]:
 
 
 def placed(scene: Scene, width: Any, height: Any) -> tuple[Region, str]:
-    """The board's region at this size, and the sides that are still cut. None leaves a direction as it is.
+    """Return the board's region at a new size, and the sides that are still cut. None keeps a length as it is.
 
-    The top-left corner stays, unless a picture was cut at the top or left: its missing cells lie on that side.
+    The top-left corner stays where it is. The exception is a picture that was cut at the top or left, because its
+    missing cells lie on that side.
     """
     region, cut = list(scene.board.region), _open_sides(scene)
     for index, (axis, wanted) in enumerate(zip(_AXES, (width, height), strict=True)):

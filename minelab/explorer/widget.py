@@ -1,4 +1,4 @@
-"""`Explorer`: the widget, and its face in Python."""
+"""The explorer's widget, and the Python interface to it."""
 
 import logging
 from collections.abc import Iterable
@@ -20,7 +20,7 @@ from minelab.explorer import scripts
 from minelab.explorer.adviser import advice_on
 from minelab.explorer.controller import Controller, Message
 from minelab.explorer.messages import for_the_page
-from minelab.explorer.static import still
+from minelab.explorer.static import static_figure
 from minelab.storage.step import Step
 from minelab.strategies.base import Strategy
 from minelab.views.framing import Area, framed
@@ -33,11 +33,10 @@ _log = logging.getLogger("minelab")
 
 
 class Explorer(anywidget.AnyWidget):
-    """A notebook widget to look around a position or a game, and to ask why. `explore` makes one.
+    """A notebook widget that shows a position or a game. `explore` makes one, and describes its arguments.
 
-    Python and the page see the same thing. `position`, `layers` and `region` can be read and set. `board` is
-    the position on show, edits included, `step` the step made on it, `advice` its best move, and `explanation`
-    the answer to the latest click. `draw()` gives the view as a figure.
+    Python and the page share one state. Set `position`, `layers` or `region`, and the page follows. Read `board`,
+    `step`, `advice` or `explanation` to get what the page shows.
 
     >>> explorer = ml.Explorer(ml.data.recording("expert-won"))
     >>> explorer.position = 5
@@ -49,7 +48,8 @@ class Explorer(anywidget.AnyWidget):
     _css = scripts.style_sheet()
     _modules = traitlets.Dict(scripts.modules()).tag(sync=True)
     _settings = traitlets.Dict().tag(sync=True)
-    _opening = traitlets.Dict().tag(sync=True)  # a first frame, which shows even while the kernel is busy
+    # The first frame is stored in the widget, so that it shows even while the kernel is busy.
+    _opening = traitlets.Dict().tag(sync=True)
 
     def __init__(
         self,
@@ -68,7 +68,7 @@ class Explorer(anywidget.AnyWidget):
             if layers is not None:
                 controller.choose_layers(layers)
             if region is not None:
-                controller.look_at(region)
+                controller.set_region(region)
         except MinelabError:
             controller.close()
             raise
@@ -76,77 +76,78 @@ class Explorer(anywidget.AnyWidget):
         super().__init__(
             _settings={"height": height, "layers": controller.layers, "follows": controller.follows_action}
         )
-        self.on_msg(self._hear)
+        self.on_msg(self._on_request)
 
     @property
     def board(self) -> Board:
-        """The position on show, edits included."""
+        """The position that is shown, with the user's edits."""
         return self._controller.scene.board
 
     @property
     def step(self) -> Step | None:
-        """The step that was made on that position, if one was."""
+        """The step that was made on the position that is shown, or None."""
         return self._controller.scene.step
 
     @property
     def explanation(self) -> Explanation | None:
-        """The answer to the latest click, for as long as the page shows it."""
+        """The explanation of the cell that was clicked last, or None once the page no longer shows it."""
         return self._controller.question.explanation(self._controller.scene)
 
     @property
     def advice(self) -> Advice:
-        """The best move in the position on show, with the chances to win once the page has them."""
+        """The advice on the position that is shown. It includes the chances to win once the page has them."""
         return self._controller.queries.adviser.known(self._controller.scene) or advice_on(
             self._controller.scene
         )
 
     @property
     def position(self) -> int:
-        """The slider's place: a step's index, or their number for the board that they leave."""
+        """The slider's position, which is the index of a step. The number of steps stands for the final board."""
         return self._controller.position
 
     @position.setter
     def position(self, position: int) -> None:
         with self._controller.lock:
             self._controller.go_to(position)
-            self._controller.order()
+            self._controller.push()
 
     @property
     def layers(self) -> tuple[str, ...]:
-        """The names of the layers that are on."""
+        """The names of the layers that are turned on."""
         return self._controller.layers
 
     @layers.setter
     def layers(self, layers: Iterable[str]) -> None:
         with self._controller.lock:
             self._controller.choose_layers(layers)
-            self._controller.order(layers=self._controller.layers)
+            self._controller.push(layers=self._controller.layers)
 
     @property
     def region(self) -> Region:
-        """The cells in view. Set it to None for the whole board."""
+        """The cells in view, as (x, y, width, height). Set it to None to show the whole board."""
         return self._controller.region()
 
     @region.setter
     def region(self, region: Area) -> None:
         with self._controller.lock:
-            self._controller.look_at(region)
-            self._controller.order(home=self._controller.view, follows=False)
+            self._controller.set_region(region)
+            self._controller.push(home=self._controller.view, follows=False)
 
     def draw(self, *, region: Area = None) -> Figure:
-        """What is in view, as a static picture."""
+        """Return the current view, or another `region` of the same position, as a Matplotlib Figure."""
         with self._controller.lock:
             controller, scene = self._controller, self._controller.scene
             shown = controller.region() if region is None else framed(scene.board, region)
             if not (scene.board.endless or shown.overlap(scene.board.region).area):
-                shown = framed(scene.board, None)  # the view has left the walls
-            return still(
+                shown = framed(scene.board, None)  # The view lies wholly outside the board.
+            return static_figure(
                 scene, controller.queries.overlay(scene, shown, controller.layers, _PATIENCE_OF_A_PICTURE)
             )
 
     def close(self) -> None:
         """Remove the widget, and stop following its session."""
-        if hasattr(self, "_controller"):  # a widget is closed when collected, even if it was never built
+        # The garbage collector closes a widget even if its constructor failed.
+        if hasattr(self, "_controller"):
             self._controller.close()
             super().close()
 
@@ -161,8 +162,8 @@ class Explorer(anywidget.AnyWidget):
     def __repr__(self) -> str:
         return f"<Explorer: {self._controller.scene.caption}>"
 
-    def _hear(self, _: Any, request: Message, buffers: list[bytes]) -> None:
-        """Every request gets a reply, since the page holds its next one back until then."""
+    def _on_request(self, _: Any, request: Message, buffers: list[bytes]) -> None:
+        """Answer a request of the page. Every request gets a reply, since the page waits for it before the next."""
         reply: Message = {"error": "Interrupted."}
         with self._controller.lock:
             try:
@@ -188,15 +189,25 @@ def explore(
     height: int | None = None,
     player: Player | Strategy | None = None,
 ) -> Explorer:
-    """A widget to pan, scrub, hover, click and edit, and to find the best move. It shows as a cell's value.
+    """Return a widget that shows a position or a game. End a notebook cell with this call to see it.
 
-    source    a Board, Game, recording, replay, Step or sequence of Steps; a Capture; a Session, which it follows;
-              a path or text that `load` reads; or none, for a blank board to type on
-    position  the slider's place: a step's index, or -1 for the last board
-    layers    any of "statuses", "zones", "probabilities", "advice", "stages", "plan" and "regions"
-    region    the cells in view, as (x, y, width, height)
-    height    of the board, in pixels; by default 460, or less if the window is low
-    player    whose stages, guess and plan are shown on a position, or on a board that you edit
+    In the widget you can pan and zoom, move through a game's steps, click a cell for its explanation, edit the
+    board, and see the best move.
+
+    Args:
+        source: What to show: a Board, Game, Recording, Replay, Capture, Step or sequence of Steps, or a path or
+            text that `load` reads. For a Session, the widget follows the game as it is played. By default you get a
+            blank board to type on.
+        position: The index of the step to start at, or -1 for the final board.
+        layers: What to draw over the board: any of "statuses", "zones", "probabilities", "advice", "stages", "plan"
+            and "regions".
+        region: The cells in view, as (x, y, width, height).
+        height: The height of the board in pixels. The default is 460, or less in a low window.
+        player: The Player or strategy whose stages, guess and plan are shown for a single or edited position.
+
+    Raises:
+        FormatError: The file or text cannot be read.
+        UsageError: The source is of another type, or an argument is out of range.
 
     >>> ml.explore(ml.data.recording("endless-31"), position=40, layers=["statuses", "plan"])
     <Explorer: Step 40 ...>

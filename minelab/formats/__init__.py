@@ -1,4 +1,4 @@
-"""Other programs' positions, layouts and replays: a module for each format."""
+"""Reads and writes other programs' positions, layouts and replays. Each format has its own module."""
 
 from minelab.formats.loading import load, load_game, load_replay
 from minelab.formats.replay import Replay

@@ -1,4 +1,4 @@
-"""Format: all that minelab knows of one kind of file."""
+"""The record that describes one file format."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from minelab.solver.constraints import Constraints
 
 @dataclass(frozen=True)
 class Request:
-    """What the caller says of a file."""
+    """The caller's options for reading a file."""
 
     total: Total = Total()
     encoding: str = "utf-8"  # of a player's name
@@ -24,10 +24,12 @@ class Request:
 
 @dataclass(frozen=True)
 class Format:
+    """How to recognise, read and write one format. A function is None where the format lacks that ability."""
+
     name: str
     suffixes: tuple[str, ...]
     recognises: Callable[[Source], bool] | None  # None: it is read only when it is named
-    read: Callable[[Source, Request], Any]  # gives a Board, a Layout, a Playback, a Sitting or a Recording
+    read: Callable[[Source, Request], Any]  # gives a Board, a Layout, a Playback, a EvfsGames or a Recording
     read_layout: Callable[[Source], Layout] | None = None  # for a file with both a position and a layout
     write_position: Callable[[Board], Any] | None = None
     write_layout: Callable[[Layout], Any] | None = None

@@ -1,4 +1,4 @@
-"""`load_layout`, which a Replay needs, and so sits below it."""
+"""Loads a layout of mines. It is apart from loading.py because Replay needs it, and loading.py needs Replay."""
 
 import os
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from minelab.errors import UsageError
 from minelab.formats.format import Request
 from minelab.formats.positions import arrays
 from minelab.formats.registry import identified, naming
-from minelab.formats.replays.evfs import Sitting
+from minelab.formats.replays.evfs import EvfsGames
 from minelab.formats.replays.playback import Playback
 from minelab.game.layout import Layout, not_a_layout
 
@@ -31,12 +31,13 @@ def load_layout(given: Any, format: str | None = None, symbols: Mapping[Any, Any
                 return arrays.read_layout_of(source.text, own)
             if known.read_layout:
                 return known.read_layout(source)
-            found = known.read(source, Request(Total(UNKNOWN)))  # so that a position is refused as such
+            # With a total given, a position loads, and gets the clearer error below.
+            found = known.read(source, Request(Total(UNKNOWN)))
         elif isinstance(playback := getattr(given, "playback", None), Playback):  # of a Replay
             found = playback
         elif not (isinstance(given, Board) or is_picture(given, format)):
             return arrays.read_layout_of(given, own)
-        if isinstance(found, Sitting):
+        if isinstance(found, EvfsGames):
             found = found.only()
         if isinstance(found, Playback):
             return Layout(found.game.mined)
@@ -51,7 +52,7 @@ def as_text_if_rows(given: Any, format: str | None) -> Any:
 
 
 def is_picture(value: Any, format: str | None) -> bool:
-    """Or else an array."""
+    """Return True for a picture and False for an array of cells. Raise UsageError for anything else."""
     if hasattr(value, "getpixel") or getattr(value, "ndim", 0) == 3:
         checks.one_of(format or "screenshot", "the format of a picture", ["screenshot"])
         return True

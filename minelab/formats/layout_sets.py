@@ -1,4 +1,4 @@
-"""Writes a set of layouts in any format: as one file, as a line each, or as a file each."""
+"""Writes a set of layouts in any format: all in one file, one on each line, or one in each file."""
 
 import os
 from pathlib import Path
@@ -13,11 +13,14 @@ from minelab.formats.writing import as_bytes, export
 from minelab.game.layout import Layout
 
 _WRITTEN = {name: each for name, each in FORMATS.items() if each.write_layout or each.write_layouts}
-_PLAIN_SUFFIXES = ("", ".txt")  # which say nothing of what is in the file
+_PLAIN_SUFFIXES = ("", ".txt")  # These suffixes say nothing of the format.
 
 
 class Destination:
-    """Standard output, a file or a folder. What cannot work is refused here, before the layouts are made."""
+    """Where layouts go: standard output, a file or a folder.
+
+    The constructor refuses whatever cannot work, so that no time is spent on generating the layouts first.
+    """
 
     def __init__(self, path: Path | None, format: str | None, count: int, overwrite: bool) -> None:
         path = path and Path(os.path.expanduser(path))
@@ -46,7 +49,7 @@ class Destination:
                 raise file_exists(file)
 
     def check(self, layout: Layout) -> None:
-        """Raise if the format cannot hold it."""
+        """Raise UsageError if the format cannot hold this layout."""
         self._content([layout])
 
     def write(self, layouts: list[Layout]) -> None:

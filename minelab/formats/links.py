@@ -1,4 +1,4 @@
-"""Finds a one-line code in text, where it may stand in a link or among words."""
+"""Finds a one-line code for a board in a text, where it may stand inside a link or among words."""
 
 import re
 from urllib.parse import unquote
@@ -12,7 +12,7 @@ _LONGEST_WITH_A_CODE = 10_000_000  # bytes
 
 
 def is_the_board(pattern: re.Pattern[str], source: Source) -> bool:
-    """A link in a remark above rows of cells is not."""
+    """Whether the text's board is a code that matches `pattern`. A link in a comment above rows of cells is not."""
     if len(source.data) > _LONGEST_WITH_A_CODE or not holds(pattern, source.text):
         return False
     return sum(row_of(line).is_cells and bool(line.squeezed.strip("#")) for line in lines_of(source.text)) < 2

@@ -1,4 +1,4 @@
-"""`load`, `load_game` and `load_replay`."""
+"""The public functions that open a position, a layout or a replay."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,7 +15,7 @@ from minelab.formats.positions import arrays, screenshot
 from minelab.formats.registry import FORMATS, identified, naming, symbols_misplaced
 from minelab.formats.replay import Replay
 from minelab.formats.replay_list import Replays
-from minelab.formats.replays.evfs import Sitting
+from minelab.formats.replays.evfs import EvfsGames
 from minelab.formats.replays.playback import Playback
 from minelab.game.game import Game
 from minelab.game.layout import Layout
@@ -30,10 +30,24 @@ def load(
     format: str | None = None,
     symbols: Mapping[Any, Any] | None = None,
 ) -> Board:
-    """The position in a file, text, link, array or picture. `mines` and `density` override its own.
+    """Read a position from a file, text, link, array or screenshot.
 
-    `mines="unknown"` gives walls and no total. A replay or a recording gives its last position, and a layout
-    the position at the start. `symbols` translates a text's own symbols, or an array's values, to board text.
+    A replay or a recording gives its last position. A layout of mines gives the position at the start of its game.
+    Nothing is fetched from the network: a link must hold its board.
+
+    Args:
+        path_or_code: A path, board text, a link, a file's bytes, a list or array of rows, or a picture.
+        mines: The total number of mines on a walled board, or "unknown". It overrides the source's own.
+        density: The share of cells that are mines, on an endless board. It overrides the source's own.
+        format: The name of the format, such as "minesweepr". By default it is detected from the content.
+        symbols: A dict from the text's own symbols, or the array's values, to characters of board text.
+
+    Returns:
+        The position, as a Board.
+
+    Raises:
+        FormatError: The source cannot be read, or could be read in more than one way.
+        UsageError: An argument is of the wrong type or out of range.
 
     >>> ml.load("| 1 | ? |\\n| ? | ? |", mines=1)
     <Board 2x2 at (0, 0), 1 mine>
@@ -46,27 +60,50 @@ def load(
     board = found.board if isinstance(found, Layout) else found.final
     if board is None:
         raise FormatError("this recording was cut off within its header, so it holds no board", 1)
-    return _imposed(Total(mines, density), board)
+    return _with_total(Total(mines, density), board)
 
 
 def load_game(path_or_code: Any, format: str | None = None, symbols: Mapping[Any, Any] | None = None) -> Game:
-    """A new game on the layout in a file, link, id, array or replay. `symbols` is as for `load`."""
+    """Start a new game on a given layout of mines.
+
+    Args:
+        path_or_code: A file, link, game id, array or Replay that says where every mine is.
+        format: The name of the format. By default it is detected from the content.
+        symbols: A dict from the text's own symbols, or the array's values, to characters of board text.
+
+    Returns:
+        A Game. If the source states a first click, that cell is already open.
+
+    Raises:
+        FormatError: The source cannot be read, or does not say where every mine is.
+    """
     return load_layout(path_or_code, format, symbols).game()
 
 
 def load_replay(
     path: Any, format: str | None = None, encoding: str = "utf-8", unfinished: bool = False
 ) -> Replay:
-    """The game in another program's replay, or in its bytes. `encoding` is that of the player's name.
+    """Read a game that was recorded by another program, in the format AVF, EVF, MVF, RAWVF or RMV.
 
-    A game that is neither won nor lost is taken for damage, unless its file or `unfinished` says that it may be.
+    Args:
+        path: The replay's path, or its bytes.
+        format: The name of the format. By default it is detected from the content.
+        encoding: The text encoding of the player's name.
+        unfinished: Accept a game that is neither won nor lost. Otherwise such a game counts as damaged, unless its
+            file says that it was given up.
+
+    Returns:
+        The game, as a Replay.
+
+    Raises:
+        FormatError: The file is no replay, is damaged, or holds several games.
     """
     with naming(path):
         found = read_replays(path, Request(encoding=encoding, unfinished=unfinished), format)
-        return Replay(found.only() if isinstance(found, Sitting) else found)
+        return Replay(found.only() if isinstance(found, EvfsGames) else found)
 
 
-def read_replays(given: Any, request: Request, format: str | None = None) -> Playback | Sitting:
+def read_replays(given: Any, request: Request, format: str | None = None) -> Playback | EvfsGames:
     source, found = identified(given, format)
     if found.name == "recording":
         raise FormatError(
@@ -88,7 +125,7 @@ def load_any(
     several: bool = True,
     symbols: Mapping[Any, Any] | None = None,
 ) -> Board | Layout | Replay | Replays | Recording:
-    """Whatever `given` holds. A sitting gives its games, or without `several` its only one."""
+    """Return whatever a source holds. An EVFS file gives all its games, or must hold only one if `several` is false."""
     total, own = Total(mines, density), NO_SYMBOLS if symbols is None else Symbols(symbols)
     if isinstance(given, str) and format is None and not own and (parts := clean_parts(given, total)):
         return Board(*parts)
@@ -97,9 +134,9 @@ def load_any(
         with naming(given):
             source, known = identified(given, format, bool(own))
             found = known.read(source, Request(total, symbols=own))
-            if isinstance(found, Sitting) and not (several and found.count_of_games > 1):
+            if isinstance(found, EvfsGames) and not (several and found.count_of_games > 1):
                 found = found.only()
-            found = _presented(found, source.path)
+            found = _as_public(found, source.path)
     elif own and (isinstance(given, Board) or is_picture(given, format)):
         raise symbols_misplaced()
     elif isinstance(given, Board):
@@ -108,11 +145,11 @@ def load_any(
         found = screenshot.read(given, total)
     else:
         found = arrays.read(given, total, own)
-    return _imposed(total, found) if isinstance(found, Board) else found
+    return _with_total(total, found) if isinstance(found, Board) else found
 
 
-def _presented(found: Any, path: Path | None) -> Any:
-    if not isinstance(found, Sitting):
+def _as_public(found: Any, path: Path | None) -> Any:
+    if not isinstance(found, EvfsGames):
         return Replay(found) if isinstance(found, Playback) else found
     replays = Replays()
     replays.add(found, path)
@@ -120,7 +157,7 @@ def _presented(found: Any, path: Path | None) -> Any:
     return replays
 
 
-def _imposed(total: Total, board: Board) -> Board:
+def _with_total(total: Total, board: Board) -> Board:
     is_so_already = not total.is_given or (
         total.numbers == (board.mines, board.density) and not board.is_part
     )

@@ -1,4 +1,4 @@
-"""The layouts and first clicks of games that were played."""
+"""Recovers the layouts and first clicks of games that were played."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -42,7 +42,7 @@ def layout_of(value: Any) -> Layout:
 
 
 def layouts_of(games: Any) -> list[Layout]:
-    """Of a game, a file or a folder of replays, or any collection of those."""
+    """Return the layouts of a game, a file, a folder of replays, or any collection of those."""
     layouts = []
     for number, game in enumerate(_games_in(games)):
         try:
@@ -61,7 +61,7 @@ def _games_in(value: Any) -> Iterator[Any]:
         value.warn_of_errors()
     elif isinstance(value, FILE_OR_TEXT):
         found = load_any(value, mines="unknown")
-        value = value if isinstance(found, Board) else found  # a position's file may hold a layout too
+        value = value if isinstance(found, Board) else found  # A position's file may hold a layout too.
     if isinstance(value, Replay | Steps | Board | FILE_OR_TEXT) or not isinstance(value, Iterable):
         yield value
         return
@@ -87,7 +87,7 @@ def _state_of(game: Any) -> str | None:
 
 
 def _recorded_mines(steps: Sequence[Step]) -> np.ndarray:
-    """A recording holds only what was seen, so the last board must decide every cell."""
+    """Return a recording's mines. A recording holds only what was seen, so its last board must decide them all."""
     if not steps:
         raise UsageError("this recording has no steps, so its layout is not known")
     board, state = steps[-1].after, steps[-1].state
@@ -113,7 +113,7 @@ def _recorded_mines(steps: Sequence[Step]) -> np.ndarray:
 
 
 def _recorded_click(steps: Sequence[Step], mined: np.ndarray) -> Cell | None:
-    """If the game was opened before it was recorded, any cell that opens the same start."""
+    """Return a recording's first click. If it began after that click, return a cell that opens the same cells."""
     start = steps[0].board
     opened = is_clue(start.codes)
     if not opened.any():

@@ -1,4 +1,4 @@
-"""What the formats of positions share."""
+"""Helpers for writing positions, which several formats share."""
 
 import numpy as np
 
@@ -10,7 +10,10 @@ _STAND_INS = {"F": "'.'", "*": "'F'", "+": "'.'"}
 
 
 def writable_codes(board: Board, format: str, symbols: str, has_total: bool = True) -> Codes:
-    """The cells of a board that `format` can hold in full. Besides clues and '.', it has `symbols`."""
+    """Return a board's cell codes, or raise UsageError if `format` cannot hold them all.
+
+    `symbols` are the cells that the format has besides clues and hidden cells.
+    """
     if board.endless or board.is_part or board.origin != (0, 0) or not board.region.area:
         raise UsageError(f"the format {format!r} holds only a whole walled board, with its origin at (0, 0)")
     if has_total and board.mines is None:
@@ -26,6 +29,6 @@ def writable_codes(board: Board, format: str, symbols: str, has_total: bool = Tr
 
 
 def spelled(codes: np.ndarray, letters: dict[str, str]) -> list[str]:
-    """A string for each row, with these letters in place of board text's."""
+    """Return a string for each row, with `letters` in place of the symbols of board text."""
     alphabet = SYMBOLS.translate(str.maketrans(letters))
     return [row.tobytes().decode() for row in np.frombuffer(alphabet.encode(), np.uint8)[codes]]

@@ -1,4 +1,4 @@
-"""minelab's own recordings, among the other formats."""
+"""Registers minelab's own recordings as a format, so that `load` opens them too."""
 
 import re
 
@@ -9,7 +9,7 @@ from minelab.storage.recording import Recording, load_recording
 
 
 def _recognises(source: Source) -> bool:
-    """By its header's first key, or as much of that as a cut has left."""
+    """Recognise a recording by its header's first key, even if the file is cut off within that key."""
     start = re.sub(r"\s", "", source.start[:200])
     return "minelab-recording" in start or (
         len(start) > 1 and '{"format":"minelab-recording'.startswith(start)

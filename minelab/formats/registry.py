@@ -1,4 +1,4 @@
-"""Every format, and how one is told by its content. To add a format, list its record here."""
+"""The table of all formats, and the detection of a format from content. To add a format, list its record here."""
 
 import os
 import re
@@ -26,7 +26,7 @@ from minelab.formats.positions import (
 from minelab.formats.replays import avf, evf, evfs, mvf, rawvf, rmv
 from minelab.formats.source import Source
 
-# In the order in which they are asked. Board text takes whatever text is left.
+# Formats are tried in this order. Board text is last, because it accepts any text.
 FORMATS = {
     format.name: format
     for format in (
@@ -72,7 +72,7 @@ _CELLS = re.compile(r"[0-8.*xX\s]+|\s*[\[{(].*[\]})]\s*|array\(.*")
 
 
 def identified(given: Any, name: str | None, has_symbols: bool = False) -> tuple[Source, Format]:
-    """The content of a path, a string or bytes, and its format. A text with symbols of its own is board text."""
+    """Return the content of a path, a string or bytes, and its format. With `has_symbols`, it must be board text."""
     format = None if name is None else FORMATS[checks.one_of(name, "format", FORMATS)]
     if isinstance(given, bytes | bytearray):
         source = Source(bytes(given))
@@ -96,7 +96,7 @@ def symbols_misplaced() -> UsageError:
 
 
 def recognised(source: Source, among: Iterable[Format] = FORMATS.values()) -> Format | None:
-    """By its content alone."""
+    """Return the first format that recognises the content, or None. The file's name plays no part."""
     for format in among:
         if format.recognises and (format.is_binary or source.is_text) and format.recognises(source):
             return format
@@ -105,7 +105,7 @@ def recognised(source: Source, among: Iterable[Format] = FORMATS.values()) -> Fo
 
 @contextmanager
 def naming(given: Any) -> Iterator[None]:
-    """Adds the file's name to an error about its content."""
+    """Add the file's name to any error about its content that the block raises."""
     try:
         yield
     except FormatError as error:
@@ -135,7 +135,7 @@ def _format_of(source: Source) -> Format:
     if format:
         return format
     if (format := BY_SUFFIX.get(source.suffix)) and format.is_binary:
-        return format  # whose reader can say what is wrong
+        return format  # Its reader will say what is wrong.
     raise FormatError(
         "this is not a position, layout, replay or picture that minelab knows, or it is damaged"
     )

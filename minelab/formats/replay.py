@@ -1,4 +1,4 @@
-"""Replay: a person's game, move by move."""
+"""A person's game, move by move."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -11,7 +11,7 @@ from minelab.errors import UsageError
 from minelab.formats.layout_loading import load_layout
 from minelab.formats.replays.classic_game import ClassicGame
 from minelab.formats.replays.events import Event, Input
-from minelab.formats.replays.mouse import Habits, Mouse
+from minelab.formats.replays.mouse import Mouse, MouseRules
 from minelab.formats.replays.playback import Playback
 from minelab.formats.replays.steps import ReplaySteps
 from minelab.game.layout import bbbv
@@ -29,7 +29,16 @@ _INPUTS_OF_ACTIONS = {
 
 
 class Replay(Drawable):
-    """A person's game, from another program: its `layout`, `moves`, `state`, `seconds`, `stats` and `steps`."""
+    """A game that a person played in another program. `load_replay` returns one, and `review` judges its moves.
+
+    Attributes:
+        layout: Where the mines are, as an array of booleans indexed [row, column].
+        moves: The clicks that changed the board. Each has `seconds`, `action` and `cell`.
+        state: "won", "lost", or "playing" if the game was given up.
+        seconds: The time from the first opened cell to the last move.
+        player: The player's name, or "".
+        date: When the game was played, or None.
+    """
 
     _view = "reviews:replay"
 
@@ -49,10 +58,21 @@ class Replay(Drawable):
         player: str = "",
         first_click: str = "safe",
     ) -> "Replay":
-        """From a layout in any format, and moves such as ("open", (3, 4)). They are timed a second apart."""
+        """Make a replay from a layout and a list of moves, which are timed one second apart.
+
+        Args:
+            layout: The mines, in any form that `load_game` reads.
+            moves: Pairs of an action and a cell, such as ("open", (3, 4)). The actions are "open", "chord", "flag"
+                and "unflag".
+            player: The player's name.
+            first_click: The game's rule for the first click: "safe", "opening" or "any".
+
+        Raises:
+            UsageError: A move changes nothing, or comes after the end of the game.
+        """
         rule = checks.one_of(first_click, "first_click", FIRST_CLICK_RULES)
         game = ClassicGame(load_layout(layout).mined, rule)
-        mouse = Mouse(game, Habits())
+        mouse = Mouse(game, MouseRules())
         for number, move in enumerate(moves):
             if not isinstance(move, tuple | list) or len(move) != 2:
                 raise UsageError(f"a move is an action and a cell, such as ('open', (3, 4)), not {move!r}")
@@ -82,32 +102,39 @@ class Replay(Drawable):
 
     @cached_property
     def bbbv(self) -> int:
+        """The layout's 3BV, which is the fewest clicks that clear it without flags."""
         return bbbv(self.layout)
 
     @property
     def stats(self) -> "pd.Series":
-        """bbbv, bbbv_per_second, clicks, left, right, chords, efficiency, zini, openings and islands."""
+        """The game's statistics, as a pandas Series.
+
+        They are bbbv, bbbv_per_second, clicks, left, right, chords, efficiency (3BV per click), zini (an estimate
+        of the fewest clicks with flags and chords), openings and islands.
+        """
         import pandas as pd
 
         return pd.Series(self.figures, dtype=float)
 
     @cached_property
     def figures(self) -> dict[str, float]:
-        """The same as `stats`, with whole numbers as such."""
+        """The same statistics as `stats`, in a dict that keeps whole numbers as ints."""
         from minelab.formats.replays.stats import figures
 
         return figures(self.playback)
 
     @property
     def final(self) -> Board:
+        """The position after the last move."""
         return self.board(len(self.moves))
 
     def board(self, move: int) -> Board:
-        """The position before a move; moves count from 0."""
+        """Return the position before a move. Moves count from 0."""
         return self.playback.game.board(checks.whole(move, "move", most=len(self.moves)))
 
     @cached_property
     def steps(self) -> ReplaySteps:
+        """The moves as a sequence of Steps, each with what the solver finds in that position."""
         return ReplaySteps(self)
 
     def __iter__(self) -> Iterator[Step]:
@@ -115,6 +142,7 @@ class Replay(Drawable):
 
     @property
     def summary(self) -> str:
+        """One line with the player, the board's size, the result and the time."""
         ending = "unfinished" if self.state == "playing" else self.state
         game = f"{self.width}x{self.height}/{self.mines}, {ending} after {self.seconds:g} s"
         return f"{self.player[:40]}: {game}" if self.player else game

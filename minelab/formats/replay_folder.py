@@ -1,4 +1,4 @@
-"""`load_replays`: the games in a folder, or in a file of several."""
+"""Loads all the replays in a folder, or in a file that holds several."""
 
 import os
 from collections.abc import Iterator
@@ -18,15 +18,25 @@ _SUFFIXES = {suffix for format in FORMATS.values() if format.holds_replays for s
 _SUFFIXES |= UNREAD_REPLAYS.keys()
 _OF_GAMES = [format for format in FORMATS.values() if format.holds_replays or format is recordings.FORMAT]
 _ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
-_TELLING_START = 200_000  # bytes
+_DETECTION_LENGTH = 200_000  # bytes
 
 
 def load_replays(
     folder: str | os.PathLike[str] | bytes, encoding: str = "utf-8", unfinished: bool = False
 ) -> Replays:
-    """Every game in a folder and those below it, by path, or in a file such as an EVFS.
+    """Read every replay in a folder and its subfolders, or in a file of several games such as EVFS.
 
-    Whatever may hold a game and does not open is named in `errors`. Other files are passed over.
+    Args:
+        folder: The path of a folder or a file, or a file's bytes.
+        encoding: The text encoding of the players' names.
+        unfinished: Accept games that are neither won nor lost.
+
+    Returns:
+        A list of Replays, in the order of their paths. Its `errors` names each file that may hold a game but did
+            not open. Other files are ignored.
+
+    Raises:
+        FormatError: The path is no folder, and cannot be read as a file of replays.
     """
     if not isinstance(folder, str | os.PathLike | bytes):
         raise UsageError(f"load_replays takes the path of a folder or a file, not {type(folder).__name__}")
@@ -68,7 +78,7 @@ def _entries(root: Path, errors: dict[Path, FormatError]) -> Iterator[Path]:
 
 def _may_hold_a_game(path: Path) -> bool:
     suffix = path.suffix.lower()
-    if os.path.exists(path) and not os.path.isfile(path):  # reading a pipe might never end
+    if os.path.exists(path) and not os.path.isfile(path):  # Reading a pipe might never end.
         if suffix in _SUFFIXES:
             raise FormatError("it is not a regular file")
         return False
@@ -76,4 +86,4 @@ def _may_hold_a_game(path: Path) -> bool:
         return True
     if suffix in _ARCHIVES:
         raise FormatError("this is an archive: if it holds replays, unpack it")
-    return recognised(Source.of_file(path, most_bytes=_TELLING_START), _OF_GAMES) is not None
+    return recognised(Source.of_file(path, most_bytes=_DETECTION_LENGTH), _OF_GAMES) is not None

@@ -1,4 +1,4 @@
-"""Replays: many games, and why others did not open."""
+"""A list of replays, with the reasons why other files did not open."""
 
 import warnings
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from minelab.display import counted, printable, spreadsheet_safe
 from minelab.errors import FormatError, MinelabWarning
 from minelab.formats.replay import Replay
-from minelab.formats.replays.evfs import Sitting, several_games
+from minelab.formats.replays.evfs import EvfsGames, several_games
 from minelab.formats.replays.playback import Playback
 from minelab.formats.replays.steps import ReplaySteps
 from minelab.remedies import Wording
@@ -20,7 +20,7 @@ _COLUMNS = ("width", "height", "mines", "state", "seconds", "bbbv")
 
 
 class Replays(list[Replay]):
-    """The replays that opened. `errors` says why each of the others did not."""
+    """A list of the replays that opened. `load_replays` returns one. `errors` says why any others did not open."""
 
     def __init__(self, replays: Iterable[Replay] = ()) -> None:
         super().__init__(replays)
@@ -31,15 +31,15 @@ class Replays(list[Replay]):
         """The reason why each file or game that is missing from the list did not open, by its path."""
         return {path: str(error) for path, error in self.failures.items()}
 
-    def add(self, found: Playback | Sitting, path: Path | None) -> None:
-        """What one file holds."""
-        games, errors = found if isinstance(found, Sitting) else ([found], {})
+    def add(self, found: Playback | EvfsGames, path: Path | None) -> None:
+        """Add the games of one file."""
+        games, errors = found if isinstance(found, EvfsGames) else ([found], {})
         self.extend(map(Replay, games))
         self.failures |= {(path.parent if path else Path()) / name: why for name, why in errors.items()}
 
     @property
     def table(self) -> "pd.DataFrame":
-        """A row for each replay. No name in it can pass for a spreadsheet's formula."""
+        """A DataFrame with a row for each replay. Names are escaped, so that no spreadsheet runs one as a formula."""
         import pandas as pd
 
         rows = [
@@ -54,7 +54,7 @@ class Replays(list[Replay]):
 
     @property
     def stats(self) -> "pd.DataFrame":
-        """`table`, with each game's `date` and its `stats`. `ml.views.trend` draws it."""
+        """The `table`, with each game's date and statistics added. `ml.views.trend` draws it."""
         import pandas as pd
 
         from minelab.formats.replays.stats import NAMES
@@ -64,13 +64,13 @@ class Replays(list[Replay]):
 
     @property
     def steps(self) -> ReplaySteps:
-        """Those of the only game, for whatever takes one game's steps."""
+        """The steps of the only game in the list. With more games than one, this raises FormatError."""
         if len(self) != 1 or self.errors:
             raise several_games(len(self) + len(self.errors))
         return self[0].steps
 
     def warn_of_errors(self) -> None:
-        """For a caller that will not be shown `errors`."""
+        """Warn of the files that did not open, for a caller whose user will not see `errors`."""
         if self.errors:
             warnings.warn(_NotOpened(self.failures), stacklevel=3)
 

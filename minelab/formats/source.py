@@ -1,4 +1,4 @@
-"""Source: the bytes or text behind whatever a user passes."""
+"""The bytes or text behind whatever a user passes to a loader."""
 
 import os
 import re
@@ -12,8 +12,9 @@ from minelab.display import printable
 from minelab.errors import FormatError
 from minelab.remedies import InPython
 
-_MOST_BYTES = 2 * MAX_CHARACTERS + 4  # in UTF-16, enough for the reader to see that a text is too long
-_TELLING_START = 100_000  # bytes
+# Even in UTF-16, this is enough for the reader to see that a text is too long.
+_MOST_BYTES = 2 * MAX_CHARACTERS + 4
+_DETECTION_LENGTH = 100_000  # bytes
 _OPEN_A_FOLDER = InPython(
     "load_replays opens the replays in one", "'minelab review' reads the replays in one"
 )
@@ -22,6 +23,8 @@ _CONTROL_CHARACTER = re.compile("[\0-\x08\x0e-\x19]")
 
 @dataclass(frozen=True)
 class Source:
+    """A file's content, with its path if it came from a file."""
+
     data: bytes
     path: Path | None = None
 
@@ -49,8 +52,8 @@ class Source:
 
     @cached_property
     def start(self) -> str:
-        """As much of the text as tells its format."""
-        return decoded(self.data[:_TELLING_START])
+        """The start of the text, which is enough to detect its format."""
+        return decoded(self.data[:_DETECTION_LENGTH])
 
     @cached_property
     def is_text(self) -> bool:

@@ -1,4 +1,4 @@
-"""`export` and `save`."""
+"""The public functions that write a position, a layout or a replay in another program's format."""
 
 import json
 import os
@@ -17,10 +17,19 @@ from minelab.solver.constraints import Constraints
 
 
 def export(value: Any, format: str) -> Any:
-    """A Board as a position; a Game, Replay, won recording or boolean array as a layout; or a Replay as "evf".
+    """Convert a position, a layout or a replay to a format.
 
-    "dimacs" and "opb" take a Board or its Constraints, and "layouts" any number of games.
-    The result is a str, but bytes for "mbf" and "evf", and a list of rows for "array".
+    Args:
+        value: A Board is written as a position. A Game, a Replay, a won recording or an array of booleans is
+            written as a layout of mines. The format "evf" writes a Replay with its moves, "dimacs" and "opb" take a
+            Board or its Constraints, and "layouts" takes any number of games.
+        format: The name of the format.
+
+    Returns:
+        A str. For "mbf" and "evf" it is bytes, and for "array" a list of rows.
+
+    Raises:
+        UsageError: The format is not known, or cannot hold this value.
 
     >>> ml.export(ml.Board.from_text("1F\\n1.", mines=1), "array")
     [[1, 11], [1, 10]]
@@ -39,7 +48,18 @@ def export(value: Any, format: str) -> Any:
 def save(
     value: Any, path: str | os.PathLike[str], format: str | None = None, overwrite: bool = False
 ) -> None:
-    """Write what `export` gives to a file. The format is by default that of the suffix."""
+    """Write a position, a layout or a replay to a file. The file is written whole or not at all.
+
+    Args:
+        value: Anything that `export` takes.
+        path: The file to write.
+        format: The name of the format. By default the file's suffix decides.
+        overwrite: Replace the file if it exists.
+
+    Raises:
+        AlreadyExists: The file exists, and `overwrite` is false.
+        UsageError: The format cannot hold this value, or the file cannot be written.
+    """
     if not isinstance(path, str | os.PathLike):
         raise UsageError(f"save takes the value and then a path, not {type(path).__name__}")
     file = Path(os.path.expanduser(path))

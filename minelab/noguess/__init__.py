@@ -1,1 +1,1 @@
-"""Boards that logic alone clears: their grades, and the generator."""
+"""No-guess boards, which logic alone can clear: how they are graded, and how they are generated."""

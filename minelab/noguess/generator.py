@@ -1,4 +1,4 @@
-"""Makes a no-guess board: by an even draw where that is quick enough, and else by mending."""
+"""Generates a no-guess board: by rejection sampling where that is quick enough, and otherwise by mending a layout."""
 
 import math
 from functools import lru_cache
@@ -12,25 +12,26 @@ from minelab.core.interrupts import stoppable
 from minelab.errors import TooHard
 from minelab.jobs.cancelling import safe_point
 from minelab.kernels.jit import LIMIT, SPENT
-from minelab.noguess.clearing import SUBSET
-from minelab.noguess.drawing import NO_GRADE, UNSURE, draw, lay
-from minelab.noguess.grading import GRADES, field_of, stage_of
+from minelab.noguess.grading import GRADES, spec_of, stage_of
+from minelab.noguess.logic_play import SUBSET
 from minelab.noguess.mending import mend
+from minelab.noguess.rejection_sampling import NO_GRADE, UNSURE, draw, random_layout
 from minelab.noguess.request import Request, request_for
 
-VERSION = 1  # raise it whenever a seed comes to give another board, since stored runs keep only seeds
+# Raise this whenever a seed comes to give another board, because stored runs keep only the seeds.
+VERSION = 1
 
 # A unit of work is the opening of one cell: 0.1 to 0.2 microseconds.
 _TRIAL_WORK, _TRIAL_BOARDS = 5_000_000, 4
-_TRIAL_SEED = 2**63  # which no game has
+_TRIAL_SEED = 2**63  # No game has this seed.
 _MENDING_WORK, _MENDING_WORK_A_CELL = 5_000_000, 100
 _FEW_SAFE_CELLS = 16
-_WORK_A_CALL = 100_000  # then back to Python, which sees Ctrl-C
+_WORK_A_CALL = 100_000  # The kernel then returns to Python, which can see a Ctrl-C.
 _PASSES_A_LAYOUT = 40
 _NOISE_A_PASS = 3
 
 
-class Made(NamedTuple):
+class Generated(NamedTuple):
     mined: np.ndarray  # a layer of a walled plane
     start: Cell
     grade: str
@@ -38,54 +39,58 @@ class Made(NamedTuple):
 
 
 @stoppable
-def generate(blank: Board, seed: int, no_guess: Any, start: Any = None) -> Made:
-    """What `Game(no_guess=...)` calls."""
+def generate(blank: Board, seed: int, no_guess: Any, start: Any = None) -> Generated:
+    """Generate the layout for `Game(no_guess=...)`. Raise TooHard if none is found within the budget."""
     request = request_for(blank, no_guess, start)
     search, is_even = _Search(request, seed), is_drawn_evenly(request)
-    stage = search.draw(math.inf) if is_even else search.mend()  # the trial has shown that the draw will end
+    # The draw needs no budget, since the trial has shown that it ends.
+    stage = search.draw(math.inf) if is_even else search.mend()
     if stage == NO_GRADE:
         raise TooHard(
             f"found no {request}: there are none, or too few to find; "
             "try another number of mines, grade or start"
         )
-    return Made(search.mined, request.start, GRADES[stage], not is_even)
+    return Generated(search.mined, request.start, GRADES[stage], not is_even)
 
 
 @lru_cache(maxsize=256)
 def is_drawn_evenly(request: Request) -> bool:
-    """Whether a trial draws a few boards within its budget. No seed takes part, so a set is never a mixture."""
-    if _is_hopeless(request):
+    """Whether rejection sampling finds a few boards of this kind within a budget.
+
+    The trial does not depend on the user's seed, so all the boards of a set are made in the same way.
+    """
+    if _is_too_dense(request):
         return False
     trial, budget = _Search(request, _TRIAL_SEED), _at_most_exhaustive(request, _TRIAL_WORK)
     return all(trial.draw(budget) != NO_GRADE for _ in range(_TRIAL_BOARDS))
 
 
-def _is_hopeless(request: Request) -> bool:
-    """Spares the trial: the curve lies above the densities at which it passes, but for boards that are nearly full."""
+def _is_too_dense(request: Request) -> bool:
+    """Whether the density is so high that the trial would surely fail. Nearly full boards are an exception."""
     is_dense = request.mines > 0.2 * request.area + 2.2 * math.sqrt(request.area)
     return is_dense and request.area - request.mines - request.around_start > _FEW_SAFE_CELLS
 
 
 def _at_most_exhaustive(request: Request, work: int) -> int:
-    """Where there are few layouts, it is enough to lay each a hundred times or so."""
+    """Limit a budget on a board with few layouts, where drawing each about a hundred times is enough."""
     layouts = math.comb(request.area, min(request.mines, request.area - request.mines, 6))
     return min(work, 100 * layouts * (request.area + 100))
 
 
 class _Search:
-    """Each method leaves a layout in `mined` and returns its stage, or else NO_GRADE."""
+    """The state of one search. `draw` and `mend` leave a layout in `mined`, and return its stage or NO_GRADE."""
 
     def __init__(self, request: Request, seed: int) -> None:
         self._request = request
-        self._field = field_of(*request[:5])
+        self._spec = spec_of(*request[:5])
         self._stream, self._meter = np.array([seed], np.uint64), np.zeros(2, np.int64)
-        self.mined = np.zeros(len(self._field.blank), np.uint8)
+        self.mined = np.zeros(len(self._spec.blank), np.uint8)
 
     def draw(self, budget: float) -> int:
         request, meter = self._request, self._meter
         while meter[SPENT] < budget:
             meter[LIMIT] = min(meter[SPENT] + _WORK_A_CALL, budget)
-            stage = draw(self._field, self.mined, self._stream, request.weakest, request.strongest, meter)
+            stage = draw(self._spec, self.mined, self._stream, request.weakest, request.strongest, meter)
             if stage == UNSURE:
                 stage = self._stage()
             if stage != NO_GRADE:
@@ -96,14 +101,14 @@ class _Search:
     def mend(self) -> int:
         request, meter = self._request, self._meter
         budget = _at_most_exhaustive(request, _MENDING_WORK + _MENDING_WORK_A_CELL * request.area)
-        # For any grade, pairs of clues will do: they are several times as quick as counting.
+        # If any grade will do, the subset stage is used, since it is several times as quick as counting.
         stage = request.strongest if request.weakest == request.strongest else SUBSET
         passes = 0
         while meter[SPENT] < budget:
             safe_point()
             if not passes:
-                lay(self._field, self.mined, self._stream)
-            if mend(self._field, self.mined, self._stream, stage, _NOISE_A_PASS * passes, meter):
+                random_layout(self._spec, self.mined, self._stream)
+            if mend(self._spec, self.mined, self._stream, stage, _NOISE_A_PASS * passes, meter):
                 passes = (passes + 1) % _PASSES_A_LAYOUT
             elif (found := self._stage()) != NO_GRADE:
                 return found
@@ -113,5 +118,5 @@ class _Search:
         return NO_GRADE
 
     def _stage(self) -> int:
-        stage = stage_of(self._field, self.mined, self._request.strongest)
+        stage = stage_of(self._spec, self.mined, self._request.strongest)
         return stage if self._request.weakest <= stage <= self._request.strongest else NO_GRADE

@@ -1,4 +1,4 @@
-"""`grade`: the weakest stage that clears a game."""
+"""`grade` finds the weakest stage of the solver that clears a game."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from minelab.errors import UsageError
 from minelab.game.game import Game
 from minelab.jobs.cancelling import safe_point
 from minelab.kernels.plane import WalledPlane
-from minelab.noguess.clearing import STAGE, TOTAL, Field, begin, climb
+from minelab.noguess.logic_play import STAGE, TOTAL, BoardSpec, begin, run_stages
 from minelab.solver.methods import deduce_or_raise
 from minelab.solver.sat.backbone import solve_components
 from minelab.solver.state.arrays import DONE, TOO_HARD
@@ -21,10 +21,19 @@ GUESS = "guess"
 
 @stoppable
 def grade(game: Game) -> str:
-    """The weakest stage that clears an opened game from its start, however it has gone since.
+    """Return the weakest kind of logic that clears a game from its first click, without a guess.
 
-    That is "reduction" (one clue at a time), "subset" (two), "csp" (all the clues) or "total" (and the number of
-    mines); or "guess" if none does. The game is left as it is.
+    The moves made since the first click do not matter, and the game is not changed.
+
+    Args:
+        game: A walled Game in which a cell has been opened.
+
+    Returns:
+        "reduction" if one clue at a time is enough, "subset" if pairs of clues are, "csp" if all the clues together
+            are, or "total" if the number of mines is needed too. Otherwise "guess".
+
+    Raises:
+        UsageError: The game is endless, or has not been started.
 
     >>> ml.grade(ml.Game(30, 16, 99, seed=1, no_guess="subset"))
     'subset'
@@ -38,26 +47,29 @@ def grade(game: Game) -> str:
         if game.state == "lost":
             return GUESS
         raise UsageError("a grade depends on the start: open a cell first")
-    field = field_of(blank.width, blank.height, blank.mines or 0, game.start)
-    return (*GRADES, GUESS)[stage_of(field, game.world.mined)]
+    spec = spec_of(blank.width, blank.height, blank.mines or 0, game.start)
+    return (*GRADES, GUESS)[stage_of(spec, game.world.mined)]
 
 
-def field_of(width: int, height: int, mines: int, start: Cell, reach: int = 0) -> Field:
+def spec_of(width: int, height: int, mines: int, start: Cell, reach: int = 0) -> BoardSpec:
     plane = WalledPlane(Region(0, 0, width, height))
-    return Field(plane.blank(), plane.tiles, width, height, mines, *start, reach)
+    return BoardSpec(plane.blank(), plane.tiles, width, height, mines, *start, reach)
 
 
-def stage_of(field: Field, mined: np.ndarray, strongest: int = TOTAL) -> int:
-    """The weakest that clears a layout, or else one more than `strongest`. SAT steps in where counting is hard."""
-    clearing = begin(field, mined)
-    while (status := climb(clearing, strongest)) != DONE:
+def stage_of(spec: BoardSpec, mined: np.ndarray, strongest: int = TOTAL) -> int:
+    """Return the weakest stage that clears a layout, or `strongest + 1` if none does.
+
+    Where quick counting gives up, the SAT solver takes over.
+    """
+    game = begin(spec, mined)
+    while (status := run_stages(game, strongest)) != DONE:
         safe_point()
         if status == TOO_HARD:
-            knowledge = Knowledge(WalledPlane(Region(0, 0, field.width, field.height)), clearing.known, None)
+            knowledge = Knowledge(WalledPlane(Region(0, 0, spec.width, spec.height)), game.known, None)
             knowledge.reduce()
             solve_components(knowledge, active_clues(knowledge.known), skip_hard=False)
-            if clearing.state[STAGE] == TOTAL and not knowledge.has_safe_waiting:
+            if game.state[STAGE] == TOTAL and not knowledge.has_safe_waiting:
                 deduce_or_raise(knowledge, "sat")
                 if not knowledge.has_safe_waiting:
                     return TOTAL + 1
-    return clearing.state.item(STAGE)
+    return game.state.item(STAGE)

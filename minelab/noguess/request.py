@@ -1,4 +1,4 @@
-"""Request: the no-guess boards that someone asks for, checked."""
+"""A checked description of the no-guess boards that a user asks for."""
 
 from typing import Any, NamedTuple
 
@@ -7,15 +7,18 @@ from minelab.core import checks
 from minelab.core.board import Board
 from minelab.display import counted
 from minelab.errors import UsageError
-from minelab.noguess.clearing import REDUCTION, TOTAL
 from minelab.noguess.grading import GRADES
+from minelab.noguess.logic_play import REDUCTION, TOTAL
 
 MOST_CELLS = 250_000
-# On a thin board mines often wall off the rest, and each such mend walks the board's length, outside any budget.
+# On a thin board, mines often cut off the rest. Mending that walks the board's length each time, which no budget
+# counts.
 LONGEST_SIDE = 10_000
 
 
 class Request(NamedTuple):
+    """The size, mine total, start and range of grades of the boards to generate."""
+
     width: int
     height: int
     mines: int
@@ -30,7 +33,7 @@ class Request(NamedTuple):
 
     @property
     def around_start(self) -> int:
-        """The cells that a zero at the start opens, with itself."""
+        """The number of cells that a zero at the start opens, itself included."""
         return Region(*self.start, 1, 1).grown(1).overlap(Region(0, 0, self.width, self.height)).area
 
     def __str__(self) -> str:
@@ -39,6 +42,7 @@ class Request(NamedTuple):
 
 
 def request_for(blank: Board, no_guess: Any, start: Any = None) -> Request:
+    """Check the user's arguments, and return the request. Raise UsageError if no such board can exist."""
     width, height, mines = blank.width, blank.height, blank.mines or 0
     if width * height > MOST_CELLS or max(width, height) > LONGEST_SIDE:
         raise UsageError(
@@ -58,7 +62,7 @@ def request_for(blank: Board, no_guess: Any, start: Any = None) -> Request:
 
 
 def _middle(side: int) -> int:
-    """Or the end of a side so short that an opening in its middle would span it."""
+    """Return the middle of a side, or 0 if the side is so short that an opening in its middle would span it."""
     return side // 2 if side > 3 else 0
 
 

@@ -1,4 +1,4 @@
-"""Reviews of many games, in a row each."""
+"""Reviews many games, and gives one row for each."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,7 +12,7 @@ from minelab.reviews.result import Review
 
 
 def replays_in(games: Any) -> Replays | None:
-    """Of a folder, an EVFS file or a list of replays. None for anything else, such as one game."""
+    """Return the replays in a folder, an EVFS file or a list. Return None for anything else, such as one game."""
     if isinstance(games, Replays):
         return games
     if isinstance(games, list | tuple) and games and all(isinstance(game, Replay) for game in games):
@@ -21,6 +21,7 @@ def replays_in(games: Any) -> Replays | None:
 
 
 def row_for_each(replays: Replays, review: Callable[[Replay], Review]) -> pd.DataFrame:
+    """Return a table of each replay's statistics, guesses, needless risks and chance of hitting no mine."""
     rows = [
         ((moves["verdict"] == "guess").sum(), len(moves.needless), moves.chance)
         for moves in map(review, replays)

@@ -1,4 +1,4 @@
-"""Replays and recordings in the one shape that a review reads."""
+"""Converts replays and recordings to the one form that a review reads."""
 
 import math
 import os
@@ -19,14 +19,19 @@ from minelab.storage.step import Step
 
 
 class Turn(NamedTuple):
+    """A move, and the number of the step in which it was made."""
+
     step: int
     move: Move
 
 
-class Played(NamedTuple):
+class PlayedGame(NamedTuple):
+    """A played game: its moves, and the boards on which they were chosen."""
+
     turns: list[Turn]
     board: Callable[[int], Board]  # what was seen in a step, before its moves
-    boards: Callable[[], Iterable[tuple[int, Board]]]  # the same for every step, at the cost of their changes
+    # yields every step's board, more quickly than `board` would
+    boards: Callable[[], Iterable[tuple[int, Board]]]
     final: Board
     state: str
     bbbv: int | None  # None where the layout is not known
@@ -34,9 +39,11 @@ class Played(NamedTuple):
     replay: Replay | None = None
 
 
-def played(game: Any) -> Played:
+def played(game: Any) -> PlayedGame:
+    """Return the game in a replay, a recording, a sequence of Steps, or the file of one."""
     if isinstance(game, str | bytes | os.PathLike):
-        game = load_any(game, mines=0)  # with a total, so that a position is refused as such
+        # With a total given, a position loads, and gets the clearer error below.
+        game = load_any(game, mines=0)
         if not isinstance(game, Iterable) or isinstance(game, Board):
             raise FormatError(
                 "a review needs moves: give a replay or a recording, not a position or a layout"
@@ -46,19 +53,19 @@ def played(game: Any) -> Played:
     if isinstance(game, Replay):
         turns = [Turn(number, move) for number, move in enumerate(game.moves)]
         boards = game.playback.game.boards
-        return Played(
+        return PlayedGame(
             turns, game.board, lambda: enumerate(boards()), game.final, game.state, game.bbbv, game.summary
         )._replace(replay=game)
     steps = list(game) if isinstance(game, Iterable) else [game]
-    if strangers := [step for step in steps if not isinstance(step, Step)]:
-        raise UsageError(f"review takes a replay, a recording or its path, not {type(strangers[0]).__name__}")
+    if others := [step for step in steps if not isinstance(step, Step)]:
+        raise UsageError(f"review takes a replay, a recording or its path, not {type(others[0]).__name__}")
     if not steps:
         raise UsageError("there are no steps to review")
     return _from_steps(steps)
 
 
-def _from_steps(steps: list[Step]) -> Played:
-    """Cleanup clicks are left out: they open only what has been proved."""
+def _from_steps(steps: list[Step]) -> PlayedGame:
+    """Convert a recording's steps. Cleanup clicks are left out, because they open only cells that were proved safe."""
     turns = []
     for step in steps:
         for action in step.plan.actions:
@@ -75,7 +82,7 @@ def _from_steps(steps: list[Step]) -> Played:
     )
     shown = bbbv(np.isin(final.codes, (HIDDEN, FLAG, MINE))) if state == "won" else None
     boards = {step.number: step.board for step in steps}
-    return Played(
+    return PlayedGame(
         turns,
         boards.__getitem__,
         boards.items,

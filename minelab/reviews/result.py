@@ -1,4 +1,4 @@
-"""Review: a table of moves that also knows its game."""
+"""The result of `review`: a table of moves that also holds its game."""
 
 from html import escape
 from math import isnan
@@ -11,7 +11,7 @@ from minelab.core.board import Board
 from minelab.display import as_percent, counted, view
 from minelab.errors import UsageError
 from minelab.formats.replays.classic_game import Move
-from minelab.reviews.games import Played
+from minelab.reviews.games import PlayedGame
 from minelab.reviews.risk import survival
 from minelab.reviews.trend import efficiency_in_words
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Pictures(dict[int, "Figure"]):
-    """Figures by move. A notebook shows them all."""
+    """A dict of figures by move number. A notebook shows them all."""
 
     def _ipython_display_(self) -> None:
         from IPython.display import display
@@ -32,39 +32,48 @@ class Pictures(dict[int, "Figure"]):
 
 
 class Review(pd.DataFrame):
-    """A DataFrame with a row for each move. A selection from it is a plain DataFrame."""
+    """The review of one game: a pandas DataFrame with a row for each move. `review` returns one.
+
+    The column `risk` is the chance that the move hit a mine. The column `verdict` is "safe", "guess", "needless" (a
+    risk that could have been avoided), "mark" (a flag) or "too hard". A selection of rows or columns is a plain
+    DataFrame.
+    """
 
     _view = "reviews:review"
     _metadata = ["played"]
-    played: Played
+    played: PlayedGame
 
     @classmethod
-    def of(cls, table: pd.DataFrame, played: Played) -> "Review":
+    def of(cls, table: pd.DataFrame, played: PlayedGame) -> "Review":
         review = cls(table)
         review.played = played
         return review
 
     @property
     def chance(self) -> float:
-        """Of coming through every move without hitting a mine; NaN if a risk was too hard to count."""
+        """The chance of making all these moves without hitting a mine. It is NaN if a risk was too hard to count."""
         return float(self["survival"].iloc[-1]) if len(self) else 1.0
 
     @property
     def bbbv(self) -> int | None:
+        """The layout's 3BV, which is the fewest clicks that clear it without flags.
+
+        It is None if the layout is not known.
+        """
         return self.played.bbbv
 
     @property
     def stats(self) -> pd.Series | None:
-        """The replay's `stats`. None for a recording, which holds no mouse and no clock."""
+        """The replay's `stats`. It is None for a recording, which holds no mouse events and no times."""
         return None if self.played.replay is None else self.played.replay.stats
 
     @property
     def needless(self) -> pd.DataFrame:
-        """The moves that took a risk which could have been avoided."""
+        """The rows of the moves that took a risk which could have been avoided."""
         return self[self["verdict"] == "needless"]
 
     def before(self, move: int) -> tuple[Board, Move]:
-        """The board on which a move was chosen, and the move."""
+        """Return the board on which a move was chosen, and that move. Moves count from 0."""
         if not self.played.turns:
             raise UsageError("this game has no moves")
         turn = self.played.turns[checks.whole(move, "move", most=len(self.played.turns) - 1)]
@@ -72,6 +81,7 @@ class Review(pd.DataFrame):
 
     @property
     def summary(self) -> str:
+        """A few lines of text on the game's result, its moves and its chance of hitting no mine."""
         counts = self["verdict"].value_counts()
         kinds = ", ".join(
             f"{kind}: {counts.get(kind, 0):,}" for kind in ("safe", "guess", "needless", "mark")
@@ -91,11 +101,11 @@ class Review(pd.DataFrame):
         return "\n".join(lines)
 
     def draw(self, **options: Any) -> "Figure":
-        """The game's risks in order; with `move=`, the board at that move."""
+        """Return a figure of the game's risks in order. With `move=`, return a figure of the board at that move."""
         return view("drawing:draw")(self, **options)
 
     def pictures(self) -> Pictures:
-        """A figure of each needless risk, by move."""
+        """Return a figure of each needless risk, by move number."""
         return Pictures({move: self.draw(move=move) for move in self.needless.index})
 
     def _repr_html_(self) -> str | None:

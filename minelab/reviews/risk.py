@@ -10,9 +10,9 @@ from minelab.solver.odds import Odds, probabilities
 
 
 def joint_risk(odds: Odds, cells: Sequence[Cell]) -> float:
-    """The chance that any of the cells is a mine. It is 0 or 1 only where that is proved.
+    """Return the chance that any of the cells is a mine. It is 0 or 1 only where that is proved.
 
-    By the chain rule: each cell's risk, given that those before it are safe but their numbers unknown.
+    By the chain rule, each cell adds its risk given that the cells before it are safe, with their numbers unknown.
     """
     risk = 0.0
     doubtful = [cell for cell in cells if odds[cell] > 0]
@@ -27,7 +27,7 @@ def joint_risk(odds: Odds, cells: Sequence[Cell]) -> float:
 
 
 def survival(risks: np.ndarray) -> np.ndarray:
-    """The chance of coming through each risk and all before it. It too is 0 or 1 only where that is proved."""
+    """Return the chance of surviving each risk and all before it. It is 0 or 1 only where that is proved."""
     uncertain = np.logical_or.accumulate(risks > 0) & ~np.logical_or.accumulate(risks == 1)
     chances = np.cumprod(1 - risks)
     return np.where(uncertain, np.clip(chances, np.finfo(float).tiny, JUST_UNDER_ONE), chances)

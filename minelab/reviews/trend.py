@@ -1,4 +1,4 @@
-"""A player's figures over time, from a table with a row for each game."""
+"""A player's statistics over time, computed from a table with a row for each game."""
 
 import pandas as pd
 
@@ -7,33 +7,36 @@ from minelab.errors import UsageError
 
 _NEEDED = ("width", "height", "mines", "state", "seconds", "date", "bbbv_per_second", "efficiency")
 _LEVEL_NAMES = {size: name for name, size in LEVELS.items()}
-_TELLING_SECONDS = 10
+_LEAST_SECONDS = 10
 _PERIODS = ((31, "%Y-%m-%d"), (3 * 366, "%Y-%m"))  # for a span of up to so many days
 
 
 def efficiency_in_words(efficiency: float) -> str:
-    """It is no chance, and may be above 100%."""
+    """Write an efficiency as a percentage. Unlike a chance, it may be above 100%."""
     return f"{efficiency:.0%}"
 
 
 def with_levels(games: pd.DataFrame) -> pd.DataFrame:
-    """Adds `level`, and drops the rates of games lost within moments."""
+    """Add the column `level`. Blank the speed and efficiency of games lost within seconds, which mean little."""
     if not isinstance(games, pd.DataFrame) or not set(_NEEDED) <= set(games.columns):
         raise UsageError(
             "a trend needs a row for each game, as review(folder) and load_replays(folder).stats give"
         )
     sizes = zip(games["width"], games["height"], games["mines"], strict=True)
-    is_telling = (games["state"] == "won") | (games["seconds"] >= _TELLING_SECONDS)
+    is_long_enough = (games["state"] == "won") | (games["seconds"] >= _LEAST_SECONDS)
     return games.assign(
         level=[_LEVEL_NAMES.get(size) or "{}x{}/{}".format(*size) for size in sizes],
         date=pd.to_datetime(games["date"]),
-        bbbv_per_second=games["bbbv_per_second"].where(is_telling),
-        efficiency=games["efficiency"].where(is_telling),
+        bbbv_per_second=games["bbbv_per_second"].where(is_long_enough),
+        efficiency=games["efficiency"].where(is_long_enough),
     )
 
 
 def by_period(games: pd.DataFrame) -> pd.DataFrame:
-    """A row for each level and day, month or year: its games, wins, best time and medians."""
+    """Return a row for each level and period, with its games, wins, best time and medians.
+
+    A period is a day, a month or a year, depending on how long the games span.
+    """
     games = with_levels(games)
     days = (games["date"].max() - games["date"].min()) / pd.Timedelta(days=1)
     form = next((form for most, form in _PERIODS if days <= most), "%Y")

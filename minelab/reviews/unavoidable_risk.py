@@ -1,4 +1,4 @@
-"""Whether a risk could have been avoided by opening the safe cells first."""
+"""Decides whether a risk could have been avoided by opening the safe cells first."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -13,77 +13,81 @@ from minelab.solver.methods import deduce_or_raise
 from minelab.solver.odds import Odds, probabilities
 from minelab.solver.state.knowledge import Knowledge
 
-MOST_CELLS = 64  # of a sealed group
-MOST_POSITIONS = 300  # that safe play is followed to
-_MOST_CELLS_COUNTED = 300_000  # in all those positions, so that a move costs no more on a larger board
+MOST_CELLS = 64  # of an isolated group
+MOST_POSITIONS = 300  # The search through safe moves visits at most this many positions.
+# This limits the cells in all those positions, so that a move costs no more on a larger board.
+_MOST_CELLS_COUNTED = 300_000
 _ROUNDING = 1e-12
 
 
 def is_unavoidable(odds: Odds, targets: Sequence[Cell]) -> bool:
-    """True only if opening the safe cells first is proved to do nothing for this move. May raise TooHard."""
-    if odds.board.endless:  # there, safe play may lead anywhere
+    """Whether it is proved that opening the safe cells first could not help this move. It may raise TooHard."""
+    if odds.board.endless:  # On an endless board, safe moves may lead anywhere.
         return False
     position = _Position(odds.board, odds.array)
     cells = position.undecided(targets)
     return (
-        position.is_half_of_a_pair(cells) or position.is_sealed(cells) or position.outlasts_safe_play(cells)
+        position.is_half_of_a_pair(cells)
+        or position.is_isolated(cells)
+        or position.is_unchanged_by_safe_moves(cells)
     )
 
 
 class _Position:
-    """A walled board. How its cells bear on each other is read from the risks given that one is a mine."""
+    """A walled board and its risks. Two cells are related if a mine in one changes the risk of the other."""
 
     def __init__(self, board: Board, risks: np.ndarray) -> None:
         self._board, self._risks = board, risks
         self._given: dict[Cell, np.ndarray] = {}
 
     def is_half_of_a_pair(self, cells: set[Cell]) -> bool:
-        """One cell, and whenever it is a mine, a twin could as well be, and no number can ever tell which."""
+        """Whether this is one cell of a 50/50: its mine could always be in a twin, and no number can tell which."""
         if len(cells) != 1:
             return False
         given = self._given_mine(*cells)
         for twin in self._cells((given == 0) & (self._risks > 0)):
-            tellers = (self._around(cells) ^ self._around([twin])) - cells - {twin}
-            if all(self._at(given, teller) == 1 for teller in tellers):
+            informative = (self._around(cells) ^ self._around([twin])) - cells - {twin}
+            if all(self._at(given, other) == 1 for other in informative):
                 return True
         return False
 
-    def is_sealed(self, cells: set[Cell]) -> bool:
-        """Whether the cells belong to a group of which nothing can be learnt until a guess is made in it."""
+    def is_isolated(self, cells: set[Cell]) -> bool:
+        """Whether the cells belong to a group of which nothing can be learnt without a guess inside it."""
         group = set(cells)
         while self._add_dependents(group):
-            tellers = {
+            informative = {
                 cell
                 for cell in self._around(group) - group
                 if self._at(self._risks, cell) != 1 and self._varies(group & self._around([cell]))
             }
-            if not tellers:
+            if not informative:
                 return not self._varies(group)
-            if tellers != self.undecided(tellers):
+            if informative != self.undecided(informative):
                 return False
-            group |= tellers
+            group |= informative
         return False
 
-    def outlasts_safe_play(self, cells: set[Cell]) -> bool:
-        """Whether the cells keep their risks whatever the safe cells show, and those that they prove safe."""
-        futures = self._futures()
+    def is_unchanged_by_safe_moves(self, cells: set[Cell]) -> bool:
+        """Whether the cells' risks stay the same in every position that opening safe cells can lead to."""
+        later_risks = self._later_risks()
         most = min(MOST_POSITIONS, _MOST_CELLS_COUNTED // self._risks.size)
         unchanged = all(
             abs(self._at(risks, cell) - self._at(self._risks, cell)) <= _ROUNDING
-            for risks in islice(futures, most)
+            for risks in islice(later_risks, most)
             for cell in cells
         )
-        return unchanged and next(futures, None) is None
+        return unchanged and next(later_risks, None) is None
 
     def undecided(self, cells: Iterable[Cell]) -> set[Cell]:
         return {cell for cell in cells if 0 < self._at(self._risks, cell) < 1}
 
-    def _futures(self) -> Iterator[np.ndarray]:
-        """The risks in each position that safe play can lead to."""
+    def _later_risks(self) -> Iterator[np.ndarray]:
+        """Yield the risks in each position that opening safe cells can lead to."""
         waiting = [self]
         while waiting:
             for board in waiting.pop()._openings():
-                with suppress(ImpossibleBoard):  # `probabilities` would look for the clues to blame
+                # `probabilities` is not used, since it would spend time on finding the clues that conflict.
+                with suppress(ImpossibleBoard):
                     deduce_or_raise(knowledge := Knowledge.of(board), "count")
                     is_open = is_clue(board.codes) | (board.codes == UNREAD)
                     waiting.append(
@@ -92,14 +96,14 @@ class _Position:
                     yield waiting[-1]._risks
 
     def _openings(self) -> list[Board]:
-        """The board with each number that one safe cell might show; none if no safe cell has anything to tell."""
-        tellers = self._cells((self._risks == 0) & beside((self._risks > 0) & (self._risks < 1)), most=1)
-        around = self._around(tellers)
+        """Return a board for each number that one safe cell might show. Return none if no safe cell is informative."""
+        informative = self._cells((self._risks == 0) & beside((self._risks > 0) & (self._risks < 1)), most=1)
+        around = self._around(informative)
         mines, room = sum(self._at(self._risks, cell) == 1 for cell in around), len(self.undecided(around))
-        return [self._with(safe, mines + more) for safe in tellers for more in range(room + 1)]
+        return [self._with(safe, mines + more) for safe in informative for more in range(room + 1)]
 
     def _add_dependents(self, group: set[Cell]) -> bool:
-        """Add the cells whose risks depend on the group's. False if that makes it too large."""
+        """Add the cells whose risks depend on the group's. Return False if the group grows too large."""
         done: set[Cell] = set()
         while group != done and len(group) <= MOST_CELLS:
             done.add(cell := min(group - done))
@@ -109,7 +113,8 @@ class _Position:
 
     def _varies(self, cells: Collection[Cell]) -> bool:
         """Whether the number of mines among these undecided cells differs between layouts."""
-        # Its variance sums its covariances with the cells, so it is constant if no mine among them moves its mean.
+        # The count's variance is the sum of its covariances with the cells. So the count is constant if a mine in no
+        # one cell changes its mean.
         means = (sum(self._at(self._given_mine(mine), cell) for cell in cells) for mine in cells)
         mean = sum(self._at(self._risks, cell) for cell in cells)
         return any(abs(moved - mean) > _ROUNDING * len(cells) for moved in means)

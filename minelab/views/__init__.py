@@ -1,4 +1,4 @@
-"""Figures of boards, results and steps. None of them uses pyplot."""
+"""Matplotlib figures of boards, results and steps. They do not use pyplot, so they change no global state."""
 
 import lazy_loader
 

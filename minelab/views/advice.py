@@ -7,46 +7,46 @@ from matplotlib.figure import Figure
 from minelab.cells import Region
 from minelab.display import as_percent
 from minelab.views import captures, layers, palette, shapes
+from minelab.views.board_figure import BoardFigure
 from minelab.views.framing import Area, framed
-from minelab.views.palette import INK, Look
-from minelab.views.sheet import Sheet
+from minelab.views.palette import INK, CellStyle
 
 if TYPE_CHECKING:
     from minelab.advice.result import Advice
 
-_REACH = 25  # of a large board, the cells this near the move decide what is shown
-_RIVAL = Look(palette.RISK_FILLS[0], name="other guesses' risk, in %")
-_BETTER = Look(None, shapes.THIN_RING, palette.GREEN, "a better guess")
-_FIFTY_FIFTY = Look(None, shapes.FRAME, "#6d2a58", "forced 50/50")
-_DEAD = Look(None, shapes.CORNER, "#555d68", "dead: tells nothing")
-_WRONG_FLAG = Look(palette.SKY, shapes.FLAG, INK, "wrong flag: safe")
+_REACH = 25  # On a large board, the cells within this distance of the move decide what is shown.
+_OTHER_GUESS = CellStyle(palette.RISK_FILLS[0], name="other guesses' risk, in %")
+_BETTER = CellStyle(None, shapes.THIN_RING, palette.GREEN, "a better guess")
+_FIFTY_FIFTY = CellStyle(None, shapes.FRAME, "#6d2a58", "forced 50/50")
+_DEAD = CellStyle(None, shapes.CORNER, "#555d68", "dead: tells nothing")
+_WRONG_FLAG = CellStyle(palette.SKY, shapes.FLAG, INK, "wrong flag: safe")
 
 
 def advice(advice: "Advice", *, region: Area = None) -> Figure:
-    """The safe cells and mines, or the guess among its rivals; beside the screenshot, if it came from one."""
+    """Draw the safe cells and mines, or the guess and the other candidates. A screenshot is shown beside the board."""
     board, capture, move = advice.board, advice.seen.capture, advice.move
     if region is None and advice.seen.frame:
         region = advice.seen.frame
     near = Region(*move.cell, 1, 1).grown(_REACH) if move else board.region
     shown = framed(board, region, [*filter(near.holds, [*advice.safe, *(c.cell for c in advice.candidates)])])
-    sheet = Sheet(shown, ["The picture", _title(advice)] if capture else [_title(advice)])
-    panel = sheet.panels[-1]
-    rivals = {each.cell: as_percent(each.risk, 0, "") for each in advice.candidates[1:]}
+    drawing = BoardFigure(shown, ["The picture", _title(advice)] if capture else [_title(advice)])
+    panel = drawing.panels[-1]
+    others = {each.cell: as_percent(each.risk, 0, "") for each in advice.candidates[1:]}
     layers.cells(panel, board)
     panel.mark(advice.safe - advice.wrong_flags, palette.SAFE)
     panel.mark(advice.wrong_flags, _WRONG_FLAG)
     panel.mark((cell for cell in advice.mines if board[cell] == "."), palette.QUIET_MINE)
-    panel.mark(rivals, _RIVAL)
-    panel.write(rivals, INK)
+    panel.mark(others, _OTHER_GUESS)
+    panel.write(others, INK)
     if move and not advice.safe:
         layers.guesses(panel, {move.cell: "!"})
     panel.mark([advice.better.cell] if advice.better else [], _BETTER)
     panel.mark((cell for group in advice.fifty_fifties for cell in group), _FIFTY_FIFTY)
     panel.mark([] if advice.safe else advice.dead.difference(*advice.fifty_fifties), _DEAD)
     if capture:
-        captures.show_pixels(sheet.panels[0], capture, shown)
+        captures.show_pixels(drawing.panels[0], capture, shown)
         panel.mark(capture.doubts, captures.DOUBT)
-    return sheet.finish()
+    return drawing.finish()
 
 
 def _title(advice: "Advice") -> str:

@@ -1,4 +1,4 @@
-"""The view of a capture."""
+"""Draws a screenshot beside the board that was read from it."""
 
 from typing import TYPE_CHECKING
 
@@ -9,24 +9,24 @@ from PIL import Image
 
 from minelab.cells import Region
 from minelab.views import layers, palette, shapes
+from minelab.views.board_figure import BoardFigure
 from minelab.views.framing import Area, framed
 from minelab.views.panel import Panel
-from minelab.views.sheet import Sheet
 
 if TYPE_CHECKING:
     from minelab.vision.capture import Capture
 
-DOUBT = palette.Look(palette.ORANGE, shapes.lettering("?"), palette.INK, "in doubt")
-_BEYOND = palette.Look(palette.PAPER, shapes.lettering("~"), palette.FAINT_INK, "beyond the picture")
+DOUBT = palette.CellStyle(palette.ORANGE, shapes.lettering("?"), palette.INK, "in doubt")
+_BEYOND = palette.CellStyle(palette.PAPER, shapes.lettering("~"), palette.FAINT_INK, "beyond the picture")
 _MOST_PIXELS_A_SIDE = 1200
 
 
 def capture(capture: "Capture", *, doubts: bool = True, region: Area = None) -> Figure:
-    """The picture beside the board that was read. The cells that were not are marked, unless `doubts` is off."""
+    """Draw a screenshot beside its board. The cells that could not be read are marked, unless `doubts` is false."""
     board = capture.board
     shown = framed(board, board.region if region is None else region)
-    sheet = Sheet(shown, ["the picture", capture.summary])
-    picture, reading = sheet.panels
+    drawing = BoardFigure(shown, ["the picture", capture.summary])
+    picture, reading = drawing.panels
     show_pixels(picture, capture, shown)
     layers.cells(reading, board)
     if board.region != capture.region:
@@ -37,7 +37,7 @@ def capture(capture: "Capture", *, doubts: bool = True, region: Area = None) -> 
             picture.axes.add_patch(
                 Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, ec=palette.ORANGE, lw=2, zorder=11)
             )
-    return sheet.finish()
+    return drawing.finish()
 
 
 def show_pixels(panel: Panel, capture: "Capture", shown: Region) -> None:

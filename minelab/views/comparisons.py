@@ -11,11 +11,11 @@ from minelab.core import checks
 from minelab.display import counted
 from minelab.errors import UsageError
 from minelab.views import layers, palette, shapes
+from minelab.views.board_figure import BoardFigure
 from minelab.views.framing import Area, framed
-from minelab.views.palette import INK, PAPER, Look
+from minelab.views.palette import INK, PAPER, CellStyle
 from minelab.views.panel import DPI
 from minelab.views.picture import Picture
-from minelab.views.sheet import Sheet
 from minelab.views.tournaments import COLOURS, short_name, title_axes
 
 if TYPE_CHECKING:
@@ -24,15 +24,16 @@ if TYPE_CHECKING:
     from minelab.bench.comparison import Comparison, Trial
 
 _MARKERS = "os^Dv"
-_FOUND_SAFE = Look("#e2e4e8", shapes.RING, "#555d68", "found: safe")
+_FOUND_SAFE = CellStyle("#e2e4e8", shapes.RING, "#555d68", "found: safe")
 _FOUND_MINE = palette.QUIET_MINE._replace(name="found: mine")
-_MISSED_SAFE = Look(palette.YELLOW, shapes.RING, INK, "missed: safe")
-_MISSED_MINE = Look(palette.YELLOW, shapes.CROSS, INK, "missed: mine")
+_MISSED_SAFE = CellStyle(palette.YELLOW, shapes.RING, INK, "missed: safe")
+_MISSED_MINE = CellStyle(palette.YELLOW, shapes.CROSS, INK, "missed: mine")
 
 
 def comparison(
     comparison: "Comparison", *, board: int | None = None, method: str | None = None, region: Area = None
 ) -> Figure:
+    """Draw each method's times. With `board`, draw what the methods found and missed on that board."""
     rows = comparison.rows
     if method is not None:
         rows = rows[rows["method"] == checks.one_of(method, "method", rows["method"].unique().tolist())]
@@ -91,11 +92,11 @@ def _board(trial: "Trial", rows: "pd.DataFrame", region: Area) -> Figure:
         + (" (gave up)" if row["too_hard"] else "")
         for row in rows.to_dict("records")
     ]
-    sheet = Sheet(framed(exact.board, region, list(filter(exact.board.holds, faults))), titles)
-    for panel, said in zip(sheet.panels, answers, strict=True):
+    drawing = BoardFigure(framed(exact.board, region, list(filter(exact.board.holds, faults))), titles)
+    for panel, said in zip(drawing.panels, answers, strict=True):
         layers.cells(panel, exact.board)
         wrong_safe, wrong_mines = said.safe - exact.safe, said.mines - exact.mines
-        for cells, look in (
+        for cells, style in (
             (said.safe & exact.safe - wrong_mines, _FOUND_SAFE),
             (said.mines & exact.mines - wrong_safe, _FOUND_MINE),
             (exact.safe - said.safe - wrong_mines, _MISSED_SAFE),
@@ -103,5 +104,5 @@ def _board(trial: "Trial", rows: "pd.DataFrame", region: Area) -> Figure:
             (wrong_safe, palette.WRONG_SAFE),
             (wrong_mines, palette.WRONG_MINE),
         ):
-            panel.mark(cells, look)
-    return sheet.finish()
+            panel.mark(cells, style)
+    return drawing.finish()

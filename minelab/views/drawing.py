@@ -10,7 +10,14 @@ from minelab.errors import UsageError
 
 
 def draw(value: Any, **options: Any) -> Figure:
-    """The view that suits a board, a result, a plan, a step, a game or a run: the same as `value.draw()`."""
+    """Draw a board, result, plan, step, game or run. This is the same as `value.draw(**options)`.
+
+    Returns:
+        A Matplotlib Figure.
+
+    Raises:
+        UsageError: The value has no picture, or its picture has no such option.
+    """
     kind = type(value).__name__
     if not hasattr(type(value), "_view"):
         raise UsageError(

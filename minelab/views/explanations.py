@@ -1,4 +1,4 @@
-"""Pictures of why: the clues that force a cell, two layouts that differ on one, and clues that conflict."""
+"""Pictures of explanations: the clues that force a cell, two layouts that differ on a cell, and clues that conflict."""
 
 from collections.abc import Collection
 from typing import TYPE_CHECKING
@@ -11,41 +11,41 @@ from minelab.core.board import Board
 from minelab.display import as_percent, complement
 from minelab.errors import ImpossibleBoard, UsageError
 from minelab.views import layers, palette, shapes
+from minelab.views.board_figure import BoardFigure
 from minelab.views.framing import Area, framed
-from minelab.views.palette import INK, Look
+from minelab.views.palette import INK, CellStyle
 from minelab.views.panel import Panel
-from minelab.views.sheet import Sheet
 
 if TYPE_CHECKING:
     from minelab.explanations.explanation import Explanation
 
 _MARGIN = 3
-_CLUE = Look("#fbf08a", shapes.FRAME, "#7d7414", "clue used")
-_CONFLICTING = Look("#f9c9a8", shapes.FRAME, "#8f2d00", "clue in conflict")
-_ASKED = Look(None, shapes.FRAME, INK)
+_CLUE = CellStyle("#fbf08a", shapes.FRAME, "#7d7414", "clue used")
+_CONFLICTING = CellStyle("#f9c9a8", shapes.FRAME, "#8f2d00", "clue in conflict")
+_ASKED = CellStyle(None, shapes.FRAME, INK)
 _ON_THE_WAY = {
-    True: Look(None, shapes.CROSS, "#555d68", "mine on the way"),
-    False: Look(None, shapes.RING, "#555d68", "safe on the way"),
+    True: CellStyle(None, shapes.CROSS, "#555d68", "mine on the way"),
+    False: CellStyle(None, shapes.RING, "#555d68", "safe on the way"),
 }
 _SUPPOSED = {
-    True: Look(palette.ORANGE, shapes.CROSS, "#555d68", "mine under the supposition"),
-    False: Look(palette.ORANGE, shapes.RING, "#555d68", "safe under the supposition"),
+    True: CellStyle(palette.ORANGE, shapes.CROSS, "#555d68", "mine under the supposition"),
+    False: CellStyle(palette.ORANGE, shapes.RING, "#555d68", "safe under the supposition"),
 }
-_LAID = Look(None, shapes.MINE, INK, "mine in this layout")
-_DIFFERENT = Look(palette.ORANGE, name="differs")
+_LAID = CellStyle(None, shapes.MINE, INK, "mine in this layout")
+_DIFFERENT = CellStyle(palette.ORANGE, name="differs")
 
 
 def explanation(why: "Explanation", *, region: Area = None) -> Figure:
-    """The clues that force a cell and the cells settled on the way, or two layouts that differ on it."""
+    """Draw the clues that force a cell, and the cells proved on the way. For an uncertain cell, draw two layouts."""
     if not why.certain:
         return _two_layouts(why, region)
     whole = why.uses_total and region is None
     subject = [why.cell, *why.clues]
-    sheet = Sheet(
+    drawing = BoardFigure(
         framed(why.board, None, subject) if whole else _near(why.board, region, subject), [why.headline]
     )
-    panel = sheet.panels[0]
-    settled: dict[Cell, Look] = {}
+    panel = drawing.panels[0]
+    settled: dict[Cell, CellStyle] = {}
     supposed: set[Cell] = set()
     for step in why.steps:
         if step.assumed or not supposed.isdisjoint(step.premises):
@@ -56,13 +56,13 @@ def explanation(why: "Explanation", *, region: Area = None) -> Figure:
     _highlight(panel, why.board, why.clues, _CLUE)
     panel.mark([why.cell], palette.MINED if why.probability else palette.SAFE)
     panel.mark([why.cell], _ASKED)
-    for look in (*_ON_THE_WAY.values(), *_SUPPOSED.values()):
-        panel.mark([cell for cell in settled if settled[cell] is look], look)
-    return sheet.finish()
+    for style in (*_ON_THE_WAY.values(), *_SUPPOSED.values()):
+        panel.mark([cell for cell in settled if settled[cell] is style], style)
+    return drawing.finish()
 
 
 def conflict(error: ImpossibleBoard, *, region: Area = None) -> Figure:
-    """The clues that no layout fits."""
+    """Draw the clues that no layout of mines fits."""
     board = error.board
     if board is None:
         raise UsageError("this ImpossibleBoard has no board to draw")
@@ -72,10 +72,10 @@ def conflict(error: ImpossibleBoard, *, region: Area = None) -> Figure:
             "conflicts with these clues" if error.clues else "cannot fit"
         )
     shown = framed(board, region, error.clues) if error.uses_total else _near(board, region, error.clues)
-    sheet = Sheet(shown, [title])
-    layers.cells(sheet.panels[0], board, faded=True, without=error.clues)
-    _highlight(sheet.panels[0], board, error.clues, _CONFLICTING)
-    return sheet.finish()
+    drawing = BoardFigure(shown, [title])
+    layers.cells(drawing.panels[0], board, faded=True, without=error.clues)
+    _highlight(drawing.panels[0], board, error.clues, _CONFLICTING)
+    return drawing.finish()
 
 
 def _two_layouts(why: "Explanation", region: Area) -> Figure:
@@ -84,7 +84,7 @@ def _two_layouts(why: "Explanation", region: Area) -> Figure:
     different = _cells(why.layouts[0] != why.layouts[1], covered)
     shown = covered if board.endless and region is None else framed(board, region, [why.cell])
     cases = {"a mine": why.probability, "safe": complement(why.probability)}
-    sheet = Sheet(
+    drawing = BoardFigure(
         shown,
         [
             f"{why.cell} may be {case}"
@@ -96,13 +96,13 @@ def _two_layouts(why: "Explanation", region: Area) -> Figure:
     part = shown.overlap(covered)
     codes = board.window(part)
     flags = _cells(codes == FLAG, part)
-    for panel, layout in zip(sheet.panels, why.layouts, strict=True):
+    for panel, layout in zip(drawing.panels, why.layouts, strict=True):
         layers.cells(panel, board, without=flags)
         panel.mark(different, _DIFFERENT)
         if not panel.scale.overview:
             panel.mark(_cells(layout[part.within(covered)] & (codes != MINE), part), _LAID)
         panel.mark([why.cell], _ASKED._replace(name="the cell"))
-    return sheet.finish()
+    return drawing.finish()
 
 
 def _near(board: Board, region: Area, subject: Collection[Cell]) -> Region:
@@ -111,8 +111,8 @@ def _near(board: Board, region: Area, subject: Collection[Cell]) -> Region:
     return framed(board, region)
 
 
-def _highlight(panel: Panel, board: Board, clues: Collection[Cell], look: Look) -> None:
-    panel.mark(clues, look)
+def _highlight(panel: Panel, board: Board, clues: Collection[Cell], style: CellStyle) -> None:
+    panel.mark(clues, style)
     panel.write({clue: board[clue] for clue in clues}, INK, height=0.54)
 
 

@@ -1,4 +1,8 @@
-"""The views. Each returns a Figure, and takes `region=(x, y, width, height)` to show a part."""
+"""The pictures of boards, results and steps.
+
+Each function returns a Matplotlib Figure, and takes `region=(x, y, width, height)` to draw only a part of the
+board.
+"""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -16,10 +20,10 @@ from minelab.errors import UsageError
 from minelab.solver.found import COMPLETE_METHODS, METHODS, Found
 from minelab.storage.step import Step
 from minelab.views import layers, palette
+from minelab.views.board_figure import BoardFigure
 from minelab.views.framing import Area, framed
 from minelab.views.panel import Panel
 from minelab.views.picture import png
-from minelab.views.sheet import Sheet
 
 if TYPE_CHECKING:
     from minelab.core.outcome import Outcome
@@ -27,27 +31,31 @@ if TYPE_CHECKING:
     from minelab.storage.recording import Recording
     from minelab.strategies.guessing import Pick
 
-_MOST_GUESSES_IN_AN_OVERVIEW = 100  # more would hide the map
+_MOST_GUESSES_IN_AN_OVERVIEW = 100  # More would hide the board.
 
 
 def board(board: Board, *, region: Area = None, title: str | None = None) -> Figure:
-    """What the player sees."""
+    """Draw a board as the player sees it. `region` is the part to draw, and `title` replaces the default title."""
     _expect(board, Board)
-    sheet = Sheet(framed(board, region), [_described(board) if title is None else str(title)])
-    layers.cells(sheet.panels[0], board)
-    return sheet.finish()
+    drawing = BoardFigure(framed(board, region), [_described(board) if title is None else str(title)])
+    layers.cells(drawing.panels[0], board)
+    return drawing.finish()
 
 
 def found(found: Found, *, region: Area = None) -> Figure:
-    """The cells that a solver proved."""
+    """Draw the safe cells and mines that a solver proved."""
     _expect(found, Found)
-    sheet = Sheet(framed(found.board, region), [_found_title(found.method, found)])
-    _draw_found(sheet.panels[0], found)
-    return sheet.finish()
+    drawing = BoardFigure(framed(found.board, region), [_found_title(found.method, found)])
+    _draw_found(drawing.panels[0], found)
+    return drawing.finish()
 
 
 def stages(result: SolverResult | Step, *, region: Area = None) -> Figure:
-    """What each stage found that those before it had not."""
+    """Draw a panel for each stage of the solver, with the cells that it proved and the earlier stages had not.
+
+    Raises:
+        UsageError: `result` is a Step in which the solver did not run.
+    """
     if isinstance(result, Step):
         if result.result is None:
             raise UsageError(f"the solver did not run in step {result.number}: {result.problem}")
@@ -56,18 +64,18 @@ def stages(result: SolverResult | Step, *, region: Area = None) -> Figure:
     titles = [_found_title(_stage_title(found, place), found) for place, found in enumerate(result.stages)]
     titles += [f"{title_of(name)}: bypassed" for name in result.skipped]
     shown = framed(result.board, region, [*result.safe, *result.mines, *_cells(result.actions)])
-    sheet = Sheet(shown, titles or ["No stages"])
+    drawing = BoardFigure(shown, titles or ["No stages"])
     nothing = Found(frozenset(), frozenset(), "", result.board)
-    for place, panel in enumerate(sheet.panels):
+    for place, panel in enumerate(drawing.panels):
         found = result.stages[place] if place < len(result.stages) else nothing
         _draw_found(panel, found)
-        for claim, look in (("safe", palette.WRONG_SAFE), ("mine", palette.WRONG_MINE)):
+        for claim, style in (("safe", palette.WRONG_SAFE), ("mine", palette.WRONG_MINE)):
             panel.mark(
-                [c.cell for c in result.wrong_claims if (c.stage, c.claim) == (found.method, claim)], look
+                [c.cell for c in result.wrong_claims if (c.stage, c.claim) == (found.method, claim)], style
             )
     if result.guess:
-        layers.guesses(sheet.panels[-1], {result.guess.cell: "?"})
-    return sheet.finish()
+        layers.guesses(drawing.panels[-1], {result.guess.cell: "?"})
+    return drawing.finish()
 
 
 def _stage_title(found: Found, place: int) -> str:
@@ -78,24 +86,24 @@ def _stage_title(found: Found, place: int) -> str:
 
 
 def probabilities(odds: "Odds | Board", *, region: Area = None) -> Figure:
-    """Each hidden cell's chance of being a mine."""
+    """Draw each hidden cell's chance of being a mine. It takes a Board, or the Odds from `ml.probabilities`."""
     from minelab.solver import odds as solver
 
     _expect(odds, solver.Odds, Board)
     if isinstance(odds, Board):
         odds = solver.probabilities(odds)
-    sheet = Sheet(framed(odds.board, region), ["Chance of a mine, in %"])
-    layers.risks(sheet.panels[0], odds)
-    return sheet.finish()
+    drawing = BoardFigure(framed(odds.board, region), ["Chance of a mine, in %"])
+    layers.risks(drawing.panels[0], odds)
+    return drawing.finish()
 
 
 def pick(pick: "Pick", *, region: Area = None) -> Figure:
-    """A guess, among the risks of the cells that were considered."""
+    """Draw a guess, and the risks of the other cells that were considered."""
     title = f"Guess {pick.cell} by {printable(pick.strategy_name)[:40]}: risk {as_percent(pick.risk)}"
-    sheet = Sheet(framed(pick.board, region, [pick.cell]), [title])
+    drawing = BoardFigure(framed(pick.board, region, [pick.cell]), [title])
     others = zip(pick.candidates["x"], pick.candidates["y"], pick.candidates["risk"], strict=True)
-    layers.candidates(sheet.panels[0], pick.board, {(x, y): risk for x, y, risk in others}, pick.cell)
-    return sheet.finish()
+    layers.candidates(drawing.panels[0], pick.board, {(x, y): risk for x, y, risk in others}, pick.cell)
+    return drawing.finish()
 
 
 def plan(
@@ -105,76 +113,87 @@ def plan(
     regions: Iterable[Region] = (),
     region: Area = None,
 ) -> Figure:
-    """The actions, numbered in order, on `board` if one is given, with `regions` outlined."""
+    """Draw a plan's clicks, numbered in order.
+
+    Args:
+        plan: A plan, or a Step that holds one.
+        board: The board to draw beneath the clicks. A Step supplies its own.
+        regions: Regions to outline.
+        region: The part of the board to draw, as (x, y, width, height).
+    """
     _expect(plan, PathfinderPlan, Step)
     if isinstance(plan, Step):
         board, plan = board or plan.board, plan.plan
     if board is not None:
         _expect(board, Board)
     regions = list(regions)
-    sheet = Sheet(framed(board, region, _cells(plan.actions) + _corners(regions)), [f"Plan: {plan.summary}"])
-    _draw_plan(sheet.panels[0], plan, board)
-    sheet.panels[0].outline(regions)
-    return sheet.finish()
+    drawing = BoardFigure(
+        framed(board, region, _cells(plan.actions) + _corners(regions)), [f"Plan: {plan.summary}"]
+    )
+    _draw_plan(drawing.panels[0], plan, board)
+    drawing.panels[0].outline(regions)
+    return drawing.finish()
 
 
 def statuses(step: Step, *, region: Area = None) -> Figure:
-    """What storage knew of each cell once the solver had run."""
+    """Draw each cell's status in a step, such as ACTIVE or FRONTIER, as it was after the solver ran."""
     _expect(step, Step)
-    sheet = Sheet(framed(step.board, region), [f"Step {step.number}: statuses"])
-    layers.statuses(sheet.panels[0], step.snapshot)
-    return sheet.finish()
+    drawing = BoardFigure(framed(step.board, region), [f"Step {step.number}: statuses"])
+    layers.statuses(drawing.panels[0], step.snapshot)
+    return drawing.finish()
 
 
 def to_visualize(step: Step, *, region: Area = None) -> Figure:
-    """The TO_VISUALIZE cells and the regions that frame them, beside the board after the capture."""
+    """Draw the cells that a step had to read again (TO_VISUALIZE), beside the board after they were read."""
     _expect(step, Step)
     titles = [f"Step {step.number}: TO_VISUALIZE", "After the capture"]
-    sheet = Sheet(framed(step.after, region, _corners(step.to_visualize)), titles)
-    before, after = sheet.panels
+    drawing = BoardFigure(framed(step.after, region, _corners(step.to_visualize)), titles)
+    before, after = drawing.panels
     layers.cells(before, step.board, faded=True)
-    layers.awaited(before, step.snapshot)
+    layers.to_visualize(before, step.snapshot)
     layers.cells(after, step.after)
-    for panel in sheet.panels:
+    for panel in drawing.panels:
         panel.outline(step.to_visualize)
-    return sheet.finish()
+    return drawing.finish()
 
 
 def step(step: Step, *, region: Area = None) -> Figure:
-    """A step's statuses and TO_VISUALIZE regions, beside its plan."""
+    """Draw a step's statuses and the regions to read again, beside its plan."""
     _expect(step, Step)
     shown = framed(step.board, region, _cells(step.plan.actions) + _corners(step.to_visualize))
     hit = _hit_in(step)
     ending = f"; {step.state}" if step.state != "playing" else "; hit a mine" if hit else ""
     done = step.problem or f"Plan: {step.plan.summary}"
-    sheet = Sheet(shown, [f"Step {step.number}: statuses", done + ending])
-    layers.statuses(sheet.panels[0], step.snapshot)
-    sheet.panels[0].outline(step.to_visualize)
-    _draw_plan(sheet.panels[1], step.plan, step.board, hit)
-    return sheet.finish()
+    drawing = BoardFigure(shown, [f"Step {step.number}: statuses", done + ending])
+    layers.statuses(drawing.panels[0], step.snapshot)
+    drawing.panels[0].outline(step.to_visualize)
+    _draw_plan(drawing.panels[1], step.plan, step.board, hit)
+    return drawing.finish()
 
 
 def recording(recording: "Recording", *, region: Area = None) -> Figure:
-    """A recorded game's last board."""
+    """Draw a recorded game's last board."""
     if recording.final is None:
         return board(Board.blank(Region(0, 0, 0, 0)), region=region, title="An empty recording")
     state = recording[-1].state if len(recording) else "playing"
-    sheet = Sheet(framed(recording.final, region), [f"After {counted(len(recording), 'step')}: {state}"])
-    layers.cells(sheet.panels[0], recording.final)
+    drawing = BoardFigure(
+        framed(recording.final, region), [f"After {counted(len(recording), 'step')}: {state}"]
+    )
+    layers.cells(drawing.panels[0], recording.final)
     if state == "lost":
-        layers.hits(sheet.panels[0], _hit_in(recording[-1]))
-    return sheet.finish()
+        layers.hits(drawing.panels[0], _hit_in(recording[-1]))
+    return drawing.finish()
 
 
 def outcome(outcome: "Outcome", *, region: Area = None) -> Figure:
-    """A played game's last board, with its guesses numbered."""
+    """Draw a played game's last board, with its guesses numbered."""
     ending = outcome.state.capitalize()
     if outcome.board.endless:
         tally = f"{outcome.score:,}; lives lost: {outcome.lives_lost}"
         ending = f"Lost at {tally}" if outcome.state == "lost" else f"Score {tally}"
-    sheet = Sheet(framed(outcome.board, region), [f"{ending}; guesses: {len(outcome.guesses):,}"])
-    layers.cells(sheet.panels[0], outcome.board)
-    panel = sheet.panels[0]
+    drawing = BoardFigure(framed(outcome.board, region), [f"{ending}; guesses: {len(outcome.guesses):,}"])
+    layers.cells(drawing.panels[0], outcome.board)
+    panel = drawing.panels[0]
     fatal = _fatal(outcome)
     numbers = {
         cell: str(n)
@@ -184,11 +203,11 @@ def outcome(outcome: "Outcome", *, region: Area = None) -> Figure:
     if not panel.scale.overview or len(numbers) <= _MOST_GUESSES_IN_AN_OVERVIEW:
         layers.guesses(panel, numbers)
     layers.hits(panel, fatal)
-    return sheet.finish()
+    return drawing.finish()
 
 
 def save_overlay(step: Step) -> None:
-    """A session's listener, which writes the picture that the step's plan names."""
+    """Write the picture of a step's plan to the path that the plan names. A Session calls this after each step."""
     if step.plan.overlay_path:
         save_plan(step.board, step.plan, step.to_visualize, step.plan.overlay_path)
 
@@ -200,7 +219,11 @@ def save_plan(
     path: str | Path,
     overwrite: bool = False,
 ) -> None:
-    """Write a plan's overlay as a PNG. A file that exists is replaced only with `overwrite`."""
+    """Write the picture of a plan on its board to a PNG file, with `regions` outlined.
+
+    Raises:
+        AlreadyExists: The file exists, and `overwrite` is false.
+    """
     write_whole(path, png(plan(planned, board=board, regions=regions)), overwrite)
 
 
@@ -223,7 +246,7 @@ def _hit_in(step: Step) -> list[Cell]:
 
 
 def _fatal(outcome: "Outcome") -> list[Cell]:
-    """The mine that ended a lost game. An endless board also shows those of every blast."""
+    """Return the mine that ended a lost game. An endless board also shows other mines, from earlier explosions."""
     if outcome.state != "lost":
         return []
     last_guess = [cell for cell in outcome.guesses[-1:] if outcome.board.code(cell) == MINE]

@@ -1,4 +1,4 @@
-"""What the views that follow a running game share: their caption, their pace and their aim."""
+"""The caption, the frame rate and the window of the views that follow a running game."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ from minelab.storage.step import Step
 
 
 def headline(title: str, board: Board, step: Step | None = None, state: str = "playing") -> str:
-    """The title, the board's score and lives, what the step did, and how the game ended: those there are."""
+    """Join the title, the score, the lives, what the step did and how the game ended, where those are known."""
     parts = [title]
     parts += [] if board.score is None else [f"score {board.score:,}"]
     parts += [] if board.lives is None else [f"lives {board.lives:,}"]
@@ -24,7 +24,11 @@ def centred(width: int, height: int, on: Region) -> Region:
 
 
 class Throttle:
-    """After a frame the game plays on for `least_interval` seconds, and `play_per_frame` times the frame's own."""
+    """Limits how often frames are drawn.
+
+    After a frame, the game plays for at least `least_interval` seconds, and for at least `play_per_frame` times as
+    long as the frame took.
+    """
 
     def __init__(self, least_interval: float, play_per_frame: float) -> None:
         self._least_interval, self._play_per_frame = least_interval, play_per_frame

@@ -1,4 +1,4 @@
-"""Users' names in any script: with a font that has their letters, or else spelt out."""
+"""Lets figures show users' names in any script, with a font that has their letters or else as escapes."""
 
 import unicodedata
 from contextlib import suppress
@@ -9,7 +9,7 @@ from matplotlib.ft2font import FT2Font
 
 
 def legible(text: str) -> str:
-    """A character that no font has becomes an escape such as \\u96f7, as on the command line, and not a box."""
+    """Replace each character that no font has with an escape such as \\u96f7. Matplotlib would draw an empty box."""
     return "".join(
         character if _family_with(character) is not None else character.encode("unicode_escape").decode()
         for character in text
@@ -17,21 +17,21 @@ def legible(text: str) -> str:
 
 
 def width_of(text: str) -> int:
-    """In Latin letters, of which a Chinese character takes two."""
+    """Return a text's width in Latin letters. A Chinese character counts as two."""
     return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
 
 
 def families_for(text: str) -> list[str]:
-    """The fonts that it needs beside the usual one."""
+    """Return the font families that a text needs besides the default one."""
     return sorted(set(filter(None, map(_family_with, set(text)))))
 
 
 @cache
 def _family_with(character: str) -> str | None:
-    """Empty for the usual font."""
+    """Return a font family that has a character: "" for the default font, or None if there is none."""
     if character.isascii() or _has(findfont(FontProperties()), character):
         return ""
-    # The Last Resort font has everything, as boxes.
+    # The Last Resort font is skipped, because it draws every character as a box.
     upright = (font for font in fontManager.ttflist if font.style == "normal" and "Last" not in font.name)
     regular = sorted((font.name, font.fname) for font in upright if font.weight == 400)
     families = (name for name, path in regular if _has(path, character))

@@ -1,4 +1,4 @@
-"""Which part of a board a view shows."""
+"""Chooses which part of a board a view shows."""
 
 from collections.abc import Collection
 
@@ -10,12 +10,12 @@ from minelab.errors import UsageError
 Area = Region | tuple[int, int, int, int] | None
 
 _EMPTY_BOARD = Region(-4, -4, 9, 9)
-_MOST_SHOWN_WHOLE = 50  # on a longer side, a view of some cells closes in on them
+_MOST_SHOWN_WHOLE = 50  # On a board with a longer side, a view of particular cells zooms in on them.
 _MARGIN = 4
 
 
 def framed(board: Board | None, region: Area, subject: Collection[Cell] = ()) -> Region:
-    """The region asked for; else the board, or on a large one the surroundings of `subject`."""
+    """Return the region to draw: the one asked for, or else the board. A large board is cut to around `subject`."""
     if region is not None:
         shown = _inside_walls(board, _checked(region))
         if not shown.area:

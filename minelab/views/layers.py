@@ -1,4 +1,4 @@
-"""What the views draw on a panel: cells, statuses, risks, proven cells and plans."""
+"""The layers that views draw on a panel: cells, statuses, risks, guesses and plans."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -13,32 +13,33 @@ from minelab.core.tiles import SIDE
 from minelab.display import as_percent
 from minelab.storage.status import STATUSES, Snapshot, Status
 from minelab.views import palette, shapes
-from minelab.views.palette import INK, PAPER, Look
+from minelab.views.palette import INK, PAPER, CellStyle
 from minelab.views.panel import Panel
 
 if TYPE_CHECKING:
     from minelab.solver.odds import Odds
 
 _FADED_CELLS = [
-    look._replace(ink=palette.FAINT_INK) if code <= 8 else look for code, look in enumerate(palette.CELLS)
+    style._replace(ink=palette.FAINT_INK) if code <= 8 else style for code, style in enumerate(palette.CELLS)
 ]
 _CLUES_AND_FLAGS = [
-    Look(None, look.shape if code <= 8 or code == FLAG else None) for code, look in enumerate(palette.CELLS)
+    CellStyle(None, style.shape if code <= 8 or code == FLAG else None)
+    for code, style in enumerate(palette.CELLS)
 ]
-_RISKS = [Look(), palette.SAFE, palette.QUIET_MINE, *map(Look, palette.RISK_FILLS)]
-_AROUND_A_HIT = Look(None, shapes.HALO, palette.HIT.fill or INK)
-_OPEN_AREA = Look(None, shapes.DISC, INK, "open cells")
+_RISKS = [CellStyle(), palette.SAFE, palette.QUIET_MINE, *map(CellStyle, palette.RISK_FILLS)]
+_AROUND_A_HIT = CellStyle(None, shapes.HALO, palette.HIT.fill or INK)
+_OPEN_AREA = CellStyle(None, shapes.DISC, INK, "open cells")
 
 
 def cells(panel: Panel, board: Board, faded: bool = False, without: Iterable[Cell] = ()) -> None:
-    """The board itself. Cells in `without` are left blank, to be written on."""
+    """Draw the board's cells. Those in `without` are left blank, so that text can be written on them."""
     codes = panel.sample(board.window, _parts(board), HIDDEN)
     if not panel.scale.overview:
         for x, y in filter(panel.region.holds, without):
             place = y - panel.region.y, x - panel.region.x
             codes[place] = 0 if codes[place] <= 8 else HIDDEN
     panel.paint(codes, _FADED_CELLS if faded else palette.CELLS)
-    if panel.scale.cell * SIDE < 4:  # an opening would be a speck
+    if panel.scale.cell * SIDE < 4:  # At this scale an opening would be invisible, so a dot marks it.
         ys, xs = np.nonzero(codes != HIDDEN)
         x, y, width, height = panel.region
         specks = as_cells(x + xs * width // codes.shape[1], y + ys * height // codes.shape[0])
@@ -46,24 +47,25 @@ def cells(panel: Panel, board: Board, faded: bool = False, without: Iterable[Cel
 
 
 def statuses(panel: Panel, snapshot: Snapshot) -> None:
-    """Where the solver has work left, a TO_VISUALIZE cell keeps its own look under the stripes."""
+    """Draw each cell's status. A TO_VISUALIZE cell that the solver still needs keeps its style under the stripes."""
     board = snapshot.board
     rest = STATUSES.index(Status.OUT_OF_SCOPE)
     captured = (square for square, _ in snapshot.notes)
-    shown, looks = panel.sample(snapshot.statuses, captured, rest), [palette.STATUS[s] for s in STATUSES]
+    shown, styles = panel.sample(snapshot.statuses, captured, rest), [palette.STATUS[s] for s in STATUSES]
     if panel.scale.overview:
-        panel.paint(shown, looks)
-        awaited(panel, snapshot)
+        panel.paint(shown, styles)
+        to_visualize(panel, snapshot)
         return
     beneath = snapshot.statuses_at_work(panel.region)
-    panel.paint(beneath, looks)
-    panel.paint((shown != beneath).astype(int), [Look(), palette.STRIPES_ALONE._replace(name="")])
+    panel.paint(beneath, styles)
+    panel.paint((shown != beneath).astype(int), [CellStyle(), palette.STRIPES_ALONE._replace(name="")])
     codes = board.window(panel.region)
     codes[shown == STATUSES.index(Status.MINE)] = HIDDEN
     panel.paint(codes, _CLUES_AND_FLAGS)
 
 
 def risks(panel: Panel, odds: "Odds") -> None:
+    """Draw the board with each hidden cell's chance of being a mine."""
     board = odds.board
     interior = np.nan if odds.interior is None else float(odds.interior)
     chances = panel.sample(odds.window, (part.grown(1) for part in _parts(board)), interior)
@@ -85,7 +87,7 @@ def risks(panel: Panel, odds: "Odds") -> None:
             panel.write(dict(labels), ink, height=0.42 if panel.scale.cell > 20 else 0.54, most_width=0.88)
     panel.paint(np.where(far_from_clues, 0, kinds), _RISKS)
     if far_from_clues.any():
-        panel.legend[f"elsewhere {as_percent(interior, 0)}"] = Look(palette.COVERED)
+        panel.legend[f"elsewhere {as_percent(interior, 0)}"] = CellStyle(palette.COVERED)
     if (undecided & ~far_from_clues).any():
         for tenth in (0, 4, 9):
             panel.legend[f"{10 * tenth}-{10 * tenth + 10}%"] = _RISKS[3 + tenth]
@@ -95,20 +97,20 @@ def _label(chance: float) -> str:
     return as_percent(chance, 0, "")
 
 
-def awaited(panel: Panel, snapshot: Snapshot) -> None:
-    """The TO_VISUALIZE cells alone."""
-    look = palette.STATUS[Status.TO_VISUALIZE]
+def to_visualize(panel: Panel, snapshot: Snapshot) -> None:
+    """Draw only the TO_VISUALIZE cells."""
+    style = palette.STATUS[Status.TO_VISUALIZE]
     if panel.scale.overview:
-        panel.mark(snapshot.to_visualize, look)
+        panel.mark(snapshot.to_visualize, style)
     else:
         wanted = snapshot.statuses(panel.region) == STATUSES.index(Status.TO_VISUALIZE)
-        panel.paint(wanted.astype(int), [Look(), look])
+        panel.paint(wanted.astype(int), [CellStyle(), style])
 
 
 def candidates(panel: Panel, board: Board, chances: dict[Cell, float], chosen: Cell) -> None:
     others = {cell: chance for cell, chance in chances.items() if cell != chosen and 0 < chance < 1}
     cells(panel, board, faded=True, without=[*others, chosen])
-    panel.mark(others, Look(palette.RISK_FILLS[0], name="other candidates' risk, in %"))
+    panel.mark(others, CellStyle(palette.RISK_FILLS[0], name="other candidates' risk, in %"))
     panel.write({cell: _label(chance) for cell, chance in others.items()}, INK)
     guesses(panel, {chosen: "?"})
 
@@ -119,24 +121,24 @@ def guesses(panel: Panel, labels: dict[Cell, str]) -> None:
 
 
 def hits(panel: Panel, mines: Collection[Cell]) -> None:
-    """The mines that cost the game, or a life."""
+    """Mark the mines that cost the game or a life."""
     panel.mark(mines, _AROUND_A_HIT)
     panel.mark(mines, palette.HIT)
 
 
 def actions(panel: Panel, plan: PathfinderPlan, without: Collection[Cell] = ()) -> None:
-    """Each action's shape and number. A cell with two actions shows the first."""
+    """Draw each action's shape and number. A cell with two actions shows the first."""
     firsts = {action.cell: (number, action) for number, action in reversed(list(enumerate(plan.actions, 1)))}
     labels: defaultdict[str, dict[Cell, str]] = defaultdict(dict)
     for cell, (number, action) in firsts.items():
         if cell not in without:
             labels[_kind(action)][cell] = str(number)
-    for kind, look, ink in (
+    for kind, style, ink in (
         ("flag", palette.PLANNED_FLAG, PAPER),
         ("click", palette.PLANNED_CLICK, PAPER),
         ("cleanup", palette.PLANNED_CLEANUP, palette.GREEN),
     ):
-        panel.mark(labels[kind], look)
+        panel.mark(labels[kind], style)
         panel.write(labels[kind], ink, most_width=0.66 if kind == "cleanup" else 0.78)
     guesses(panel, labels["guess"])
 

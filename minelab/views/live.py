@@ -1,4 +1,4 @@
-"""A running game, shown in a notebook cell."""
+"""Shows a running game in a notebook cell."""
 
 from typing import Any
 
@@ -8,19 +8,19 @@ from minelab.cells import Region
 from minelab.storage.status import Status
 from minelab.storage.step import Step
 from minelab.views import layers, palette, shapes
+from minelab.views.board_figure import BoardFigure
 from minelab.views.following import Throttle, centred, headline
-from minelab.views.palette import Look
+from minelab.views.palette import CellStyle
 from minelab.views.picture import png
-from minelab.views.sheet import Sheet
 
 _WIDTH, _HEIGHT = 40, 22  # cells
 _LEAST_INTERVAL = 0.5  # seconds
-_PLAY_PER_DRAWING = 5  # so that drawing takes at most a sixth of the time
-_CAPTURED = Look(None, shapes.FRAME, "#e08a00", Status.TO_VISUALIZE.value)
+_PLAY_PER_DRAWING = 5  # Drawing then takes at most a sixth of the time.
+_CAPTURED = CellStyle(None, shapes.FRAME, "#e08a00", Status.TO_VISUALIZE.value)
 
 
 class LiveView:
-    """One output, replaced in place. It draws a window around the action, so its cost does not grow."""
+    """One output that is replaced in place. It draws a window of fixed size, so its cost does not grow."""
 
     def __init__(self) -> None:
         self._output: Any = None
@@ -49,7 +49,7 @@ class LiveView:
 
 
 def window_for(step: Step, earlier: Region | None = None) -> Region:
-    """Around the largest region captured. It stays where it was while that is in sight."""
+    """Return a window around the largest region that a step read. The `earlier` window stays if it shows it."""
     board = step.after
     action = max(step.to_visualize, key=lambda region: region.area, default=None)
     if earlier and (action is None or earlier.overlap(action) == action):
@@ -64,15 +64,18 @@ def window_for(step: Step, earlier: Region | None = None) -> Region:
 
 
 def live(step: Step, window: Region) -> Figure:
-    """The board after a step, with the cells and regions that it captured."""
-    sheet = Sheet(window, [caption(step)])
-    (panel,) = sheet.panels
+    """Draw the board after a step, with the cells and regions that the step read."""
+    drawing = BoardFigure(window, [caption(step)])
+    (panel,) = drawing.panels
     layers.cells(panel, step.after)
     panel.mark(step.snapshot.to_visualize, _CAPTURED)
     panel.outline(step.to_visualize)
-    # The same legend in every frame keeps the picture's size, and so the notebook, still.
-    panel.legend = {_CAPTURED.name: _CAPTURED, "their regions": Look(None, shapes.DASHED_FRAME, palette.INK)}
-    return sheet.finish()
+    # Every frame has the same legend, so that the picture keeps its size and the notebook does not jump.
+    panel.legend = {
+        _CAPTURED.name: _CAPTURED,
+        "their regions": CellStyle(None, shapes.DASHED_FRAME, palette.INK),
+    }
+    return drawing.finish()
 
 
 def caption(step: Step) -> str:

@@ -1,4 +1,4 @@
-"""How each kind of cell looks. Kinds differ in shape or lightness too, never in hue alone."""
+"""The colours and shapes of cells. Two kinds never differ in hue alone, so colour-blind readers can tell them apart."""
 
 from typing import NamedTuple
 
@@ -10,11 +10,11 @@ from minelab.views import shapes
 
 INK, FAINT_INK, PAPER = "#1c2128", "#7b848f", "#ffffff"
 COVERED, OPEN = "#c2c9d2", "#f8f8f5"
-# From Okabe and Ito's palette for colour-blind readers.
+# These come from Okabe and Ito's palette for colour-blind readers.
 BLUE, SKY, GREEN, VERMILION, ORANGE, YELLOW = "#0072b2", "#a9d8f3", "#007d5c", "#c44e00", "#f5c15c", "#f0e442"
 
 
-class Look(NamedTuple):
+class CellStyle(NamedTuple):
     """A cell's background, the shape on it, and its name in the legend."""
 
     fill: str | None = None
@@ -25,41 +25,44 @@ class Look(NamedTuple):
 
 _CLUE_INKS = (BLUE, GREEN, VERMILION, "#3b2f8f", "#7a2b1c", "#006b73", INK, "#555d68")
 
-_LOOKS = {
-    "0": Look(OPEN),
-    **{str(clue): Look(OPEN, shapes.lettering(str(clue)), ink) for clue, ink in enumerate(_CLUE_INKS, 1)},
-    ".": Look(COVERED),
-    "F": Look(COVERED, shapes.FLAG, VERMILION),
-    "*": Look("#414852", shapes.MINE, PAPER),
-    "+": Look(OPEN, shapes.lettering("+"), FAINT_INK),
+_STYLES = {
+    "0": CellStyle(OPEN),
+    **{
+        str(clue): CellStyle(OPEN, shapes.lettering(str(clue)), ink) for clue, ink in enumerate(_CLUE_INKS, 1)
+    },
+    ".": CellStyle(COVERED),
+    "F": CellStyle(COVERED, shapes.FLAG, VERMILION),
+    "*": CellStyle("#414852", shapes.MINE, PAPER),
+    "+": CellStyle(OPEN, shapes.lettering("+"), FAINT_INK),
 }
-CELLS = tuple(_LOOKS.get(symbol, _LOOKS["."]) for symbol in SYMBOLS)  # by cell code
+CELLS = tuple(_STYLES.get(symbol, _STYLES["."]) for symbol in SYMBOLS)  # by cell code
 
 STATUS = {
-    status: look._replace(name=status.value)
-    for status, look in {
-        Status.TO_VISUALIZE: Look(ORANGE, shapes.STRIPES, "#b87400"),
-        Status.JUST_VISUALIZED: Look(SKY, shapes.CORNER, BLUE),
-        Status.ACTIVE: Look("#fbf6b4", shapes.FRAME, "#7d7414"),
-        Status.FRONTIER: Look("#d9b0cd", shapes.DOT, "#6d2a58"),
-        Status.SOLVED: Look(OPEN),
-        Status.MINE: Look("#414852", shapes.MINE, PAPER),
-        Status.NONE: Look(COVERED),
-        Status.OUT_OF_SCOPE: Look("#949ca8", shapes.DASH, "#59616c"),
+    status: style._replace(name=status.value)
+    for status, style in {
+        Status.TO_VISUALIZE: CellStyle(ORANGE, shapes.STRIPES, "#b87400"),
+        Status.JUST_VISUALIZED: CellStyle(SKY, shapes.CORNER, BLUE),
+        Status.ACTIVE: CellStyle("#fbf6b4", shapes.FRAME, "#7d7414"),
+        Status.FRONTIER: CellStyle("#d9b0cd", shapes.DOT, "#6d2a58"),
+        Status.SOLVED: CellStyle(OPEN),
+        Status.MINE: CellStyle("#414852", shapes.MINE, PAPER),
+        Status.NONE: CellStyle(COVERED),
+        Status.OUT_OF_SCOPE: CellStyle("#949ca8", shapes.DASH, "#59616c"),
     }.items()
 }
 
-SAFE = Look(SKY, shapes.RING, "#004a75", "safe")
-MINED = Look("#8f2d00", shapes.CROSS, PAPER, "mine")
-QUIET_MINE = Look("#e2e4e8", shapes.CROSS, "#555d68", "mine")  # lets the risks around it stand out
-WRONG_SAFE = Look("#8f2d00", shapes.RING, PAPER, "wrong: called safe")
-WRONG_MINE = Look("#3b0f00", shapes.CROSS, YELLOW, "wrong: called a mine")
+SAFE = CellStyle(SKY, shapes.RING, "#004a75", "safe")
+MINED = CellStyle("#8f2d00", shapes.CROSS, PAPER, "mine")
+# It is pale, so that the risks around it stand out.
+QUIET_MINE = CellStyle("#e2e4e8", shapes.CROSS, "#555d68", "mine")
+WRONG_SAFE = CellStyle("#8f2d00", shapes.RING, PAPER, "wrong: called safe")
+WRONG_MINE = CellStyle("#3b0f00", shapes.CROSS, YELLOW, "wrong: called a mine")
 STRIPES_ALONE = STATUS[Status.TO_VISUALIZE]._replace(fill=None)
-HIT = Look("#d7191c", shapes.MINE, PAPER, "mine hit")
-GUESS = Look(None, shapes.DIAMOND, YELLOW, "guess")
-PLANNED_FLAG = Look(None, shapes.SQUARE, VERMILION, "flag")
-PLANNED_CLICK = Look(None, shapes.DISC, BLUE, "double click")
-PLANNED_CLEANUP = Look(None, shapes.THIN_RING, GREEN, "cleanup click")
+HIT = CellStyle("#d7191c", shapes.MINE, PAPER, "mine hit")
+GUESS = CellStyle(None, shapes.DIAMOND, YELLOW, "guess")
+PLANNED_FLAG = CellStyle(None, shapes.SQUARE, VERMILION, "flag")
+PLANNED_CLICK = CellStyle(None, shapes.DISC, BLUE, "double click")
+PLANNED_CLEANUP = CellStyle(None, shapes.THIN_RING, GREEN, "cleanup click")
 
 # Each tenth of risk is darker than the one before.
 RISK_FILLS = (

@@ -1,4 +1,4 @@
-"""One grid of cells in a figure. Each layer is one artist, however many cells it covers."""
+"""One grid of cells in a figure. Each layer is one Matplotlib artist, however many cells it covers."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from matplotlib.transforms import Affine2D
 
 from minelab.cells import MAX_CELLS, Cell, Region, as_arrays
 from minelab.views import shapes
-from minelab.views.palette import FAINT_INK, INK, Look
+from minelab.views.palette import FAINT_INK, INK, CellStyle
 
 DPI = 100
 MOST_DETAILED_SIDE = 160
@@ -26,7 +26,7 @@ Window = Callable[[Region], np.ndarray]
 
 @dataclass(frozen=True)
 class Scale:
-    """How large a region is drawn. An overview is too small for what is written on cells."""
+    """The size at which a region is drawn. In an overview the cells are too small to hold text."""
 
     region: Region
     cell: float  # pixels
@@ -36,7 +36,7 @@ class Scale:
 
     @classmethod
     def of(cls, region: Region, room: int) -> "Scale":
-        """Cells are shrunk to fit `room` pixels, but never until they cannot be read."""
+        """Choose a scale that fits `room` pixels, but keep the cells large enough to read."""
         side = max(region.width, region.height)
         if side <= MOST_DETAILED_SIDE:
             cell = min(_LARGEST_CELL, max(_SMALLEST_CELL, room // side))
@@ -46,9 +46,11 @@ class Scale:
 
 
 class Panel:
+    """The axes of one board, with methods that draw on its cells and collect the legend."""
+
     def __init__(self, axes: Axes, scale: Scale) -> None:
         self.axes, self.scale, self.region = axes, scale, scale.region
-        self.legend: dict[str, Look] = {}
+        self.legend: dict[str, CellStyle] = {}
         self._edges = (
             self.region.x - 0.5,
             self.region.right - 0.5,
@@ -60,7 +62,10 @@ class Panel:
             self._draw_grid()
 
     def sample(self, window: Window, parts: Iterable[Region], rest: float) -> np.ndarray:
-        """A value for each cell, or each pixel of an overview. All that differ from `rest` are in `parts`."""
+        """Return a value for each cell, or for each pixel of an overview.
+
+        Every cell whose value differs from `rest` must lie in one of `parts`.
+        """
         region = self.region
         if not self.scale.overview:
             return window(region)
@@ -74,28 +79,28 @@ class Panel:
                 pixels[row, (xs + (part.x - region.x)) * columns // region.width] = values[ys, xs]
         return pixels
 
-    def paint(self, kinds: np.ndarray, looks: Sequence[Look]) -> None:
-        """Draw a sampled array, whose values are indices into `looks`."""
-        fills = to_rgba_array([look.fill or "none" for look in looks])
+    def paint(self, kinds: np.ndarray, styles: Sequence[CellStyle]) -> None:
+        """Draw an array from `sample`, whose values are indices into `styles`."""
+        fills = to_rgba_array([style.fill or "none" for style in styles])
         image = np.round(255 * fills).astype(np.uint8)[kinds]
         self.axes.imshow(image, extent=self._edges, origin="upper", aspect="auto", interpolation="nearest")
         for kind in np.unique(kinds):
-            look = looks[kind]
-            if look.name:
-                self.legend[look.name] = look._replace(shape=None) if self.scale.overview else look
-            if look.shape is not None and not self.scale.overview:
+            style = styles[kind]
+            if style.name:
+                self.legend[style.name] = style._replace(shape=None) if self.scale.overview else style
+            if style.shape is not None and not self.scale.overview:
                 ys, xs = np.nonzero(kinds == kind)
-                self._stamp([look.shape], xs + self.region.x, ys + self.region.y, look.ink)
+                self._stamp([style.shape], xs + self.region.x, ys + self.region.y, style.ink)
 
-    def mark(self, cells: Iterable[Cell], look: Look, edge: str = "none") -> None:
+    def mark(self, cells: Iterable[Cell], style: CellStyle, edge: str = "none") -> None:
         """Draw some cells over what is there. They stay visible in an overview."""
         xs, ys = as_arrays(filter(self.region.holds, cells))
-        if len(xs) and look.fill:
-            self._stamp([shapes.SQUARE], xs, ys, look.fill)
-        if len(xs) and look.shape is not None:
-            self._stamp([look.shape], xs, ys, look.ink, edge)
-        if len(xs) and look.name:
-            self.legend[look.name] = look
+        if len(xs) and style.fill:
+            self._stamp([shapes.SQUARE], xs, ys, style.fill)
+        if len(xs) and style.shape is not None:
+            self._stamp([style.shape], xs, ys, style.ink, edge)
+        if len(xs) and style.name:
+            self.legend[style.name] = style
 
     def write(self, labels: dict[Cell, str], ink: str, height: float = 0.44, most_width: float = 0.8) -> None:
         cells = [] if self.scale.overview else list(filter(self.region.holds, labels))
@@ -113,7 +118,7 @@ class Panel:
             frames = PolyCollection(boxes, facecolors="none", edgecolors=INK, linewidths=2, linestyles="--")
             frames.set(zorder=4, clip_on=False)
             self.axes.add_collection(frames, autolim=False)
-            self.legend["captured next"] = Look(None, shapes.DASHED_FRAME, INK)
+            self.legend["captured next"] = CellStyle(None, shapes.DASHED_FRAME, INK)
 
     def _stamp(self, paths: list[Path], xs: np.ndarray, ys: np.ndarray, ink: str, edge: str = "none") -> None:
         inches = max(self.scale.cell, _SMALLEST_MARK) / DPI

@@ -1,4 +1,4 @@
-"""Turns a figure into a small PNG."""
+"""Converts a figure to a small PNG."""
 
 import io
 
@@ -18,7 +18,7 @@ class Picture(Figure):
     """A Figure that a notebook shows even when pyplot was never imported."""
 
     def draw(self, renderer: RendererBase) -> None:
-        """Any text may hold a user's name, in any script."""
+        """Draw the figure with fonts that cover its text, which may hold a user's name in any script."""
         for text in self.findobj(Text):
             if not (words := text.get_text()).isascii():
                 text.set_text(legible(words))
@@ -30,7 +30,11 @@ class Picture(Figure):
 
 
 def png(figure: Figure) -> bytes:
-    """The figure as a PNG with a palette. Its commonest colours stay exact; Pillow's own would tint them."""
+    """Return a Matplotlib Figure as the bytes of a small PNG.
+
+    The PNG has a palette of the figure's 256 commonest colours. Those stay exact, where Pillow's own palette would
+    shift them.
+    """
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
     pixels = np.asarray(canvas.buffer_rgba()).view("<u4")[..., 0] & 0xFFFFFF

@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING
 from matplotlib.figure import Figure
 
 from minelab.views import layers, palette, shapes
+from minelab.views.board_figure import BoardFigure
 from minelab.views.framing import Area, framed
-from minelab.views.palette import INK, Look
-from minelab.views.sheet import Sheet
+from minelab.views.palette import INK, CellStyle
 
 if TYPE_CHECKING:
     from minelab.drills.mine_questions import MineQuestion
 
-_ASKED, _STATED = Look(palette.YELLOW, shapes.FRAME), Look(palette.SKY, shapes.FRAME)
+_ASKED, _STATED = CellStyle(palette.YELLOW, shapes.FRAME), CellStyle(palette.SKY, shapes.FRAME)
 
 
 def question(question: "MineQuestion", *, region: Area = None) -> Figure:
-    sheet = Sheet(framed(question.board, region), [question.prompt])
-    panel, marks = sheet.panels[0], question.marks
+    drawing = BoardFigure(framed(question.board, region), [question.prompt])
+    panel, marks = drawing.panels[0], question.marks
     layers.cells(panel, question.board, without=marks)
     for cell, mark in marks.items():
         panel.mark([cell], _ASKED if mark == "?" else _STATED)
     panel.write(marks, INK, height=0.5)
-    return sheet.finish()
+    return drawing.finish()

@@ -15,23 +15,23 @@ from minelab.cells import FLAG, as_cells, neighbours
 from minelab.display import as_percent
 from minelab.errors import TooHard, UsageError
 from minelab.views import layers, palette, shapes
+from minelab.views.board_figure import BoardFigure
 from minelab.views.fonts import legible
 from minelab.views.framing import Area, framed
-from minelab.views.palette import FAINT_INK, INK, PAPER, Look
+from minelab.views.palette import FAINT_INK, INK, PAPER, CellStyle
 from minelab.views.panel import DPI
 from minelab.views.picture import Picture
-from minelab.views.sheet import Sheet
 
 if TYPE_CHECKING:
     from minelab.formats.replay import Replay
     from minelab.reviews.result import Review
 
-_PLAYED = Look(None, shapes.FRAME, INK, "played")
-_CHORDED = Look(None, shapes.THIN_RING, INK, "chorded on")
-_BEST = Look(None, shapes.CORNER, palette.BLUE, "advised")
-_TRUSTED = Look(None, shapes.DASHED_FRAME, INK, "its flags")
-_UNFOUND_MINE = Look(None, shapes.MINE, "#555d68", "mine")
-_WRONG_FLAG = Look(palette.ORANGE, shapes.FLAG, INK, "wrong flag")
+_PLAYED = CellStyle(None, shapes.FRAME, INK, "played")
+_CHORDED = CellStyle(None, shapes.THIN_RING, INK, "chorded on")
+_BEST = CellStyle(None, shapes.CORNER, palette.BLUE, "advised")
+_TRUSTED = CellStyle(None, shapes.DASHED_FRAME, INK, "its flags")
+_UNFOUND_MINE = CellStyle(None, shapes.MINE, "#555d68", "mine")
+_WRONG_FLAG = CellStyle(palette.ORANGE, shapes.FLAG, INK, "wrong flag")
 _RISKS = {"guess": ("o", palette.BLUE, "guess"), "needless": ("D", palette.VERMILION, "needless risk")}
 _MOST_LABELLED = 12
 _LABEL_PLACES = ((0, 1), (-1, 1), (1, 1), (-1, 0), (1, 0))  # to the right, and up
@@ -40,20 +40,20 @@ _TITLE_WIDTH = 80
 
 
 def replay(replay: "Replay", *, region: Area = None) -> Figure:
-    """The last position, with the mines that were hit or not flagged, and the flags that were wrong."""
+    """Draw a replay's last position, with the mines that were hit or not flagged, and the wrong flags."""
     board = replay.final
-    sheet = Sheet(framed(board, region), [replay.summary])
-    panel = sheet.panels[0]
+    drawing = BoardFigure(framed(board, region), [replay.summary])
+    panel = drawing.panels[0]
     layers.cells(panel, board)
     mines = set(as_cells(*np.nonzero(replay.layout)[::-1]))
     panel.mark(mines.intersection(board.find(".")), _UNFOUND_MINE)
     panel.mark(set(board.find("F")) - mines, _WRONG_FLAG)
     layers.hits(panel, board.find("*"))
-    return sheet.finish()
+    return drawing.finish()
 
 
 def review(review: "Review", *, move: int | None = None, region: Area = None) -> Figure:
-    """Each risk in the order taken, and the chance of getting so far. With `move`, that move's board."""
+    """Draw each risk in the order taken, and the chance of getting that far. With `move`, draw that move's board."""
     if move is not None:
         return _move(review, move, region)
     if region is not None:
@@ -84,14 +84,14 @@ def review(review: "Review", *, move: int | None = None, region: Area = None) ->
 
 
 def _label(figure: Figure, axes: Axes, review: "Review") -> None:
-    """The numbers of the largest needless risks, each in the first place that is clear of markers and labels.
+    """Label the largest needless risks with their move numbers, clear of markers and of other labels.
 
-    One lies on the curve only if there is no other room.
+    A label covers the curve only if there is no other room.
     """
     largest = review.needless["risk"].nlargest(_MOST_LABELLED)
     if largest.empty:
         return
-    figure.draw_without_rendering()  # which settles the layout
+    figure.draw_without_rendering()  # This fixes the layout, so that pixels can be measured.
     risky = review[review["verdict"].isin(_RISKS)]
     centres = axes.transData.transform(np.column_stack([risky.index, risky["risk"]]))
     radii = np.where(risky["hit"], _HIT_PIXELS, _MARKER_PIXELS)
@@ -130,8 +130,8 @@ def _move(review: "Review", number: int, region: Area) -> Figure:
         title += ", needless"
     if move.hit:
         title += ", hit a mine"
-    sheet = Sheet(framed(board, region, [move.cell, *move.targets]), [title])
-    panel, odds = sheet.panels[0], None
+    drawing = BoardFigure(framed(board, region, [move.cell, *move.targets]), [title])
+    panel, odds = drawing.panels[0], None
     with suppress(TooHard):
         odds = probabilities(board)
     if odds is None:
@@ -143,4 +143,4 @@ def _move(review: "Review", number: int, region: Area) -> Figure:
         panel.mark([move.cell], _CHORDED)
         panel.mark((cell for cell in neighbours(move.cell) if board.code(cell) == FLAG), _TRUSTED)
     panel.mark([best], _BEST)
-    return sheet.finish()
+    return drawing.finish()

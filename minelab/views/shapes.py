@@ -69,7 +69,7 @@ def _character(character: str) -> Path:
 
 
 def lettering(label: str, height: float = 0.54, most_width: float = 0.8) -> Path:
-    """A short label. It is put together from single characters, since laying out text is slow."""
+    """Return the outline of a short label. It is built from cached characters, since laying out text is slow."""
     characters = [
         _character(character).transformed(Affine2D().translate((i - (len(label) - 1) / 2) * _DIGIT_WIDTH, 0))
         for i, character in enumerate(label)

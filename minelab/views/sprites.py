@@ -1,4 +1,4 @@
-"""A position as bare pixels, quickly enough for a film: each kind of cell is drawn once, then pasted."""
+"""Draws a position as bare pixels, quickly enough for a video. Each kind of cell is drawn once, and then copied."""
 
 from functools import cache
 
@@ -14,7 +14,7 @@ _CELL, _LONGEST_SIDE = 24, 2048  # pixels
 
 
 def pixels(codes: Codes) -> np.ndarray:
-    """[row, column, RGB]. Cells shrink on a large board, down to one pixel."""
+    """Return an image indexed [row, column, RGB]. On a large board the cells shrink, down to one pixel."""
     height, width = codes.shape
     side = min(max(_LONGEST_SIDE // max(height, width), 1), _CELL)
     return _sprites(side)[codes].transpose(0, 2, 1, 3, 4).reshape(height * side, width * side, 3)
@@ -22,9 +22,9 @@ def pixels(codes: Codes) -> np.ndarray:
 
 @cache
 def _sprites(side: int) -> np.ndarray:
-    """By code."""
+    """Return the image of each kind of cell, indexed by its code."""
     codes = sorted(CODES.values())
-    row = [codes[0], *codes, codes[-1]]  # a margin keeps the figure's frame out
+    row = [codes[0], *codes, codes[-1]]  # The extra cells keep the figure's frame out of the sprites.
     figure = figures.board(Board([row] * 3))
     canvas = FigureCanvasAgg(figure)
     canvas.draw()

@@ -1,4 +1,4 @@
-"""A player's figures over time."""
+"""Draws a player's statistics over time."""
 
 from typing import TYPE_CHECKING
 
@@ -26,9 +26,13 @@ _FEWEST_FOR_A_LINE = 5
 
 
 def trend(games: "pd.DataFrame") -> Figure:
-    """Speed, efficiency and needless risks by date, for the four commonest levels.
+    """Draw a player's speed, efficiency and needless risks by date, for the four commonest levels.
 
-    It takes `ml.review(folder)`, `ml.load_replays(folder).stats`, or some of their rows.
+    Args:
+        games: The table from `ml.review(folder)` or `ml.load_replays(folder).stats`, or some of its rows.
+
+    Returns:
+        A Matplotlib Figure.
 
     >>> game = ml.Replay.from_moves([[0, 0, 1, 0]], [("open", (0, 0)), ("open", (3, 0))])
     >>> len(ml.views.trend(ml.review([game])).axes)

@@ -15,7 +15,7 @@ ADVICE = {"layers": ["advice"]}
 
 @pytest.fixture(autouse=True)
 def no_lull(monkeypatch):
-    monkeypatch.setattr(adviser, "_LULL", 0)
+    monkeypatch.setattr(adviser, "_IDLE_SECONDS", 0)
 
 
 @pytest.fixture

@@ -98,7 +98,7 @@ def test_the_layers_show_what_the_step_holds(endless):
     striped = {mark[:2] for mark in frame["marks"] if mark.stamp == glyphs.STRIPES}
     assert striped
     for cell in view.cells():
-        stamp = page.coat[cell[1] - frame["region"].y, cell[0] - frame["region"].x]
+        stamp = page.raster[cell[1] - frame["region"].y, cell[0] - frame["region"].x]
         shown = STATUSES[glyphs.STATUS.index(stamp)]
         if cell in striped:
             assert shown.value in ("ACTIVE", "FRONTIER") and step.status(cell).value == "TO_VISUALIZE"
@@ -121,17 +121,17 @@ def test_nearby_cells_share_a_letter_only_within_a_zone():
     near = {cell: set(Region(*cell, 1, 1).grown(1).cells()) for cell in board.find(".F")}
     clues = {cell: near[cell] & set(board.find("012345678")) for cell in near if 0 < odds[cell] < 1}
     frontier = [cell for cell in clues if clues[cell]]
-    assert len(frontier) == np.count_nonzero(page.coat) > 0
+    assert len(frontier) == np.count_nonzero(page.raster) > 0
     for a in frontier:
         for b in filter(Region(*a, 1, 1).grown(2).holds, frontier):
-            assert (page.coat[a[::-1]] == page.coat[b[::-1]]) == (clues[a] == clues[b])
+            assert (page.raster[a[::-1]] == page.raster[b[::-1]]) == (clues[a] == clues[b])
 
 
 def test_a_hard_position_gets_estimates_that_say_so():
     names = [record.get("id") or record.get("name") for record in ml.data.answers("hard")]
     page = Page(ml.data.positions("hard")[names.index("hard-lattice2-40x40-450")])
     assert "estimate" in page.show(layers=["probabilities"], view=(0, 0, 40, 40))["note"]
-    assert np.isin(page.coat, glyphs.ROUGH_TENTHS).any() and not np.isin(page.coat, glyphs.PERCENTS).any()
+    assert np.isin(page.raster, glyphs.ROUGH_TENTHS).any() and not np.isin(page.raster, glyphs.PERCENTS).any()
 
 
 def test_a_worker_skips_the_jobs_that_went_stale():
@@ -149,7 +149,7 @@ def test_a_board_with_no_total_shows_what_holds_for_any_and_is_edited_as_one():
     page = Page(ml.load("1.\n..", mines="unknown"))
     frame = page.show(layers=["zones", "probabilities"])
     assert frame["editor"]["amount"] is None and "Chances need a mine total" in frame["note"]
-    assert np.isin(page.coat, glyphs.ZONES).sum() == 3
+    assert np.isin(page.raster, glyphs.ZONES).sum() == 3
     assert "total" in page.show(layers=["plan"])["note"]
     page.act("paint", cell=(1, 0), symbol="*")
     page.drop("1..\n...")

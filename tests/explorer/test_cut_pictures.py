@@ -106,7 +106,7 @@ def test_no_cell_outside_the_picture_is_called_safe(is_sized):
     outside = min(cell for cell in ml.deduce(page.board).safe if cell[0] >= 11)
     advice, frame = page.explorer.advice, page.show(layers=LAYERS)
     assert outside in advice.safe_unseen and all(x < 11 for x, _ in advice.safe)
-    assert (page.coat[:, 11:] == glyphs.BEYOND).all() and all(mark.x < 11 for mark in frame["marks"])
+    assert (page.raster[:, 11:] == glyphs.BEYOND).all() and all(mark.x < 11 for mark in frame["marks"])
     assert page.ask("hover", cell=outside)["lines"] == [f"{outside}: outside the picture"]
     page.act("explain", cell=outside)
     assert "outside the picture" in page.show()["why"]["text"]
@@ -118,7 +118,7 @@ def test_a_picture_of_a_lost_game_proves_nothing_until_its_mines_are_covered():
     page = Page(ml.Capture(board, frozenset(), "", board.region, lattice, pixels, is_lost=True))
     page.act("paint", cell=(3, 1), symbol="F")
     frame = page.show(layers=LAYERS)
-    assert "is lost" in frame["answer"]["headline"] and not frame["marks"] and page.coat is None
+    assert "is lost" in frame["answer"]["headline"] and not frame["marks"] and page.raster is None
     assert page.ask("hover", cell=(2, 0))["lines"] == ["(2, 0): no odds, since the game is lost"]
     page.act("explain", cell=(2, 0))
     assert "lost game" in page.show()["why"]["text"]

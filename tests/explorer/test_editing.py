@@ -157,8 +157,8 @@ def test_a_screenshots_doubts_are_mended_in_turn_and_come_back_on_undo(tmp_path)
     frame = page.show(layers=["probabilities"])
     assert marked(frame, glyphs.DOUBT) == set(SMUDGED) and "0 safe" in frame["note"]
     page.act("point", cell=SMUDGED[0])
-    assert page.act("mend", symbol=ENDGAME[SMUDGED[0]])["cursor"] == SMUDGED[1]
-    page.act("mend", symbol=".")  # as it was read, but now for sure
+    assert page.act("correct", symbol=ENDGAME[SMUDGED[0]])["cursor"] == SMUDGED[1]
+    page.act("correct", symbol=".")  # as it was read, but now for sure
     assert not page.explorer.advice.seen.doubts
     page.act("undo")
     assert page.explorer.advice.seen.doubts == {SMUDGED[1]}
@@ -183,8 +183,8 @@ def test_flags_show_through_the_odds_and_a_wrong_one_is_marked():
     odds = ml.probabilities(page.board)
     assert [odds[x, 0] for x in (0, 1, 2)] == [1, 0, 1] and 0 < odds[5, 0] < 1
     frame = page.show(layers=["probabilities"])
-    assert page.coat[0, :3].tolist() == [glyphs.NOTHING, glyphs.WRONG_FLAG, glyphs.NOTHING]
-    assert page.coat[0, 5] in glyphs.PERCENTS and marked(frame, glyphs.EDGE_FLAG) == {(5, 0)}
+    assert page.raster[0, :3].tolist() == [glyphs.NOTHING, glyphs.WRONG_FLAG, glyphs.NOTHING]
+    assert page.raster[0, 5] in glyphs.PERCENTS and marked(frame, glyphs.EDGE_FLAG) == {(5, 0)}
 
 
 def test_a_page_that_is_loaded_again_takes_over_the_layers_and_the_view():

@@ -13,7 +13,7 @@ from stops import Shooter
 
 import minelab as ml
 from minelab.game.layout import bbbv
-from minelab.noguess import clearing, drawing, generator, grading
+from minelab.noguess import generator, grading, logic_play, rejection_sampling
 from minelab.solver.state.arrays import DONE, TOO_HARD
 
 each_grade = pytest.mark.parametrize("no_guess", [True, *GRADES])
@@ -70,20 +70,20 @@ def test_grades_agree_with_the_other_solver_even_where_counting_gives_up(monkeyp
     grades = [grade_of(game.layout().tolist(), game.start) for game in games]
     assert list(map(ml.grade, games)) == grades and set(grades) == {*GRADES, "guess"}
 
-    def climb_without_counting(going, strongest):
-        while (stage := going.state.item(clearing.STAGE)) <= strongest:
-            while clearing.exhaust(going, min(stage, clearing.SUBSET)) != DONE:
+    def stages_without_counting(going, strongest):
+        while (stage := going.state.item(logic_play.STAGE)) <= strongest:
+            while logic_play.run_stage(going, min(stage, logic_play.SUBSET)) != DONE:
                 pass
-            left = going.state[clearing.SAFE_CELLS] - going.world.opened[0]
+            left = going.state[logic_play.SAFE_CELLS] - going.world.opened[0]
             if not left:
                 break
-            if stage == clearing.TOTAL or (stage == clearing.CSP and given_up[-1:] != [left]):
+            if stage == logic_play.TOTAL or (stage == logic_play.CSP and given_up[-1:] != [left]):
                 given_up.append(left)
                 return TOO_HARD
-            going.state[clearing.STAGE] += 1
+            going.state[logic_play.STAGE] += 1
         return DONE
 
-    monkeypatch.setattr(grading, "climb", climb_without_counting)
+    monkeypatch.setattr(grading, "run_stages", stages_without_counting)
     for game, grade in zip(games, grades, strict=True):
         given_up = []
         assert ml.grade(game) == grade
@@ -91,8 +91,8 @@ def test_grades_agree_with_the_other_solver_even_where_counting_gives_up(monkeyp
 
 def test_a_layout_that_counting_cannot_grade_keeps_its_chance(monkeypatch):
     def unsure(field, mined, stream, *_):
-        drawing.lay(field, mined, stream)
-        return drawing.UNSURE
+        rejection_sampling.lay(field, mined, stream)
+        return rejection_sampling.UNSURE
 
     usual = ml.Game(9, 9, 10, 1, no_guess="total").layout()
     monkeypatch.setattr(generator, "draw", unsure)
@@ -179,6 +179,6 @@ def test_ctrl_c_stops_a_search_that_would_never_end(mines, monkeypatch):
     with monkeypatch.context() as patch, shooter.process:
         patch.setattr(generator, "_MENDING_WORK", 2**60)
         patch.setattr(generator, "stage_of", lambda *_: 9)
-        patch.setattr(generator, "draw", lambda *given: drawing.draw(*given[:3], 9, 3, given[5]))
+        patch.setattr(generator, "draw", lambda *given: rejection_sampling.draw(*given[:3], 9, 3, given[5]))
         shooter.stop(lambda: ml.Game(30, 16, mines, 1, no_guess=True), 0.05)
     assert ml.Game(30, 16, mines, 1, no_guess=True).board == usual.board

@@ -85,7 +85,7 @@ def test_a_risk_that_cannot_be_counted_is_unknown(monkeypatch):
     def give_up(board):
         raise ml.TooHard("out of budget")
 
-    monkeypatch.setattr("minelab.reviews.judging.probabilities", give_up)
+    monkeypatch.setattr("minelab.reviews.move_risks.probabilities", give_up)
     review = ml.review(ml.Replay.from_moves(MINED, RASH))
     assert review["verdict"].tolist() == ["safe", "mark", "too hard"] and "unknown" in review.summary
 

@@ -1,1 +1,1 @@
-"""Board text, read as people type or save it, and written in one clean form."""
+"""Reads board text in the many ways that people type or save it, and writes it in one standard form."""

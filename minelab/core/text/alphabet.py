@@ -1,13 +1,13 @@
-"""What may stand for a cell: a symbol, a number of an array, or a boolean."""
+"""Everything that may stand for a cell in a text: a symbol, a number of an array, or a boolean."""
 
 import re
 from functools import lru_cache
 
 from minelab.cells import CODES, FLAG, HIDDEN, MEANINGS, MINE
 
-SQUARES = "⬜⬛◻◼◽◾▫▪□■🔲🔳🟦🟩🟫"  # hidden, where a board has one kind
-# A cell whose meaning the user has given is one of Unicode's noncharacters, which are for a program's own use.
-# The reader thus never doubts it, and never translates it twice.
+SQUARES = "⬜⬛◻◼◽◾▫▪□■🔲🔳🟦🟩🟫"  # A square is a hidden cell, if the board has only one kind of square.
+# A cell whose meaning the user has declared is written as one of Unicode's noncharacters, which are reserved for a
+# program's own use. So the reader never doubts it, and never translates it twice.
 DECLARED = {symbol: chr(0xFDD0 + code) for symbol, code in CODES.items()}
 SYMBOLS = (
     CODES
@@ -16,7 +16,7 @@ SYMBOLS = (
     | dict.fromkeys("f🚩⚑⛳", FLAG)
     | dict.fromkeys("💣💥", MINE)
 )
-LAYOUT_MINE = -1  # or a hidden cell, as some programs have it
+LAYOUT_MINE = -1  # Some programs use -1 for a hidden cell instead.
 LEGEND = "cells are 0-8, '.' (hidden), 'F' (flag), '*' (known mine) and '+' (open, not read yet)"
 NUMBERS_LEGEND = "cells are 0-8 (open), 10 (hidden), 11 (flag) and 15 (known mine)"
 
@@ -31,12 +31,12 @@ _SHORTCODES |= {":white_large_square:": "⬜", ":black_large_square:": "⬛", ":
 
 
 def with_emoji(text: str) -> str:
-    """Chats copy an emoji as its name, such as :bomb:."""
+    """Replace the names of emoji, such as :bomb:, with the emoji. Chat programs copy them as names."""
     return re.sub(r":[a-z_]+:", lambda name: _SHORTCODES.get(name[0], name[0]), text)
 
 
 def is_run(text: str) -> bool:
-    """Whether every character is a symbol."""
+    """Whether every character of a text is a cell's symbol."""
     return bool(text) and not text.translate(_WITHOUT_SYMBOLS)
 
 
@@ -51,7 +51,7 @@ def is_number(field: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def value_of(field: str) -> int | None:
-    """The cell's code, or LAYOUT_MINE; None if the field is no cell."""
+    """Return a field's cell code or LAYOUT_MINE, or None if the field is no cell."""
     if not is_number(field):
         return SYMBOLS.get(field)
     number = _BOOLEANS[field.lower()] if field.isalpha() else float(field.replace(",", "."))

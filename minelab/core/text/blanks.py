@@ -21,7 +21,7 @@ def blank_cell(line: int) -> FormatError:
 
 
 def check_fields(rows: list[Row], between: Sequence[Line]) -> None:
-    """`between` are the lines among the rows that hold only separators, or nothing."""
+    """Refuse rows with blank fields. `between` are the lines among the rows that hold no cells."""
     for line in between:
         if _has_fields(line, rows[0]):
             raise UnclearSymbols(
@@ -43,7 +43,7 @@ def check_fields(rows: list[Row], between: Sequence[Line]) -> None:
 
 
 def check_gaps(rows: list[Row]) -> None:
-    """Between cells that spaces separate, a gap may not have room for another cell."""
+    """Refuse rows of spaced cells in which a gap is wide enough to hold another cell."""
     spaced = [row for row in rows if row.separator == SPACED and len(row.fields) > 2]
     if not any("  " in row.spaced_text.strip() for row in spaced):
         return
@@ -61,7 +61,7 @@ def check_gaps(rows: list[Row]) -> None:
 
 
 def check_edges(rows: list[Row], values: np.ndarray, blank_lines: Sequence[Line]) -> None:
-    """Margins and empty lines are padding only where no cells could stand there."""
+    """Refuse margins and empty lines that could stand for cells. Any others are only padding."""
     for line, padded in _with_blanks(rows, values, blank_lines):
         blank = padded == _BLANK
         around = count_around(blank) > 0
@@ -82,7 +82,10 @@ def check_edges(rows: list[Row], values: np.ndarray, blank_lines: Sequence[Line]
 
 
 def check_margins(rows: list[Row], values: np.ndarray) -> None:
-    """For a text whose blanks are zeros. A blank margin beside a hidden cell would make that cell safe."""
+    """Refuse a blank margin beside a hidden cell, in a text whose blanks are zeros.
+
+    If the margin were only padding, reading it as zeros would wrongly prove that cell safe.
+    """
     for turned in (values, values[::-1], values.T, values.T[::-1]):
         margin = int(turned.any(axis=1).argmax())
         if margin and (turned[margin] == HIDDEN).any():
@@ -96,7 +99,7 @@ def check_margins(rows: list[Row], values: np.ndarray) -> None:
 def _with_blanks(
     rows: list[Row], values: np.ndarray, blank_lines: Sequence[Line]
 ) -> Iterator[tuple[int, np.ndarray]]:
-    """Each way in which blanks may add cells to the board, with a line that shows it."""
+    """Yield each board that the blanks could make if they were cells, with the number of a line that shows them."""
     for side, pad in enumerate([(1, 0), (0, 1)]):
         if all(row.margins[side] for row in rows):
             yield rows[0].number, np.pad(values, ((0, 0), pad), constant_values=_BLANK)
@@ -112,7 +115,7 @@ def _with_blanks(
 
 
 def _has_fields(line: Line, row: Row) -> bool:
-    """Whether a line with no cells is a row of blank ones, in a spreadsheet or a table."""
+    """Whether a line without cells is a row of blank fields, as in a spreadsheet or a table."""
     return bool(set(line.text) & {*",;|│", *row.separator.strip(" ")})
 
 

@@ -1,4 +1,4 @@
-"""Rows in brackets, as Python, NumPy, JSON, C and their like print a grid."""
+"""Reads rows in brackets, as Python, NumPy, JSON and C print a grid."""
 
 import json
 import re
@@ -21,7 +21,7 @@ TOTAL_KEYS = ("mines", "num_mines", "n_mines", "mine_count", "total_mines")
 
 
 def bracketed_rows(lines: list[Line]) -> list[Row] | None:
-    """None if the lines hold no such grid."""
+    """Return the rows of a grid in brackets, or None if the lines hold no such grid."""
     text = "\n".join(line.text for line in lines)
     if not re.search(_OPEN, text):
         return None
@@ -73,7 +73,7 @@ def summarised(line: int) -> FormatError:
 
 
 def from_json_object(source: str) -> tuple[str, list[Setting]]:
-    """The grid of an object such as {"rows": [...], "mines": 10}, and its settings."""
+    """Return the text of the grid in an object such as {"rows": [...], "mines": 10}, and its settings."""
     try:
         record = {key.lower(): value for key, value in json.loads(source).items()}
     except (ValueError, RecursionError):
@@ -92,7 +92,7 @@ def from_json_object(source: str) -> tuple[str, list[Setting]]:
 
 
 def _is_nested(text: str, group: re.Match[str]) -> bool:
-    """Round brackets around a list are a call's, as in array([...])."""
+    """Whether a group lies within outer brackets. The round brackets of a call, as in array([...]), do not count."""
     outer = text[max(group.start() - 200, 0) : group.start()].rstrip()[-1:]
     return outer in ("[", "{") or (outer == "(" and group[0][0] == "(")
 
@@ -119,7 +119,7 @@ def _are_strings(items: list[re.Match[str]]) -> bool:
 
 def _unquoted(item: re.Match[str]) -> str:
     text = item[1] or item[2] or item[3] or ""
-    if item[2] and "\\u" in text:  # as JSON writes an emoji
+    if item[2] and "\\u" in text:  # JSON writes an emoji as escapes.
         text = plain(re.sub(r"(?:\\u[0-9a-fA-F]{4})+", lambda escapes: json.loads(f'"{escapes[0]}"'), text))
     return text
 

@@ -1,4 +1,4 @@
-"""A short cut for text as `to_text` writes it. It gives what the full reader would, or leaves the text to that."""
+"""A fast path for text in the form that `to_text` writes. It gives the same result as the full reader, or none."""
 
 import re
 from functools import lru_cache
@@ -19,7 +19,11 @@ _CODE_BY_BYTE = bytes(CODES.get(chr(byte), _NO_CELL) for byte in range(256))
 
 
 def clean_parts(source: str, total: Total) -> Parts | None:
-    """Of two or more equal rows of touching symbols, with a hidden cell, under at most a header."""
+    """Return the parts of a board in the standard form, or None if the text needs the full reader.
+
+    The text must be an optional header and two or more equal rows of touching symbols, with a hidden cell among
+    them.
+    """
     if len(source) > MAX_CELLS or not source.isascii():
         return None
     head = _HEADER.match(source)[0]  # type: ignore[index]
@@ -33,7 +37,7 @@ def clean_parts(source: str, total: Total) -> Parts | None:
         return None
     if may_be_touching_labels(body[:width]) or may_be_touching_labels(body[-width:]):
         return None
-    stated, origin = _said_by(head)
+    stated, origin = _read_header(head)
     if not total.is_given:
         total = stated
     if origin is None or not total.is_given:
@@ -42,8 +46,8 @@ def clean_parts(source: str, total: Total) -> Parts | None:
 
 
 @lru_cache(maxsize=256)
-def _said_by(head: str) -> tuple[Total, Cell | None]:
-    """No origin: the header is at fault, and the full reader will say where."""
+def _read_header(head: str) -> tuple[Total, Cell | None]:
+    """Return a header's total and origin. The origin is None if the header is faulty; the full reader reports that."""
     settings = [setting for line in head.splitlines() if (setting := header.setting_in(line, 0))]
     try:
         return header.stated(settings), header.origin(settings)

@@ -1,4 +1,4 @@
-"""Finds the rectangle of cells in a text, and accounts for every line outside it."""
+"""Finds the rectangle of cells in a text, and checks that no line outside it could be a part of the board."""
 
 import re
 from collections import Counter
@@ -28,6 +28,8 @@ LINK = re.compile(r"\b(?:https?://|www\.)\S", re.IGNORECASE)
 
 
 class Grid(NamedTuple):
+    """The cells and the header lines of a text."""
+
     values: np.ndarray | None  # cell codes, and perhaps LAYOUT_MINE; None if the text has no rows
     settings: list[Setting]
 
@@ -93,14 +95,14 @@ def _without_settings(lines: list[Line]) -> tuple[list[Line], list[Setting]]:
 
 
 def _block(lines: list[Row], borders: list[int]) -> tuple[list[Row], bool]:
-    """The lines from the first that is not surely words to the last; and whether a rule sets the first apart."""
+    """Return the lines from the first to the last that may be a row, and whether they form a table with a heading."""
     borders = borders + [row.number for row in lines if prose.is_decoration(row)]
     rules = {row.number for row in lines if prose.is_rule(row)}
     lines = [row for row in lines if not prose.is_decoration(row) and row.number not in rules]
     cells = {row.number for row in lines if row.is_cells}
     candidates = [row for row in lines if row.number in cells and row.line.squeezed != "#"]
     if candidates:
-        # Words that a header or a fence parts from the rows are no row, however short they are.
+        # A line of words is no row if a header line or a code fence separates it from the rows.
         top = max((border for border in borders if border < candidates[0].number), default=0)
         bottom = min(
             (border for border in borders if border > candidates[-1].number), default=lines[-1].number
@@ -126,13 +128,13 @@ def _block(lines: list[Row], borders: list[int]) -> tuple[list[Row], bool]:
 
 
 def _typical(rows: list[Row]) -> Row:
-    """The first row of the commonest width."""
+    """Return the first row of the commonest width."""
     [(width, _)] = Counter(len(row.fields) for row in rows).most_common(1)
     return next(row for row in rows if len(row.fields) == width)
 
 
 def _without_size(rows: list[Row], settings: list[Setting]) -> list[Row]:
-    """A first line such as "9 9 10" that agrees with the rows below it is their size, and perhaps their total."""
+    """Remove a first line such as "9 9 10" if it states the size of the rows below. A third number is the total."""
     first, below = rows[0], rows[1:]
     stated = _SIZE_OR_TOTAL.fullmatch(first.line.text.strip(' \t,;"'))
     if not (stated and below):

@@ -1,4 +1,4 @@
-"""The lines of board text that give the total, the density and the origin."""
+"""Reads the lines of board text that give the mine total, the density and the origin."""
 
 import re
 from collections.abc import Callable
@@ -14,7 +14,7 @@ Value = TypeVar("Value")
 
 UNKNOWN = "unknown"
 GIVE_A_TOTAL = (Give({"mines": None}), Give({"density": None}))
-NO_OFFSET = (0, 0)  # the usual origin, which needs no checking
+NO_OFFSET = (0, 0)  # This is the usual origin, which needs no checking.
 _PADDING = " \t,;"
 _KEY = re.compile(
     r"[#\s,;]*(?:total |mine )?(mines|density|origin)(?:\s*[:=]|[\s,;]+(?=[-+(.\d]|unknown))", re.IGNORECASE
@@ -23,7 +23,7 @@ _KEY = re.compile(
 
 @dataclass(frozen=True)
 class Total:
-    """A mine total, which may be UNKNOWN, or a density. One that the caller gives overrides a file's."""
+    """A mine total, which may be UNKNOWN, or a density. A total that the caller gives overrides the file's."""
 
     mines: int | str | None = None
     density: float | None = None
@@ -44,6 +44,8 @@ class Total:
 
 
 class Setting(NamedTuple):
+    """One line of the header, such as "# mines: 10"."""
+
     key: str
     value: str
     line: int
@@ -56,7 +58,10 @@ def setting_in(text: str, line: int) -> Setting | None:
 
 
 def total_or_density(settings: list[Setting], given: Total) -> tuple[int | None, float | None]:
-    """The caller's, or else the header's. Neither: the total is said to be unknown."""
+    """Return the mine total and the density, from the caller or else from the header.
+
+    Both are None if the total is stated to be unknown.
+    """
     total = given if given.is_given else stated(settings)
     if not total.is_given:
         raise FormatError(
@@ -71,6 +76,7 @@ def total_or_density(settings: list[Setting], given: Total) -> tuple[int | None,
 
 
 def stated(settings: list[Setting]) -> Total:
+    """Return the total or the density that the header states."""
     mines, density = _agreed(settings, "mines", _total), _agreed(settings, "density", _density)
     if mines is not None and density is not None:
         raise FormatError(
@@ -99,7 +105,7 @@ def _agreed(settings: list[Setting], key: str, read: Callable[[Setting], Value])
 def _total(setting: Setting) -> int | str:
     if setting.value.lower() in (UNKNOWN, "?"):
         return UNKNOWN
-    # "1.000" is refused: it is one or a thousand.
+    # "1.000" is refused, because it could mean one or a thousand.
     if match := re.fullmatch(r"(\d{1,9}|[1-9]\d{0,2}(?:[, ]\d{3}){1,2})(?:\.00?)?", setting.value):
         return int(re.sub("[, ]", "", match[1]))
     raise _refusal(setting, "a whole number of up to nine digits, such as 10, or unknown")

@@ -1,4 +1,4 @@
-"""Takes the numbers or letters off a grid's edges, where they cannot be cells."""
+"""Removes the row and column labels from a grid's edges, where they cannot be cells."""
 
 import re
 from collections.abc import Sequence
@@ -19,12 +19,15 @@ def is_heading(row: Row) -> bool:
 
 
 def may_be_touching_labels(symbols: str) -> bool:
-    """Of a first or last row of board text's own symbols. If neither may be, `without_labels` changes nothing."""
+    """Whether a first or last row of standard symbols could be column labels.
+
+    If neither row could, `without_labels` changes nothing.
+    """
     return len(symbols) < 3 or symbols[1:] in "012345678 876543210"
 
 
 def without_labels(rows: list[Row], is_endless: bool, is_table: bool) -> list[Row]:
-    """`is_table`: a rule stands under the first row, as in Markdown."""
+    """Return the rows without their labels. `is_table` says that a rule follows the first row, as in Markdown."""
     if len(rows) < 2:
         return rows
     if len(rows) > 2 and _are_tens(rows[0], rows[1]):
@@ -52,7 +55,7 @@ def without_labels(rows: list[Row], is_endless: bool, is_table: bool) -> list[Ro
 
 
 def _within_both(rows: list[Row]) -> list[Row] | None:
-    """The grid inside labels on two edges or more, each of which vouches for the other."""
+    """Return the grid inside labels on two or more edges, or None. Labels on one edge confirm those on another."""
     for head, body in ((rows[0], rows[1:]), (rows[-1], rows[:-1])):
         if len(body) > 1 and head is rows[0] and _readings(body[-1])[0] == _readings(head)[0]:
             body = body[:-1]  # the same labels again below
@@ -71,7 +74,7 @@ def _within_both(rows: list[Row]) -> list[Row] | None:
 
 
 def _may_be_a_row(head: Row, labels: list[str], side: list[str], below: Row) -> bool:
-    """Whether a heading with something in its corner may be the first row, labelled or not."""
+    """Whether a heading whose corner is not empty could be the first row of cells instead."""
     has_corner = len(head.fields) == len(below.fields) and bool(head.fields[0])
     if min(len(labels), len(side)) < 2:
         return has_corner or len(labels) < 2 or head.separator == TOUCHING
@@ -84,7 +87,7 @@ def _may_be_a_row(head: Row, labels: list[str], side: list[str], below: Row) -> 
 
 
 def _readings(row: Row) -> list[list[str]]:
-    """The labels that a heading may hold: all its fields, or all but one in the corner."""
+    """Return the two ways to read a heading's labels: all its fields, or all but the one in the corner."""
     fields = list(dropwhile(lambda field: not field, row.fields))
     return [fields, fields[1:]]
 
@@ -92,14 +95,14 @@ def _readings(row: Row) -> list[list[str]]:
 def _are_labels(
     labels: Sequence[str], beside: Sequence[str], kind: str, row: Row, apart: bool, is_endless: bool
 ) -> bool:
-    """Of one edge by itself. Raises FormatError if they may as well be cells."""
+    """Whether one edge, judged by itself, holds labels. Raise FormatError if they could as well be cells."""
     if len(labels) < 2 or not _are_consecutive(labels):
         return False
     shown = " ".join(labels[:5]) + (" ..." if len(labels) > 5 else "")
     if all(label.isalpha() for label in labels):
         if _are_cells(labels) or (row.separator == TOUCHING and len(labels) < 3):
             return False
-        if apart or "0" in beside:  # a zero opens all its neighbours
+        if apart or "0" in beside:  # No hidden cell lies beside a zero.
             return True
         raise FormatError(
             f"the letters {shown} may be {kind} labels, or names of hidden cells: write '.' for each, or {_ADVICE}",
@@ -127,7 +130,7 @@ def _are_cells(fields: Sequence[str]) -> bool:
 
 
 def _are_consecutive(labels: Sequence[str]) -> bool:
-    """Whether they count up or down by one: as numbers, last digits, letters, or digits and then letters."""
+    """Whether labels count up or down by one: as numbers, last digits, letters, or digits and then letters."""
     bare = [re.sub(r"^[(\[]|[:)\]]$|\.0*$", "", label) for label in labels]
     numbered = [_NUMBERED.fullmatch(label) for label in bare]
     if bare and all(numbered) and len({match[1] for match in numbered if match}) == 1:

@@ -1,4 +1,4 @@
-"""A text's lines, in plain characters."""
+"""Splits a text into numbered lines, and replaces typographic characters with plain ones."""
 
 import unicodedata
 from typing import NamedTuple
@@ -27,5 +27,5 @@ def lines_of(source: str) -> list[Line]:
 
 
 def plain(text: str) -> str:
-    """Rid of no-break spaces, full-width digits, keycaps and "..." turned into an ellipsis."""
+    """Replace no-break spaces, full-width digits, keycap emoji, curly quotes and ellipses with plain characters."""
     return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)

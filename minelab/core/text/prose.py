@@ -1,4 +1,4 @@
-"""Tells the words around a board from its rows. In doubt a line is a damaged row, which is refused, not dropped."""
+"""Tells the words around a board from its rows. A doubtful line counts as a damaged row, so it is never dropped."""
 
 import re
 
@@ -17,7 +17,7 @@ def is_decoration(row: Row) -> bool:
 
 
 def is_rule(row: Row, width: int | None = None) -> bool:
-    """A table's or a box's border. Bare dashes as many as the cells of a row may be that row."""
+    """Whether a line is the border of a table or a box. As many bare dashes as a row has cells may be a row instead."""
     squeezed = row.line.squeezed
     if not _RULE.fullmatch(squeezed) or not re.search(r"--|==|__|[+|:]-|-[+:]|[─━═┌┏╔╭]", row.line.text):
         return False
@@ -30,7 +30,7 @@ def is_comment(row: Row, model: Row) -> bool:
     if not line.squeezed.startswith("#"):
         return False
     if any(len(field) > 1 and value_of(field) is not None for field in model.fields):
-        return line.text.lstrip().startswith("# ")  # among numbers it is no cell
+        return line.text.lstrip().startswith("# ")  # In a grid of numbers, '#' is never a cell.
     if is_run(line.squeezed):
         return line.squeezed == "#" and len(model.fields) > 1
     mark, *words = line.text.strip(' \t,;"').split()
@@ -39,7 +39,7 @@ def is_comment(row: Row, model: Row) -> bool:
 
 
 def is_prose(row: Row, model: Row) -> bool:
-    """Whether a line is surely words, beside rows that look like `model`."""
+    """Whether a line is certainly words, given that the rows look like `model`."""
     text, width = row.line.squeezed, len(model.fields) - sum(model.set_off)
     words = _BETWEEN_WORDS.findall(row.line.text)
     is_of_labels = all(len(word) <= 2 for word in words) and abs(len(words) - width) <= (

@@ -1,4 +1,4 @@
-"""Board text to a board's parts."""
+"""Reads board text into the parts of a Board."""
 
 import re
 
@@ -12,7 +12,7 @@ from minelab.core.text.symbols import NO_SYMBOLS, Symbols, UnclearSymbols
 from minelab.errors import FormatError, UsageError
 from minelab.remedies import InPython
 
-_TELLING_START = 100_000  # characters
+_DETECTION_LENGTH = 100_000  # characters
 _WRAPPINGS = (
     (
         re.compile(r"^[ \t]*(row|line) ?\d{1,7} ?:", re.IGNORECASE | re.MULTILINE),
@@ -23,7 +23,7 @@ _WRAPPINGS = (
 
 
 def parse(source: str, total: Total) -> Parts:
-    """The codes, total, density and origin. A given total or density overrides the header."""
+    """Return a text's cell codes, mine total, density and origin. A given `total` overrides the header."""
     if not isinstance(source, str):
         raise UsageError(f"board text is a str, not {type(source).__name__}; for a file, use ml.load(path)")
     return clean_parts(source, total) or parts_of(grid_in(source, total), total)
@@ -37,13 +37,16 @@ def grid_in(source: str, total: Total, symbols: Symbols = NO_SYMBOLS) -> Grid:
         ):
             raise no_rows(source)
     except FormatError:
-        _name_wrappings(symbols.text(source[:_TELLING_START]))
+        _raise_if_wrapped(symbols.text(source[:_DETECTION_LENGTH]))
         raise
     return grid
 
 
-def _name_wrappings(text: str) -> None:
-    """Prompts for language models wrap cells and rows in ways that hide them, so the first error would mislead."""
+def _raise_if_wrapped(text: str) -> None:
+    """Raise a clearer error if cells or rows are wrapped as in some prompts for language models.
+
+    Those wrappings hide the cells from the reader, so its own error would mislead.
+    """
     for pattern, cause in _WRAPPINGS:
         if len(found := list(pattern.finditer(text))) > 1:
             line = text.count("\n", 0, found[0].start()) + 1

@@ -1,4 +1,4 @@
-"""Rewrites a text's lines as the user's symbols say, before its rows are looked for."""
+"""Applies the user's `symbols=` to the lines of a text, before its rows are looked for."""
 
 import re
 from collections import Counter
@@ -28,7 +28,7 @@ def respelled(lines: list[Line], symbols: Symbols) -> list[Line]:
 
 
 def _is_no_row(old: Line, new: Line, width: int) -> bool:
-    """Whether a line is a remark or a table's border, which is not translated."""
+    """Whether a line is a comment or a table's border. Such a line is not translated."""
     if old == new:
         return True
     before, after = row_of(old), row_of(new)
@@ -44,7 +44,7 @@ def _with_blanks(lines: list[Line], symbols: Symbols) -> list[Line]:
     for number, text in texts.items():
         framed = _FRAMED.fullmatch(text)
         inside = with_emoji(framed[1] if framed else text)
-        if re.search(r"[\[\]{}()]", text):  # blanks in brackets are quoted, so they are fields already
+        if re.search(r"[\[\]{}()]", text):  # Blanks in brackets are quoted, so they are fields already.
             continue
         if separator := _SEPARATOR.search(inside):
             if not _WORD.search(inside):
@@ -59,7 +59,10 @@ def _with_blanks(lines: list[Line], symbols: Symbols) -> list[Line]:
 
 
 def _filled(bare: dict[int, str], symbols: Symbols) -> dict[int, str]:
-    """Each space is a cell, or else each second character is. Editors trim lines, so short rows are padded."""
+    """Turn the spaces in rows into cells. Either every character is a cell, or every second one is.
+
+    Short rows are padded, because editors trim the ends of lines.
+    """
     if not any(text.strip() for text in bare.values()):
         return {}
     numbers = [number for number, text in bare.items() if text]
@@ -68,7 +71,7 @@ def _filled(bare: dict[int, str], symbols: Symbols) -> dict[int, str]:
         numbers = numbers[1:]
     rows = {number: text for number, text in bare.items() if numbers[0] <= number <= numbers[-1]}
     width = max(map(len, rows.values()))
-    if len(rows) * width > 2 * MAX_CELLS:  # a cell takes at most two characters
+    if len(rows) * width > 2 * MAX_CELLS:  # A cell takes at most two characters.
         raise FormatError(f"with its blanks, the text is over the limit of {MAX_CELLS:,} cells")
     for first in (0, 1) if width > 2 else ():
         if not any(text[1 - first :: 2].strip() for text in rows.values()):
@@ -79,7 +82,10 @@ def _filled(bare: dict[int, str], symbols: Symbols) -> dict[int, str]:
 
 
 def _check_spaced(symbols: Symbols, line: int) -> None:
-    """Every second column of a game cannot be zeros, but every second column of a puzzle can be hidden."""
+    """Refuse a text whose every second column is blank, if those blanks could be cells.
+
+    In a game they cannot all be zeros, but in a puzzle they can all be hidden.
+    """
     if "" not in symbols.given and symbols.given[" "] != "0":
         raise UnclearSymbols(
             "every second column is blank, so the spaces may be cells or may only part them: write '.' for each "

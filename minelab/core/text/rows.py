@@ -1,4 +1,4 @@
-"""Cuts a line into fields, however they are separated or framed."""
+"""Splits a line into fields, however they are separated or framed."""
 
 import re
 from collections.abc import Sequence
@@ -19,6 +19,8 @@ _CELLS_IN_BRACKETS = re.compile(r"[^\[\]]{0,8}(?:\[[^\[\],]{1,3}\] ?){2,}\s*")
 
 @dataclass(frozen=True)
 class Row:
+    """A line that has been split into fields. A field may be a cell or a label."""
+
     line: Line
     fields: Sequence[str]  # a str where the cells touch; a blank field is ""
     separator: str
@@ -33,7 +35,7 @@ class Row:
 
     @property
     def is_cells(self) -> bool:
-        """Whether it holds only cells, and perhaps a label at either end."""
+        """Whether the row holds only cells, and perhaps a label at either end."""
         if isinstance(self.fields, str):
             return is_run(self.fields)
         fields = [field for field in self.fields if field]
@@ -44,6 +46,7 @@ class Row:
         )
 
     def without(self, first: bool, last: bool) -> "Row":
+        """Return the row without its first field, its last field, or both."""
         fields = self.fields[first : len(self.fields) - last]
         margins = (0 if first and not self.set_off[0] else self.margins[0], 0 if last else self.margins[1])
         set_off = (self.set_off[0] and not first, self.set_off[1] and not last)
@@ -51,7 +54,7 @@ class Row:
         return replace(self, fields=fields, margins=margins, set_off=set_off, skipped=skipped)
 
     def spans(self) -> list[tuple[int, int]]:
-        """Where each field starts and ends in `spaced_text`."""
+        """Return where each field starts and ends in `spaced_text`."""
         if self.separator == TOUCHING:
             start = len(self.spaced_text) - len(self.spaced_text.lstrip())
             return [(start, start + 1)]
@@ -70,29 +73,29 @@ def row_of(line: Line) -> Row:
             text = re.sub(r"\] ?\[|[\[\]]", "|", text)
     inner = text.strip(_PADDING)
     if "|" in inner:
-        return _barred(line, inner)
+        return _split_at_bars(line, inner)
     is_one_field = len(inner) == 1 or (is_label(inner) and not is_run(inner))
     marked = text.lstrip("\t") if is_one_field else inner
     if separator := next((mark for mark in "\t;," if mark in marked), None):
         before, _, after = text.partition(inner)
         fields = [field.strip(_PADDING) for field in inner.split(separator)]
         return _with_runs(Row(line, fields, separator, (before.count(separator), after.count(separator))))
-    return _spaced(line, text.rstrip(_PADDING).replace(",", " ").replace(";", " ").expandtabs())
+    return _split_at_spaces(line, text.rstrip(_PADDING).replace(",", " ").replace(";", " ").expandtabs())
 
 
 def is_label(field: str) -> bool:
     return bool(_LABEL.fullmatch(field))
 
 
-def _spaced(line: Line, text: str) -> Row:
+def _split_at_spaces(line: Line, text: str) -> Row:
     fields = text.split()
     if len(fields) == 1:
         return Row(line, fields[0], TOUCHING, spaced_text=text)
     return _with_runs(Row(line, fields, SPACED, spaced_text=text))
 
 
-def _barred(line: Line, text: str) -> Row:
-    """Bars stand between all the cells, or only around them."""
+def _split_at_bars(line: Line, text: str) -> Row:
+    """Split a line that has bars, which stand either between all the cells or only around them."""
     parts = text.removeprefix("|").removesuffix("|").split("|")
     fields = [part.strip() for part in parts]
     wide = [place for place, field in enumerate(fields) if len(field.split()) > 1 or _is_several(field)]
@@ -101,7 +104,7 @@ def _barred(line: Line, text: str) -> Row:
     if len(wide) != 1 or wide[0] > 1 or len(parts) - wide[0] > 2:
         return Row(line, fields, "|")
     inside = parts[wide[0]]
-    framed = _spaced(line, inside)
+    framed = _split_at_spaces(line, inside)
     if framed.set_off != (False, False) or len(parts) == 1 and not fields[0]:
         return framed
     pitch = 1 + (framed.separator == SPACED)
@@ -114,7 +117,7 @@ def _barred(line: Line, text: str) -> Row:
 
 
 def _with_runs(row: Row) -> Row:
-    """Takes apart touching cells that stand beside a label."""
+    """Split a run of touching cells that stands beside a label."""
     if len(row.fields) > 3:
         return row
     runs = [place for place, field in enumerate(row.fields) if _is_several(field)]

@@ -1,4 +1,4 @@
-"""Symbols: the user's own word on what the characters of a text, or the values of an array, mean."""
+"""The `symbols=` argument, which says what the characters of a text or the values of an array mean."""
 
 import re
 from collections.abc import Mapping
@@ -19,9 +19,11 @@ _EXAMPLE = '{"-": ".", " ": "0"}'
 
 
 class UnclearSymbols(FormatError):
-    """A text that `symbols=` may read. `hints` has the symbols at fault, each with a meaning if one is likely.
+    """A text cannot be read as it is, but `symbols=` may make it readable.
 
-    `symbols` is a mapping that has been tried, and that reads the text.
+    Attributes:
+        hints: The symbols at fault. Each maps to its likely meaning, or to None.
+        symbols: A mapping that was tried and does read the text. It is empty if none was found.
     """
 
     def __init__(
@@ -38,7 +40,7 @@ class UnclearSymbols(FormatError):
 
 
 class Symbols:
-    """`given` maps a symbol to a character of board text, or to "" for something that is to be left out."""
+    """A checked `symbols=` argument. `given` maps a symbol to a character of board text, or to "" to drop it."""
 
     def __init__(self, given: Mapping[Any, Any] | None = None) -> None:
         if not isinstance(given, Mapping | None):
@@ -58,13 +60,13 @@ class Symbols:
         return bool(self.given)
 
     def field(self, field: str) -> str:
-        """A declared cell in place of a field that has been given a meaning; any other field as it is."""
+        """Return the declared cell for a field that the user gave a meaning. Return any other field unchanged."""
         if not field:
             return self.blank
         return DECLARED.get(self.given.get(_canonical(field), ""), field)
 
     def text(self, text: str) -> str:
-        """With declared cells in place of the symbols that the reader would not take for cells."""
+        """Replace the symbols that the reader would not recognise as cells with their declared cells."""
         if self._early is None:
             return text
         return self._early.sub(lambda found: DECLARED.get(self.given[_canonical(found[0])], ""), text)
@@ -88,7 +90,7 @@ def _cell(key: Any, cell: Any) -> str:
 
 
 def _canonical(field: str) -> str:
-    """One spelling for each number and boolean, so that -2 is also -2.0."""
+    """Give each number and boolean one spelling, so that -2 matches -2.0."""
     if _NUMBER.fullmatch(field) and not re.match("0[0-9]", field):
         return f"{float(field.replace(',', '.')):.15g}"
     return field.lower() if is_number(field) else field

@@ -21,7 +21,7 @@ _AS_MINESWEEPR = Give({"format": "minesweepr"}, "if 'x' is hidden and '.' is zer
 
 
 def values_of(rows: list[Row], symbols: Symbols) -> np.ndarray:
-    """Of the rows, without their labels. A number -1 stays as it is."""
+    """Return the cell codes of rows that have no labels. The number -1 is kept, since its meaning is decided later."""
     width = Counter(len(row.fields) for row in rows).most_common(1)[0][0]
     if len(rows) * width > MAX_CELLS:
         raise FormatError(f"the text is over the limit of {MAX_CELLS:,} cells")
@@ -51,7 +51,7 @@ def values_of(rows: list[Row], symbols: Symbols) -> np.ndarray:
                 row.number,
                 {" ": None} if has_blanks else {},
             )
-    # A byte for each distinct field, so that no Python object is made for a cell.
+    # Each distinct field becomes one character, so that no Python object is made for each cell.
     letters = {field: chr(number) for number, field in enumerate(meanings)}
     table = str.maketrans({field: letter for field, letter in letters.items() if len(field) == 1})
     spelled = "".join(
@@ -67,7 +67,7 @@ def values_of(rows: list[Row], symbols: Symbols) -> np.ndarray:
 
 
 def _keys(fields: list[str]) -> list[str]:
-    """The keys that `symbols=` would need. A field that holds cells among other characters needs none."""
+    """Return the fields that `symbols=` could translate. A field that mixes cells with other characters is left out."""
     return sorted(
         field
         for field in fields
@@ -76,7 +76,7 @@ def _keys(fields: list[str]) -> list[str]:
 
 
 def _fault(rows: list[Row], of_numbers: bool, symbols: Symbols) -> UnclearSymbols:
-    """Why the fields are not all cells, and on which line."""
+    """Return the error that says why the fields are not all cells."""
     for row in rows:
         is_joined = True in row.set_off
         for field in map(symbols.field, row.fields):
@@ -111,7 +111,7 @@ def _not_a_cell(row: Row, field: str, of_numbers: bool, is_first: bool) -> Uncle
 
 
 def _check_hidden(rows: list[Row], fields: list[str], kinds: np.ndarray, values: np.ndarray) -> None:
-    """Where two characters are used for hidden cells, one of them may be the zeros."""
+    """Refuse a board with two characters for hidden cells, if one of them could stand for the zeros."""
     hidden = sorted({field for field in fields if len(field) == 1 and value_of(field) == HIDDEN})
     squares = [field for field in hidden if field in SQUARES]
     for field in hidden if len(hidden) > 1 else ():

@@ -1,17 +1,17 @@
-// The numbers of the columns and rows: along the board's top and left, or the canvas's where the board runs off it.
+// Draws the column and row numbers along the board's top and left, or along the canvas's where the board runs off it.
 
 import { FAINT_INK, INK, OPEN_FILL, PAPER } from "./constants.js";
 
 export const AXIS = 16; // pixels
 const DIGIT = 6.5;
 
-// Of 1, 2, 5, 10, 20 and so on, the least step that leaves each label its room.
+// Returns the smallest of the steps 1, 2, 5, 10, 20 and so on that leaves room for each label.
 function stepFor(room, cell) {
   const power = 10 ** Math.max(0, Math.floor(Math.log10(room / cell)));
   return [1, 2, 5, 10].map((n) => n * power).find((step) => step * cell >= room);
 }
 
-// `marked` is a cell whose column and row stand out.
+// The column and the row of the cell `marked` are highlighted.
 export function drawAxes(pen, camera, [x, y, columns, rows], marked) {
   const roomFor = (first, count) => DIGIT * Math.max(`${first}`.length, `${first + count - 1}`.length) + 3;
   const [across, wide] = [roomFor(x, columns), Math.max(AXIS, roomFor(y, rows) + 3)];

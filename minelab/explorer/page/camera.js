@@ -1,4 +1,4 @@
-// Which cells are in view. Lengths are in CSS pixels.
+// The camera decides which cells are in view. Lengths are in CSS pixels.
 
 import { AXIS } from "./axes.js";
 import { MAX_COORDINATE } from "./constants.js";
@@ -13,7 +13,7 @@ export class Camera {
     this.x = this.y = 0; // the middle of the view, in cells
     this.cell = 24;
     this.width = this.height = 0;
-    this.showsAll = false; // of a walled board, until the person pans or zooms
+    this.showsAll = false; // A walled board is shown whole until the user pans or zooms.
   }
 
   saved() {
@@ -46,7 +46,7 @@ export class Camera {
     return [x, y, right - x + 1, bottom - y + 1];
   }
 
-  // All of it, and clear of the axes.
+  // Shows the whole region, clear of the axes.
   shows([x, y]) {
     return this.left(x) >= 2 * AXIS && this.top(y) >= AXIS && this.left(x + 1) <= this.width && this.top(y + 1) <= this.height;
   }
@@ -68,7 +68,7 @@ export class Camera {
     this.y = clamp(this.y - down / this.cell, -MAX_COORDINATE, MAX_COORDINATE);
   }
 
-  // The point under (left, top) stays there.
+  // Zooms so that the point under (left, top) does not move.
   zoom(factor, left = this.width / 2, top = this.height / 2) {
     const [x, y] = this.pointAt(left, top);
     this.cell = clamp(this.cell * factor, SMALLEST_CELL, LARGEST_CELL);

@@ -1,4 +1,4 @@
-// The elements around the canvas, and where each part goes.
+// Builds the elements around the canvas, and lays them out.
 
 import { LAYER_LABELS } from "./constants.js";
 import { button, element, fill, label, row, tick } from "./elements.js";
@@ -60,7 +60,7 @@ export class Controls {
     for (const [name, box] of Object.entries(this.layers)) box.checked = names.includes(name);
   }
 
-  // A button that goes or is disabled would hand the keys to the notebook, where they delete cells.
+  // A focused button that disappears or is disabled would pass the keys to the notebook, where they can delete cells.
   focusBoard() {
     this.canvas.focus({ preventScroll: true });
   }
@@ -74,7 +74,7 @@ export class Controls {
     tip.style.top = `${before(top, tip.offsetHeight, stage.clientHeight)}px`;
   }
 
-  // One key for each name among the stamps in use.
+  // The legend has one entry for each name among the stamps in use.
   showLegend(sprites, numbers, hasOutlines) {
     const keys = new Map([...numbers].sort((a, b) => a - b).map((n) => [sprites.stamps[n].name, n]));
     keys.delete("");

@@ -1,4 +1,4 @@
-// Edit mode: its keys, its palette and its buttons. The kernel keeps the cursor, and makes each change.
+// The keys, the palette and the buttons of edit mode. The kernel keeps the cursor and makes each change.
 
 import { LAYERS_OF_A_POSITION, NAMED_KEYS } from "./constants.js";
 import { button, element } from "./elements.js";
@@ -57,12 +57,12 @@ export class Editor {
     const { canUndo, canRedo, isEdited, cursor } = frame.editor;
     const { undo, redo, revert } = this.buttons;
     [undo.disabled, redo.disabled, revert.disabled] = [!canUndo, !canRedo, !isEdited];
-    if (this.explorer.isActing) return; // this frame is behind the person
+    if (this.explorer.isActing) return; // This frame is older than the user's last action.
     this.cursor = cursor;
     this.sizing.show(frame);
   }
 
-  // True if the key was one of ours.
+  // Returns true if edit mode handled the key.
   press(event) {
     const { explorer, controls } = this;
     const { key, target } = event;
@@ -74,7 +74,7 @@ export class Editor {
       controls.focusBoard();
       return true;
     }
-    // A digit is for the board even after a click on a tick box, which keeps only its space and arrows.
+    // A digit goes to the board even after a click on a checkbox, which keeps only the space bar and the arrows.
     const isForTheBoard = target === controls.canvas || (/^\S$/.test(key) && !target.matches("select, [type=number]"));
     if (!isForTheBoard || (event.altKey && !isAltGr)) return false;
     controls.focusBoard();
@@ -85,7 +85,7 @@ export class Editor {
     return true;
   }
 
-  // The mouse. With no brush, a click moves the cursor and explains.
+  // Handles a click. When no symbol is chosen in the palette, it moves the cursor and explains the cell.
 
   choose(symbol) {
     this.brush = symbol;
@@ -107,7 +107,7 @@ export class Editor {
     this.paint(cell);
   }
 
-  // A quick hand skips cells between two events.
+  // A fast drag skips cells between two events, so those are painted too.
   continueStroke(cell) {
     const { walls, camera } = this.explorer;
     const within = (other) => holds(camera.region(), other) && (!walls || holds(walls, other));

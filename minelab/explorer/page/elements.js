@@ -1,4 +1,4 @@
-// Makes the page's elements. Text only ever goes in as text.
+// Creates the page's elements. Text is never inserted as HTML.
 
 export function element(tag, name, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -12,7 +12,7 @@ export const tick = () => element("input", "", { type: "checkbox" });
 export const label = (...children) => element("label", "", {}, ...children);
 export const row = (...children) => element("div", "row", {}, ...children);
 
-// Rebuilding what has not changed would drop a selection, and have a screen reader say it again.
+// Unchanged content is kept. Rebuilding it would drop the selection, and make a screen reader repeat it.
 export function fill(parent, content, makeChildren) {
   const signature = JSON.stringify(content);
   if (parent.minelabSignature !== signature) parent.replaceChildren(...makeChildren());

@@ -1,6 +1,6 @@
-// anywidget loads one module, from a blob, where a relative import has nothing to be relative to. So Python sends the
-// sources, and each gets a blob of its own, with the addresses of those that it imports. They may not form a circle.
-// One of them, constants.js, is no file: ../scripts.py writes it.
+// anywidget loads one module from a blob, where relative imports cannot work. So Python sends the other modules'
+// sources, and this loader makes a blob of each, with the addresses of its imports filled in. The imports must not
+// form a cycle. constants.js is not a file: ../scripts.py generates it.
 
 const IMPORT = /^(import [^;]* from )"\.\/([\w.]+)";/gm;
 

@@ -1,12 +1,12 @@
-// One view of the widget: it asks the kernel for what is in sight, and shows the replies.
+// One view of the widget. It asks the kernel for the cells in sight, and shows the replies.
 
 import { Camera } from "./camera.js";
-import { RIVAL_LAYERS, SIDE } from "./constants.js";
+import { EXCLUSIVE_LAYERS, SIDE } from "./constants.js";
 import { Controls } from "./controls.js";
-import { listenForFiles } from "./dropping.js";
+import { listenForFiles } from "./file_import.js";
 import { Editor } from "./editor.js";
-import { Mending } from "./mending.js";
-import { Mirror } from "./mirror.js";
+import { ReadingCheck } from "./reading_check.js";
+import { BoardCopy } from "./board_copy.js";
 import { Painter } from "./painter.js";
 import { Panel } from "./panel.js";
 import { Player } from "./player.js";
@@ -18,7 +18,7 @@ import { Transport } from "./transport.js";
 class Explorer {
   constructor(transport, host) {
     this.transport = transport;
-    this.mirror = new Mirror();
+    this.board = new BoardCopy();
     this.camera = new Camera();
     this.sprites = new Sprites();
     this.controls = new Controls(transport.settings.height);
@@ -26,11 +26,11 @@ class Explorer {
     this.player = new Player(this);
     this.editor = new Editor(this);
     this.panel = new Panel(this);
-    this.mending = new Mending(this);
+    this.readingCheck = new ReadingCheck(this);
     this.frame = this.overlay = this.pointer = this.hovered = this.pointedOut = null;
     this.wantedPosition = this.wantedView = null;
     this.isLost = true;
-    // After a reload the kernel knows better than the first frame, until the person chooses something.
+    // After a reload the first frame may be stale, so the kernel's settings win until the user changes one.
     this.isNew = true;
     this.obey(transport.settings);
 
@@ -41,7 +41,7 @@ class Explorer {
     }
     for (const [name, box] of Object.entries(this.controls.layers)) {
       box.addEventListener("change", () => {
-        if (box.checked && name in RIVAL_LAYERS) this.controls.layers[RIVAL_LAYERS[name]].checked = false;
+        if (box.checked && name in EXCLUSIVE_LAYERS) this.controls.layers[EXCLUSIVE_LAYERS[name]].checked = false;
         this.refresh();
       });
     }
@@ -63,14 +63,14 @@ class Explorer {
     return this.frame && !this.frame.isEndless ? this.frame.bounds : null;
   }
 
-  // The kernel has yet to answer something that the person did.
+  // Whether the kernel has yet to answer one of the user's actions.
   get isActing() {
     return this.transport.isActing;
   }
 
   // The view.
 
-  // `home` is a region, and `camera`, if there is one, a view just as it was saved.
+  // `home` is the region to show. `camera`, if it is given, is a saved view to restore exactly.
   lookAt({ home, camera, showsAll }) {
     if (!home) return;
     this.wantedView = { home, camera, showsAll };
@@ -88,7 +88,7 @@ class Explorer {
     this.viewChanged();
   }
 
-  // A board that was shown whole stays so as it grows. True if the view changed.
+  // A board that was shown whole stays whole as it grows. Returns true if the view changed.
   keepWhole() {
     const { camera, walls, editor } = this;
     if (!camera.showsAll || !walls || !camera.width) return false;
@@ -109,7 +109,7 @@ class Explorer {
     if (this.frame) this.refresh();
   }
 
-  // What the user does.
+  // The user's actions.
 
   goTo(position) {
     this.wantedPosition = position;
@@ -143,11 +143,11 @@ class Explorer {
     this.act("explain", { cell });
   }
 
-  // What is asked of the kernel.
+  // Requests to the kernel.
 
   act(action, details = {}, { data = null, followsCursor = false } = {}) {
     this.followsCursor = followsCursor;
-    this.hover(null); // the tip would hide what changes
+    this.hover(null); // The tooltip would hide the change.
     this.transport.act([action, details], data, () => ({ camera: this.camera.saved() }));
     this.repaint();
   }
@@ -166,7 +166,7 @@ class Explorer {
     this.transport.ask("hover", () => this.hovered && !this.editor.brush && { cell: this.hovered });
   }
 
-  // What the kernel says.
+  // Messages from the kernel.
 
   fail(error) {
     this.panel.showNotice({ notice: `The explorer failed: ${error}`, hasFailed: true });
@@ -186,20 +186,20 @@ class Explorer {
       this.lookAt(message);
       if (this.followsCursor && message.cursor) this.bringIntoView(message.cursor);
       this.viewChanged();
-    } else if (message.kind === "picture") return this.mending.receive(message, bytes);
+    } else if (message.kind === "picture") return this.readingCheck.receive(message, bytes);
     else if (message.kind === "hover" && this.hovered) this.controls.showTip(message.lines, this.pointer);
   }
 
   showFrame(frame, bytes, isOurs) {
     const { controls } = this;
-    this.isLost = !this.mirror.apply(frame, bytes);
+    this.isLost = !this.board.apply(frame, bytes);
     if (this.isLost) return this.refresh();
     const [isFirst, isNewScene] = [!this.frame, frame.scene !== this.frame?.scene];
     const isForAnotherView = frame.asker && !isOurs;
     if (isForAnotherView && !isNewScene) return;
-    const coat = frame.hasCoat ? bytes.subarray(frame.tiles.length * SIDE * SIDE) : null;
+    const raster = frame.hasRaster ? bytes.subarray(frame.tiles.length * SIDE * SIDE) : null;
     this.frame = frame;
-    this.overlay = { ...frame, coat, stamps: new Set(coat) };
+    this.overlay = { ...frame, raster, stamps: new Set(raster) };
     if (frame.asker ? isOurs && this.isNew : true) {
       if (isOurs) this.isNew = false;
       this.obey(frame);
@@ -208,8 +208,8 @@ class Explorer {
     if (isFirst && !frame.home) this.lookAt({ home: frame.view });
     else if (frame.hasMoved && controls.follow.checked) this.camera.centre(frame.view);
     this.player.show(frame, this.wantedPosition === null && (isOurs || !this.player.timer));
-    for (const part of [this.editor, this.panel, this.mending]) part.show(frame);
-    // One that we did not ask for may have been made for another view, or before a session's last step.
+    for (const part of [this.editor, this.panel, this.readingCheck]) part.show(frame);
+    // A frame that this view did not ask for may have been made for another view, or before a session's last step.
     if (this.keepWhole() || !isOurs) this.refresh();
     if (isNewScene) {
       this.pointedOut = null;
@@ -228,12 +228,12 @@ class Explorer {
 
   repaint() {
     this.painting ??= requestAnimationFrame(() => {
-      const { mirror, walls, overlay, controls, camera, editor, hovered, pointedOut } = this;
+      const { board, walls, overlay, controls, camera, editor, hovered, pointedOut } = this;
       this.painting = null;
       if (!overlay || !camera.width) return;
       const reasons = overlay.why?.marks ?? [];
       const selected = editor.isOn ? editor.cursor : overlay.why?.cell;
-      this.painter.paint({ mirror, walls, overlay, reasons, selected, hovered, pointedOut, cover: this.mending.cover });
+      this.painter.paint({ board, walls, overlay, reasons, selected, hovered, pointedOut, cover: this.readingCheck.cover });
       const stamps = new Set([...overlay.stamps, ...[...overlay.marks, ...reasons].map((mark) => mark[2])]);
       controls.showLegend(this.sprites, stamps, overlay.outlines.length > 0);
       // For scripts that drive the page: the cell in the middle and a cell's size, and the cursor.

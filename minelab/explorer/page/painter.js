@@ -6,7 +6,7 @@ import { area, eachCell, holds, overlap } from "./regions.js";
 
 const SMALLEST_DETAILED_CELL = 9;
 const SMALLEST_MARK = 7;
-const SMALLEST_TILE = 8; // below this an opening would be a speck, so a dot marks it
+const SMALLEST_TILE = 8; // Below this size an opening would be invisible, so a dot marks it.
 
 export class Painter {
   constructor(canvas, camera, sprites) {
@@ -14,7 +14,7 @@ export class Painter {
     this.pen = canvas.getContext("2d");
   }
 
-  paint({ mirror, walls, overlay, reasons, selected, hovered, pointedOut, cover }) {
+  paint({ board, walls, overlay, reasons, selected, hovered, pointedOut, cover }) {
     const { camera, canvas, pen } = this;
     this.ratio = devicePixelRatio;
     const [width, height] = [camera.width, camera.height].map((length) => Math.round(length * this.ratio));
@@ -23,10 +23,10 @@ export class Painter {
     const isDetailed = camera.cell >= SMALLEST_DETAILED_CELL;
     pen.clearRect(0, 0, width, height);
     if (!area(view)) return;
-    this.cells(mirror, view);
-    if (overlay?.coat) this.image(this.sprites.bitmap(overlay, overlay.coat, overlay.region[2]), overlay.region, view);
-    if (isDetailed) this.symbols(mirror, overlay, view);
-    const stampAll = (marks) => marks.forEach((mark) => holds(view, mark) && this.mark(mark, isDetailed ? mirror : null));
+    this.cells(board, view);
+    if (overlay?.raster) this.image(this.sprites.bitmap(overlay, overlay.raster, overlay.region[2]), overlay.region, view);
+    if (isDetailed) this.symbols(board, overlay, view);
+    const stampAll = (marks) => marks.forEach((mark) => holds(view, mark) && this.mark(mark, isDetailed ? board : null));
     stampAll(overlay.marks);
     if (reasons.length) this.veil(view);
     stampAll(reasons);
@@ -46,7 +46,7 @@ export class Painter {
     }
   }
 
-  // All else fades while an explanation shows, so that its clues stand out from any layer.
+  // Everything else fades while an explanation is shown, so that its clues stand out from any layer.
   veil(view) {
     Object.assign(this.pen, { fillStyle: PAPER, globalAlpha: 0.45 });
     this.pen.fillRect(...this.box(view));
@@ -73,13 +73,13 @@ export class Painter {
     this.pen.drawImage(bitmap, part[0] - region[0], part[1] - region[1], part[2], part[3], ...this.box(part));
   }
 
-  cells(mirror, view) {
+  cells(board, view) {
     const { pen, sprites } = this;
     pen.fillStyle = sprites.stamps[FIRST_CELL_STAMP + HIDDEN].fill;
     pen.fillRect(...this.box(view));
     pen.fillStyle = INK;
     const dot = Math.round(3 * this.ratio);
-    for (const tile of mirror.tiles.values()) {
+    for (const tile of board.tiles.values()) {
       if (!area(overlap(tile.shown, view))) continue;
       if (this.camera.cell * SIDE >= SMALLEST_TILE) {
         this.image(sprites.bitmap(tile, tile.codes, SIDE, FIRST_CELL_STAMP), [tile.x, tile.y, SIDE, SIDE], view);
@@ -90,32 +90,32 @@ export class Painter {
     }
   }
 
-  symbols(mirror, overlay, view) {
+  symbols(board, overlay, view) {
     const { pen, sprites } = this;
     const size = Math.floor(this.camera.cell * this.ratio);
     const stamp = (number, x, y) => {
       const { shape, text } = sprites.stamps[number];
       if (shape || text) pen.drawImage(sprites.sprite(number, size), this.left(x), this.top(y));
     };
-    const coat = overlay?.coat;
-    const [coatX, coatY, coatWidth, coatHeight] = coat ? overlay.region : [0, 0, 0, 0];
-    const coatAt = (column, row) =>
-      column >= 0 && row >= 0 && column < coatWidth && row < coatHeight ? coat[row * coatWidth + column] : 0;
-    eachCell(overlap(view, [coatX, coatY, coatWidth, coatHeight]), (x, y) => stamp(coatAt(x - coatX, y - coatY), x, y));
-    for (const tile of mirror.tiles.values()) {
+    const raster = overlay?.raster;
+    const [rasterX, rasterY, rasterWidth, rasterHeight] = raster ? overlay.region : [0, 0, 0, 0];
+    const rasterAt = (column, row) =>
+      column >= 0 && row >= 0 && column < rasterWidth && row < rasterHeight ? raster[row * rasterWidth + column] : 0;
+    eachCell(overlap(view, [rasterX, rasterY, rasterWidth, rasterHeight]), (x, y) => stamp(rasterAt(x - rasterX, y - rasterY), x, y));
+    for (const tile of board.tiles.values()) {
       eachCell(overlap(tile.shown, view), (x, y) => {
         const code = tile.codes[(y - tile.y) * SIDE + x - tile.x];
-        if (code <= LAST_CLUE || !coatAt(x - coatX, y - coatY)) stamp(FIRST_CELL_STAMP + code, x, y);
+        if (code <= LAST_CLUE || !rasterAt(x - rasterX, y - rasterY)) stamp(FIRST_CELL_STAMP + code, x, y);
       });
     }
   }
 
-  mark([x, y, number, text], mirror) {
+  mark([x, y, number, text], board) {
     const size = Math.floor(Math.max(this.camera.cell, SMALLEST_MARK) * this.ratio);
     const inset = Math.round((Math.floor(this.camera.cell * this.ratio) - size) / 2);
     const corner = [this.left(x) + inset, this.top(y) + inset];
     this.pen.drawImage(this.sprites.sprite(number, size, text), ...corner);
-    const code = mirror?.code(x, y) ?? HIDDEN;
+    const code = board?.code(x, y) ?? HIDDEN;
     if (code <= LAST_CLUE && !text) this.pen.drawImage(this.sprites.sprite(FIRST_CELL_STAMP + code, size), ...corner);
   }
 
@@ -130,7 +130,8 @@ export class Painter {
 
   outline(region, ink, width, dashes = []) {
     const [x, y, columns, rows] = this.camera.region();
-    const part = overlap(region, [x - 2, y - 2, columns + 4, rows + 4]); // dashes cost by their length
+    // The outline is clipped, since the cost of a dashed line grows with its length.
+    const part = overlap(region, [x - 2, y - 2, columns + 4, rows + 4]);
     if (!area(part)) return;
     Object.assign(this.pen, { strokeStyle: ink, lineWidth: width * this.ratio });
     this.pen.setLineDash(dashes.map((length) => length * this.ratio));

@@ -5,7 +5,7 @@ import { button } from "./elements.js";
 
 const NAMES = { ".": "hidden", F: "flag", "*": "mine", "+": "open, number unknown" };
 
-// By symbol. `verb` begins each button's name.
+// Returns the buttons by their symbols. Each button's name begins with `verb`.
 export function swatches(sprites, verb, onChoice) {
   const made = Object.entries(CODES).map(([symbol, code]) => {
     const stamp = FIRST_CELL_STAMP + code;

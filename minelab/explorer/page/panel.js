@@ -1,4 +1,4 @@
-// The words beside the board: notices, a cell's explanation, and the best move.
+// The text panel beside the board, which shows notices, a cell's explanation and the best move.
 
 import { button, element, fill, row } from "./elements.js";
 
@@ -107,7 +107,7 @@ export class Panel {
     return [element("table", "", {}, element("tr", "", {}, element("th", "", {}, "cell"), ...heads), ...rows)];
   }
 
-  // Each cell that the text names is pointed out on the board under the mouse, and explained on a click.
+  // Each cell that the text names is highlighted on the board on hover, and explained on a click.
   linked(text) {
     const { explorer } = this;
     return text.split(A_CELL).map((part, place) => {

@@ -30,11 +30,11 @@ export class Player {
 
   goTo(position) {
     this.controls.slider.value = position;
-    // The end of a live game moves, and -1 stays with it.
+    // The position -1 stays at the end of a live game as the game grows.
     this.explorer.goTo(this.position === this.last ? -1 : this.position);
   }
 
-  // It keeps to the clock, and so skips steps where frames come slower.
+  // Playback follows the clock, so it skips steps when frames arrive too slowly.
   start() {
     if (this.position === this.last) this.goTo(0);
     let [then, due] = [performance.now(), 0];

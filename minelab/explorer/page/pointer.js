@@ -1,9 +1,9 @@
-// The mouse, touch and keys on the canvas: pan, zoom, hover, click and paint.
+// Handles the mouse, touch and keys on the canvas, to pan, zoom, hover, click and paint.
 
 import { ARROWS } from "./constants.js";
 import { clamp } from "./regions.js";
 
-const CLICK_SLACK = 4; // pixels that a click may wander
+const CLICK_SLACK = 4; // The pointer may move this many pixels and still count as a click.
 const ZOOM_STEP = 1.5;
 
 export function listenToPointer(explorer) {
@@ -23,7 +23,7 @@ export function listenToPointer(explorer) {
   let press = null;
 
   canvas.addEventListener("pointerdown", (event) => {
-    if (event.button > 1 || event.ctrlKey || !event.isPrimary) return; // on a Mac, Ctrl makes a right click
+    if (event.button > 1 || event.ctrlKey || !event.isPrimary) return; // On a Mac, a click with Ctrl is a right click.
     if (editor.brush && event.button === 0) editor.beginStroke(cellOf(event));
     else press = { point: pointOf(event), isDrag: event.button === 1 };
     canvas.setPointerCapture(event.pointerId);
@@ -33,7 +33,7 @@ export function listenToPointer(explorer) {
     if (!editor.isOn) return;
     event.preventDefault();
     event.stopPropagation();
-    press = null; // a long touch is no click
+    press = null; // A long touch does not count as a click.
     explorer.act("flag", { cell: cellOf(event) });
     controls.focusBoard();
   });
@@ -56,7 +56,7 @@ export function listenToPointer(explorer) {
   canvas.addEventListener(
     "wheel",
     (event) => {
-      if (!event.ctrlKey && !canvas.matches(":focus")) return; // the reader is scrolling past
+      if (!event.ctrlKey && !canvas.matches(":focus")) return; // The user is only scrolling past the widget.
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
       zoom(Math.exp(-clamp(pixels, -300, 300) / 400), ...pointOf(event));
@@ -74,5 +74,5 @@ export function listenToPointer(explorer) {
   });
   controls.zoomIn.addEventListener("click", () => zoom(ZOOM_STEP));
   controls.zoomOut.addEventListener("click", () => zoom(1 / ZOOM_STEP));
-  controls.fit.addEventListener("click", () => explorer.lookAt({ home: explorer.walls ?? explorer.mirror.extent() }));
+  controls.fit.addEventListener("click", () => explorer.lookAt({ home: explorer.walls ?? explorer.board.extent() }));
 }

@@ -17,7 +17,8 @@ export function eachCell([left, top, width, height], visit) {
   if (width) for (let y = top; y < top + height; y++) for (let x = left; x < left + width; x++) visit(x, y);
 }
 
-// A line of cells, without its first. On a map that is far too small to paint on, only its last.
+// Returns the cells on a line, without the first. If the view is zoomed too far out to paint on, returns only the
+// last.
 export function cellsBetween(from, to) {
   const steps = Math.max(...to.map((n, axis) => Math.abs(n - from[axis])));
   if (steps > LONGEST_LINE) return [to];

@@ -1,4 +1,4 @@
-// The boxes for a board's level, size and mines.
+// The input fields for a board's level, size and mines.
 
 import { LEVELS, NO_TOTAL } from "./constants.js";
 import { element, label } from "./elements.js";
@@ -11,13 +11,13 @@ export class Sizing {
     this.other = Object.assign(new Option("Custom", ""), { disabled: true });
     this.level = element("select", "", { ariaLabel: "Level" }, ...levels, this.other);
     [this.width, this.height, this.amount] = [box("side-box", "Width", 1), box("side-box", "Height", 1), box("amount", "", 0)];
-    this.width.placeholder = this.height.placeholder = "?"; // while a picture may cut the board
+    this.width.placeholder = this.height.placeholder = "?"; // This shows while a picture may cut the board.
     this.size = label(this.width, "×", this.height);
     this.amountName = element("span");
     this.elements = [this.level, this.size, label(this.amountName, this.amount)];
     this.halfTyped = null;
 
-    let isByMouse = false; // the arrow keys change the level at each step, and must keep the focus
+    let isByMouse = false; // The arrow keys change the level at each press, so they must keep the focus.
     this.level.addEventListener("pointerdown", () => (isByMouse = true));
     this.level.addEventListener("keydown", () => (isByMouse = false));
     this.level.addEventListener("change", () => {
@@ -35,7 +35,7 @@ export class Sizing {
         this.halfTyped = null;
         const isEmptyTotal = input === this.amount && !input.value && !input.validity.badInput;
         if (input.value || isEmptyTotal) explorer.act(action, { [name]: isEmptyTotal ? null : input.valueAsNumber });
-        else explorer.refresh(); // which puts the number back
+        else explorer.refresh(); // This restores the old number.
       });
     }
     for (const input of [this.level, this.width, this.height, this.amount]) {

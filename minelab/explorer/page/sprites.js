@@ -1,16 +1,16 @@
-// Small pictures that are drawn once and copied often: the stamps of glyphs.py, and a tile at a pixel a cell.
+// Small pictures that are drawn once and copied often: the stamps of glyphs.py, and tiles at one pixel for each cell.
 
 import { END_OF_CELL_STAMPS, FIRST_CELL_STAMP, STAMPS } from "./constants.js";
 
 const FONT = '"DejaVu Sans", Verdana, sans-serif';
-const SMALLEST_TEXT = 13; // the size of a cell that is still written on
+const SMALLEST_TEXT = 13; // Cells smaller than this get no text.
 const MOST_SPRITES = 2000;
 
 function blankCanvas(width, height = width) {
   return Object.assign(document.createElement("canvas"), { width, height });
 }
 
-// A colour as one element of an ImageData's buffer.
+// Returns a colour as one element of an ImageData's buffer.
 function pixelOf(colour) {
   const channels = colour ? [1, 3, 5].map((i) => parseInt(colour.slice(i, i + 2), 16)) : [0, 0, 0];
   return new Uint32Array(Uint8Array.of(...channels, colour ? 255 : 0).buffer)[0];
@@ -63,7 +63,7 @@ export class Sprites {
     return number >= FIRST_CELL_STAMP && number < END_OF_CELL_STAMPS;
   }
 
-  // The fills of an array of stamps, which are numbered from `first`.
+  // Draws the background colours of an array of stamps, which are numbered from `first`.
   bitmap(owner, numbers, width, first = 0) {
     if (!this.bitmaps.has(owner)) {
       const image = new ImageData(width, numbers.length / width);

@@ -1,5 +1,5 @@
-// All that passes between a view and the kernel. Of each kind of request one is out at a time, and it is worded only
-// when it leaves, so whatever went stale in between is never asked. What a person does is never dropped: it queues.
+// Carries the messages between a view and the kernel. One request of each kind is in flight at a time. A request is
+// built only when it is sent, so it is never stale. The user's actions are queued, and never dropped.
 
 async function inflate(data) {
   const stream = new Blob([data]).stream().pipeThrough(new DecompressionStream("deflate"));
@@ -20,12 +20,13 @@ export class Transport {
     this.#model = model;
   }
 
-  // The height, the layers and whether to follow, as the widget was made.
+  // The settings with which the widget was made: its height, its layers, and whether it follows the game.
   get settings() {
     return this.#model.get("_settings");
   }
 
-  // The listener has `handle(message, bytes, isOurs)` and `fail(error)`. True if a first frame is on its way to it.
+  // The listener must have `handle(message, bytes, isOurs)` and `fail(error)`. Returns true if a first frame is on
+  // its way to it.
   open(listener) {
     this.#listener = listener;
     this.#model.on("msg:custom", this.#onMessage);
@@ -38,20 +39,20 @@ export class Transport {
     this.#model.off("msg:custom", this.#onMessage);
   }
 
-  // `word` returns the request, or null if there is nothing left to ask.
-  ask(kind, word) {
-    this.#waiting.set(kind, word);
+  // `build` returns the request, or null if there is nothing left to ask.
+  ask(kind, build) {
+    this.#waiting.set(kind, build);
     this.#flush(kind);
   }
 
-  // A command may come with a promise of bytes. `word` returns the rest of the request.
-  act(command, data, word) {
+  // A command may come with a promise of bytes. `build` returns the rest of the request.
+  act(command, data, build) {
     this.#commands.push({ command, data });
     const next = () => {
       const withData = this.#commands.findIndex((queued) => queued.data);
       const batch = this.#commands.splice(0, withData < 0 ? Infinity : withData + 1);
       if (this.#commands.length) this.#waiting.set("act", next);
-      return { ...word(), commands: batch.map((queued) => queued.command), data: batch.at(-1).data };
+      return { ...build(), commands: batch.map((queued) => queued.command), data: batch.at(-1).data };
     };
     this.ask("act", next);
   }
@@ -67,9 +68,9 @@ export class Transport {
 
   #flush(kind) {
     if (this.#out.has(kind) || !this.#waiting.has(kind)) return;
-    const word = this.#waiting.get(kind);
+    const build = this.#waiting.get(kind);
     this.#waiting.delete(kind);
-    const request = word();
+    const request = build();
     if (!request) return;
     this.#out.add(kind);
     this.#send(kind, request);

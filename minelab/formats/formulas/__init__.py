@@ -1,1 +1,1 @@
-"""A position as a formula, for SAT and pseudo-Boolean solvers. These are written, and never read."""
+"""Writes a position as a formula for SAT and pseudo-Boolean solvers. minelab does not read these formats."""

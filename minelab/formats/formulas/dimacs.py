@@ -1,4 +1,4 @@
-"""DIMACS CNF, with the Model Counting Competition's lines for a projection onto the cells."""
+"""Writes DIMACS CNF, with the Model Counting Competition's lines that project a count onto the cells."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -25,7 +25,7 @@ def _line(clause: Sequence[int | str]) -> str:
 
 
 def _by_subsets(wanted: Sum) -> Iterator[Clause]:
-    """With no variable of its own, which suits the eight cells of a clue."""
+    """Encode a sum with a clause for each subset. This needs no new variable, and suits a clue's eight cells."""
     variables, mines = wanted
     if not 0 <= mines <= len(variables):
         yield ()
@@ -35,7 +35,10 @@ def _by_subsets(wanted: Sum) -> Iterator[Clause]:
 
 
 def _by_adders(wanted: Sum, fresh: Iterator[int]) -> Iterator[str]:
-    """In binary, for about 14 clauses a cell. Every new variable is a function of the cells, so counts are kept."""
+    """Encode a sum with binary adders, in about 14 clauses for each cell.
+
+    Every new variable is a function of the cells, so the number of solutions stays the same.
+    """
     variables, mines = wanted
     if not 0 < mines < len(variables):
         yield from map(_line, _by_subsets(wanted))
@@ -56,7 +59,7 @@ def _by_adders(wanted: Sum, fresh: Iterator[int]) -> Iterator[str]:
 
 @cache
 def _adder_template(terms: int) -> str:
-    """Its lines, with a field for each term, then for the odd bit and the carry."""
+    """Return an adder's clauses as a format string, with fields for the terms, the sum bit and the carry."""
     clauses = _adder(list(range(1, terms + 1)), terms + 1, terms + 2)
     return "\n".join(_line([f"{'-' if v < 0 else ''}{{{abs(v) - 1}}}" for v in clause]) for clause in clauses)
 

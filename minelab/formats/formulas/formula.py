@@ -1,4 +1,4 @@
-"""What DIMACS and OPB share: a variable for each undecided cell, and the sums over them."""
+"""The formula that DIMACS and OPB both write: a variable for each undecided cell, and sums over those variables."""
 
 import re
 from collections.abc import Callable
@@ -42,7 +42,7 @@ class Formula(NamedTuple):
 def formula_format(
     name: str, suffixes: tuple[str, ...], header: str, write: Callable[[Formula], str]
 ) -> Format:
-    """It is recognised by the pattern of a `header` line, only to say that it holds no board."""
+    """Return the Format of a formula. Its `header` line is recognised only to say that the file cannot be read."""
 
     def refuse(source: Source, request: Request) -> NoReturn:
         raise FormatError(f"this is a formula in {name.upper()}, which minelab writes and does not read")

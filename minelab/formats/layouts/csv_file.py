@@ -22,13 +22,13 @@ from minelab.remedies import Give, InPython
 
 Size = tuple[int, int]
 WON = "_won"
-# By hex digits, with and without padding to whole bytes.
+# The usual sizes, by their number of hex digits, with and without padding to whole bytes.
 _USUAL_SIZES = {
     digits * -(-width * height // (4 * digits)): (width, height)
     for width, height, _ in LEVELS.values()
     for digits in (1, 2)
 }
-_MOST_CELLS = 4 * 131_072  # the csv module reads no longer field
+_MOST_CELLS = 4 * 131_072  # The csv module cannot read a longer field.
 _CORNER = (0, 0)
 _CLICK = struct.Struct(">2I")
 _SIZE_COLUMNS, _CLICK_COLUMNS = ("width", "height"), ("first_x", "first_y")
@@ -43,7 +43,10 @@ class LayoutFile(NamedTuple):
 
 
 def unpacked(record: bytes, width: int, height: int) -> Layout:
-    """From a bit for each cell, row by row, high bit first; then the first click, unless that is (0, 0)."""
+    """Decode a layout's record: a bit for each cell, row by row, high bit first.
+
+    The first click follows the bits, unless it is (0, 0).
+    """
     bits = np.unpackbits(np.frombuffer(record, np.uint8), count=width * height)
     click = record[-(-width * height // 8) :]
     return Layout(bits.reshape(height, width).astype(bool), _CLICK.unpack(click) if click else _CORNER)
@@ -101,7 +104,7 @@ def read_layouts(path: Path, size: Size | None) -> LayoutFile:
 
 
 def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row below the header, with its line number."""
+    """Yield each row below the header, with its line number."""
     lines = io.StringIO(text, newline=None).readlines()
     above, delimiter, names = _header(lines)
     reader = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=True)
@@ -128,12 +131,12 @@ def _header(lines: list[str]) -> tuple[int, str, list[str]]:
 
 
 def _column_name(field: str) -> str:
-    """It may name an outside player, who will be printed and written into tables."""
+    """Normalise a column's name and make it safe, since it may name a player who is printed in tables."""
     return spreadsheet_safe(re.sub(r"[\s-]+", "_", field.strip().strip('"').strip().lower()))
 
 
 def _pair(row: dict[str, str], columns: tuple[str, str], line: int) -> tuple[int, int] | None:
-    """The numbers in two columns, unless both are empty or absent."""
+    """Return the numbers in two columns, or None if both are empty or absent."""
     fields = [row.get(column, "") for column in columns]
     if not any(fields):
         return None

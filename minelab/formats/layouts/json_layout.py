@@ -32,7 +32,7 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, request: Request) -> Board | Layout:
-    """An object that also holds what the player sees gives that position."""
+    """Return the layout, or the position if the object also holds what the player sees."""
     record = _record(source)
     if _has_board(record):
         return arrays.read(_object_text(source), request.total)
@@ -42,7 +42,7 @@ def _read(source: Source, request: Request) -> Board | Layout:
 def _read_layout(source: Source) -> Layout:
     record = _record(source)
     if _has_board(record):
-        with suppress(FormatError):  # a board that shows every mine needs no list of them
+        with suppress(FormatError):  # A board that shows every mine needs no list of them.
             return arrays.read_layout_of(_object_text(source))
     return _layout(record)
 
@@ -52,7 +52,7 @@ def _has_board(record: Record) -> bool:
 
 
 def _object_text(source: Source) -> str:
-    """Without a code fence or words around the braces."""
+    """Return the JSON object without any code fence or words around it."""
     start = _OBJECT_START.search(source.text)
     return source.text[start.start() if start else 0 : source.text.rfind("}") + 1 or None]
 
@@ -101,7 +101,7 @@ def _layout(record: Record) -> Layout:
 
 
 def _is_grid(items: list[Any]) -> bool:
-    """Rows that are longer than a pair cannot be coordinates."""
+    """Whether the items are rows of a grid. Rows that are longer than two cannot be coordinates."""
     return bool(items) and all(isinstance(row, list) and len(row) > 2 for row in items)
 
 
@@ -113,7 +113,7 @@ def _whole(record: Record, keys: tuple[str, ...]) -> int | None:
 
 
 def _as_whole(value: Any) -> int | None:
-    """Writers differ in whether 6 is 6, 6.0 or "6"."""
+    """Return a whole number that was written as 6, 6.0 or "6", or None for any other value."""
     found = (
         re.fullmatch(r"([0-9]{1,18})(?:\.0)?", str(value)) if isinstance(value, int | float | str) else None
     )
@@ -121,7 +121,7 @@ def _as_whole(value: Any) -> int | None:
 
 
 def _from_list(items: list[Any], width: int, height: int, is_x_first: bool) -> np.ndarray:
-    """Programs write a pair as [x, y] or as [row, column], so the order needs evidence."""
+    """Return the layout for a list of mines. A pair may be [x, y] or [row, column], so only one order may fit."""
     check_size(width, height)
     cells = [_pair(item) for item in items]
     if all(isinstance(item, dict) for item in items):

@@ -1,4 +1,4 @@
-""".mbf and .abf layouts: width, height, the number of mines, then x and y of each. Also as hex text."""
+"""MBF and ABF layouts: the width, the height, the number of mines, then each mine's x and y. They may be hex text."""
 
 import re
 import struct
@@ -19,7 +19,7 @@ _HEX = re.compile(
 
 
 def _recognises(source: Source) -> bool:
-    """The format has no signature, so only a whole valid file counts."""
+    """Recognise only a whole valid file, because the format has no signature."""
     try:
         _read(source, Request())
     except FormatError:

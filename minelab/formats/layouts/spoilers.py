@@ -25,7 +25,7 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, request: Request) -> Board | Layout:
-    """The cells outside the spoilers are open at the start."""
+    """Return the position in which the cells outside spoilers are open, or the layout if all are covered."""
     symbols, covered = _cells(source.text)
     mined = _mines(symbols)
     if (covered | mined).all():
@@ -38,7 +38,7 @@ def _read_layout(source: Source) -> Layout:
 
 
 def _cells(text: str) -> tuple[np.ndarray, np.ndarray]:
-    """Each cell's symbol, and whether it is in a spoiler. Lines of words around the rows are left out."""
+    """Return each cell's symbol, and whether it is in a spoiler. Lines of words around the rows are left out."""
     lines = lines_of(text)
     parts = [with_emoji(line.text).split("||") for line in lines]
     rows = [
@@ -71,7 +71,7 @@ def _without_names(text: str) -> str:
 
 
 def _mines(symbols: np.ndarray) -> np.ndarray:
-    """Bots choose their own emoji for a mine and for a zero. Only a reading that every number confirms is taken."""
+    """Find which emoji is the mine. Each bot chooses its own, so a reading counts only if every number confirms it."""
     numbers = np.zeros(symbols.shape, np.uint8)
     for clue in range(1, 9):
         numbers[symbols == str(clue)] = clue

@@ -36,7 +36,7 @@ def _read(source: Source, request: Request) -> Layout:
 
 
 def size_of(parameters: re.Match[str]) -> tuple[int, int]:
-    """The width and height in a match of PARAMETERS, which must be of the plain square grid."""
+    """Return the width and height in a match of PARAMETERS. Raise FormatError unless the grid is of plain squares."""
     if grid := int(parameters[3] or 0):
         raise FormatError(
             f"this game of Mines is on grid type t{grid} ({_GRIDS.get(grid, 'cells that are not square')}), "
@@ -46,7 +46,7 @@ def size_of(parameters: re.Match[str]) -> tuple[int, int]:
 
 
 def layout_of(width: int, height: int, description: str) -> Layout:
-    """From the part of an id after its colon."""
+    """Return the layout that the part of a game id after its colon describes."""
     check_size(width, height)
     if (description := description.lower()).startswith("r"):
         raise FormatError(

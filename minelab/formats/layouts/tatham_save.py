@@ -1,4 +1,4 @@
-"""Saved games of Simon Tatham's Mines: lines of KEY:length:value, with a game id's parts and the moves."""
+"""Saved games of Simon Tatham's Mines. Their lines are KEY:length:value, and hold a game id's parts and the moves."""
 
 import re
 
@@ -28,7 +28,7 @@ def _read_layout(source: Source) -> Layout:
 
 
 def _read(source: Source, request: Request) -> Board:
-    """The position on show when it was saved: moves that were undone are in the file too."""
+    """Return the position that was shown when the game was saved. The file also holds moves that were undone."""
     entries = _entries(source)
     values, steps = dict(entries), [entry for entry in entries if entry[0] in _STEPS]
     place, states = (values.get(key, "") for key in ("STATEPOS", "NSTATES"))
@@ -38,7 +38,7 @@ def _read(source: Source, request: Request) -> Board:
     truth = np.where(layout.mined, MINE, count_around(layout.mined))
     shown = np.full(truth.shape, HIDDEN, np.uint8)
     start = [layout.first_click] if layout.first_click else []
-    if "PRIVDESC" not in values:  # the game began from an id, so its first click is not among the moves
+    if "PRIVDESC" not in values:  # The game began from an id, so its first click is not among the moves.
         _open(shown, truth, start, (HIDDEN,))
     for key, text in steps[: int(place) - 1]:
         if key == "SOLVE":
@@ -48,7 +48,7 @@ def _read(source: Source, request: Request) -> Board:
             _open(shown, truth, start, (HIDDEN,))
         else:
             _move(shown, truth, text)
-    if is_clue(shown[~layout.mined]).all() and not (shown == MINE).any():  # a win flags every mine
+    if is_clue(shown[~layout.mined]).all() and not (shown == MINE).any():  # A win flags every mine.
         shown[layout.mined] = FLAG
     return Board(np.where(shown == QUESTION, HIDDEN, shown), int(layout.mined.sum()))
 
@@ -84,7 +84,7 @@ def _move(shown: np.ndarray, truth: np.ndarray, text: str) -> None:
 
 
 def _open(shown: np.ndarray, truth: np.ndarray, cells: list[Cell], covers: tuple[int, ...]) -> None:
-    """Opens those of the cells that show one of `covers`. A flood goes around flags and question marks."""
+    """Open those of the cells that show one of `covers`. A flood fill goes around flags and question marks."""
     height, width = shown.shape
     waiting = [(cell, covers) for cell in cells]
     while waiting:
@@ -96,7 +96,7 @@ def _open(shown: np.ndarray, truth: np.ndarray, cells: list[Cell], covers: tuple
 
 
 def _solved(shown: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """The Solve command finishes a game, but after a loss it only shows the mines that have no flag."""
+    """Apply the game's Solve command. It finishes the game, but after a loss it only shows the unflagged mines."""
     if (shown == MINE).any():
         return np.where((truth == MINE) & (shown != FLAG), MINE, shown)
     return np.where(truth == MINE, FLAG, truth)

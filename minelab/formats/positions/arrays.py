@@ -1,4 +1,4 @@
-"""Grids of cells, as text or as lists and arrays, [row][column]. One may be a position or a layout."""
+"""Grids of cells as text, lists or arrays, indexed [row][column]. A grid may be a position or a layout."""
 
 import json
 from contextlib import suppress
@@ -29,7 +29,7 @@ _TWO_READINGS = "-1 may mean a mine in a layout, or a hidden cell"
 
 
 def read(given: Any, total: Total, symbols: Symbols = NO_SYMBOLS) -> Board | Layout:
-    """What a text, a list or an array holds."""
+    """Return the position or the layout in a text, a list or an array."""
     try:
         return _content_of(_grid_of(given, total, symbols), total)
     except UnclearSymbols as error:
@@ -78,7 +78,7 @@ def _from_numbers(array: np.ndarray, symbols: Symbols) -> np.ndarray:
     is_known = np.isin(array, [LAYOUT_MINE, *MEANINGS])
     values = np.where(is_known, array, 0).astype(np.int8)
     for key, cell in symbols.given.items():
-        with suppress(ValueError):  # a key that is no number matches nothing here
+        with suppress(ValueError):  # A key that is no number matches nothing here.
             number = float({"true": 1, "false": 0}.get(key, key))
             found = np.isnan(array) if np.isnan(number) else array == number
             if cell:
@@ -94,17 +94,18 @@ def _content_of(grid: Grid, total: Total) -> Board | Layout:
     values = grid.values
     is_endless = total.density is not None or any(setting.key == "density" for setting in grid.settings)
     if values is not None and (values == LAYOUT_MINE).any():
-        if layout := _unless_hidden(values, total if total.is_given else header.stated(grid.settings)):
+        if layout := _layout_or_none(values, total if total.is_given else header.stated(grid.settings)):
             return layout
         grid = grid._replace(values=np.where(values == LAYOUT_MINE, HIDDEN, values))
     elif values is not None and values.max() <= 1 and not (grid.settings or is_endless):
-        if values.any() or not total.is_given:  # as a position, it would have clues and no room for a mine
+        # As a position, this grid would have clues but no hidden cell to hold a mine.
+        if values.any() or not total.is_given:
             return Layout(values.astype(bool))
     return Board(*parts_of(grid, total))
 
 
 def _layout_of(grid: Grid) -> Layout:
-    """Mines are 1 among zeros, '*' among dots, or -1 or '*' among the right numbers."""
+    """Read a grid as a layout. Its mines are 1 among zeros, '*' among dots, or -1 or '*' among correct clues."""
     values = grid.values
     if values is None:
         raise not_a_layout()
@@ -119,8 +120,8 @@ def _layout_of(grid: Grid) -> Layout:
     return Layout(mined)
 
 
-def _unless_hidden(values: np.ndarray, total: Total) -> Layout | None:
-    """The layout, if that is what an array with -1 is; None if -1 is a hidden cell, as in Jumanji and CPMpy."""
+def _layout_or_none(values: np.ndarray, total: Total) -> Layout | None:
+    """Return the layout if -1 means a mine. Return None if it means a hidden cell, as in Jumanji and CPMpy."""
     mined = values == LAYOUT_MINE
     if values.max() > 8:
         raise UnclearSymbols(

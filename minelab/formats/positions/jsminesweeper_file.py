@@ -1,4 +1,4 @@
-"""JSMinesweeper's .mine: WIDTHxHEIGHTxMINES, then the rows. Its Java sibling adds remarks below them."""
+"""JSMinesweeper's .mine files: a line WIDTHxHEIGHTxMINES, then the rows. The Java version adds comments below."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""minesweepr's ASCII: 'x' is hidden and '.' is zero. Nothing in it tells it from other boards with an 'x'."""
+"""minesweepr's text, in which 'x' is hidden and '.' is zero. It cannot be detected, so the user must name it."""
 
 from minelab.core.board import Board
 from minelab.core.text.alphabet import count_symbols, is_run

@@ -34,7 +34,7 @@ _MARKS_IN_A_FILE = {"#": FLAG, "+": HIDDEN, ".": HIDDEN}
 
 
 def _is_link(source: Source) -> bool:
-    """On these sites a link to another kind of puzzle counts too, so that the error can name its kind."""
+    """Recognise a puzzle's link. Other kinds of puzzle on these sites count too, so the error can name them."""
     is_likely = re.search(r"\bmines(?:_edit|_play)?(?:/|%2F)|puzz\.link|pzv\.jp", source.start, re.IGNORECASE)
     return bool(is_likely) and links.is_the_board(_LINK, source)
 
@@ -49,7 +49,8 @@ def _read_link(source: Source, request: Request) -> Board:
             f"the link is damaged: its cells are 0-8, '.' and g-z, so it cannot hold {min(unknown)!r}"
         )
     count = sum(len(_CELLS_IN_A_LINK[character]) for character in code)
-    if code.endswith(".") and count == width * height + 1:  # a full stop ends the sentence around the link
+    # This full stop ends the sentence around the link.
+    if code.endswith(".") and count == width * height + 1:
         code, count = code[:-1], count - 1
     if code and count != width * height:
         cause = "cut short" if count < width * height else "too long"
@@ -61,7 +62,7 @@ def _read_link(source: Source, request: Request) -> Board:
 
 
 def _plain_file(text: str) -> str:
-    """A link may hold a whole file, with slashes for its line breaks."""
+    """Undo a link's escapes, since a link may hold a whole file with slashes for its line breaks."""
     return "\n".join(line.text for line in lines_of(unquote(text)))
 
 

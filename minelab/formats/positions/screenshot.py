@@ -1,4 +1,4 @@
-"""Screenshots, through the capture reader."""
+"""Reads a screenshot as a position, through `read_capture`."""
 
 import re
 import warnings
@@ -31,6 +31,7 @@ def _read(source: Source, request: Request) -> Board:
 
 
 def read(picture: Any, total: Total) -> Board:
+    """Return a picture's board, and warn if it lacks a mine total or has unclear cells."""
     from minelab.vision.capture import read_capture
 
     mines, density = total.numbers

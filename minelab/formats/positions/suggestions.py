@@ -1,4 +1,4 @@
-"""Finds the `symbols=` to show in an error. Nothing is read by it: the user decides whether it is right."""
+"""Searches for a `symbols=` to suggest in an error. It is never applied, since only the user knows if it is right."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,8 @@ from minelab.remedies import Give
 
 GridReader = Callable[[Symbols], Grid]
 
-LARGEST = 200_000  # characters or cells; a suggestion takes several readings, and a refusal must be quick
+# This limit counts characters or cells. A suggestion takes several readings, and an error must come quickly.
+LARGEST = 200_000
 _MOST_SYMBOLS = 5
 _USUAL_ZEROS = (*BLANKS, ".", "_")
 _MEANINGS = {".": "a hidden cell", "*": "a mine", "F": "a flag", "+": "an open cell", "": "to be left out"}
@@ -25,9 +26,9 @@ def suggest(
     symbols: Symbols,
     unknown: str,
 ) -> None:
-    """Adds to the error a mapping under which the grid passes `check`, if one is found.
+    """Search for a mapping under which the grid passes `check`, and add it to the error as a remedy.
 
-    A symbol of which nothing is known is taken for `unknown`, or for the zeros where they fit.
+    A symbol with no hint is taken to mean `unknown`, or zero where zeros would fit.
     """
     given, hints, open_keys = dict(symbols.given), error.hints, []
     while (new := {key: cell for key, cell in hints.items() if key not in given}) and (
@@ -52,7 +53,7 @@ def suggest(
 
 
 def _zeros(grid_in: GridReader, given: dict[str, str], keys: list[str]) -> dict[str, str]:
-    """The symbol that can be the zeros, on a board that has none."""
+    """On a board without zeros, return the mapping of a symbol that could be its zeros."""
     for key in keys:
         same = [other for other in given if other == key or {key, other} <= set(BLANKS)]
         try:

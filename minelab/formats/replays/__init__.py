@@ -1,1 +1,1 @@
-"""Recorded games of other programs. A reader gives a Tape, and playing that back gives the moves."""
+"""Other programs' replays. Each reader returns an EventLog of mouse events, and playing that back gives the moves."""

@@ -5,7 +5,7 @@ import struct
 
 from minelab.formats.replays import dates
 from minelab.formats.replays.cursor import Cursor
-from minelab.formats.replays.events import Event, Input, Tape
+from minelab.formats.replays.events import Event, EventLog, Input
 from minelab.formats.replays.reading import replay_format
 from minelab.game.layout import from_cells
 
@@ -27,7 +27,7 @@ def recognises(data: bytes) -> bool:
     return len(data) > 5 and 3 <= data[5] <= _CUSTOM and bool(_SUMMARY.search(data, 0, _FARTHEST_SUMMARY))
 
 
-def read(data: bytes) -> Tape:
+def read(data: bytes) -> EventLog:
     cursor = Cursor(data, "AVF")
     (level,) = cursor.unpack("5xB")
     if level == _CUSTOM:
@@ -48,11 +48,11 @@ def read(data: bytes) -> Tape:
     footer = _FOOTER.search(cursor.take(cursor.left)[:2000])
     marks = summary[1][0] == _QUESTION_MARKS_ON
     date = dates.from_text(summary[2].decode("latin-1"))
-    return Tape(mined, events, footer[1] if footer else b"", marks, bbbv=int(summary[3]), date=date)
+    return EventLog(mined, events, footer[1] if footer else b"", marks, bbbv=int(summary[3]), date=date)
 
 
 def _skip_gap(cursor: Cursor, width: int) -> None:
-    """Filler of no fixed length stands before the first event, which is in the first second."""
+    """Skip the filler, of no fixed length, before the first event. That event lies within the first second."""
     for _ in range(_LONGEST_GAP):
         code, x_high, seconds_low, _, hundredths, _, seconds_high, _ = cursor.unpack("8B")
         is_known = code == _MOVE or code in _INPUTS
@@ -65,7 +65,7 @@ def _skip_gap(cursor: Cursor, width: int) -> None:
 
 
 def _goes_on(cursor: Cursor) -> bool:
-    """Filler can pass for one event, but then the next is out of step."""
+    """Whether a valid event follows this one. Filler can look like one event, but not like two in a row."""
     code = cursor.data[cursor.place + 8 : cursor.place + 9]
     return not code or code[0] == _MOVE or code[0] in _INPUTS
 

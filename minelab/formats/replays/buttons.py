@@ -1,4 +1,4 @@
-"""A mouse's three buttons, as they play a game under the usual rules."""
+"""Plays a game from the presses and releases of a mouse's three buttons, under the usual rules."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -15,7 +15,7 @@ PRESS_OF = {
 
 
 class Clicks(NamedTuple):
-    """Wasted ones too, from the click that first leaves something on the board."""
+    """The counts of a game's clicks, wasted ones included, from the first click that changes the board."""
 
     left: int = 0
     right: int = 0
@@ -23,7 +23,7 @@ class Clicks(NamedTuple):
 
 
 class Buttons:
-    """In `events`, each button goes down and up in turn."""
+    """The state of the buttons. In `events`, the presses and releases of each button alternate."""
 
     def __init__(self, game: ClassicGame) -> None:
         self._game = game
@@ -31,7 +31,8 @@ class Buttons:
         self._held: set[Input] = set()
         self._chorded = False  # since the left button went down
         self.clicks = Clicks()
-        self._right_was_idle = False  # then, if a chord follows, it was only a part of that
+        # If a chord follows a right press that did nothing, that press counts as a part of the chord.
+        self._right_was_idle = False
 
     def holds(self, press: Input) -> bool:
         return press in self._held
@@ -45,7 +46,7 @@ class Buttons:
         return not (self.holds(Input.LEFT_DOWN) or self.holds(Input.RIGHT_DOWN))
 
     def send(self, event: Event, *inputs: Input) -> None:
-        """These inputs, at the event's time and place."""
+        """Apply these inputs at the event's time and cell."""
         game, (seconds, _, cell, ignored) = self._game, event
         for input in inputs:
             press = PRESS_OF.get(input, input)
@@ -77,7 +78,7 @@ class Buttons:
         self.clicks = Clicks(left, right, chords)
 
     def _effect(self, input: Input, cell: Cell) -> Callable[[float, Cell], None] | None:
-        """The move that this input makes now, if it changes the board."""
+        """Return the move that an input would make now, or None if it would not change the board."""
         game, both = self._game, self.holds(Input.LEFT_DOWN) and self.holds(Input.RIGHT_DOWN)
         if input is Input.MIDDLE_UP or (both and input in PRESS_OF):
             return game.chord if game.chord_targets(cell) else None

@@ -1,6 +1,7 @@
-"""A game under the rules of the Windows game and its clones, which keeps each move.
+"""A game under the rules of Windows Minesweeper and its clones, which records each move.
 
-These differ from `Game`'s: a flood goes around flags, a number never flags, and a mine opens nothing else.
+These rules differ from those of `Game`. A flood fill goes around flags, a click on a number never places flags, and
+a mine opens nothing else.
 """
 
 from array import array
@@ -20,11 +21,13 @@ class Move(NamedTuple):
     seconds: float
     action: str  # "open", "chord", "flag" or "unflag"
     cell: Cell
-    targets: tuple[Cell, ...] = ()  # the cells that it opened, a flood's aside
+    targets: tuple[Cell, ...] = ()  # the cells that it opened, without those of a flood fill
     hit: bool = False  # one of them was a mine
 
 
 class ClassicGame:
+    """A layout, the cells that are shown, and the moves so far."""
+
     def __init__(self, mined: np.ndarray, first_click: str, floods_clear_flags: bool = False) -> None:
         self.mined, self.first_click = mined, first_click
         self._flooded = (HIDDEN, FLAG) if floods_clear_flags else (HIDDEN,)
@@ -39,13 +42,13 @@ class ClassicGame:
         self._places, self._codes, self._ends = array("q"), array("B"), [0]
 
     def board(self, moves: int) -> Board:
-        """The position after so many moves."""
+        """Return the position after this many moves."""
         codes, end = np.full(self.mined.shape, HIDDEN, np.uint8), self._ends[moves]
         codes.flat[np.asarray(self._places[:end])] = np.asarray(self._codes[:end])
         return Board(codes, int(self.mined.sum()), standing=Standing(self.first_click))
 
     def boards(self) -> Iterator[Board]:
-        """The position before each move. Each shares with the last whatever that move left alone."""
+        """Yield the position before each move. Each shares its unchanged tiles with the one before."""
         board = self.board(0)
         ys, xs = np.divmod(np.array(self._places, np.int64), self._walls.width)
         codes = np.array(self._codes, np.uint8)
@@ -62,7 +65,7 @@ class ClassicGame:
 
     @property
     def seconds(self) -> float:
-        """From the first cell opened to the last move."""
+        """The time from the first opened cell to the last move."""
         start = next((move.seconds for move in self.moves if move.targets), None)
         return 0.0 if start is None else max(0.0, round(self.moves[-1].seconds - start, 3))
 
@@ -103,7 +106,7 @@ class ClassicGame:
                 if code == 0:
                     waiting += neighbours(cell)
         if hit and not any(earlier.targets for earlier in self.moves):
-            self.first_click = "any"  # so it was not protected
+            self.first_click = "any"  # The first click hit a mine, so it was not protected.
         self.state = "lost" if hit else "playing" if self._safe_left else "won"
         self._keep(move._replace(hit=hit))
 

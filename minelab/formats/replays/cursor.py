@@ -7,6 +7,8 @@ from minelab.errors import FormatError
 
 
 class Cursor:
+    """A position in a file's bytes. Numbers are big-endian, and reading past the end raises FormatError."""
+
     def __init__(self, data: bytes, format: str, place: int = 0) -> None:
         self.data, self.format, self.place = data, format, place
 
@@ -30,7 +32,7 @@ class Cursor:
         return list(struct.iter_unpack("BB", self.take(2 * count)))
 
     def until(self, mark: bytes = b"\0") -> bytes:
-        """What stands before the next `mark`, which is passed too."""
+        """Return the bytes before the next `mark`, and move past that mark."""
         end = self.data.find(mark, self.place)
         if end < 0:
             raise self.cut_short()

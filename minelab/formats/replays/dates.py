@@ -1,4 +1,4 @@
-"""When a game began, in each way that programs write it. A date that makes no sense is None, and no damage."""
+"""Reads a game's date in each way that programs write it. A nonsensical date gives None, and is no error."""
 
 import re
 from contextlib import suppress
@@ -18,7 +18,7 @@ def from_fields(year: int, month: int, day: int, hour: int, minute: int, second:
 
 
 def from_stamp(stamp: int) -> datetime | None:
-    """From seconds or microseconds since 1970, in UTC."""
+    """Return the date for seconds or microseconds since 1970, in UTC."""
     with suppress(OverflowError):
         date = EPOCH + timedelta(seconds=stamp // 10**6 if stamp > _MICROSECONDS_FROM else stamp)
         return date if date.year in _YEARS else None

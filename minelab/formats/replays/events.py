@@ -1,4 +1,4 @@
-"""The mouse's events, and the Tape of them that every replay format holds."""
+"""Mouse events, and the EventLog that every replay format is read into."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,31 +11,34 @@ from minelab.cells import Cell
 
 OFF_THE_BOARD = (-1, -1)
 FINISHED = frozenset({"won", "lost"})
-_FIRST_CLICK_BY_MODE = {1: "any", 4: "opening"}  # a layout played again; the rule of Windows 7
+# Mode 1 replays a known layout, and mode 4 has the rule of Windows 7.
+_FIRST_CLICK_BY_MODE = {1: "any", 4: "opening"}
 
 
 class Input(StrEnum):
+    """The kinds of event."""
+
     LEFT_DOWN = auto()
     LEFT_UP = auto()
     RIGHT_DOWN = auto()
     RIGHT_UP = auto()
     MIDDLE_DOWN = auto()
     MIDDLE_UP = auto()
-    # The rest occur only on a tape. A Mouse turns them into the six above.
+    # The rest occur only on an event log. A Mouse turns them into the six above.
     SHIFT_LEFT_DOWN = auto()
     BOTH_DOWN = auto()
-    # A press or a release, whichever is due.
+    # Each of these is a press if the button is up, and a release if it is down.
     LEFT = auto()
     RIGHT = auto()
     MIDDLE = auto()
     TOGGLE_QUESTION_MARKS = auto()
-    # What a click did. If the buttons have done it already, it is not done twice.
+    # These state what a click did. If the buttons have done it already, it is not done twice.
     CLICK = auto()  # opens a covered cell, and chords on an open one
     FLAG = auto()
     UNFLAG = auto()
 
 
-# As EVF and RMV number them.
+# EVF and RMV number the buttons' events in this way.
 BUTTONS = {2: Input.LEFT_DOWN, 3: Input.LEFT_UP, 4: Input.RIGHT_DOWN, 5: Input.RIGHT_UP}
 BUTTONS |= {6: Input.MIDDLE_DOWN, 7: Input.MIDDLE_UP}
 
@@ -48,8 +51,12 @@ class Event(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tape:
-    """`endings` and the three fields after it are what the file says of its game, by which damage is noticed."""
+class EventLog:
+    """A replay's layout and events, as its file gives them.
+
+    `endings`, `bbbv`, `opened` and `may_stop` are what the file claims of its game. Playback checks them to detect
+    damage.
+    """
 
     mined: np.ndarray
     events: list[Event]
@@ -66,5 +73,5 @@ class Tape:
 
 
 def first_click_rule(mode: int) -> str:
-    """From a game mode, as EVF and RMV number them."""
+    """Return the rule for the first click in a game mode, as EVF and RMV number the modes."""
     return _FIRST_CLICK_BY_MODE.get(mode, "safe")

@@ -14,8 +14,8 @@ from minelab.formats.replays.events import (
     FINISHED,
     OFF_THE_BOARD,
     Event,
+    EventLog,
     Input,
-    Tape,
     first_click_rule,
 )
 from minelab.formats.replays.evf_writing import END, GIVEN_UP, MOVE, PAUSE, TRANSCODED, WON, write
@@ -30,7 +30,8 @@ _GAME_STATES, _CELL_CHANGES, _NUMBER, _TEXT = range(81, 100), range(100, 200), 2
 _NO_ENDINGS = (GIVEN_UP, 92, 99)  # 92 is from the specification's draft, and 99 is an error
 _NO_PLACE = -32768
 
-_SHIFTING_LAYOUTS = range(6, 11)  # modes that move mines during the game, so that its 3BV may not hold
+# These modes move mines during the game, so the stated 3BV may not fit the layout.
+_SHIFTING_LAYOUTS = range(6, 11)
 _RECURSIVE = range(11, 17)
 
 
@@ -41,12 +42,13 @@ def recognises(data: bytes) -> bool:
     return not data[1] & 0x07 and mines < width * height and pixels >= 5
 
 
-def read(data: bytes) -> Tape:
+def read(data: bytes) -> EventLog:
     cursor = Cursor(data, "EVF")
     version, summary = cursor.unpack("BB")
     if version > _NEWEST:
         raise FormatError(f"this is not an EVF replay of version 0 to {_NEWEST}: its first byte is {version}")
-    cursor.take(1 if version >= 3 else 0)  # settings; programs disagree on the bit for question marks
+    # The settings are skipped, because programs disagree on the bit for question marks.
+    cursor.take(1 if version >= 3 else 0)
     height, width, mines, pixels, mode, bbbv = cursor.unpack("BBHBHH")
     check_size(width, height)
     if not pixels:
@@ -71,7 +73,7 @@ def read(data: bytes) -> Tape:
     # ms_toollib notes no state when a game is given up, and version 4 cannot be cut short unnoticed.
     may_stop = version == 4 and state is None and not summary & WON
     rule = first_click_rule(mode)
-    return Tape(
+    return EventLog(
         mined,
         events,
         player,
@@ -109,7 +111,7 @@ def _events(cursor: Cursor, pixels: int) -> list[Event]:
 
 
 def _events_in_version_4(cursor: Cursor, pixels: int) -> tuple[list[Event], int | None]:
-    """The events, and the last state of the game that is noted among them."""
+    """Return the events, and the last state of the game that is noted among them."""
     for _ in range(cursor.number(2)):
         cursor.until()  # the name of a metric
     events, state = [], None

@@ -1,4 +1,4 @@
-"""Writes EVF 4: every press and release with its time, and nothing of the mouse's path."""
+"""Writes EVF version 4, with every press and release and its time, but without the mouse's path."""
 
 import struct
 from collections.abc import Iterable, Iterator
@@ -43,7 +43,7 @@ def write(playback: Playback) -> bytes:
     origin = [playback.program, f"{_PROGRAM} {version(_PROGRAM)}", "utf-8"] if is_transcoded else [_PROGRAM]
     data += "\0".join([*origin, playback.player]).encode() + bytes(5)
     data += np.packbits(game.mined).tobytes() + bytes(2)
-    data += _NO_MOVE  # ms_toollib takes no pause as the first event
+    data += _NO_MOVE  # ms_toollib does not accept a pause as the first event.
     now = x = y = 0
     for event in _for_ms_toollib(playback):
         wait = max(0, round(1000 * event.seconds) - now)
@@ -57,13 +57,17 @@ def write(playback: Playback) -> bytes:
         data += struct.pack(">BBhh", _CODES[event.input], wait, to_x - x, to_y - y)
         x, y = to_x, to_y
     if game.state == "playing":
-        data += bytes([GIVEN_UP, 0]) + _NO_MOVE  # ms_toollib keeps its counts of clicks only on a mouse event
+        # ms_toollib updates its counts of clicks only on a mouse event.
+        data += bytes([GIVEN_UP, 0]) + _NO_MOVE
     return bytes(data + bytes([END, 0, 0]))
 
 
 def _for_ms_toollib(playback: Playback) -> list[Event]:
-    """The same clicks, with some that changed nothing placed where ms_toollib agrees that they do not."""
-    events = _starting_well(_without_ignored(playback.events), playback.game.mined)
+    """Return the game's events, adjusted so that ms_toollib plays them the same way.
+
+    Only clicks that changed nothing are moved or dropped.
+    """
+    events = _with_start_adjusted(_without_ignored(playback.events), playback.game.mined)
     kept: list[Event] = []
     middle_press = 0
     for event in events:
@@ -78,18 +82,22 @@ def _for_ms_toollib(playback: Playback) -> list[Event]:
 
 
 def _without_ignored(events: Iterable[Event]) -> Iterator[Event]:
-    """Such as a click that clears a question mark, which ms_toollib would take for a flag."""
+    """Move ignored clicks off the board. ms_toollib would take a click that clears a question mark for a flag."""
     follows_one = False
     for event in events:
-        if follows_one and event.input is Input.LEFT_DOWN:  # or that click would count as part of this chord
+        # Without a new chord, the ignored click would count as a part of this one.
+        if follows_one and event.input is Input.LEFT_DOWN:
             yield from (event._replace(input=input) for input in _NEW_CHORD)
         else:
             yield event._replace(cell=OFF_THE_BOARD, ignored=False) if event.ignored else event
         follows_one = event.ignored and event.input is Input.RIGHT_DOWN
 
 
-def _starting_well(events: Iterator[Event], mined: np.ndarray) -> Iterator[Event]:
-    """Until a cell opens, ms_toollib misses a left press off the board, and a left release on a flag."""
+def _with_start_adjusted(events: Iterator[Event], mined: np.ndarray) -> Iterator[Event]:
+    """Adjust the events before the first opened cell.
+
+    Until then, ms_toollib misses a left press off the board, and a left release on a flag.
+    """
     game = ClassicGame(mined, "any")
     buttons = Buttons(game)
     for event in events:

@@ -1,4 +1,4 @@
-"""EVFS, the games of a sitting: for each a name, a size, an EVF replay and a checksum."""
+"""EVFS files, which hold several games. Each game has a name, a size, an EVF replay and a checksum."""
 
 import re
 from typing import NamedTuple
@@ -14,13 +14,15 @@ from minelab.remedies import InPython
 _FIRST_FRAME = 3  # after the version, and the length of a checksum
 _FRAME = re.compile(rb"([^\0]{0,1000})\0(\0...)", re.DOTALL)
 _SMALLEST_GAME = 16
-# A frame without its name, known by the version and the country of the EVF 4 that follows.
-_LANDMARK = re.compile(rb"\0\0...\x04.{15}[A-Z]{2}", re.DOTALL)
+# This pattern finds a frame without reading its name, by the version and the country of the EVF 4 that follows.
+_FRAME_START = re.compile(rb"\0\0...\x04.{15}[A-Z]{2}", re.DOTALL)
 _NEAR = 70  # bytes: a landmark's 23, and fewer than any EVF 4 has
 _MOST_GAMES = 20_000
 
 
-class Sitting(NamedTuple):
+class EvfsGames(NamedTuple):
+    """The games of an EVFS file, and the errors of those that did not open."""
+
     games: list[Playback]
     errors: dict[str, FormatError]  # why each of the others did not open, by its name
 
@@ -29,6 +31,7 @@ class Sitting(NamedTuple):
         return len(self.games) + len(self.errors)
 
     def only(self) -> Playback:
+        """Return the file's one game. Raise FormatError if it has several, or if that game did not open."""
         if self.count_of_games > 1:
             raise several_games(self.count_of_games)
         if self.errors:
@@ -52,7 +55,7 @@ def several_games(count: int) -> FormatError:
 
 
 def _recognises(source: Source) -> bool:
-    """There is no signature, but the first game looks like EVF, or its size leads to the next or to the end."""
+    """Recognise EVFS, which has no signature. Its first game must look like EVF, or end at another or at the end."""
     data = source.data
     if not data.startswith(b"\0") or not (first := _frame_at(data, _FIRST_FRAME)):
         return False
@@ -61,9 +64,9 @@ def _recognises(source: Source) -> bool:
     return after == len(data) or any(frame and evf.recognises(data[frame.start :]) for frame in frames)
 
 
-def _read(source: Source, request: Request) -> Sitting:
+def _read(source: Source, request: Request) -> EvfsGames:
     check_bytes(source)
-    data, sitting, place = source.data, Sitting([], {}), _FIRST_FRAME
+    data, found, place = source.data, EvfsGames([], {}), _FIRST_FRAME
     if data[0]:
         raise FormatError(f"this is not an EVFS file of version 0: its first byte is {data[0]}")
     if len(data) <= place:
@@ -75,13 +78,13 @@ def _read(source: Source, request: Request) -> Sitting:
             if frame is None:
                 raise FormatError("the EVFS file is cut short or damaged where this game should begin")
             playback = evf.FORMAT.read(Source(data[frame.start : frame.end], source.path), request)
-            sitting.games.append(playback._replace(name=name))
+            found.games.append(playback._replace(name=name))
             place = _after(data, frame)
         except FormatError as error:
-            sitting.errors[name] = error.with_traceback(None)
+            found.errors[name] = error.with_traceback(None)
             place = _after_damage(data, place, frame)
         if place >= len(data):
-            return sitting
+            return found
     raise FormatError(f"the EVFS file is over the limit of {_MOST_GAMES:,} games")
 
 
@@ -93,9 +96,9 @@ def _frame_at(data: bytes, place: int) -> _Frame | None:
 
 
 def _frame_near(data: bytes, place: int) -> _Frame | None:
-    """One so close that no other game fits before it, so that only its name is damaged."""
-    landmark = _LANDMARK.search(data, place, place + _NEAR)
-    return _frame_at(data, landmark.start()) if landmark else None
+    """Find a frame whose name is damaged. It must be so close to `place` that no other game fits before it."""
+    frame_start = _FRAME_START.search(data, place, place + _NEAR)
+    return _frame_at(data, frame_start.start()) if frame_start else None
 
 
 def _after(data: bytes, frame: _Frame) -> int:
@@ -103,9 +106,12 @@ def _after(data: bytes, frame: _Frame) -> int:
 
 
 def _after_damage(data: bytes, place: int, frame: _Frame | None) -> int:
-    """Where the next game is. The damaged one's size is trusted if it leads to a frame, and past no game."""
-    landmark = _LANDMARK.search(data, frame.start if frame else place + 1)
-    following = landmark.start() if landmark else len(data)
+    """Return where the game after a damaged one starts.
+
+    The damaged game's size is trusted only if it leads to a frame and skips no game.
+    """
+    frame_start = _FRAME_START.search(data, frame.start if frame else place + 1)
+    following = frame_start.start() if frame_start else len(data)
     if frame and (after := _after(data, frame)) <= following and _frame_at(data, after):
         return after
     return following

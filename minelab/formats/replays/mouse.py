@@ -1,4 +1,4 @@
-"""Turns whatever a tape holds into the plain presses and releases that do the same."""
+"""Converts any kind of input in an EventLog to plain presses and releases with the same effect."""
 
 from typing import NamedTuple
 
@@ -10,18 +10,20 @@ from minelab.formats.replays.events import OFF_THE_BOARD, Event, Input
 _RELEASE_OF = {Input.LEFT: Input.LEFT_UP, Input.RIGHT: Input.RIGHT_UP, Input.MIDDLE: Input.MIDDLE_UP}
 
 
-class Habits(NamedTuple):
-    """In which programs differ."""
+class MouseRules(NamedTuple):
+    """The rules for the mouse in which programs differ."""
 
-    question_marks: bool = False  # a right click turns a flag into one
+    question_marks: bool = False  # a right click turns a flag into a question mark
     opens_after_chord: bool = False  # releasing the left button last, after a chord, is a click
     left_chords: bool = False  # a left click on a number is a chord
 
 
 class Mouse:
-    def __init__(self, game: ClassicGame, habits: Habits) -> None:
+    """Plays a game from an EventLog's events, under one program's rules."""
+
+    def __init__(self, game: ClassicGame, rules: MouseRules) -> None:
         self._game, self._buttons = game, Buttons(game)
-        self._marks, self._opens_after_chord, self._left_chords = habits
+        self._marks, self._opens_after_chord, self._left_chords = rules
         self._shift = False
         self._questioned: set[Cell] = set()
 
@@ -37,7 +39,7 @@ class Mouse:
         buttons, code = self._buttons, self._game.code(event.cell)
         match input := self._resolved(event.input):
             case Input.LEFT_DOWN | Input.SHIFT_LEFT_DOWN:
-                if buttons.is_ending_a_chord:  # its release was lost
+                if buttons.is_ending_a_chord:  # The file lacks the left release that ended the chord.
                     buttons.send(event, Input.LEFT_UP)
                 buttons.send(event, Input.LEFT_DOWN)
                 self._shift = input is Input.SHIFT_LEFT_DOWN
@@ -56,7 +58,7 @@ class Mouse:
             case Input.CLICK if not self._has_just_opened(event):
                 self._click(event)
             case Input.FLAG | Input.UNFLAG if code == (HIDDEN if input is Input.FLAG else FLAG):
-                self._let_go(event)
+                self._release_buttons(event)
                 buttons.send(event, Input.RIGHT_DOWN, Input.RIGHT_UP)
 
     def _resolved(self, input: Input) -> Input:
@@ -78,7 +80,7 @@ class Mouse:
         self._shift = False
 
     def _past_question_marks(self, press: Event) -> Event:
-        """A right press, which is ignored if it only clears a question mark."""
+        """Return a right press, marked as ignored if it only clears a question mark."""
         if not self._buttons.can_flag:
             return press
         if press.cell in self._questioned:
@@ -100,8 +102,8 @@ class Mouse:
             buttons.send(event, Input.MIDDLE_DOWN, Input.MIDDLE_UP)
             return
         if buttons.holds(Input.RIGHT_DOWN) or buttons.is_ending_a_chord:
-            self._let_go(event)
+            self._release_buttons(event)
         buttons.send(event, Input.LEFT_DOWN, Input.LEFT_UP)
 
-    def _let_go(self, event: Event) -> None:
+    def _release_buttons(self, event: Event) -> None:
         self._buttons.send(event._replace(cell=OFF_THE_BOARD), Input.LEFT_UP, Input.RIGHT_UP)

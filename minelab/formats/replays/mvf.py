@@ -9,7 +9,7 @@ import numpy as np
 from minelab.errors import FormatError
 from minelab.formats.replays import dates
 from minelab.formats.replays.cursor import Cursor
-from minelab.formats.replays.events import FINISHED, Event, Input, Tape
+from minelab.formats.replays.events import FINISHED, Event, EventLog, Input
 from minelab.formats.replays.reading import replay_format
 from minelab.game.layout import from_cells
 
@@ -35,7 +35,7 @@ def recognises(data: bytes) -> bool:
     return data.startswith(_SIGNATURE) or is_early
 
 
-def read(data: bytes) -> Tape:
+def read(data: bytes) -> EventLog:
     if not data.startswith(_SIGNATURE):
         return _read_early(Cursor(data, "MVF"))
     if data[_YEAR] in (b"5", b"8"):
@@ -45,7 +45,7 @@ def read(data: bytes) -> Tape:
     raise FormatError("the MVF replay is cut short, or of a version that minelab does not know")
 
 
-def _read_0_97(cursor: Cursor) -> Tape:
+def _read_0_97(cursor: Cursor) -> EventLog:
     date = _date(cursor)
     mode, bbbv, solved, marks = cursor.unpack("xB3xHH6xB")
     mined, player = _layout(cursor, first=1), cursor.take(cursor.number())
@@ -54,20 +54,25 @@ def _read_0_97(cursor: Cursor) -> Tape:
         1000 * seconds + 10 * hundredths, _LEFT * left + _MIDDLE * middle + _RIGHT * right, xs, ys
     )
     endings = FINISHED if solved == bbbv else frozenset({"lost"})
-    return Tape(mined, _events(samples), player, bool(marks), _first_click(mode), endings, bbbv, date=date)
+    return EventLog(
+        mined, _events(samples), player, bool(marks), _first_click(mode), endings, bbbv, date=date
+    )
 
 
-def _read_2007(cursor: Cursor) -> Tape:
+def _read_2007(cursor: Cursor) -> EventLog:
     date = _date(cursor)
     mode, marks = cursor.unpack("xB3xB")
     mined, player = _layout(cursor, first=1), cursor.take(cursor.number())
     right, middle, left, ys, xs, milliseconds = _unshuffled(cursor, 6, [1, 1, 1, 11, 11, 22])
     samples = _Samples(milliseconds, _LEFT * left + _MIDDLE * middle + _RIGHT * right, xs - 32, ys - 32)
-    return Tape(mined, _events(samples), player, bool(marks), _first_click(mode), date=date)
+    return EventLog(mined, _events(samples), player, bool(marks), _first_click(mode), date=date)
 
 
-def _read_early(cursor: Cursor) -> Tape:
-    """Up to 0.96 there is no header. The file ends with the time, a name (from 0.76) and a checksum."""
+def _read_early(cursor: Cursor) -> EventLog:
+    """Read a replay of version 0.96 or earlier, which has no header.
+
+    The file ends with the time, a name (from version 0.76) and a checksum.
+    """
     mined = _layout(cursor, first=0)
     (marks,) = cursor.unpack("Bx")
     data = cursor.data
@@ -85,7 +90,7 @@ def _read_early(cursor: Cursor) -> Tape:
     samples = _Samples(
         times[kept], buttons, (fields[3] << 8 | fields[4])[kept], (fields[5] << 8 | fields[6])[kept]
     )
-    return Tape(mined, _events(samples), cursor.take(name).rstrip(b" \0"), bool(marks))
+    return EventLog(mined, _events(samples), cursor.take(name).rstrip(b" \0"), bool(marks))
 
 
 def _date(cursor: Cursor) -> datetime | None:
@@ -103,7 +108,7 @@ def _layout(cursor: Cursor, first: int) -> np.ndarray:
 
 
 def bit_order(key: int, size: int) -> np.ndarray:
-    """Where each bit of a sample of `size` bytes is stored: the order that sorts the digits of some sines."""
+    """Return where each bit of a sample of `size` bytes is stored. The order sorts the digits of some sines."""
     root, shifted = sqrt(key), sqrt(key + 1000)
     third, fourth = sqrt(root + 1000), sqrt(shifted + 1000)
     waves = (
@@ -119,7 +124,7 @@ def bit_order(key: int, size: int) -> np.ndarray:
 
 
 def _unshuffled(cursor: Cursor, size: int, widths: list[int]) -> list[np.ndarray]:
-    """The samples' fields, which have so many bits each, the lowest first."""
+    """Read the samples, and return their fields. `widths` gives each field's bits, the lowest field first."""
     key, count = cursor.number(2), cursor.number(3)
     stored = np.frombuffer(cursor.take(count * size), np.uint8).reshape(count, size)
     bits = np.unpackbits(stored, axis=1, bitorder="little")[:, bit_order(key, size)]

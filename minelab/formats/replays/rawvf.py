@@ -1,4 +1,4 @@
-"""RAWVF, the text into which other replays are converted: a header, the mines, and a line for each event."""
+"""RAWVF, the text format that other replays are converted to: a header, the mines, and a line for each event."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from minelab.core.text.lines import plain
 from minelab.display import counted, printable
 from minelab.errors import FormatError
 from minelab.formats.replays import dates
-from minelab.formats.replays.events import FINISHED, OFF_THE_BOARD, Event, Input, Tape
+from minelab.formats.replays.events import FINISHED, OFF_THE_BOARD, Event, EventLog, Input
 from minelab.formats.replays.reading import replay_format
 from minelab.game.layout import check_size
 
@@ -21,7 +21,7 @@ _INPUTS |= {"mt": Input.TOGGLE_QUESTION_MARKS}
 _ENDINGS = {"won": "won", "boom": "lost", "lost": "lost", "loss": "lost"}
 _NO_CLICKS = {"mv", "sx", "sy", "start", "blast", "nonstandard", "solved", *_ENDINGS}
 _PIXELS = 16
-_TELLING_START = 100_000  # bytes
+_DETECTION_LENGTH = 100_000  # bytes
 
 _VERSION = re.compile(r"rawvf[_ ]version ?:")
 _BOARD = re.compile(r"board ?:")
@@ -35,15 +35,15 @@ _Lines = list[tuple[int, str]]
 
 
 def recognises(data: bytes) -> bool:
-    """By its version line, or else by a board and a click."""
-    lines = [line for _, line in _lines(decoded(data[:_TELLING_START]))]
+    """Recognise RAWVF by its version line, or else by a board and a click."""
+    lines = [line for _, line in _lines(decoded(data[:_DETECTION_LENGTH]))]
     if any(map(_VERSION.match, lines)):
         return True
     has_board = any(map(_BOARD.fullmatch, lines))
     return has_board and any(timed and timed[2] in _INPUTS for timed in map(_TIMED.fullmatch, lines))
 
 
-def read(data: bytes) -> Tape:
+def read(data: bytes) -> EventLog:
     text = decoded(data)
     lines = _lines(text)
     boards = [place for place, (_, line) in enumerate(lines) if _BOARD.fullmatch(line)]
@@ -59,7 +59,7 @@ def read(data: bytes) -> Tape:
     events, ending = _events(body[height:], _number(header, "squaresize") or _PIXELS)
     ending = ending or _ENDINGS.get(header.get("status", ""))
     program = re.search(_PROGRAM, text)
-    return Tape(
+    return EventLog(
         mined,
         events,
         _player(data, text),
@@ -74,7 +74,7 @@ def read(data: bytes) -> Tape:
 
 
 def _lines(text: str) -> _Lines:
-    """Those that are not blank, numbered from 1, in lower case and with single spaces."""
+    """Return the lines that are not blank, numbered from 1, in lower case and with single spaces."""
     lines = (" ".join(plain(line).lower().split()) for line in text.splitlines())
     return [(number, line) for number, line in enumerate(lines, 1) if line]
 
@@ -112,7 +112,7 @@ def _layout(lines: _Lines, header: dict[str, str]) -> np.ndarray:
 
 
 def _events(lines: Iterable[tuple[int, str]], pixels: int) -> tuple[list[Event], str | None]:
-    """The events, and the ending if one is noted. Lines without a time repeat what the clicks did."""
+    """Return the events, and the ending if one is noted. Lines without a time only repeat what the clicks did."""
     clicks, ending = [], None
     for number, line in lines:
         timed = _TIMED.fullmatch(line)
@@ -132,7 +132,7 @@ def _events(lines: Iterable[tuple[int, str]], pixels: int) -> tuple[list[Event],
 
 
 def _counts_from_zero(place: re.Match[str], pixels: int) -> bool:
-    """The specification counts columns and rows from 1, and LlamaSweeper from 0. The pixels show which."""
+    """Whether an event's pixels show that it counts cells from 0, as LlamaSweeper does, against the specification."""
     if None in place.groups():
         return False
     column, row, x, y = map(int, place.groups())
@@ -140,15 +140,15 @@ def _counts_from_zero(place: re.Match[str], pixels: int) -> bool:
 
 
 def _cell(place: re.Match[str], pixels: int, first: int) -> Cell:
-    """From a column and a row that count from `first`, or pixels in brackets, or both."""
+    """Return an event's cell, from a column and a row that count from `first`, or else from its pixels."""
     column, row, x, y = (int(part or 0) for part in place.groups())
-    if min(x, y) < 0:  # converters round these toward the first column or row
+    if min(x, y) < 0:  # Converters round a place off the board to the first column or row.
         return OFF_THE_BOARD
     return (column - first, row - first) if place[1] else (x // pixels, y // pixels)
 
 
 def _player(data: bytes, text: str) -> bytes | str:
-    """Converters copy a name's bytes in whatever encoding they find. An editor's UTF-16 is decoded already."""
+    """Return the name as bytes, since converters copy it in any encoding. A file in UTF-16 gives it as text."""
     found = re.search(_PLAYER.encode(), data) or re.search(_PLAYER, text)
     return found[1] if found else ""
 

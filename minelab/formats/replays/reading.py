@@ -1,4 +1,4 @@
-"""Makes a format of a reader of tapes."""
+"""Builds the Format of a replay from a function that reads its EventLog."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from minelab.display import printable
 from minelab.errors import FormatError, UsageError
 from minelab.formats.format import Format, Request
-from minelab.formats.replays.events import Tape
+from minelab.formats.replays.events import EventLog
 from minelab.formats.replays.playback import Playback, play_back
 from minelab.formats.source import Source
 
@@ -16,20 +16,20 @@ MOST_BYTES = 16_000_000
 def replay_format(
     name: str,
     recognises: Callable[[bytes], bool],
-    read_tape: Callable[[bytes], Tape],
+    read_log: Callable[[bytes], EventLog],
     write: Callable[[Playback], Any] | None = None,
     is_binary: bool = True,
     program: str = "unknown",
 ) -> Format:
-    """`program` is where the games of this format were played, unless a tape names another."""
+    """Return a replay's Format. `program` is the program that writes it, unless a file names another."""
 
     def read(source: Source, request: Request) -> Playback:
         check_bytes(source)
-        tape = read_tape(source.data)
-        return play_back(tape, request.unfinished)._replace(
-            player=printable(_name(tape.player, request.encoding)).strip(),
+        log = read_log(source.data)
+        return play_back(log, request.unfinished)._replace(
+            player=printable(_name(log.player, request.encoding)).strip(),
             format=name,
-            program=printable(tape.program).strip() or program,
+            program=printable(log.program).strip() or program,
             path=source.path,
             name=source.path.name if source.path else "",
         )

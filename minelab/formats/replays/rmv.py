@@ -1,4 +1,4 @@
-"""Viennasweeper's replays, versions 1 and 2. They list what each click changed, which overrules the buttons."""
+"""Viennasweeper's replays, versions 1 and 2. They list what each click changed, and that list overrules the buttons."""
 
 import re
 from collections.abc import Container
@@ -10,7 +10,7 @@ from minelab.errors import FormatError
 from minelab.formats.replays import dates
 from minelab.formats.replays.buttons import PRESS_OF
 from minelab.formats.replays.cursor import Cursor
-from minelab.formats.replays.events import BUTTONS, Event, Input, Tape, first_click_rule
+from minelab.formats.replays.events import BUTTONS, Event, EventLog, Input, first_click_rule
 from minelab.formats.replays.reading import replay_format
 from minelab.game.layout import from_cells
 
@@ -27,7 +27,7 @@ def recognises(data: bytes) -> bool:
     return data.startswith(_SIGNATURE)
 
 
-def read(data: bytes) -> Tape:
+def read(data: bytes) -> EventLog:
     cursor = Cursor(data, "RMV")
     signature, version = cursor.unpack("4sH")
     if signature != _SIGNATURE or version not in (1, 2):
@@ -55,7 +55,7 @@ def read(data: bytes) -> Tape:
     if ending == "playing" and events_end - cursor.place > _LONGEST_TRAILER:
         raise cursor.damaged("it goes on after its end")
     rule = first_click_rule(mode)
-    return Tape(
+    return EventLog(
         mined,
         events,
         player,
@@ -70,13 +70,13 @@ def read(data: bytes) -> Tape:
 def _follow(
     cursor: Cursor, mined: np.ndarray, pixels: int, corner: Cell, events: list[Event]
 ) -> tuple[frozenset[Cell], str]:
-    """Add the game's events to `events`. Gives the safe cells that were opened, and how the game ended."""
+    """Add the game's events to `events`. Return the safe cells that were opened, and how the game ended."""
     height, width = mined.shape
     clues = np.where(mined, -1, count_around(mined).astype(int))
     opened, flags = set(), {event.cell for event in events}
     now = x = y = 0
     clicked = False  # the latest mouse event has opened something
-    button = None  # where it is in `events`, unless it was only a move
+    button = None  # the index of the latest mouse event in `events`; None if it was only a move
     while (code := cursor.number()) not in _ENDINGS:
         if code in _MOUSE:
             high, low, x, y = cursor.unpack("BHxhh")
@@ -99,7 +99,7 @@ def _follow(
             if code in _MARKS:
                 if (cell in flags) != (_MARKS[code] is Input.FLAG):
                     flags ^= {cell}
-                    _heed(events, button, [Input.RIGHT_DOWN])
+                    _stop_ignoring(events, button, [Input.RIGHT_DOWN])
                     events.append(Event(now / 1000, _MARKS[code], cell))
                 continue
             if code in _CLUES:
@@ -107,7 +107,7 @@ def _follow(
                     raise cursor.damaged(f"the number at {cell} does not fit its mines")
                 opened.add(cell)
             if not clicked:
-                _heed(events, button, PRESS_OF)
+                _stop_ignoring(events, button, PRESS_OF)
                 events.append(Event(now / 1000, Input.CLICK, (x // pixels, y // pixels)))
                 clicked = True
         else:
@@ -115,8 +115,8 @@ def _follow(
     return frozenset(opened), _ENDINGS[code]
 
 
-def _heed(events: list[Event], button: int | None, causes: Container[Input]) -> None:
-    """A change follows this button, which may have made it."""
+def _stop_ignoring(events: list[Event], button: int | None, causes: Container[Input]) -> None:
+    """Stop ignoring the button event at this index if it could have caused the change that follows it."""
     if button is not None and events[button].input in causes:
         events[button] = events[button]._replace(ignored=False)
 

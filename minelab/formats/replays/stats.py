@@ -1,4 +1,4 @@
-"""The figures by which players compare their games."""
+"""The statistics by which players compare their games."""
 
 from math import nan
 
@@ -14,7 +14,7 @@ NAMES = "bbbv bbbv_per_second clicks left right chords efficiency zini openings 
 
 
 def figures(playback: Playback) -> dict[str, float]:
-    """Speed and efficiency count the 3BV that was done, so that a lost game's are fair."""
+    """Return a game's statistics. Speed and efficiency count only the 3BV that was cleared, as suits a lost game."""
     game, mined = playback.game, playback.game.mined
     done, clicks = bbbv(mined, is_clue(game.shown)), sum(playback.clicks)
     speed, efficiency = (done / spent if spent else nan for spent in (game.seconds, clicks))

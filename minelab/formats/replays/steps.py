@@ -1,4 +1,4 @@
-"""A replay's moves as the Steps of a session: what the solver saw, beside what the player did."""
+"""Presents a replay's moves as Steps, which show what the solver finds beside what the player did."""
 
 from typing import Protocol
 
@@ -26,7 +26,7 @@ class Replayed(Protocol):
 
 
 class ReplaySteps(Steps):
-    """A step for each move. The solver runs when one is asked for."""
+    """A sequence with a Step for each move. The solver runs only when a step is asked for."""
 
     def __init__(self, replay: Replayed) -> None:
         self.replay = replay

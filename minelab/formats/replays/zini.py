@@ -1,7 +1,8 @@
-"""Greedy ZiNi, after Zimmermann and Nikolaus: the clicks in which flags and chords can clear a known layout.
+"""Greedy ZiNi, after Zimmermann and Nikolaus, estimates the fewest clicks that clear a layout with flags and chords.
 
-A number's *premium* is the clicks that chording on it saves: the 3BV that this would clear, less the flags that it
-lacks, the chord, and a click to open it. The greatest is taken, the first by columns, while it is not negative.
+A number's *premium* is the clicks that a chord on it saves. That is the 3BV which the chord clears, less the
+missing flags, the chord itself, and a click to open the number. The algorithm takes the greatest premium, the first
+by columns, until all premiums are negative.
 """
 
 from heapq import heapify, heappop, heappush
@@ -20,7 +21,7 @@ def zini(mined: np.ndarray) -> int:
 
 
 class _Clearing:
-    """Cells are indices into flat arrays, column by column, within a border."""
+    """The state of the greedy algorithm. A cell is an index into flat arrays, column by column, with a border."""
 
     def __init__(self, mined: np.ndarray) -> None:
         mined = mined.T
@@ -50,9 +51,11 @@ class _Clearing:
             saved, cell = heappop(self._queue)
             if self._premiums[cell] == -saved:
                 clicks += self._chord(cell)
-            elif 0 <= self._premiums[cell] < -saved:  # a rise is queued at once, and a fall only here
+            # A premium that rises is queued at once, but one that falls is queued again only here.
+            elif 0 <= self._premiums[cell] < -saved:
                 heappush(self._queue, (-self._premiums[cell], cell))
-        return clicks + self._bbbv_left  # a plain click raises no premium, so the rest is all plain clicks
+        # A plain click raises no premium, so all the remaining clicks are plain ones.
+        return clicks + self._bbbv_left
 
     def _chord(self, centre: int) -> int:
         clicks = 1 + self._closed[centre]
@@ -97,5 +100,5 @@ class _Clearing:
             heappush(self._queue, (-self._premiums[cell], cell))
 
     def _around(self, cell: int) -> list[int]:
-        """With the cell itself."""
+        """Return a cell and its eight neighbours."""
         return [cell + step for step in self._steps]

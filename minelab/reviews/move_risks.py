@@ -1,4 +1,4 @@
-"""`review`: each move's risk, beside what was possible."""
+"""`review` compares the risk of each move in a game with the best that was possible."""
 
 import math
 from collections.abc import Iterable, Iterator, Set
@@ -33,15 +33,16 @@ from minelab.strategies.names import chooser_for, guess
 _COLUMNS = {"step": int, "seconds": float, "action": str, "x": int, "y": int, "cells": int, "risk": float}
 _COLUMNS |= {"safe_existed": bool, "verdict": str, "hit": bool}
 _BEST_COLUMNS = {"best_x": int, "best_y": int, "best_risk": float, "best_reason": str}
-# The total ties all clues together. With more, it is counted only for a move that the clues alone do not prove safe.
+# The mine total links all clues, which makes counting slow. With more clues than this, the total is used only for a
+# move that the clues alone do not prove safe.
 _MOST_CLUES_WITH_TOTAL = 400
 
 
 class Situation:
-    """What could be known of one board."""
+    """What a player could know of one board."""
 
     def __init__(self, board: Board, safe: Set[Cell], first_safe: Cell | None, strategy: Strategy) -> None:
-        """Most moves open only cells of `safe`, and then the board as a whole is never looked at."""
+        """Most moves open only cells of `safe`. Their risks need no count of the whole board."""
         self._board, self._safe = board, safe
         # A strategy is asked only when nothing is safe.
         self.best = (
@@ -83,10 +84,22 @@ class Situation:
 
 @stoppable
 def review(game: Any, strategy: Strategy = "best") -> Any:
-    """A Review, with a row for each move of a replay, a recording, or the file of either.
+    """Work out the risk of every move in a played game, and find the risks that were needless.
 
-    A folder, an EVFS file or a list of replays gives a DataFrame with a row for each game, and a warning that
-    names those that did not open. Flags count as hidden cells.
+    Flags count as hidden cells, so a wrong flag does not mislead the review.
+
+    Args:
+        game: A Replay, a Recording, or the path of either. For many games, give a folder, an EVFS file or a list of
+            replays.
+        strategy: The strategy whose choice is shown beside each move.
+
+    Returns:
+        A `Review` with a row for each move. For many games, a DataFrame with a row for each game; a warning then
+            names the files that did not open.
+
+    Raises:
+        FormatError: The file cannot be read, or holds no moves.
+        UsageError: `game` is of another type, or the strategy is not known.
     """
     chooser_for(strategy)
     if (replays := replays_in(game)) is None:
@@ -96,9 +109,10 @@ def review(game: Any, strategy: Strategy = "best") -> Any:
 
 
 def _situations(boards: Iterable[Board], strategy: Strategy) -> Iterator[Situation]:
-    """Each holds until the next is asked for."""
+    """Yield the situation of each board. Each is valid only until the next is taken."""
     tracked: Tracked | None = None
-    by_row: list[tuple[int, int]] = []  # a heap of the safe cells as (y, x), and of some that are open by now
+    # This is a heap of the safe cells as (y, x). It may also hold cells that are open by now.
+    by_row: list[tuple[int, int]] = []
     for board in boards:
         if not (tracked and tracked.follow(board)):
             tracked, by_row = Tracked(board), []

@@ -1,4 +1,4 @@
-"""A figure: panels of one region, their titles and one legend, laid out in whole pixels."""
+"""Lays out a figure of boards in whole pixels."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 
 from minelab.cells import Region
 from minelab.views.fonts import legible, width_of
-from minelab.views.palette import FAINT_INK, INK, PAPER, Look
+from minelab.views.palette import FAINT_INK, INK, PAPER, CellStyle
 from minelab.views.panel import DPI, Panel, Scale
 from minelab.views.picture import Picture
 
@@ -20,7 +20,9 @@ _KEY_POINTS = 12
 _NARROWEST = 330
 
 
-class Sheet:
+class BoardFigure:
+    """A figure with a titled panel for each of `titles`. All the panels show one region, and share one legend."""
+
     def __init__(self, region: Region, titles: Sequence[str]) -> None:
         self._scale = Scale.of(region, _ROOM_ALONE if len(titles) == 1 else _ROOM_IN_A_PAIR)
         self._figure = Picture(dpi=DPI, facecolor=PAPER)
@@ -31,13 +33,14 @@ class Sheet:
             panel.axes.set_title(title, loc="left", y=1, fontsize=10, color=INK, parse_math=False)
 
     def finish(self) -> Figure:
+        """Size the figure, place the panels and the legend, and return the figure."""
         scale, region = self._scale, self._scale.region
         left = 16 + 7 * max(len(f"{region.y:,}"), len(f"{region.bottom:,}"))
         longest_title = _TITLE_CHARACTER * max(map(width_of, self._titles))
         slot_width = left + max(scale.width, longest_title) + 8 + 4 * len(f"{region.right:,}")
         slot_height = _ABOVE + scale.height + _BELOW
         across = len(self.panels) if len(self.panels) * slot_width <= _WIDEST_ROW else 1
-        legend = {name: look for panel in self.panels for name, look in panel.legend.items()}
+        legend = {name: style for panel in self.panels for name, style in panel.legend.items()}
         width = max(across * slot_width, _NARROWEST if legend else 0)
         key_width = 40 + _LABEL_CHARACTER * max(map(len, legend), default=0)
         columns = max(1, int((width - left) // key_width))
@@ -52,8 +55,8 @@ class Sheet:
             self._add_legend(legend, columns, (left / width, 1 - panels_height / height))
         return self._figure
 
-    def _add_legend(self, legend: dict[str, Look], columns: int, corner: tuple[float, float]) -> None:
-        keys: list[Any] = [_key(look) for look in legend.values()]
+    def _add_legend(self, legend: dict[str, CellStyle], columns: int, corner: tuple[float, float]) -> None:
+        keys: list[Any] = [_key(style) for style in legend.values()]
         self._figure.legend(
             keys,
             list(legend),
@@ -71,12 +74,15 @@ class Sheet:
         )
 
 
-def _key(look: Look) -> tuple[Line2D, ...]:
+def _key(style: CellStyle) -> tuple[Line2D, ...]:
     parts = []
-    if look.fill:
-        parts.append(Line2D([], [], ls="", marker="s", ms=_KEY_POINTS, mfc=look.fill, mec=FAINT_INK, mew=0.5))
-    if look.shape is not None:
-        points = 2 * _KEY_POINTS * np.abs(look.shape.vertices).max()  # a marker is scaled to fill its size
-        edge = 0 if look.fill else 0.3
-        parts.append(Line2D([], [], ls="", marker=look.shape, ms=points, mfc=look.ink, mec=INK, mew=edge))
+    if style.fill:
+        parts.append(
+            Line2D([], [], ls="", marker="s", ms=_KEY_POINTS, mfc=style.fill, mec=FAINT_INK, mew=0.5)
+        )
+    if style.shape is not None:
+        # Matplotlib scales a marker to fill its size.
+        points = 2 * _KEY_POINTS * np.abs(style.shape.vertices).max()
+        edge = 0 if style.fill else 0.3
+        parts.append(Line2D([], [], ls="", marker=style.shape, ms=points, mfc=style.ink, mec=INK, mew=edge))
     return tuple(parts)

@@ -1,4 +1,4 @@
-"""Where a position has nothing to teach: forced 50/50s, and dead cells."""
+"""Finds forced 50/50s, which no number can settle, and dead cells, which can show only one number."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -28,13 +28,14 @@ from minelab.strategies.walled.fifty_fifties import FORCED, INSIDE, forced_chain
 
 MOST_CELLS = 10_000  # of a board that is searched whole
 REACH = 30  # on a larger or an endless one, how far from the move
-_SAMPLED_LAYOUTS = 48  # layouts, which show most cells to be alive
+_SAMPLED_LAYOUTS = 48  # A few random layouts already show that most cells are not dead.
 
 
 class Surroundings:
-    """The board with all that is proved of it, or the part around a cell, within a line of hidden cells.
+    """The board with its proved cells filled in. Of a large board, it is the part around `centre`.
 
-    A part has no total and fewer clues. More layouts fit it, so what holds in all of them holds on the board.
+    A part is bordered by hidden cells and has no mine total. Every layout of the board also fits the part, so what
+    holds in all the part's layouts holds on the board.
     """
 
     def __init__(self, board: Board, knowledge: Knowledge, centre: Cell) -> None:
@@ -51,7 +52,7 @@ class Surroundings:
         self._codes[self._inside.within(self._walls)] = knowledge.codes_in(self._inside)
 
     def fifty_fifties(self) -> list[tuple[Cell, ...]]:
-        """Groups whose mines lie in one of two ways, which no cell outside the group can ever tell apart."""
+        """Return the groups of cells whose mines lie in one of two ways that no outside cell can tell apart."""
         knowledge = self._supposing({})
         if not count_quickly(knowledge):
             return []
@@ -59,11 +60,12 @@ class Surroundings:
         while len(chain := forced_chain(knowledge.known)):
             xs, ys = knowledge.plane.coordinates(chain)
             groups.append(tuple(in_reading_order(as_cells(xs, ys))))
-            knowledge.learn(xs, ys, np.full(len(chain), UNREAD, np.uint8))  # out of the next search's way
+            # This keeps the next search from finding the same chain.
+            knowledge.learn(xs, ys, np.full(len(chain), UNREAD, np.uint8))
         return sorted({group for group in groups if all(map(self._inside.holds, group))})
 
     def dead_cells(self) -> list[Cell]:
-        """The undecided cells that can show only one number."""
+        """Return the undecided cells that can show only one number."""
         knowledge = self._supposing({})
         if not count_quickly(knowledge):
             return []
@@ -91,7 +93,7 @@ class Surroundings:
         return dead
 
     def _pairs_and_squares(self, knowledge: Knowledge) -> Iterator[tuple[Cell, ...]]:
-        """Unlike a chain's, their cells may be linked by the total alone."""
+        """Yield the 50/50s of two or four cells. Unlike a chain's cells, these may be linked only by the total."""
         shares, undecided = Position(knowledge.key).exposure(), knowledge.undecided_indices()
         even = undecided[abs(knowledge.risks_at(undecided) - 0.5) < TIE]
         paired, inside = (
@@ -107,7 +109,7 @@ class Surroundings:
                 yield square
 
     def _are_opposite(self, one: Cell, other: Cell) -> bool:
-        """Of two cells with even chances: whether exactly one is a mine."""
+        """Whether exactly one of two cells is a mine, given that each has a chance of one half."""
         return not self._may_hold({one: MINE, other: MINE})
 
     def _seen_to_vary(self, knowledge: Knowledge) -> np.ndarray:
@@ -118,7 +120,7 @@ class Surroundings:
         return np.where(layouts, 9, numbers).min(axis=0) < np.where(layouts, 0, numbers).max(axis=0)
 
     def _may_hold(self, codes: dict[Cell, int]) -> bool:
-        """False only if that is proved."""
+        """Whether cells may have these codes. The answer is False only if that is proved impossible."""
         try:
             count_quickly(self._supposing(codes))
         except ImpossibleBoard:

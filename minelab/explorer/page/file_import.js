@@ -1,4 +1,4 @@
-// Takes a file or text that is pasted, dropped or opened, and hands its bytes to the kernel.
+// Sends the kernel the bytes of a file or text that is pasted, dropped or opened.
 
 import { MOST_BYTES } from "./constants.js";
 import { element } from "./elements.js";
@@ -10,7 +10,8 @@ export function listenForFiles(explorer) {
     if (!explorer.frame) return;
     explorer.editor.begin();
     explorer.panel.showNotice({ notice: "Reading…" });
-    const data = blob.size > MOST_BYTES ? null : blob.arrayBuffer().catch(() => null); // a folder cannot be read
+    // A folder cannot be read, and gives null.
+    const data = blob.size > MOST_BYTES ? null : blob.arrayBuffer().catch(() => null);
     explorer.act("open", { name, size: blob.size }, { data });
   };
   const takeFrom = (transfer) => {
@@ -42,7 +43,7 @@ export function listenForFiles(explorer) {
     takeFrom(event.dataTransfer);
   });
 
-  // A canvas cannot be typed in, so a paste is aimed at the document.
+  // A canvas takes no text input, so the browser sends a paste to the document.
   const onPaste = (event) => {
     const isForABox = root.querySelector("[type=number]:focus") && !event.clipboardData.files.length;
     if (!root.matches(":focus-within") || isForABox) return;

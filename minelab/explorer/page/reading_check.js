@@ -1,4 +1,5 @@
-// A screenshot beside its reading: the picture around the cursor, and a click for what a cell in doubt shows.
+// Lets the user check how a screenshot was read. It shows the picture around the cursor, and buttons to correct a
+// cell in doubt.
 
 import { INK, PAPER } from "./constants.js";
 import { button, element, label, row, tick } from "./elements.js";
@@ -7,7 +8,7 @@ import { holds } from "./regions.js";
 
 const [COLUMNS, ROWS, CELL] = [9, 3, 28]; // of the close-up
 
-export class Mending {
+export class ReadingCheck {
   constructor(explorer) {
     const { controls, sprites } = explorer;
     Object.assign(this, { explorer, controls, reading: null, picture: null });
@@ -18,7 +19,7 @@ export class Mending {
     this.words = element("div", "doubts");
     this.closeUp = element("canvas", "close-up", { ariaLabel: "The picture around the cursor" });
     this.closeUp.style.width = `${COLUMNS * CELL}px`;
-    const choices = swatches(sprites, "It is", (symbol) => act("mend", { symbol }, { followsCursor: true }));
+    const choices = swatches(sprites, "It is", (symbol) => act("correct", { symbol }, { followsCursor: true }));
     this.choices = element("div", "palette", {}, ...choices.values());
     this.next = button("Go to a doubt");
     this.next.addEventListener("click", () => act("point", { cell: this.reading.nextDoubt }, { followsCursor: true }));
@@ -33,7 +34,7 @@ export class Mending {
     controls.reading.append(this.words, this.closeUp, this.choices, row(label(this.over, "Show the picture"), this.next), this.cut, this.rest);
   }
 
-  // The picture and the cells that it covers, if it is to lie over the board.
+  // The picture and the region that it covers, or null if it is not to be drawn over the board.
   get cover() {
     return this.over.checked && this.hasPicture ? [this.picture.bitmap, this.reading.region] : null;
   }

@@ -1,14 +1,14 @@
-// The page's copy of the board, kept up to date by the changes that frames.py packs.
+// The page's copy of the board. The changes that frames.py packs keep it up to date.
 
 import { HIDDEN, SIDE, UNCHANGED } from "./constants.js";
 
-export class Mirror {
+export class BoardCopy {
   constructor() {
     this.tiles = new Map();
     this.serial = null;
   }
 
-  // False if a frame before this one was missed.
+  // Returns false if an earlier frame was missed.
   apply(frame, bytes) {
     if (frame.isWhole) this.tiles.clear();
     else if (this.serial === null || frame.serial !== this.serial + 1) return false;
@@ -31,7 +31,7 @@ export class Mirror {
     return this.tiles.get(`${left},${top}`)?.codes[(y - top) * SIDE + x - left] ?? HIDDEN;
   }
 
-  // The region around all that is not hidden, or null.
+  // Returns the region around all the cells that are not hidden, or null.
   extent() {
     let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
     for (const { shown: [x, y, width, height] } of this.tiles.values()) {
