@@ -63,7 +63,8 @@ def render(error: BaseException, called_back: Sequence[Frame] = ()) -> list[str]
     message = str(error) or ("stopped" if isinstance(error, KeyboardInterrupt) else "")
     name = f"{_RED}{type(error).__name__}{_PLAIN}"
     quoted = "\n".join(map(str, called_back))
-    lines = [*map(str, reversed([*callbacks, *called_back][-_MOST_FRAMES:]))]
+    callbacks += [frame for frame in called_back if not _is_of_a_library(frame.file)] or called_back
+    lines = [*map(str, reversed(callbacks[-_MOST_FRAMES:]))]
     lines.append(f"{name}: {message}" if message else name)
     lines += [note for note in getattr(error, "__notes__", ()) if note != quoted]
     lines += map(str, callers[-1:])
@@ -91,7 +92,7 @@ def _users_frames(error: BaseException) -> tuple[list[Frame], list[Frame]]:
     for frame, line in _frames(error):
         if _is_ours(frame):
             is_inside = True
-        elif not _is_of_a_library(frame):
+        elif not _is_of_a_library(frame.f_code.co_filename):
             found = Frame(frame.f_code.co_filename, line, frame.f_code.co_name)
             (callbacks if is_inside else callers).append(found)
     return callers, callbacks
@@ -107,9 +108,8 @@ def _is_ours(frame: FrameType) -> bool:
     return str(frame.f_globals.get("__name__")).partition(".")[0] == "minelab"
 
 
-def _is_of_a_library(frame: FrameType) -> bool:
-    file = frame.f_code.co_filename
-    if frame.f_globals.get("__name__") == "__main__":
+def _is_of_a_library(file: str) -> bool:
+    if file.startswith("<ipython-input"):  # This is a cell of IPython in a terminal.
         return False
     return (
         not os.path.isabs(file)  # Generated code and compiled extensions have no path.

@@ -40,7 +40,7 @@ def import_file(current: Board, data: bytes, name: str | None, size: int) -> Edi
             return _read(str(path), current, f"Read {shown}.")
         except MinelabError as error:
             raise FormatError(
-                f"cannot read {shown}, so the board is as it was: {for_the_page(error)}"
+                f"cannot read {shown}, so the board is as it was: {for_the_page(error, is_on_show=False)}"
             ) from None
 
 

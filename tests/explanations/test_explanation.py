@@ -170,7 +170,7 @@ def test_an_uncaught_impossible_board_shows_its_picture_in_ipython(monkeypatch):
     monkeypatch.setattr("IPython.display.display", lambda bundle, raw: shown.append(bundle))
     with pytest.raises(ml.ImpossibleBoard) as caught:
         ml.deduce(ml.Board.from_text("1...", mines=0))
-    assert "a total of 0 mines" in caught.value._render_traceback_()[-1]
+    assert "a total of 0 mines" in caught.value._render_traceback_()[0]
     assert shown[0]["image/png"].startswith(b"\x89PNG")
 
 

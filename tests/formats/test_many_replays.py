@@ -68,9 +68,10 @@ def test_the_commands_take_a_sitting(sitting, capsys):
     app(["review", str(sitting), "--csv", str(sitting.parent / "games.csv")], standalone_mode=False)
     assert "not opened: day.evfs, game 2 (g1)" in capsys.readouterr().out
     assert (sitting.parent / "games.csv").read_text("utf-8").count("\n") == 3
-    with pytest.warns(UserWarning, match="game 2"):
-        app(["compare", str(sitting), "--method", "sat"], standalone_mode=False)
-    assert capsys.readouterr().out.splitlines()[-1].split()[1] == str(len(MOVES[0] + MOVES[1]))
+    app(["compare", str(sitting), "--method", "sat"], standalone_mode=False)
+    out, err = capsys.readouterr()
+    assert err.startswith("minelab: warning: not opened: day.evfs, game 2")
+    assert out.splitlines()[-1].split()[1] == str(len(MOVES[0] + MOVES[1]))
 
 
 def test_a_folder_names_all_that_may_hold_a_game(tmp_path, monkeypatch):

@@ -98,7 +98,7 @@ def test_nothing_is_clicked_while_a_cell_is_unclear_or_after_a_restart(browser):
 
 def test_what_cannot_be_seen_is_asked_for(browser, tmp_path):
     (tmp_path / "empty.html").write_text("<p>No game today")
-    with pytest.raises(ml.HostError, match="no board.*box=.*size=.*window.png"):
+    with pytest.raises(ml.HostError, match="no board.*window.png.*box=.*size="):
         browser.new_game(url=(tmp_path / "empty.html").as_uri(), patience=0)
     with pytest.raises(ml.UsageError, match="7x6 board.*pass mines="):
         browser.new_game(url=address("night", 1, **SMALL), **NIGHT)

@@ -91,7 +91,7 @@ def test_grades_agree_with_the_other_solver_even_where_counting_gives_up(monkeyp
 
 def test_a_layout_that_counting_cannot_grade_keeps_its_chance(monkeypatch):
     def unsure(field, mined, stream, *_):
-        rejection_sampling.lay(field, mined, stream)
+        rejection_sampling.random_layout(field, mined, stream)
         return rejection_sampling.UNSURE
 
     usual = ml.Game(9, 9, 10, 1, no_guess="total").layout()
