@@ -69,7 +69,7 @@ def _best_walled() -> None:
         play(Game(30, 16, 99, seed))
 
 
-def _play_outs() -> None:
+def _rollouts() -> None:
     play(Game(30, 16, 99, 0), Best(effort=0.001))
 
 
@@ -98,12 +98,12 @@ def _fits() -> None:
 
 
 # All need the kernels that count. The strategies begin with those that do not, while `_solver` compiles them.
-_USES = (_solver, _best_endless, _best_walled, _games, _play_outs, _no_guess, _labels, _fits)
+_USES = (_solver, _best_endless, _best_walled, _games, _rollouts, _no_guess, _labels, _fits)
 
 
 @stoppable
 def compile_all(report: Callable[[int, int], object]) -> None:
-    """`report` hears how many kernels are ready, and how many there are."""
+    """Compile the kernels that are not cached. `report` is called with the number ready and their total."""
     if cache_folder() is None:
         raise MinelabError("no folder for compiled kernels can be written: set NUMBA_CACHE_DIR to one")
     kernels = [kernel for kernel in all_kernels() if not kernel.is_inlined]

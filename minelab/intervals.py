@@ -12,6 +12,8 @@ _ONE = "one a game"
 
 
 class Estimate(NamedTuple):
+    """A value, and the ends of its 95% interval."""
+
     value: float
     low: float
     high: float
@@ -46,9 +48,9 @@ class Sums:
         return self._products.item(self._index[one], self._index[other])
 
     def ratios(self, *terms: tuple[float, Hashable, Hashable]) -> Estimate:
-        """A signed sum of ratios of totals, from terms (sign, numerator, denominator), by the delta method.
+        """Estimate a signed sum of ratios of totals by the delta method. A term is (sign, numerator, denominator).
 
-        The game is the unit: the lives of one game are not independent.
+        The game is the unit of sampling, because the lives of one game are not independent.
         """
         value, gradient = 0.0, np.zeros(len(self._index))
         for sign, above, below in terms:
@@ -66,12 +68,12 @@ class Sums:
         return Estimate(value, value - margin, value + margin)
 
     def means(self, key: Hashable, minus: Hashable | None = None) -> Estimate:
-        """A mean, or the difference of two on the same games, with Student's interval."""
-        terms = [(1, key, _ONE), *[(-1, minus, _ONE)] * (minus is not None)]
+        """Estimate a mean, or the difference of two means on the same games, with Student's interval."""
+        terms = [(1, key, _ONE)] if minus is None else [(1, key, _ONE), (-1, minus, _ONE)]
         return self.ratios(*terms) if all(term[1] in self for term in terms) else Estimate(nan, nan, nan)
 
     def p_value(self, difference: Estimate) -> float:
-        """Of a difference from `ratios` against zero, by the t test that matches its interval."""
+        """Test a difference from `ratios` against zero, by the t test that matches its interval."""
         error = (difference.high - difference.value) / stats.t.ppf(_UPPER_TAIL, self.games - 1)
         if error < 1e-9:
             return float(abs(difference.value) < 1e-9)
@@ -79,14 +81,17 @@ class Sums:
 
 
 def share(count: int, games: int) -> Estimate:
-    """With Wilson's interval."""
+    """Estimate a share of the games, with Wilson's interval."""
     if not games:
         return Estimate(nan, nan, nan)
     return Estimate(count / games, *stats.binomtest(count, games).proportion_ci(method="wilson"))
 
 
 def paired_difference(only_first: int, only_second: int, games: int) -> Estimate:
-    """Of two win rates on the same games. Half a game is added to each of the four outcomes (Agresti and Min)."""
+    """Estimate the difference of two win rates on the same games.
+
+    The interval is Agresti and Min's, which adds half a game to each of the four outcomes.
+    """
     if not games:
         return Estimate(nan, nan, nan)
     padded, lead = games + 2, only_first - only_second
@@ -95,7 +100,7 @@ def paired_difference(only_first: int, only_second: int, games: int) -> Estimate
 
 
 def paired_p_value(only_first: int, only_second: int) -> float:
-    """McNemar's exact test: between equals, each game that only one wins is a toss of a coin."""
+    """Apply McNemar's exact test. If the players are equal, each game that only one wins is a coin toss."""
     return (
         float(stats.binomtest(only_first, only_first + only_second).pvalue)
         if only_first + only_second

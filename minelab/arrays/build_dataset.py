@@ -1,4 +1,4 @@
-"""`dataset` and `load_dataset`."""
+"""`dataset` makes labelled positions, and `load_dataset` opens stored ones."""
 
 import os
 from contextlib import nullcontext
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _MOST_CELLS = 10_000  # a game's positions take memory as the square of this
 _MOST_POSITIONS = 10**9
-_MOST_BARREN_GAMES = 5000
+_MOST_GAMES_WITH_NO_POSITION = 5000
 _GAMES_TO_JUDGE_BY = 30
 
 
@@ -41,10 +41,23 @@ def dataset(
     workers: int | None = None,
     progress: bool | None = None,
 ) -> Dataset:
-    """The first `positions` positions of `benchmark`'s games, with their exact chances and true layouts.
+    """Collect positions from played games, with each cell's exact chance of a mine and the true layout.
 
-    `steps` is "all", "csp" (where reduction finds nothing safe) or "guess" (where nothing is). With `out` they
-    are stored as they come, and the same call makes only what is missing. The workers never change the result.
+    The games are those of `benchmark` with the same seed. The number of workers never changes the result.
+
+    Args:
+        board: A level such as "expert", or a size such as "50x50/500".
+        positions: How many positions to collect.
+        seed: Chooses the games.
+        out: A folder in which positions are stored as they are made. The same call then makes only the missing
+            ones.
+        client: A Dask client to work on, in place of this machine's cores.
+        steps: Which positions to keep. "all" keeps every one, "csp" those in which no single clue proves a cell
+            safe, and "guess" those that have no safe cell.
+        strategy: The name of the built-in strategy that makes the guesses.
+        first_click: The first-click rule: "safe", "opening" or "any".
+        workers: The number of local processes. The default is one for each core.
+        progress: Whether to show a progress bar. By default, one is shown in a terminal or a notebook.
 
     >>> ml.arrays.dataset("beginner", positions=5, steps="guess").needs.tolist()
     ['guess', 'guess', 'guess', 'guess', 'guess']
@@ -65,7 +78,7 @@ def dataset(
 
 
 def load_dataset(folder: str | os.PathLike[str]) -> Dataset:
-    """A stored data set, finished or not.
+    """Open the data set that `dataset` stored in a folder. It may be unfinished.
 
     >>> _ = ml.arrays.dataset("beginner", positions=20, out="twenty")
     >>> len(ml.arrays.load_dataset("twenty"))
@@ -90,7 +103,7 @@ def _game_set(board: object, seed: int, first_click: str) -> Walled:
 class _MissingShards(Work):
     """Asks for shards until they should be enough. They are stored in order, and none beyond the last needed."""
 
-    unit, opener, worker_module = "position", "load_dataset", make_shard.__module__
+    unit, opener, worker_module = "position", "ml.arrays.load_dataset", make_shard.__module__
 
     def __init__(self, store: DatasetStore, wanted: int) -> None:
         self._store = store
@@ -145,7 +158,7 @@ class _MissingShards(Work):
                 break
             self._stored += shard.positions
             self._games_stored = shard.games.stop
-        if not self._stored and self._games_stored >= _MOST_BARREN_GAMES:
+        if not self._stored and self._games_stored >= _MOST_GAMES_WITH_NO_POSITION:
             recipe = self._store.recipe
             raise UsageError(
                 f"{self._games_stored:,} games of {recipe.game_set} gave no position for steps={recipe.steps!r}"

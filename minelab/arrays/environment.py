@@ -12,9 +12,16 @@ from minelab.game.game import check_seed
 
 
 class MinesweeperEnv(gymnasium.Env[Any, Any]):
-    """An action opens the cell at row * width + column. `reset(seed=s)` starts the game of `Game(..., seed=s)`.
+    """A Gymnasium environment that plays one game at a time. It is registered as "Minesweeper-v0".
 
-    The options are `board`, `first_click`, `solver`, `probabilities` and `rewards`; see docs/learning.md.
+    An action opens the cell number `row * width + column`. An observation is an array [row, column], in which
+    an open cell is 0 to 8 and a hidden cell is 10.
+
+    Args:
+        render_mode: "ansi" for board text, "rgb_array" for a picture, or None.
+        **options: `board` and `first_click` are as in `benchmark`. `solver` names built-in stages, which open
+            the cells that they prove safe after each action. `probabilities=True` adds the exact chances to
+            each observation. `rewards` is a dict with any of the keys "win", "loss", "progress" and "waste".
     """
 
     metadata = METADATA
@@ -28,17 +35,18 @@ class MinesweeperEnv(gymnasium.Env[Any, Any]):
 
     @property
     def board(self) -> Board:
-        """What the agent sees."""
+        """The position that the agent sees, as a Board."""
         return self._episodes.games.board(0)
 
     @property
     def game_seed(self) -> int:
-        """It gives the mines away, so it is in no info."""
+        """The seed of the current game. It gives the mines away, so no info holds it."""
         return self._episodes.games.seeds.item()
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
+        """Start a game, and return its observation and info. A seed gives the game of `Game(..., seed=seed)`."""
         check_no_options(options)
         seed = None if seed is None else check_seed(seed)
         super().reset(seed=seed)
@@ -47,6 +55,7 @@ class MinesweeperEnv(gymnasium.Env[Any, Any]):
         return self._observed()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Open a cell. Return the observation, the reward, `terminated`, `truncated` and the info."""
         cells = self._episodes.checked(action, ())
         if self._is_over:
             raise ResetNeeded("the episode is over: call reset")
@@ -56,10 +65,11 @@ class MinesweeperEnv(gymnasium.Env[Any, Any]):
         return observation, reward, terminated, truncated, info
 
     def action_masks(self) -> np.ndarray:
-        """True for each action that would open a cell."""
+        """Return a boolean for each action, which is True if the action would open a cell."""
         return self._episodes.action_masks()[0]
 
     def render(self) -> Any:
+        """Return the position as text or as a picture, according to `render_mode`."""
         frames = self._episodes.frames()
         return frames[0] if frames else None
 

@@ -14,7 +14,7 @@ from minelab.cells import HIDDEN, MINE
 from minelab.core import checks
 from minelab.core.levels import LEVELS, walled_shape
 from minelab.decide.player import Player
-from minelab.display import view
+from minelab.display import counted, view
 from minelab.errors import TooHard, UsageError
 from minelab.game.game import MAX_SEED, Game
 from minelab.playing.fast import depth_of
@@ -26,7 +26,7 @@ MOST_CELLS = 100_000_000  # of all the games together
 
 
 class Episodes:
-    """`which` is always an array of the games' numbers. Every array that it returns is new."""
+    """Any number of games. An argument `which` is an array of their numbers. Every array returned is new."""
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class Episodes:
             raise UsageError("a board with a mine on every cell is won before it starts")
         if count * (width + 2) * (height + 2) > MOST_CELLS:
             raise UsageError(
-                f"{count:,} games of {width}x{height} and their walls are over {MOST_CELLS:,} cells"
+                f"{counted(count, 'game')} of {width}x{height} would take over {MOST_CELLS:,} cells, walls included"
             )
         player = Player(solver)
         if player.has_own_stages:
@@ -79,7 +79,7 @@ class Episodes:
         self._check_started()
         cells = np.asarray(actions)
         if cells.shape != shape or cells.dtype.kind not in "iu":
-            wanted = f"{shape[0]:,} whole numbers" if shape else "a whole number"
+            wanted = counted(shape[0], "whole number") if shape else "a whole number"
             raise UsageError(f"step takes {wanted}, row * width + column, not {actions!r:.80}")
         if cells.min() < 0 or cells.max() >= self.cells:
             wrong = cells.min() if cells.min() < 0 else cells.max()
@@ -87,7 +87,10 @@ class Episodes:
         return cells.astype(np.int64).reshape(-1)
 
     def step(self, which: np.ndarray, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The rewards, terminations and truncations of all games. Those that do not move must be new."""
+        """Open a cell in some games, and return the rewards, terminations and truncations of all.
+
+        The games that do not move must have just been restarted.
+        """
         games, weights = self.games, self._rewards
         before = games.safe_opened
         games.open(which, cells)
@@ -103,7 +106,7 @@ class Episodes:
         return rewards, won | lost, self._wasted >= self.cells
 
     def observe(self, which: np.ndarray | None = None) -> tuple[Any, dict[str, np.ndarray]]:
-        """The observations and the infos, each with a row for each game."""
+        """Return the observations and the infos, each with a row for each game."""
         cells, won = self.games.positions(which), self.games.won
         mask = (cells == HIDDEN).reshape(len(cells), -1).view(np.int8)
         infos = {"action_mask": mask, "is_success": won if which is None else won[which]}
@@ -129,12 +132,12 @@ class Episodes:
 
 
 def drawn_seeds(generator: np.random.Generator, count: int) -> np.ndarray:
-    """The same stream, however many are drawn at a time."""
+    """Draw seeds for games. The stream is the same, however many are drawn at a time."""
     return generator.integers(MAX_SEED + 1, size=count)
 
 
 def row_of(batch: Any, index: int) -> Any:
-    """One game's part of what `observe` gives."""
+    """Take one game's part of what `observe` returns."""
     if isinstance(batch, dict):
         return {name: row_of(values, index) for name, values in batch.items()}
     return batch[index] if batch.ndim > 1 else batch.item(index)
@@ -142,7 +145,9 @@ def row_of(batch: Any, index: int) -> Any:
 
 def check_no_options(options: Mapping[str, Any] | None) -> None:
     if options:
-        raise UsageError(f"reset has no option {next(iter(options))!r:.80}; give the board's options to make")
+        raise UsageError(
+            f"reset has no option {next(iter(options))!r:.80}; give the board's options to gymnasium.make"
+        )
 
 
 def _checked_rewards(given: Mapping[str, float] | None) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""Dataset: labelled positions, as arrays that are unpacked when they are asked for."""
+"""`Dataset` holds labelled positions, and unpacks each array when it is first used."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -14,6 +14,7 @@ from minelab.arrays.dataset_store import DatasetStore, Shard
 from minelab.arrays.packing import unpack
 from minelab.arrays.steps import NEEDS
 from minelab.core.interrupts import stoppable
+from minelab.display import counted
 from minelab.errors import UsageError
 from minelab.jobs.threads import thread_map
 
@@ -21,7 +22,10 @@ _SURELY_FITS = 2**16  # bytes; so small an array is not worth importing Dask for
 
 
 class Dataset:
-    """Positions from played games, in the order of play. Each array is made whole when it is first asked for.
+    """Labelled positions, in the order of play. `dataset` and `load_dataset` return one.
+
+    Each array has an entry for each position, and is loaded when it is first used. Use `pieces` if the arrays
+    do not fit in memory.
 
     >>> data = ml.arrays.dataset("beginner", positions=50)
     >>> len(data), data.probabilities.shape, sum(len(shard) for shard in data.pieces())
@@ -38,48 +42,58 @@ class Dataset:
 
     @property
     def mines(self) -> int:
+        """The number of mines on each board."""
         return self._store.recipe.game_set.mines
 
     @property
     def settings(self) -> dict[str, Any]:
+        """Everything that decides the positions, except their number."""
         return self._store.recipe.settings
 
     @property
     def folder(self) -> Path | None:
+        """The folder in which the data set is stored, or None."""
         return self._store.files.folder
 
     @cached_property
     def positions(self) -> np.ndarray:
-        """Bytes, [n, row, column]: 0-8 open and 10 hidden."""
+        """What the player sees, as bytes [position, row, column]. An open cell is 0 to 8, and a hidden one 10."""
         return self._whole(self._shape, np.uint8, ["position"], _copy_bytes)
 
     @cached_property
     def probabilities(self) -> np.ndarray:
-        """What `ml.arrays.probabilities` gives for the positions, but for rounding."""
+        """Each hidden cell's exact chance of a mine, as floats [position, row, column]. An open cell is NaN."""
         return self._whole(self._shape, np.float64, ["kinds", "chances"], _unpack_chances)
 
     @cached_property
     def layouts(self) -> np.ndarray:
-        """Booleans, [n, row, column]: where the mines really were."""
+        """Where the mines really were, as booleans [position, row, column]."""
         return self._whole(self._shape, np.bool_, ["layout"], _unpack_bits)
 
     @cached_property
     def game(self) -> np.ndarray:
-        """Each position's game, numbered as in `benchmark`. Split by it, as a game's positions are alike."""
+        """The number of each position's game, as in `benchmark`.
+
+        The positions of one game are alike, so split training data from test data by this number.
+        """
         return self._whole((), np.int64, ["game"], _copy)
 
     @cached_property
     def step(self) -> np.ndarray:
-        """Each position's place in its game; the one after the first click is 1."""
+        """Each position's place in its game. The position after the first click is 1."""
         return self._whole((), np.int32, ["step"], _copy)
 
     @cached_property
     def needs(self) -> np.ndarray:
-        """The least that finds a safe cell in each position: "reduction" or "csp"; or else "guess"."""
+        """The weakest reasoning that finds a safe cell in each position.
+
+        It is "reduction" if single clues are enough, "csp" if clues must be combined, and "guess" if no cell is
+        safe.
+        """
         return self._whole((), np.array(NEEDS).dtype, ["needs"], _copy)
 
     def pieces(self) -> Iterator["Dataset"]:
-        """The same positions, a few hundred games at a time, for a set that does not fit in memory."""
+        """Yield the same positions as smaller Datasets, each of a few hundred games."""
         for shard, rows in self._places():
             yield Dataset(self._store, [shard], len(rows))
 
@@ -117,8 +131,10 @@ class Dataset:
 
     def __repr__(self) -> str:
         recipe = self._store.recipe
-        count = f"{len(self):,}" + f" of {self._asked:,}" * (len(self) < self._asked)
-        return f"<Dataset of {count} positions: {recipe.game_set}, {recipe.strategy}, {recipe.steps} steps>"
+        count = counted(self._asked, "position")
+        if len(self) < self._asked:
+            count = f"{len(self):,} of {count}"
+        return f"<Dataset of {count}: {recipe.game_set}, {recipe.strategy}, {recipe.steps} steps>"
 
 
 def _free_memory() -> int:

@@ -17,12 +17,16 @@ from minelab.solver import odds
 from minelab.solver.counting.risks import quick_risks
 from minelab.solver.state.arrays import DONE, IMPOSSIBLE, TOO_HARD
 
-_CELLS_A_SHARE = 1 << 16  # what a thread takes at a time: a millisecond or two
+_CELLS_A_CHUNK = 1 << 16  # what a thread takes at a time: a millisecond or two
 _MOST_NAMED = 10
 
 
 class Unanswered(UserWarning):
-    """Some positions have NaN on every cell. `impossible` and `too_hard` hold their indices.
+    """A warning that `probabilities` gave NaN for every cell of some positions.
+
+    Attributes:
+        impossible: The indices of the positions that no layout fits.
+        too_hard: The indices of the positions that were too hard to count.
 
     >>> print(ml.arrays.Unanswered([3], []))
     NaN throughout for the positions that no layout fits: 3
@@ -42,10 +46,18 @@ class Unanswered(UserWarning):
 def probabilities(
     positions: ArrayLike, mines: ArrayLike, trust_flags: bool = False, *, threads: int | None = None
 ) -> np.ndarray:
-    """Each hidden cell's exact chance of being a mine, [n, row, column], with NaN on open cells.
+    """Compute each hidden cell's exact chance of being a mine, for many positions at once.
 
-    `positions` holds 0-8 (open), 10 (hidden) and 11 (flagged), and `mines` is one total or one each.
-    A position that is impossible or too hard is NaN throughout, and an `Unanswered` warning gives its index.
+    Args:
+        positions: An array [position, row, column]. An open cell is 0 to 8, a hidden cell 10, and a flagged
+            cell 11.
+        mines: The total number of mines. Give one number for all the positions, or one for each.
+        trust_flags: Whether flags count as mines. By default they count as hidden cells.
+        threads: The number of threads. The default is one for each core.
+
+    Returns:
+        Floats of the same shape, with NaN on open cells. A position that is impossible or too hard is all NaN,
+            and an `Unanswered` warning gives its index.
 
     >>> ml.arrays.probabilities([[[1, 10, 10]], [[10, 1, 10]]], mines=1).tolist()
     [[[nan, 1.0, 0.0]], [[0.5, nan, 0.5]]]
@@ -63,23 +75,23 @@ def probabilities(
 def risks_of(
     numbers: np.ndarray, totals: np.ndarray, trust_flags: bool = False, threads: int | None = 1
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The chances, and how each count ended."""
+    """Return the chances, and the status with which each position's count ended."""
     risks, statuses = np.empty(numbers.shape), np.empty(len(numbers), np.uint8)
     flags_become, meter = MINE if trust_flags else HIDDEN, np.array([0, 1], np.int64)
-    size = max(_CELLS_A_SHARE // max(numbers.shape[1] * numbers.shape[2], 1), 1)
+    size = max(_CELLS_A_CHUNK // max(numbers.shape[1] * numbers.shape[2], 1), 1)
 
-    def count_share(start: int) -> None:
-        share = slice(start, start + size)
-        codes = _codes_of(numbers[share], start)
-        _count_each(codes, totals[share], flags_become, risks[share], statuses[share], meter)
+    def count_chunk(start: int) -> None:
+        chunk = slice(start, start + size)
+        codes = _codes_of(numbers[chunk], start)
+        _count_each(codes, totals[chunk], flags_become, risks[chunk], statuses[chunk], meter)
 
     starts = range(0, len(numbers), size)
     if len(starts) == 1 and threads == 1:
-        count_share(0)
+        count_chunk(0)
     elif starts:
-        count_share(len(numbers))  # empty: any compiling is then done where it can be seen and stopped
+        count_chunk(len(numbers))  # empty: any compiling is then done where it can be seen and stopped
         try:
-            thread_map(count_share, starts, threads=threads)
+            thread_map(count_chunk, starts, threads=threads)
         finally:
             meter[LIMIT] = 0
     # One at a time, since a hard position may take gigabytes.
@@ -139,5 +151,5 @@ def _checked_totals(mines: ArrayLike, count: int) -> np.ndarray:
 
 
 def _listed(indices: list[int]) -> str:
-    more = f" and {len(indices) - _MOST_NAMED:,} more" * (len(indices) > _MOST_NAMED)
+    more = f" and {len(indices) - _MOST_NAMED:,} more" if len(indices) > _MOST_NAMED else ""
     return ", ".join(map(str, indices[:_MOST_NAMED])) + more

@@ -1,4 +1,4 @@
-"""Chances in a byte a cell and a short list, with nothing lost: most are 0, 1, NaN or the interior's."""
+"""Packs chances without loss, into a byte for each cell and a short list. Most are 0, 1, NaN or repeated."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ SAFE, MINED, OPEN, AS_BEFORE, LISTED = range(5)  # AS_BEFORE: the same as this p
 
 
 def packed(risks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """From [n, cell]: each cell's kind, the listed chances, and how many of them each position has."""
+    """Pack chances [position, cell]. Return each cell's kind, the listed chances, and their count by position."""
     kinds, listed, counts = (
         np.empty(risks.shape, np.uint8),
         np.empty(risks.size),
@@ -18,7 +18,7 @@ def packed(risks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def unpack(kinds: np.ndarray, listed: np.ndarray, risks: np.ndarray) -> None:
-    """Fill in `risks`. All three are flat."""
+    """Fill in `risks` from what `packed` returned. All three arrays are flat."""
     if len(kinds) != len(risks) or np.count_nonzero(kinds >= LISTED) != len(listed):
         raise ValueError("its chances do not fit its positions")
     kinds.flags.writeable = listed.flags.writeable = False  # so that one compiled kernel serves all

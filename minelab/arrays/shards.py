@@ -30,7 +30,7 @@ def maker_version() -> str:
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that decides a data set's positions, but their number."""
+    """Everything that decides a data set's positions, except their number."""
 
     game_set: Walled
     strategy: str
@@ -46,7 +46,7 @@ class Recipe:
         return self.game_set.width * self.game_set.height
 
     def games_from(self, first: int) -> range:
-        """Those of the shard that starts here. Shards double up to their full size, so a small set is quick."""
+        """Return the games of the shard that starts here. Shards double in size, so that a small set is quick."""
         return range(first, first + min(first + 1, _CELLS_A_SHARD // self.area, _MOST_GAMES_A_SHARD))
 
 
@@ -72,7 +72,7 @@ def warm_up(strategy: str) -> None:
 
 
 def table_of(recipe: Recipe, games: range) -> pa.Table:
-    """A row for each position. One that is too hard to count is left out."""
+    """Play some games, and return a row for each position. One that is too hard to count is left out."""
     player, least_need = Player(strategy=recipe.strategy), STEPS.index(recipe.steps)
     parts, layouts = [], []
     no_layout = np.zeros((recipe.game_set.height, recipe.game_set.width), bool)

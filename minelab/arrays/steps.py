@@ -34,14 +34,17 @@ class Steps(NamedTuple):
 
 
 def steps_of(game: Game, player: Player, least_need: int) -> Steps:
-    """Play a new walled game. Of its positions after the first click, those that need so much and can be counted."""
+    """Play a new walled game, and return its positions after the first click.
+
+    Only those are kept that can be counted, and whose place in NEEDS is at least `least_need`.
+    """
     blank = game.blank_board()
     opened = _open_at_each_step(game, player)
     shape = len(opened), blank.height, blank.width
     room = Steps(
         np.empty(shape[0], np.int32), np.empty(shape[0], np.int8), np.empty(shape, np.uint8), np.empty(shape)
     )
-    counted, end = _look_back(game.world, blank.codes, blank.mines, opened, least_need, *room)
+    counted, end = _label_steps(game.world, blank.codes, blank.mines, opened, least_need, *room)
     kept: slice | np.ndarray = slice(end)
     if counted < end:
         hard = slice(counted, end)
@@ -76,7 +79,7 @@ def _first_of_safest(walls: Region, mines: int) -> Cell:
 def _advance_by_steps(
     was_seen: np.ndarray, world: World, known: Known, learnt: np.ndarray, odds: float, _: int, depth: int
 ) -> tuple[int, int, float]:
-    """`advance`, stopped whenever the score grows, to note how many cells are open."""
+    """Call `advance`, but stop whenever the score grows, to record how many cells are open."""
     for _round in range(_ROUNDS_A_CALL):
         opened = world.opened[0]
         was_seen[opened] = True
@@ -88,7 +91,10 @@ def _advance_by_steps(
 
 @kernel
 def _play_safest(was_seen: np.ndarray, world: World, blank: Codes, mines: int) -> bool:
-    """Spares `play_with` the guesses, which cost more in Python than the game. False if it must go on after all."""
+    """Play `safest` in compiled code, as its guesses cost more in Python than the rest of the game.
+
+    Return False if `play_with` must finish the game after all.
+    """
     known, learnt = load_walled(blank, mines, i64(HIDDEN)), np.zeros(1, np.int64)
     for _ in range(_ROUNDS_A_CALL):
         status, _blocked, interior_risk = _advance_by_steps(
@@ -106,7 +112,7 @@ def _play_safest(was_seen: np.ndarray, world: World, blank: Codes, mines: int) -
 
 
 @kernel
-def _look_back(
+def _label_steps(
     world: World,
     blank: Codes,
     mines: int,
@@ -117,9 +123,9 @@ def _look_back(
     positions: np.ndarray,
     risks: np.ndarray,
 ) -> tuple[int, int]:
-    """Fill in the steps, from the number of cells open at each. Returns how many were counted, and how many kept.
+    """Fill in the steps, from the number of cells open at each. Return how many were counted, and how many kept.
 
-    After one that a quick count cannot do, none has its chances, nor is told from a guess.
+    Once the quick count fails on a step, the later steps get no chances, and "csp" is not told from "guess".
     """
     # Two solvers follow the game. One only ever reduces, so that no mine that the other found can help it.
     reduced, counted = load_walled(blank, mines, i64(HIDDEN)), load_walled(blank, mines, i64(HIDDEN))
@@ -154,7 +160,7 @@ def _look_back(
 
 @inline
 def _has_safe(known: Known) -> bool:
-    """Whether a cell that was proved safe is still hidden."""
+    """Tell whether a cell that was proved safe is still hidden."""
     while known.found[0] and known.cells[known.found[known.found[0]]] != UNREAD:
         pop(known.found)
     return known.found[0] > 0

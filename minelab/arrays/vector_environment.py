@@ -1,4 +1,4 @@
-"""Minesweeper-v0 for `gymnasium.make_vec`: every game's step in one compiled call."""
+"""Minesweeper-v0 for `gymnasium.make_vec`. One compiled call makes a step in every game."""
 
 from typing import Any
 
@@ -11,6 +11,7 @@ from gymnasium.vector.utils import batch_space
 
 from minelab.arrays.episodes import METADATA, Episodes, check_no_options, drawn_seeds, row_of
 from minelab.core import checks
+from minelab.display import counted
 from minelab.errors import UsageError
 from minelab.game.game import check_seed
 
@@ -19,7 +20,10 @@ _SEEDS_AHEAD = 64  # a call of a generator costs as much as ten steps
 
 
 class MinesweeperVectorEnv(VectorEnv[Any, Any, Any]):
-    """It gives what a `SyncVectorEnv` of single environments would, and takes the same options."""
+    """A Gymnasium vector environment that plays `num_envs` games at once.
+
+    It takes the options of `MinesweeperEnv`, and gives the same results as a `SyncVectorEnv` of those.
+    """
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
@@ -49,16 +53,22 @@ class MinesweeperVectorEnv(VectorEnv[Any, Any, Any]):
 
     @property
     def game_seeds(self) -> np.ndarray:
-        """They give the mines away, so they are in no info."""
+        """The seeds of the current games. They give the mines away, so no info holds them."""
         return self._episodes.games.seeds
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        """One seed gives the games seed, seed + 1, ...; a list gives each its own, or None."""
+        """Start new games, and return their observations and infos.
+
+        One seed gives the games the seeds `seed`, `seed + 1` and so on. A list gives each game its own seed, or
+        None. The option `reset_mask` is an array of booleans that chooses which games restart.
+        """
         options, count = dict(options or {}), self.num_envs
         chosen = options.pop("reset_mask", np.ones(count, bool))
         check_no_options(options)
         if not isinstance(chosen, np.ndarray) or chosen.shape != (count,) or chosen.dtype != bool:
-            raise UsageError(f"reset_mask must be an array of {count:,} booleans, not {chosen!r:.80}")
+            raise UsageError(
+                f"reset_mask must be an array of {counted(count, 'boolean')}, not {chosen!r:.80}"
+            )
         if isinstance(seed, list | tuple | range | np.ndarray):
             if len(seed) != count:
                 raise UsageError(f"seed must be one number or a list of {count:,}, not of {len(seed):,}")
@@ -75,6 +85,7 @@ class MinesweeperVectorEnv(VectorEnv[Any, Any, Any]):
         return observations, _for_some(infos, chosen)
 
     def step(self, actions: Any) -> tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
+        """Open a cell in each game. Return the observations, rewards, terminations, truncations and infos."""
         episodes = self._episodes
         cells, moving = episodes.checked(actions, (self.num_envs,)), np.flatnonzero(~self._is_over)
         if len(moving) < self.num_envs:
@@ -98,10 +109,11 @@ class MinesweeperVectorEnv(VectorEnv[Any, Any, Any]):
         )
 
     def action_masks(self) -> np.ndarray:
-        """True for each game's actions that would open a cell."""
+        """Return booleans [game, action], which are True where the action would open a cell."""
         return self._episodes.action_masks()
 
     def render(self) -> tuple[Any, ...] | None:
+        """Return each game's position as text or as a picture, according to `render_mode`."""
         return self._episodes.frames()
 
     def _restart(self, which: np.ndarray) -> None:
@@ -109,7 +121,7 @@ class MinesweeperVectorEnv(VectorEnv[Any, Any, Any]):
         self._steps[which], self._is_over[which] = 0, False
 
     def _end_at_once(self) -> dict[str, Any]:
-        """Restart the episodes that are over. Returns the infos that tell how they ended."""
+        """Restart the episodes that are over, and return the infos that tell how they ended."""
         ended, which = self._is_over.copy(), np.flatnonzero(self._is_over)
         if not len(which):
             return {}
@@ -135,7 +147,7 @@ class _Seeds:
         self._next = np.full(count, _SEEDS_AHEAD)
 
     def start(self, number: int, seed: int | None) -> None:
-        """With None, go on with the generator that is there."""
+        """Seed one environment. With None, it goes on with the generator that it has."""
         if seed is not None or number not in self._generators:
             self._generators[number] = seeding.np_random(seed)[0]
         if seed is not None:

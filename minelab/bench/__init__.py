@@ -1,1 +1,1 @@
-"""Comparisons, timings and statistics."""
+"""Tournaments, sweeps and comparisons of solvers, with their tables."""

@@ -1,4 +1,4 @@
-"""Solvers side by side on the same boards, each checked against the exact answer."""
+"""`compare` gives several solvers the same boards, and checks each against the exact answer."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -44,9 +44,12 @@ class Trial(NamedTuple):
 
 
 class Comparison(pd.DataFrame):
-    """The DataFrame that `compare` gives, which also knows its boards. A selection from it is a plain DataFrame.
+    """The DataFrame that `compare` returns. It also holds the boards, so it can draw a solver's mistakes.
 
-    `rows` has a row for each board and method, and `mistakes` those with a missed or a wrong cell.
+    A selection from it is a plain DataFrame.
+
+    Attributes:
+        rows: A table with a row for each board and method.
 
     >>> table = ml.compare(ml.Board.from_text("...\\n121", mines=2), ["reduction", "sat"])
     >>> table.mistakes[["board", "method", "missed", "largest_component"]].values.tolist()
@@ -65,11 +68,15 @@ class Comparison(pd.DataFrame):
         return self.rows[self.rows["missed"] + self.rows["wrong"] > 0]
 
     def position(self, board: int) -> Board:
-        """The board that has this number."""
+        """Return the board that has this number in `rows`."""
         return self.trials[checks.whole(board, "board", most=len(self.trials) - 1)].exact.board
 
     def draw(self, **options: Any) -> "Figure":
-        """Time against component size; with `board=`, the cells missed and wrong there. `method=` picks one."""
+        """Plot each method's time against the size of the board's largest component.
+
+        With `board=NUMBER`, draw that board instead, with the cells that were missed or wrong. `method=NAME`
+        shows only that method.
+        """
         return view("drawing:draw")(self, **options)
 
 
@@ -77,12 +84,19 @@ class Comparison(pd.DataFrame):
 def compare(
     boards: Any, methods: Iterable[str | Solver] = tuple(METHODS), by_board: bool = False
 ) -> Comparison:
-    """A row for each method, or with `by_board` for each board and method.
+    """Give several solvers the same boards, and check their answers against the exact ones.
 
-    `boards` are Boards, Steps, recordings or Games; a Game gives each position of a copy that is played out.
-    A method is a name that `deduce` takes, or a function from a Board to `(safe, mines)` or to a Found.
-    `found` and `missed` count certain cells, and `wrong` the claims that are not certain. `stuck` counts the
-    boards that have a safe cell and on which the method found none. `largest_component` is in cells.
+    Args:
+        boards: Boards, Steps, recordings or Games. A copy of each Game is played to its end, and gives all its
+            positions.
+        methods: Each is a name that `deduce` takes, or a function from a Board to `(safe, mines)` or to a
+            `Found`.
+        by_board: Whether to give a row for each board and method, rather than a row for each method.
+
+    Returns:
+        A table. `found` and `missed` count the cells that are certain, and `wrong` counts the claims that are
+            not. `stuck` counts the boards that have a safe cell, but on which the method found none.
+            `largest_component` is the most hidden cells that clues link together on one board.
 
     >>> ml.compare(ml.Board.from_text("...\\n121", mines=2), ["reduction", "sat"]).found.tolist()
     [0, 3]
@@ -113,7 +127,18 @@ def compare(
 def bypass_savings(
     boards: Any, thresholds: Iterable[int | None] = (1, 2, 5, 10, 20, None), csp: str = "sat"
 ) -> pd.DataFrame:
-    """A row for each `bypass_at`: how often the CSP is skipped, the time it takes, and the cells put off."""
+    """Measure what a player saves by skipping the constraint solver (CSP) when simple rules find enough.
+
+    Args:
+        boards: The boards, as `compare` takes them.
+        thresholds: The values of `bypass_at` to try. None never skips the constraint solver.
+        csp: The constraint solver, "sat" or "count".
+
+    Returns:
+        A table with a row for each threshold. `bypassed` counts the boards on which the constraint solver was
+            skipped, and `csp_seconds` is its time on the others. `put_off` counts the certain cells that were
+            left for a later step.
+    """
     positions = boards_of(boards)
     _warm_up(checks.one_of(csp, "csp", ("sat", "count")))
     run = partial(solve, allow_guess=False, enable_cleanup=False, csp=csp)

@@ -16,7 +16,7 @@ _STEP_BY_STEP = Player(["reduction", "subset", "sat"], bypass_at=1)
 
 
 def boards_of(source: Any) -> list[Board]:
-    """From a Board, a Step, a recording, a Game, or any collection of them."""
+    """List the boards of a Board, a Step, a recording, a Game, or any collection of them."""
     boards = list(_flattened(source))
     if not boards:
         raise UsageError("there are no boards to compare on")

@@ -1,4 +1,4 @@
-"""What a tournament keeps of each game."""
+"""The figures that a tournament keeps of each game."""
 
 from typing import Any
 

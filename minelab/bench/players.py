@@ -29,7 +29,7 @@ class ScopedPlayer(NamedTuple):
 
 
 def entrants_for(players: Any, taken: Iterable[str] = (), totals: bool = False) -> list[Entrant]:
-    """From one player or strategy, a list, or a dict by name. The names in `taken` belong to outside players."""
+    """Prepare one player, a list or a dict for the workers. The names in `taken` belong to outside players."""
     if isinstance(players, str | Player) or callable(players):
         players = [players]
     if not isinstance(players, Iterable) or isinstance(players, set | frozenset):
@@ -82,7 +82,7 @@ def _entrant(name: str, player: Player, scope: ModuleScope, totals: bool, call: 
 
 
 def _pickled(name: str, player: Player) -> tuple[bytes, bool]:
-    """The player as bytes, and whether the user's modules are among them."""
+    """Return the player as bytes, and whether the user's modules are among them."""
     with suppress(*UNPICKLABLE):
         return pickled_with_modules(player), True
     try:

@@ -1,4 +1,4 @@
-"""A tournament's game again, step by step, from its stored guesses."""
+"""Replays a tournament's game step by step, from its stored guesses."""
 
 import os
 from dataclasses import replace
@@ -18,7 +18,12 @@ from minelab.storage.recording import Recording, load_recording
 
 
 def replayed(
-    game_set: GameSet, game: Game, row: Row, player: Player, record: str | os.PathLike[str] | None
+    game_set: GameSet,
+    game: Game,
+    row: Row,
+    player: Player,
+    record: str | os.PathLike[str] | None,
+    overwrite: bool,
 ) -> Recording:
     if not isinstance(player, Player):
         raise UsageError(f"player must be a Player, not {player!r:.80}")
@@ -35,7 +40,8 @@ def replayed(
     stored_guess.__name__ = name = spreadsheet_safe(row["strategy"])
     with TemporaryDirectory(prefix="minelab-") as folder:
         path = record or Path(folder, "game.jsonl")
-        session = Session(game, record=path, player=replace(player, strategy=stored_guess, name=name))
+        player = replace(player, strategy=stored_guess, name=name)
+        session = Session(game, record=path, player=player, overwrite=overwrite)
         session.run(max_score=max_score_of(game_set))
         if game.lives_lost != row["lives_lost"] or next(guesses, None):
             raise differs

@@ -43,9 +43,10 @@ def resume(
     client: Any,
     other_folders: Iterable[Path] = (),
 ) -> tuple[list[Entrant], list[RunStore]]:
-    """The players with their final versions, and a store in each claimed folder with the games that are theirs.
+    """Return the players with their final versions, and for each claimed folder a store of their games.
 
-    `other_folders` are a sweep's other boards. They are checked too, as a player has one version on all boards.
+    `other_folders` hold a sweep's other boards. They are checked too, as a player has one version on all
+    boards.
     """
     stored = [open_folder(folder)[0] for folder in (*folders, *other_folders) if Store(RUN, folder).exists]
     verdicts = _judge(stored, entrants, totals, client)
@@ -64,7 +65,7 @@ def _judge(stored: list[RunStore], entrants: list[Entrant], totals: bool, client
 
 def _verdict(stored: list[RunStore], entrant: Entrant, check: "_SampleCheck") -> Verdict:
     name, code = entrant.name, entrant.version
-    if entrant.is_vouched_for:
+    if entrant.has_given_version:
         is_new = any(store.versions.get(name, code) != code for store in stored)
         return Verdict(entrant, "it has another version" if is_new else "")
     # The user will ask why the version on show was not reused, so it is tried first. Then come the latest.
@@ -91,7 +92,7 @@ class _SampleCheck:
         self._played: dict[tuple[int, range], Played] = {}
 
     def difference(self, stores: list[RunStore]) -> str:
-        """Why the games of these stores are not the player's, or "" if they are."""
+        """Say why the games of these stores are not the player's. Return "" if they are."""
         name, known = self._entrant.name, Inputs()
         for store in stores:
             known = joined(known, store.inputs[name])
@@ -122,7 +123,7 @@ class _SampleCheck:
 
 
 def _sample(store: RunStore, name: str) -> tuple[range, list[Row]]:
-    """Some of a player's longest unbroken stretch of stored games, and their rows."""
+    """Choose games from a player's longest unbroken range of stored games. Return their numbers and rows."""
     stretches: list[range] = []
     for batch in store.batches[name]:
         join_range(stretches, batch)
@@ -136,7 +137,7 @@ def _sample(store: RunStore, name: str) -> tuple[range, list[Row]]:
 
 
 def _play(isolated: Isolated, client: Any, batch: Batch) -> Played:
-    """Where the games will be played, since a client's workers have files of their own."""
+    """Play a batch where the tournament will be played, since a client's workers have files of their own."""
     if client is None:
         return raise_failure(play_batch(batch) if batch.built_in else isolated.play(batch), batch)
     results: list[Any] = []
@@ -146,7 +147,7 @@ def _play(isolated: Isolated, client: Any, batch: Batch) -> Played:
 
 
 def _report(verdicts: list[Verdict], stores: list[RunStore], games: int) -> None:
-    """A line for each player, whatever `progress` is."""
+    """Print a line for each player, even if no progress bar is wanted."""
     for entrant, reason in verdicts:
         reused = sum(store.count_held(games)[entrant.name] for store in stores)
         line = f"{entrant.name}: reused {reused:,} of {counted(games * len(stores), 'game')}"

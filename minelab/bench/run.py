@@ -1,4 +1,4 @@
-"""Run: the results of a tournament."""
+"""`Run` holds the results of a tournament, and `load_run` opens a stored one."""
 
 import os
 import pickle
@@ -19,7 +19,7 @@ from minelab.bench.workers.entrants import Entrant
 from minelab.core import checks
 from minelab.decide.cleanup import EVERYWHERE
 from minelab.decide.player import Player, from_settings
-from minelab.display import Drawable, printable, spreadsheet_safe
+from minelab.display import Drawable, counted, printable, spreadsheet_safe
 from minelab.errors import UsageError
 from minelab.game.game import Game
 from minelab.game_sets.sets import Endless, outside_players
@@ -31,9 +31,16 @@ _PLAYER_OF_VERSION_1 = Player(enable_cleanup=EVERYWHERE)  # whose steps end wher
 
 
 class Run(Drawable):
-    """A tournament's results: `summary`, `pairs`, `games`, and `replay` for any game.
+    """The results of a tournament. `benchmark` and `load_run` return one.
 
-    Tables are read when first asked for. `summary`, `pairs` and printing never hold all the games.
+    Print it for a summary, or call `draw` for a figure. Each table is read when it is first used. `summary`,
+    `pairs` and printing never hold all the games in memory.
+
+    Attributes:
+        strategies: The names of the players that minelab played.
+        players: Those names, followed by the outside players, whose results came from a file of layouts.
+        reused: For each player, the number of its games that were stored before this run was made or opened.
+        folder: The folder in which the run is stored, or None.
     """
 
     _view = "tournaments:run"
@@ -59,22 +66,26 @@ class Run(Drawable):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """All that decides the results, with each strategy's version."""
+        """Everything that decides the results, including each player's version."""
         return self._store.settings
 
     @property
     def complete(self) -> bool:
+        """Whether every game has been played."""
         return not self._store.missing(len(self._numbers))
 
     @cached_property
     def games(self) -> pd.DataFrame:
-        """A row for each strategy and game."""
+        """A table with a row for each player and game."""
         games = self._table(["strategy", "game", *USUAL, *OPTIONAL])
         return games.drop(columns=[name for name in OPTIONAL if games[name].isna().all()])
 
     @cached_property
     def wrong_claims(self) -> pd.DataFrame:
-        """A row for each game in which a stage claimed what the board did not prove: how often, and the first time."""
+        """A table with a row for each game in which a solver stage claimed what the board did not prove.
+
+        `wrong` counts the game's wrong claims. `step` and `claim` describe the first of them.
+        """
         games = self._table(["strategy", "game", "wrong", *FIRST_WRONG]).dropna().reset_index(drop=True)
         games = games.rename(columns={"wrong_step": "step", "wrong_claim": "claim"})
         return games.astype({"wrong": int, "step": int}).assign(claim=games["claim"].map(spreadsheet_safe))
@@ -87,7 +98,7 @@ class Run(Drawable):
 
     @cached_property
     def wins(self) -> pd.DataFrame:
-        """Who won what: a row for each game, and a column for each player, outside ones included."""
+        """A table of who won each game, with a row for each game and a column for each player."""
         wins = self.games.pivot(index="game", columns="strategy", values="won").reindex(
             columns=self.strategies
         )
@@ -97,23 +108,29 @@ class Run(Drawable):
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """A row for each player: its win rate with a 95% interval, and its means for a game."""
+        """A table with a row for each player: its win rate with a 95% interval, and its means for one game."""
         return tables.summary(self._sums, self.players, isinstance(self.game_set, Endless))
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
-        """A row for each two players: how far `strategy` is ahead of `other` on the same games."""
+        """A table with a row for each two players. `difference` is the win rate of `strategy` minus that of `other`.
+
+        `p_value` is the chance of a difference this large if both players were equally strong.
+        """
         return tables.pairs(self._sums, self.players, isinstance(self.game_set, Endless))
 
     @cached_property
     def survival(self) -> pd.DataFrame:
-        """The share of endless games that reach each score, with a 95% interval."""
+        """A table of the share of endless games that reach each score, with a 95% interval."""
         if not isinstance(self.game_set, Endless):
             raise UsageError("only endless games have survival curves")
         return tables.survival(self.games, self.game_set.max_score)
 
     def only_lost_by(self, strategy: str, against: str | None = None) -> list[int]:
-        """The games that a player lost and all the others won, or that `against` won."""
+        """Return the numbers of the games that a player lost and all the others won.
+
+        With `against`, only that one rival must have won.
+        """
         strategy = _named(strategy, "strategy", self.players)
         others = [name for name in self.players if name != strategy]
         if against is not None:
@@ -121,7 +138,7 @@ class Run(Drawable):
         return self.wins.index[~self.wins[strategy] & self.wins[others].all(axis=1)].tolist()
 
     def game(self, number: int) -> Game:
-        """A fresh copy of a game, as each strategy was given it."""
+        """Return a fresh copy of a game, as each player got it. Games are numbered from 0."""
         return self.game_set.game(checks.whole(number, "game", most=len(self._numbers) - 1))
 
     def replay(
@@ -130,10 +147,17 @@ class Run(Drawable):
         game: int,
         record: str | os.PathLike[str] | None = None,
         player: Player | None = None,
+        overwrite: bool = False,
     ) -> Recording:
-        """A game as Steps, also kept in the file `record`. The guesses are stored, so no strategy is run.
+        """Return one player's game as a recording. It is rebuilt from the stored guesses, so no strategy runs.
 
-        Stages and a planner of your own are not stored: after `load_run`, give that `player`.
+        Args:
+            strategy: The player's name.
+            game: The number of the game, from 0.
+            record: A file in which to save the recording too.
+            player: The `Player` that played. After `load_run`, it is needed if it has stages or a planner of
+                your own, because those are not stored.
+            overwrite: Whether `record` may replace a file that exists.
         """
         if (strategy := _named(strategy, "strategy", self.players)) not in self.strategies:
             raise UsageError(f"only the results of {strategy} are known, not its moves")
@@ -141,9 +165,8 @@ class Run(Drawable):
         stored = next(self._store.read(range(game, game + 1), SCHEMA.names), None)
         if stored is None:
             raise UsageError(f"game {game} has not been played yet")
-        return replayed(
-            self.game_set, host, stored[name].to_pylist()[0], player or self._player(name), record
-        )
+        row = stored[name].to_pylist()[0]
+        return replayed(self.game_set, host, row, player or self._player(name), record, overwrite)
 
     def _player(self, name: str) -> Player:
         settings = self._store.players.get(name)
@@ -174,9 +197,10 @@ class Run(Drawable):
 
     @property
     def title(self) -> str:
+        """One line that says how many games were played, and on what board."""
         played, asked = self._sums.games, len(self._numbers)
-        games = f"{played:,}" if played == asked else f"{played:,} of {asked:,}"
-        return f"{games} game{'s' * (asked != 1)}: {printable(str(self.game_set))}"
+        games = counted(asked, "game") if played == asked else f"{played:,} of {counted(asked, 'game')}"
+        return f"{games}: {printable(str(self.game_set))}"
 
     def _readable(self) -> list[pd.DataFrame]:
         goal: str | None = "won"
@@ -195,10 +219,10 @@ class Run(Drawable):
 
 
 def _named(name: Any, argument: str, players: list[str]) -> str:
-    """A player as the tables name it, where no name can pass for a formula."""
+    """Check a player's name, and return it as the tables show it, where it cannot pass for a formula."""
     return checks.one_of(spreadsheet_safe(name) if isinstance(name, str) else name, argument, players)
 
 
 def load_run(folder: str | os.PathLike[str]) -> Run:
-    """Open a stored run, finished or not, without playing anything."""
+    """Open the run that `benchmark` stored in a folder. It may be unfinished. No game is played."""
     return Run(*open_folder(folder_path(folder)))

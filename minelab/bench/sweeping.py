@@ -1,4 +1,4 @@
-"""`sweep`: a tournament on each of several boards."""
+"""`sweep` plays a tournament on each of several boards."""
 
 import os
 import re
@@ -22,7 +22,7 @@ from minelab.bench.tournament import game_count
 from minelab.core.interrupts import stoppable
 from minelab.core.levels import LEVELS, walled_shape
 from minelab.decide.player import unused
-from minelab.display import Drawable
+from minelab.display import Drawable, counted
 from minelab.errors import UsageError
 from minelab.game_sets.sets import Walled, game_set_for, size_of
 from minelab.jobs.scheduler import check_cluster
@@ -37,7 +37,13 @@ _BOARD = re.compile(r"\d+x\d+/\d+")
 
 
 class Sweep(Drawable):
-    """The results of `sweep`: a `summary` of all boards, and in `runs` the Run of each. It draws its curves.
+    """The results of a tournament on each of several boards. `sweep` and `load_sweep` return one.
+
+    Print it for a table, or call `draw` for its curves.
+
+    Attributes:
+        runs: The `Run` of each board, under a name such as "9x9/10".
+        folder: The folder in which the sweep is stored, or None.
 
     >>> ml.sweep("safest", ["9x9/10", "9x9/15"], games=10).runs["9x9/15"].complete
     True
@@ -51,11 +57,15 @@ class Sweep(Drawable):
 
     @property
     def complete(self) -> bool:
+        """Whether every game has been played on every board."""
         return all(run.complete for run in self.runs.values())
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """A row for each board and player: the board's figures, then the columns of a Run's summary."""
+        """A table with a row for each board and player.
+
+        Its columns are the board's `width`, `height`, `mines` and `density`, and then those of `Run.summary`.
+        """
         parts = {}
         for board, run in self.runs.items():
             game_set = cast(Walled, run.game_set)
@@ -68,10 +78,11 @@ class Sweep(Drawable):
 
     @property
     def title(self) -> str:
+        """One line that says how many games were played on each board."""
         game_set = cast(Walled, next(iter(self.runs.values())).game_set)
         least, most = self.summary["games"].min(), self.summary["games"].max()
-        games = f"{most:,}" if least == most else f"{least:,} to {most:,}"
-        return f"{games} game{'s' * bool(most != 1)} a board: first click {game_set.first_click}, seed {game_set.seed}"
+        games = counted(most, "game") if least == most else f"{least:,} to {counted(most, 'game')}"
+        return f"{games} a board: first click {game_set.first_click}, seed {game_set.seed}"
 
     def _readable(self) -> list[pd.DataFrame]:
         rows = self.summary.reset_index()
@@ -104,7 +115,17 @@ def sweep(
     workers: int | None = None,
     progress: bool | None = None,
 ) -> Sweep:
-    """`benchmark` on each of some walled `boards`, or on each of some `sizes` at each of some `densities`.
+    """Play a tournament on each of several walled boards, and return their `Sweep`.
+
+    Give either `boards`, or both `sizes` and `densities`. The arguments that are not listed here are those of
+    `benchmark`.
+
+    Args:
+        players: One player, a list, or a dict that names them, as `benchmark` takes them.
+        boards: Levels such as "expert", or sizes with a number of mines such as "16x16/40".
+        games: The number of games for each player on each board.
+        sizes: Sizes such as "16x16". Each is played at each density.
+        densities: Shares of the cells that are mines, such as 0.2. Each is rounded to a whole number of mines.
 
     >>> ml.sweep(["best", "safest"], sizes=["9x9"], densities=[0.1, 0.2], games=20).summary["mines"].tolist()
     [8, 8, 16, 16]
@@ -133,15 +154,15 @@ def sweep(
             every_board, versions = list(dict.fromkeys([*earlier, *game_sets])), versions | stores[0].versions
             files.write_manifest(settings=settings, boards=every_board, strategies=versions)
         runs = {name: Run(store, games, entrants) for name, store in zip(game_sets, stores, strict=True)}
-        missing = MissingGames(stores, entrants, games, totals, "load_sweep", is_local=client is None)
+        missing = MissingGames(stores, entrants, games, totals, "ml.load_sweep", is_local=client is None)
         missing.run(client, workers, progress, out)
     return Sweep(runs, folder)
 
 
 def load_sweep(folder: str | os.PathLike[str]) -> Sweep:
-    """Open a stored sweep, finished or not, with every board that was played there.
+    """Open the sweep that is stored in a folder, with every board that was played there. It may be unfinished.
 
-    Where a board was last played by an earlier version of a player, that one is named "NAME (earlier)".
+    If a board was last played by an earlier version of a player, that version is named "NAME (earlier)".
 
     >>> ml.sweep("safest", ["9x9/10"], games=10, out="a").complete and ml.load_sweep("a").complete
     True
@@ -160,7 +181,7 @@ def load_sweep(folder: str | os.PathLike[str]) -> Sweep:
 
 
 def _labels(stores: list[RunStore], latest: dict[str, str]) -> dict[tuple[str, str], str]:
-    """A name for each version of each player, so that no curve joins two versions."""
+    """Give each version of each player a name of its own, so that no curve joins two versions."""
     players = [player for store in reversed(stores) for player in store.versions.items()]
     latest = dict(reversed(players)) | latest  # version 1 did not record it, so there the last board decides
     labels: dict[tuple[str, str], str] = {}
@@ -189,7 +210,7 @@ def _place(folder: Path, board: str) -> Path:
 
 
 def _boards(boards: Any, sizes: Any, densities: Any) -> list[str]:
-    """Each as "WxH/mines", once: two densities may round to the same board."""
+    """Name each board once, as "WxH/mines". Two densities may round to the same board."""
     if (boards is None) == (sizes is None) or (sizes is None) != (densities is None):
         raise UsageError("a sweep takes either boards, or both sizes and densities")
     if boards is None:

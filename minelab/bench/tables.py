@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 
 from minelab.bench.game_metrics import TOTALS
+from minelab.display import counted
 from minelab.intervals import Estimate, Sums, paired_difference, paired_p_value, share
 
 _AVERAGED = ("cleared", *TOTALS)
 _PRINTED_TOTALS = {
     "steps": ("steps", 1, ",.1f"),
     "clicks": ("clicks", 1, ",.1f"),
-    "captured_area": ("cells captured", 1, ",.0f"),
+    # A step reads further cells when an opening runs beyond its regions, and those are not counted.
+    "captured_area": ("cells in planned regions", 1, ",.0f"),
     "solver_seconds": ("solver ms", 1e3, ",.2f"),
 }
 _SURVIVAL_POINTS = 101
@@ -68,7 +70,10 @@ def _held(sums: Sums, players: list[str]) -> list[str]:
 
 
 def survival(games: pd.DataFrame, max_score: int) -> pd.DataFrame:
-    """Every game runs until it dies or reaches `max_score`, so plain shares are the Kaplan-Meier curve."""
+    """Tabulate the share of games that reach each score.
+
+    Every game runs until it is lost or reaches `max_score`, so these plain shares are the Kaplan-Meier curve.
+    """
     marks = np.unique(np.linspace(0, max_score, _SURVIVAL_POINTS).round().astype(int))
     rows = [
         (name, mark, *share(int((scores >= mark).sum()), len(scores)))
@@ -79,7 +84,7 @@ def survival(games: pd.DataFrame, max_score: int) -> pd.DataFrame:
 
 
 def readable(summary: pd.DataFrame, pairs: pd.DataFrame, goal: str | None) -> list[pd.DataFrame]:
-    """The tables as text. `goal` heads the win rates; with none they are left out."""
+    """Turn the tables' numbers into text. `goal` heads the win rates, which are left out if it is None."""
     players, differences = [], []
     for name, row in summary.iterrows():
         line = {"strategy": name}
@@ -128,7 +133,7 @@ def first_wrong_claims(claims: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "strategy": name,
-            "wrong claims": f"{games['wrong'].sum():,} in {len(games):,} game{'s' * (len(games) > 1)}",
+            "wrong claims": f"{games['wrong'].sum():,} in {counted(len(games), 'game')}",
             "the first": "game {game}, step {step}: {claim}".format(**games.iloc[0]),
         }
         for name, games in claims.groupby("strategy", sort=False)

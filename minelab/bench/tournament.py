@@ -1,4 +1,4 @@
-"""`benchmark`: strategies on the same games."""
+"""`benchmark` plays a tournament: several players get the same games."""
 
 import os
 from contextlib import nullcontext
@@ -41,12 +41,29 @@ def benchmark(
     totals: bool = False,
     progress: bool | None = None,
 ) -> Run:
-    """Play every strategy or Player on the same games, on all local cores or on a Dask client.
+    """Play a tournament, in which every player gets the same games, and return its `Run`.
 
-    `board` is a level, a size such as "50x50/500", "endless" or a CSV file of layouts. With `out`, games are
-    stored as they finish, and the same call plays only those that are missing. It first checks that
-    the stored games are still this player's, and says how many it reuses. With `totals`, games go
-    step by step, and their steps, clicks and captured area are compared too. `no_guess` is as for a `Game`.
+    Args:
+        strategies: The players. Each is a strategy's name, a function from a Board to a cell, or a `Player`.
+            Give one, a list, or a dict that names them.
+        board: A level such as "expert", a size such as "50x50/500", "endless", or the path of a CSV file of
+            layouts.
+        games: The number of games for each player. The default is 1,000, or 100 endless games, or every game of
+            a file.
+        seed: Chooses the games. A longer run with the same seed begins with the games of a shorter one.
+        out: A folder in which games are stored as they finish. The same call then plays only the missing games.
+            It first checks that the stored games are still this player's, and says how many it reuses.
+        client: A Dask client to play on, in place of this machine's cores.
+        workers: The number of local processes. The default is one for each core.
+        first_click: The first-click rule of a walled board: "safe" (the default), "opening" or "any".
+        no_guess: True or a grade, to play boards that need no guess, as in `Game`.
+        density: Each cell's chance of being a mine, on the endless board. The default is 0.31.
+        lives: The lives at the start of an endless game. None gives unlimited lives.
+        max_score: The score at which an endless game ends and counts as won. The default is 100,000.
+        size: The size of a file's boards, such as "20x10", if the file does not say.
+        totals: Whether to compare steps and clicks too. The games are then played step by step, which is
+            slower.
+        progress: Whether to show a progress bar. By default, one is shown in a terminal or a notebook.
 
     >>> ml.benchmark(["best", "safest"], "beginner", games=20).summary.index.tolist()
     ['best', 'safest']
@@ -63,12 +80,13 @@ def benchmark(
         if out is not None:
             entrants, (store,) = resume({folder_path(out): game_set}, entrants, games, totals, client)
         run = Run(store, games, entrants)
-        missing = MissingGames([store], entrants, games, totals, "load_run", is_local=client is None)
+        missing = MissingGames([store], entrants, games, totals, "ml.load_run", is_local=client is None)
         missing.run(client, workers, progress, out)
     return run
 
 
 def game_count(games: int | None, game_set: GameSet) -> int:
+    """Check the number of games that was asked for, or choose the default for this kind of game."""
     if isinstance(game_set, Layouts):
         held = len(game_set.layouts)
         return held if games is None else checks.whole(games, "games from this file", least=1, most=held)

@@ -14,26 +14,28 @@ MOST_LAYOUTS = 20_000
 MOST_WORK = 1_000_000_000
 
 
-def search_moves(knowledge: Knowledge, telling: Sequence[Cell], first_click: str) -> dict[Cell, float] | None:
-    """Perfect play's chance after opening each undecided or telling cell. None if that is out of reach.
+def search_moves(
+    knowledge: Knowledge, informative: Sequence[Cell], first_click: str
+) -> dict[Cell, float] | None:
+    """Return the chance to win with perfect play after each move, or None if the search is too large.
 
-    The *telling* cells are safe, and their numbers, which count undecided cells, are yet to be seen.
-    `first_click` is the rule that protects this move, or "any".
+    The moves are the undecided cells and the `informative` ones. Those are safe cells whose numbers, which
+    count undecided cells, have not been seen yet. `first_click` is the rule that protects this move, or "any".
     """
-    if knowledge.undecided + len(telling) > MOST_CELLS:
+    if knowledge.undecided + len(informative) > MOST_CELLS:
         return None
-    return interruptibly(_search_moves, knowledge, telling, first_click, limit=MOST_WORK)
+    return interruptibly(_search_moves, knowledge, informative, first_click, limit=MOST_WORK)
 
 
 def _search_moves(
-    knowledge: Knowledge, telling: Sequence[Cell], first_click: str, meter: np.ndarray
+    knowledge: Knowledge, informative: Sequence[Cell], first_click: str, meter: np.ndarray
 ) -> dict[Cell, float] | None:
     known, plane, mines = knowledge.known, knowledge.plane, knowledge.mines_left
     undecided = in_clue_order(known, knowledge.undecided_indices())
     layouts = list_layouts(known, undecided, mines, mines, MOST_LAYOUTS, meter)
     if not len(layouts):
         return None
-    indices = np.array([*undecided, *map(plane.index, telling)], np.int64)
+    indices = np.array([*undecided, *map(plane.index, informative)], np.int64)
     cells = [plane.cell(index) for index in indices.tolist()]
     is_protected = first_click != "any"
     # One search serves most moves. It skips those that teach nothing, and all guesses while a cell is safe.
@@ -45,7 +47,7 @@ def _search_moves(
         clear = [cell, *neighbours(cell)] if first_click == "opening" else [cell]
         bits = sum(1 << i for i, other in enumerate(cells) if other in clear)
         survived = layouts[layouts.view(np.uint64) & np.uint64(bits) == 0]
-        if cell in telling:
+        if cell in informative:
             wins = int(shared.max())
         elif wins < 0:
             wins = int(search(known, indices, survived, MOST_CELLS, False, meter).max())

@@ -1,4 +1,4 @@
-"""Has `best` finish a position after each of several moves, on the same layouts for all."""
+"""Finishes a position with `best` after each of several moves, on the same layouts for all."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -34,10 +34,15 @@ def play_out(
     seed: int,
     progress: Progress,
 ) -> Sums:
-    """Sums of ("safe", move) and ("won", move) over the games. `first_click` protects the move, unless "any"."""
+    """Play the games, and sum ("safe", move) and ("won", move) over them.
+
+    `first_click` is the rule that protects the move, or "any".
+    """
     keys = [(figure, move) for move in moves for figure in ("safe", "won")]
     sums, rng, (left, top) = Sums(keys), np.random.default_rng(seed), board.origin
-    deal = _first_clicks(board, first_click, rng) if first_click != "any" else _resumed(board, knowledge, rng)
+    new_games = (
+        _first_clicks(board, first_click, rng) if first_click != "any" else _resumed(board, knowledge, rng)
+    )
 
     def play_each_move(new_game: NewGame) -> list[bool]:
         results = []
@@ -54,15 +59,15 @@ def play_out(
         if callable(progress):
             progress(sums.games, games)
 
-    first = play_each_move(next(deal))  # on this thread, which can say that kernels are being compiled
+    first = play_each_move(next(new_games))  # on this thread, which can say that kernels are being compiled
     with progress_bar(games, "games", False if callable(progress) else progress) as bar:
         keep(first)
-        thread_map(play_each_move, islice(deal, games - 1), keep, min(_MOST_THREADS, usable_cores()))
+        thread_map(play_each_move, islice(new_games, games - 1), keep, min(_MOST_THREADS, usable_cores()))
     return sums
 
 
 def _first_clicks(board: Board, rule: str, rng: np.random.Generator) -> Iterator[NewGame]:
-    """The layout depends on the click, but one seed gives nearly the same one wherever that is."""
+    """Yield new games. A layout depends on the first click, but one seed gives nearly the same one for all."""
     while True:
         yield partial(Game, board.width, board.height, board.mines or 0, int(rng.integers(MAX_SEED)), rule)
 

@@ -1,4 +1,4 @@
-"""`win_chance`: the chance to win a position, and what each candidate move is worth."""
+"""`win_chance` gives the chance to win a position, and the chance after each candidate move."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from minelab.core import checks
 from minelab.core.board import Board
 from minelab.core.interrupts import stoppable
 from minelab.core.outcome import Outcome
-from minelab.display import as_percent
+from minelab.display import as_percent, as_range, counted
 from minelab.errors import UsageError
 from minelab.game.game import Game, check_seed
 from minelab.intervals import Estimate, Sums, share
@@ -35,9 +35,18 @@ Worth = tuple[Estimate, Estimate]  # a move's chance to win, and how far that is
 
 @dataclass(frozen=True, repr=False, eq=False)
 class WinChance:
-    """The chance to win: `value`, within `low` to `high` (95%), and a DataFrame of `candidates`.
+    """The chance to win a position. `win_chance` returns one.
 
-    If `exact`, it is that of perfect play. Otherwise it is that of `best`, from `games` games drawn with `seed`.
+    Attributes:
+        value: The chance to win.
+        low: The lower end of its 95% interval.
+        high: The upper end of its 95% interval.
+        exact: If True, `value` is the exact chance with perfect play. If False, it is estimated from games that
+            the strategy `best` played.
+        candidates: A table with a row for each move: its `x`, `y` and `risk`, its chance to `win`, and its
+            `gain` over the first move. Both `win` and `gain` have intervals.
+        games: The number of games that were played after each move, or 0 if the chance is exact.
+        seed: The seed that chose those games, or None.
 
     >>> ml.win_chance(ml.Board.from_text("1.\\n..", mines=1)).exact
     True
@@ -55,8 +64,9 @@ class WinChance:
     def _headline(self) -> str:
         if self.exact:
             return f"{as_percent(self.value)} to win with perfect play (exact)"
-        span = f"{as_percent(self.low)} to {as_percent(self.high)}"
-        return f"{as_percent(self.value)} to win as best plays ({span}, from {self.games:,} games)"
+        span = as_range(self.low, self.high, 1)
+        source = f"from {counted(self.games, 'game')}"
+        return f"{as_percent(self.value)} to win as best plays ({f'{span}, {source}' if span else source})"
 
     def __repr__(self) -> str:
         rows = self.candidates.head(_MOST_ROWS_PRINTED)
@@ -66,8 +76,7 @@ class WinChance:
         table |= {name: [as_percent(chance) for chance in rows[name]] for name in ("risk", "win")}
         if not self.exact:
             table["interval"] = [
-                f"{as_percent(low)} to {as_percent(high)}"
-                for low, high in zip(rows.low, rows.high, strict=True)
+                as_range(low, high, 1) for low, high in zip(rows.low, rows.high, strict=True)
             ]
             gains = 100 * rows[["gain", "gain_low", "gain_high"]].to_numpy()[1:]
             if gains.any():
@@ -77,7 +86,9 @@ class WinChance:
                 ]
         more = len(self.candidates) - len(rows)
         lines = [self._headline, pd.DataFrame(table).to_string(index=False)]
-        return "\n".join(lines + [f"and {more:,} more in .candidates"] * (more > 0))
+        if more:
+            lines.append(f"and {more:,} more in .candidates")
+        return "\n".join(lines)
 
 
 @stoppable
@@ -91,11 +102,20 @@ def win_chance(
     progress: Progress = None,
     cancel: Event | None = None,
 ) -> WinChance:
-    """The chance to win a walled position: exact if its endgame can be searched, else from games that `best` plays.
+    """Compute the chance to win a walled position, and the chance after each candidate move.
 
-    Each candidate move is played on the same `games` layouts. `cells` are moves to weigh beside the first.
-    `progress` shows or hides the bar, or is a function that is told the games done and their total.
-    Once `cancel` is set, from any thread, the call raises `concurrent.futures.CancelledError`.
+    The chance is exact if the endgame is small enough to search. Otherwise the strategy `best` finishes the
+    game many times, on layouts that fit the board. Every move is tried on the same layouts.
+
+    Args:
+        board: A Board with a mine total, a Game or an Outcome.
+        seed: Chooses the layouts. By default a new seed is drawn, and the result holds it.
+        trust_flags: Whether flags count as mines. By default they count as hidden cells.
+        games: The number of layouts to play after each move.
+        cells: The moves to compare with the first choice. By default a few of the best are compared.
+        progress: Whether to show a progress bar. It can also be a function, which is called with the number of
+            games done and their total.
+        cancel: An event that any thread can set. The call then raises `concurrent.futures.CancelledError`.
 
     >>> ml.win_chance(ml.Board.from_text("...\\n...\\n...", mines=2), cells=[(1, 1)])
     66.7% to win with perfect play (exact)
@@ -116,12 +136,12 @@ def win_chance(
     knowledge.reduce()
 
     proved = knowledge.codes_in(board.region)
-    telling = (proved == UNREAD) & beside(proved == HIDDEN)
-    safe = _cells(board, telling | (proved == UNREAD) & (board.codes != UNREAD))
+    informative = (proved == UNREAD) & beside(proved == HIDDEN)
+    safe = _cells(board, informative | (proved == UNREAD) & (board.codes != UNREAD))
     with cancelled_by(cancel):
-        searched = search_moves(knowledge, _cells(board, telling), rule) if knowledge.undecided else {}
+        searched = search_moves(knowledge, _cells(board, informative), rule) if knowledge.undecided else {}
     if searched is None:
-        moves = _moves(safe or _favourites(board, knowledge, rule), asked)
+        moves = _moves(safe or _candidates(board, knowledge, rule), asked)
     else:
         moves = _moves(safe or sorted(searched, key=lambda cell: (-searched[cell], cell[::-1])), asked)
     risks = {move: knowledge.risk(move) if rule == "any" else 0.0 for move in moves}
@@ -166,13 +186,13 @@ def _cells(board: Board, marked: np.ndarray) -> list[Cell]:
     return as_cells(columns + board.region.x, rows + board.region.y)
 
 
-def _favourites(board: Board, knowledge: Knowledge, rule: str) -> list[Cell]:
-    """The guess of `best`, then the next that it weighed, then the safest. No game has a say in their order."""
+def _candidates(board: Board, knowledge: Knowledge, rule: str) -> list[Cell]:
+    """List the guess of `best`, its other candidates, and then the safest cells. No rollout affects the order."""
     walls = board.region
     if rule == "any":
-        weighed, undecided = guess(board).candidates, knowledge.undecided_indices()
+        ranked, undecided = guess(board).candidates, knowledge.undecided_indices()
         safest = undecided[knowledge.risks_at(undecided).round(9).argsort(kind="stable")[:_CANDIDATES]]
-        cells = as_cells(weighed.x.to_numpy(), weighed.y.to_numpy()) + as_cells(
+        cells = as_cells(ranked.x.to_numpy(), ranked.y.to_numpy()) + as_cells(
             *knowledge.plane.coordinates(safest)
         )
     else:
@@ -186,7 +206,7 @@ def _moves(ranked: Sequence[Cell], asked: list[Cell] | None) -> list[Cell]:
 
 
 def _estimated(sums: Sums, move: Cell, first: Cell, risks: dict[Cell, float]) -> Worth:
-    """A move's risk is known exactly, so the games need only measure how often it wins when it is safe."""
+    """Estimate a move's worth. Its risk is exact, so the games only measure how often it wins when safe."""
     safety = 1 - risks[move]
     rate = share(round(sums.total(("won", move))), round(sums.total(("safe", move))))
     if isnan(rate.value):

@@ -1,4 +1,4 @@
-"""Measures a guess's luck by numbers whose mean is zero. Taking them out of its points leaves far less noise."""
+"""Control variates: measures of a guess's luck whose mean is zero. Subtracting them removes most of the noise."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ _OTHER_SEEDS = 2**40
 
 @inline
 def _draw_around(world: World, met: np.ndarray, cell: int) -> tuple[int, int]:
-    """Meet the neighbours of a cell. Returns how many are new, and how many of those are mines."""
+    """Mark a cell's neighbours as met. Return how many are new, and how many of those are mines."""
     new = mines = 0
     for other in around(world.tiles, world.stride, cell):
         if not met[other]:
@@ -24,9 +24,10 @@ def _draw_around(world: World, met: np.ndarray, cell: int) -> tuple[int, int]:
 
 @routine
 def sum_surprises(world: World, met: np.ndarray, first: int, density: float, sums: np.ndarray) -> None:
-    """How much emptier and more uneven than usual the ground was that the logic after a guess came upon.
+    """Measure how the mines in the cells that a guess led to differ from the usual, in number and spread.
 
-    The guess is number `first` of the cells opened. `met` marks the cells beside those that were opened earlier.
+    The guess is number `first` of the cells opened. `met` marks the cells beside those that were opened
+    earlier.
     """
     met[world.opened[first]] = True
     for i in range(first, world.opened[0] + 1):
@@ -45,9 +46,9 @@ def sum_surprises(world: World, met: np.ndarray, first: int, density: float, sum
 def blast_sizes(
     codes: np.ndarray, risks: np.ndarray, left: int, top: int, seed: int, density: float, trials: int
 ) -> np.ndarray:
-    """The safe cells that a mine in the middle of a square opens within it.
+    """Count the safe cells that a mine in the middle of a square opens within that square.
 
-    The first trial is the truth. The others lay the untouched cells afresh, so they are just as likely.
+    The first trial uses the true layout. The others draw the untouched cells again, so they are just as likely.
     """
     side = len(codes)
     sizes, reached = np.zeros(trials), np.zeros((side, side), np.int64)

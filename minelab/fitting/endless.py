@@ -21,18 +21,18 @@ _MOST_POINTS = 8000  # at low densities one guess can open the board without end
 _USUAL_PRICE = 1500  # a density where a life is worth more is noisier, so its guesses weigh less
 _OVERRATING = 0.85  # the sieves are fitted to this expectile of the close look
 _ROWS_SEEN, _ROWS_TO_COPY = 3_000_000, 200_000
-_ROWS_OF_DOUBT = 25_000  # weights decay by this, over the number of rows
+_DECAY_ROWS = 25_000  # weights decay by this, over the number of rows
 
 
 class Targets(NamedTuple):
-    """Arrays [sample, output]."""
+    """The points that a network should predict, and their weights. Both are arrays [sample, output]."""
 
     points: np.ndarray
     weights: np.ndarray
 
 
 def plain_policy() -> Policy:
-    """Where fitting starts: a blast pays more in untouched ground and beside mines."""
+    """Return the policy from which fitting starts. It expects more of a blast in untouched cells and near mines."""
 
     def linear(name: str) -> Network:
         width, typical = len(FEATURES[name]), _TYPICAL[name]
@@ -52,8 +52,8 @@ def improve(policy: Policy, rounds: list[np.ndarray]) -> Policy:
     def of_kind(kind: int) -> np.ndarray:
         return np.concatenate([samples[samples["kind"] == kind] for samples in rounds])
 
-    browsed, played = of_kind(NOT_PLAYED)[-_ROWS_TO_COPY:], rounds[-1][rounds[-1]["kind"] != NOT_PLAYED]
-    judged = np.concatenate([browsed, played[-len(browsed) :]])
+    unplayed, played = of_kind(NOT_PLAYED)[-_ROWS_TO_COPY:], rounds[-1][rounds[-1]["kind"] != NOT_PLAYED]
+    judged = np.concatenate([unplayed, played[-len(unplayed) :]])
     mines, safes, close_looks = of_kind(MINE_GUESS), of_kind(SAFE_GUESS), _sieve_targets(judged)
     return Policy(
         _fit("glance", judged, sieve_loss, close_looks, policy.glance),
@@ -64,7 +64,7 @@ def improve(policy: Policy, rounds: list[np.ndarray]) -> Policy:
 
 
 def worth(samples: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """What guesses of one kind were worth in each mood, less what their luck explains."""
+    """Return what guesses of one kind earned, less the part that their luck explains."""
     earned = utility(np.clip(samples["points"][:, None] + samples["left"], -1000, _MOST_POINTS))
     luck = samples["luck"].astype(float)
     slopes = np.linalg.lstsq(luck.T @ (weights * luck), luck.T @ (weights * earned), rcond=None)[0]
@@ -72,12 +72,12 @@ def worth(samples: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def worth_loss(logarithms: Array, points: Array, weights: Array) -> Array:
-    """Least at the mean of the points."""
+    """This loss is least at the mean of the points."""
     return weights * poisson_loss(logarithms, points)
 
 
 def sieve_loss(logarithms: Array, points: Array, weights: Array) -> Array:
-    """Least at an expectile of the points: Poisson's deviance, which counts for more where they are underrated."""
+    """This loss is least at an expectile of the points. It is Poisson's deviance, weighted up where it underrates."""
     deviance = poisson_loss(logarithms, points) - (points - xlogy(points, points))
     return weights * jnp.where(jnp.exp(logarithms) > points, 1 - _OVERRATING, _OVERRATING) * deviance
 
@@ -103,7 +103,7 @@ def _fit(name: str, samples: np.ndarray, loss: Loss, targets: Targets, start: Ne
         units=_UNITS[name],
         epochs=min(max(_ROWS_SEEN // len(samples), 8), 30),
         rate=0.005,
-        decay=min(_ROWS_OF_DOUBT / len(samples), 0.3),
+        decay=min(_DECAY_ROWS / len(samples), 0.3),
         scale=0.3,
         typical=_TYPICAL[name],
         start=start if len(start.bias) else None,

@@ -9,7 +9,7 @@ from minelab.cells import Cell, Region, neighbours
 from minelab.core.board import Board, Standing
 from minelab.fitting import FIRST_SEED
 from minelab.fitting.control_variates import SURPRISES, blast_sizes, sum_surprises
-from minelab.fitting.future_value import promise
+from minelab.fitting.future_value import future_value
 from minelab.game.game import Game
 from minelab.game.seeding import endless_mine
 from minelab.kernels.plane import grown
@@ -25,27 +25,27 @@ SAMPLE = np.dtype(
     [
         ("kind", "u1"),
         ("features", "f4", max(map(len, FEATURES.values()))),  # those of its kind's network
-        ("expected", "f4", (2, MOODS)),  # the judge's points
+        ("expected", "f4", (2, MOODS)),  # the evaluator's points
         ("price", "f4"),  # of a life
         ("points", "f4"),  # up to the next guess
-        ("left", "f4", MOODS),  # the promise that it added to the board, with its own not deducted
+        ("left", "f4", MOODS),  # the future value that it added to the board, with its own not deducted
         ("luck", "f4", MOODS + SURPRISES),  # of its blast in each mood, and of the logic that followed
     ]
 )
 
 _POINTS_A_GAME = 30_000
-_EXPLORING, _WANDERING, _BROWSING = 0.25, 0.02, 0.2  # shares of the guesses
-_LENIENCE, _TEMPERATURE = 0.9, 0.012  # of exploring, as shares of a life's price
+_EXPLORING, _AT_RANDOM, _NOTED_UNPLAYED = 0.25, 0.02, 0.2  # shares of the guesses
+_LEAST_SHARE, _TEMPERATURE = 0.9, 0.012  # of exploring, as shares of a life's price
 _BLAST_REACH, _TRIALS, _POINTS_A_CELL = 40, 24, 4.4
 
 
 def utility(points: np.ndarray) -> np.ndarray:
-    """What points are worth in each mood, which is the last axis."""
+    """Return what points are worth in each mood, which is the last axis."""
     aversions = np.maximum(AVERSIONS, 1e-12)
     return -np.expm1(-aversions * points) / aversions
 
 
-class _Enough(Exception):
+class _GameLongEnough(Exception):
     """Ends a game between guesses. A limit on the score would cut off the largest blasts most often."""
 
 
@@ -66,20 +66,20 @@ class _Sampler(BestChooser):
         best = super().choose(knowledge, self._standing, board)
         player, game, density = self.endless_player(knowledge), self._game, knowledge.interior_risk
         prices, discounts = player.far
-        promised = [promise(knowledge.known, player.ranking, m, prices[m]) for m in range(MOODS)]
+        future = [future_value(knowledge.known, player.ranking, m, prices[m]) for m in range(MOODS)]
         if len(self._met) < game.plane.size:
             self._met = grown(self._met, game.plane.size)
         surprises = np.zeros(SURPRISES)
         sum_surprises(game.world, self._met, self._last_opened, density, surprises)
         if (last := self._last) is not None:
             last["points"] += game.score
-            last["left"] += promised / discounts
+            last["left"] += future / discounts
             last["luck"][MOODS:] = surprises
             self.samples.append(last)
         if game.score > _POINTS_A_GAME:
-            raise _Enough
+            raise _GameLongEnough
 
-        cell = self._last_cell = self._stray(player, knowledge, best)
+        cell = self._last_cell = self._explore(player, knowledge, best)
         evaluator = player.appraise(knowledge, cell)
         own = np.maximum(evaluator.merits - prices, 0)
         self._last, self._last_opened = (
@@ -87,32 +87,32 @@ class _Sampler(BestChooser):
             game.world.opened.item(0) + 1,
         )
         self._last["price"], self._last["points"] = prices[BOLD], -game.score
-        self._last["left"] = (own - promised) / discounts
+        self._last["left"] = (own - future) / discounts
         return cell
 
-    def _stray(self, player: EndlessPlayer, knowledge: Knowledge, best: Cell) -> Cell:
-        """The best cell, or another near it. In place of a far click, one near the last guess."""
+    def _explore(self, player: EndlessPlayer, knowledge: Knowledge, best: Cell) -> Cell:
+        """Return the best cell, or another near it. A far click is replaced by a cell near the last guess."""
         chance, rng, plane = self._rng.random(), self._rng, knowledge.plane
-        if chance > 1 - _WANDERING:
+        if chance > 1 - _AT_RANDOM:
             return player.next_far_cell(knowledge)
         if chance > _EXPLORING:
             return best
         x, y = self._last_cell if is_far(knowledge, best) else best
         near = plane.index((x + int(rng.integers(-2, 3)), y + int(rng.integers(-2, 3))))
-        rows = player.judge_block(knowledge, near, _LENIENCE)
+        rows = player.judge_block(knowledge, near, _LEAST_SHARE)
         if not len(rows):
             return best
         cells, mood = rows[:, 0].astype(int), player.mood(self._standing)
         any_cell = plane.cell(int(rng.choice(cells)))
-        if chance < _BROWSING:
+        if chance < _NOTED_UNPLAYED:
             evaluator = player.appraise(knowledge, any_cell)
             self.samples.append(_note(NOT_PLAYED, evaluator, evaluator.mine_row))
-        if chance < _WANDERING:
+        if chance < _AT_RANDOM:
             return any_cell
         shares = rows[:, 1 + mood] / player.far.indices[mood]
         surpluses = (shares - 1) * np.where(shares > 1, 1, knowledge.risks_at(cells))
         appeal = np.minimum(surpluses, 2 * _TEMPERATURE) + rng.gumbel(0, _TEMPERATURE, len(cells))
-        appeal[(shares < _LENIENCE) | (cells == plane.index(best))] = -np.inf
+        appeal[(shares < _LEAST_SHARE) | (cells == plane.index(best))] = -np.inf
         return plane.cell(int(cells[appeal.argmax()])) if appeal.max() > -np.inf else best
 
     def _note_guess(self, knowledge: Knowledge, evaluator: GuessEvaluator, cell: Cell) -> np.ndarray:
@@ -140,13 +140,13 @@ def _note(kind: int, evaluator: GuessEvaluator, row: np.ndarray) -> np.ndarray:
 
 
 def sample(policy: Policy, games: range) -> list[np.ndarray]:
-    """Eight games in nine have the usual density. The moods take turns."""
+    """Play some games, and return the samples of each. Eight in nine have the usual density. The moods take turns."""
     samples = []
     for number in games:
         density = DENSITY if number % 9 else np.random.default_rng(number).uniform(0.26, 0.38)
         game = Game.endless(density, FIRST_SEED + number, None)
         sampler = _Sampler(policy, game, number % MOODS)
-        with suppress(_Enough):
+        with suppress(_GameLongEnough):
             play_with(game, sampler, 2 * _POINTS_A_GAME)
         samples.append(np.fromiter(sampler.samples, SAMPLE))
     return samples

@@ -1,4 +1,4 @@
-"""What a position on an endless board holds in store."""
+"""Estimates the points that an endless position still offers."""
 
 from minelab.kernels.addressing import position
 from minelab.kernels.jit import i64, kernel
@@ -9,8 +9,11 @@ _SAME_SITE = 4  # guesses this near each other are taken for two ways to the sam
 
 
 @kernel
-def promise(known: Known, ranking: Ranking, mood: int, price: float) -> float:
-    """What the guesses on offer should earn beyond the price of the lives that they cost: the best of each site."""
+def future_value(known: Known, ranking: Ranking, mood: int, price: float) -> float:
+    """Sum what the open guesses should earn beyond the price of the lives that they cost.
+
+    Of several guesses that lie close together, only the best counts.
+    """
     offers = []
     for tile in range(1, len(known.tiles)):
         for block in range(BLOCKS if ranking.by_tile[tile, mood] > price else 0):

@@ -22,7 +22,7 @@ _OUTLIERS = 0.0002  # this share of each feature's values is clipped, at either 
 
 
 class Weights(NamedTuple):
-    """Those of a Network, for standardised features and outputs."""
+    """The weights of a Network, for standardised features and outputs."""
 
     linear: Array
     hidden: Array
@@ -45,7 +45,7 @@ class Scaling(NamedTuple):
     scale: float
 
     def forward(self, weights: Weights, features: Array) -> Array:
-        """What `self.network(weights)(features)` gives, in a form that JAX can differentiate."""
+        """Compute `self.network(weights)(features)`, in a form that JAX can differentiate."""
         inputs = (features.clip(self.low, self.high) - self.mean) / self.spread
         active = jax.nn.relu(inputs @ weights.hidden + weights.bias)
         return self.typical + self.scale * (
@@ -81,7 +81,7 @@ def measure(
 
 
 def poisson_loss(logarithms: Array, wanted: Array) -> Array:
-    """Least where `exp(logarithms)` is the mean of `wanted`, whatever its noise, which may take it below zero."""
+    """This loss is least where `exp(logarithms)` is the mean of `wanted`. Noise may take `wanted` below zero."""
     return jax.numpy.exp(logarithms) - wanted * logarithms
 
 
@@ -100,9 +100,10 @@ def train(
     seed: int = 0,
     start: Network | None = None,
 ) -> Network:
-    """AdamW on features [row, feature], or on [row, member, feature] of which `real` marks the members that exist.
+    """Fit a network with AdamW.
 
-    The outputs have the shape of `typical`, and are expected to lie within about `scale` of it.
+    The features are [row, feature], or [row, member, feature] with `real` marking the members that exist. The
+    outputs have the shape of `typical`, and are expected to lie within about `scale` of it.
     """
     rng, scaling = np.random.default_rng(seed), measure(features, real, typical, scale)
     weights = scaling.weights(start) if start else _fresh(features.shape[-1], units, np.shape(typical), rng)

@@ -1,7 +1,7 @@
 """Fits the walled look-ahead's score: the logarithm of a guess's chance to win, given that it is safe.
 
 Only differences between the candidates of one position matter, so each position's mean is taken out. That also
-removes the luck that its play-outs share, since all are made on the same layouts.
+removes the luck that its rollouts share, since all are made on the same layouts.
 """
 
 from collections.abc import Sequence
@@ -66,7 +66,7 @@ def fit_deep(table: Table) -> Network:
 
 
 def held_out_gains(table: Table, shallow: Network) -> np.ndarray:
-    """What a deep network that has not seen them gains on a fifth of the positions."""
+    """Fit a deep network without a fifth of the positions, and return what it gains on those."""
     is_held = np.arange(len(table.features)) % 5 == 0
     rest, held = (Table(*(column[rows] for column in table)) for rows in (~is_held, is_held))
     before = shallow(held.features[:, :, : len(FEATURES)])
@@ -84,7 +84,7 @@ def _usual_loss(usual: Array, won: Array) -> Array:
 
 
 def worth(table: Table, scores: np.ndarray) -> np.ndarray:
-    """For each position, the estimated chance to win with the candidate that these scores would choose."""
+    """Estimate, for each position, the chance to win with the candidate that these scores would choose."""
     safety = 1 - table.features[:, :, RISK]
     chosen = np.where(table.weights > 0, np.log(safety) + scores, -np.inf).argmax(axis=1)
     return (safety * table.chances)[np.arange(len(chosen)), chosen]

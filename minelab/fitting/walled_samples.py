@@ -1,4 +1,4 @@
-"""Samples for the walled look-ahead: positions from self-play, their close candidates, and play-outs of each."""
+"""Samples for the walled look-ahead: positions from self-play, their close candidates, and rollouts of each."""
 
 from collections.abc import Callable
 from functools import cache
@@ -52,7 +52,7 @@ class Sample(NamedTuple):
 
 
 def plain_network() -> Network:
-    """Where fitting starts, so that no sample depends on an earlier fit."""
+    """Return the network from which fitting starts, so that no sample depends on an earlier fit."""
     weights, limits = np.array([_PLAIN.get(name, 0.0) for name in FEATURES]), np.full(len(FEATURES), 99.0)
     return Network(
         -limits, limits, weights, np.zeros((len(FEATURES), 0)), np.zeros(0), np.zeros(0), np.zeros(())
@@ -79,10 +79,10 @@ class _Sampler(BestChooser):
         order, scores = ranked(log_scores(self._network, features))
         close = order[contenders(scores, self._plan.least_score, self._plan.most_candidates)]
         if len(close) > 1 and knowledge.undecided <= self._most_undecided:
-            self._play_out(position, cells[close], features[close])
+            self._roll_out(position, cells[close], features[close])
         return knowledge.plane.cell(cells.item(order[0]))
 
-    def _play_out(self, position: Position, cells: np.ndarray, features: np.ndarray) -> None:
+    def _roll_out(self, position: Position, cells: np.ndarray, features: np.ndarray) -> None:
         count = min(round(self._plan.seeds / position.knowledge.undecided**0.5), _MOST_SEEDS)
         seeds = range(self._next_seed, self._next_seed + count)
         self._next_seed, meter = seeds.stop, np.array([0, NO_LIMIT])
@@ -102,7 +102,7 @@ def sample(network: Network, plan: Round, games: range) -> list[Sample]:
 
 
 def deepen(network: Network, samples: list[Sample]) -> list[Sample]:
-    """The samples' leading candidates, with DEEP_FEATURES."""
+    """Return the samples' leading candidates, described by DEEP_FEATURES."""
 
     @cache  # openings come again and again
     def deep_features(key: PositionKey, cells: tuple[int, ...], features: bytes) -> np.ndarray | None:

@@ -1,4 +1,4 @@
-"""The games of a tournament: for each number, one game that is the same for every strategy."""
+"""Game sets. A game set gives one game for each number, which is the same for every player."""
 
 import hashlib
 import os
@@ -19,13 +19,15 @@ USUAL_LIVES = 3
 
 
 def game_seed(run_seed: int, number: int) -> int:
-    """Hashed, as `run_seed + number` would give neighbouring runs the same games."""
+    """Derive a game's seed by hashing, as `run_seed + number` would give neighbouring runs the same games."""
     digest = hashlib.sha256(f"{run_seed}/{number}".encode()).digest()
     return int.from_bytes(digest[:8], "big") & MAX_SEED
 
 
 @dataclass(frozen=True)
 class Walled:
+    """Random games on a board of one size."""
+
     width: int
     height: int
     mines: int
@@ -41,6 +43,8 @@ class Walled:
 
 @dataclass(frozen=True)
 class NoGuess(Walled):
+    """Games that logic alone can clear."""
+
     no_guess: bool | str
     mended: bool
     generator: int  # its version
@@ -59,6 +63,8 @@ class NoGuess(Walled):
 
 @dataclass(frozen=True)
 class Endless:
+    """Games on the endless board, which end at `max_score`."""
+
     density: float
     lives: int | None
     max_score: int
@@ -74,6 +80,8 @@ class Endless:
 
 @dataclass(frozen=True)
 class Layouts:
+    """The games of a file of layouts. `outside` holds the results of other programs on them."""
+
     width: int
     height: int
     digest: str
@@ -102,14 +110,14 @@ def outside_players(game_set: GameSet) -> dict[str, np.ndarray]:
 
 
 def part(game_set: GameSet, numbers: range) -> GameSet:
-    """As much of a game set as a worker needs for these games."""
+    """Keep only as much of a game set as a worker needs for these games."""
     if isinstance(game_set, Layouts):
         return replace(game_set, layouts={number: game_set.layouts[number] for number in numbers}, outside={})
     return game_set
 
 
 def game_set_for(board: Any, seed: int, **options: Any) -> GameSet:
-    """From `benchmark`'s arguments. `options` holds only those that the caller gave."""
+    """Make the game set for `benchmark`'s arguments. `options` holds only those that the caller gave."""
     seed = checks.whole(seed, "seed", most=MAX_SEED)
     name = board.strip().lower() if isinstance(board, str) else ""
     if name == "endless":

@@ -29,7 +29,7 @@ _THREAD_LIMITS = (
 
 
 class Child:
-    """Starts at once and imports `modules`, while the caller prepares what it is to do."""
+    """A child process. It starts at once and imports `modules`, while the caller prepares its work."""
 
     @held
     def __init__(self, *modules: str) -> None:
@@ -56,11 +56,11 @@ class Child:
 
     @property
     def has_answered(self) -> bool:
-        """Or has died: either way, `answer` will not wait."""
+        """Whether `answer` will return without waiting. That is also true once the child has died."""
         return not self._answers.empty()
 
     def answer(self) -> Any:
-        """Raises EOFError if the child has died."""
+        """Wait for the next answer. Raise EOFError if the child has died."""
         if isinstance(answer := wait_for(self._answers), EOFError):
             self._answers.put(answer)
             raise answer
@@ -68,7 +68,7 @@ class Child:
 
     @held
     def end(self) -> int:
-        """Kill it and its own children. Returns its exit status."""
+        """Kill the child and its own children, and return its exit status."""
         if self.process.poll() is None:
             with suppress(psutil.Error):
                 descendants = psutil.Process(self.process.pid).children(recursive=True)

@@ -146,14 +146,17 @@ class Store:
     ) -> Iterator[pa.Table]:
         """Read a shard, and check its checksum and its settings. A fault that the block finds is a FormatError too.
 
-        Only a shard that was stored with settings can be made again, so only for that is its removal advised.
+        With `settings` None, the header is not checked.
         """
         format = self.format
         if self.folder is None:
             shard = self._in_memory[name]
             yield table_in(shard, False, columns)[0] if isinstance(shard, bytes) else shard
             return
-        advice = f"; remove it, and then start the same {format.noun} again to replace it" if settings else ""
+        can_be_remade = settings and is_checked
+        advice = (
+            f"; remove it, and then start the same {format.noun} again to replace it" if can_be_remade else ""
+        )
         with _reading(self.path(name), advice):
             table, header = table_in(self.path(name).read_bytes(), is_checked, columns)
             version = format.shard_version if is_checked else format.unchecked_version or 0

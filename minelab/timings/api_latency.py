@@ -1,4 +1,4 @@
-"""Times the public calls and commands, on a small and a large input, beside the kernels that it needs."""
+"""Times the public calls and commands on a small and a large input, and compares each with its kernels."""
 
 import subprocess
 import sys
@@ -57,7 +57,10 @@ class _Won(NamedTuple):
 
 
 def measure_api_latency(seed: int = 0) -> pd.DataFrame:
-    """Milliseconds a call, and as a multiple of its kernels': a batched count of its position, or `play`."""
+    """Time each call, in milliseconds and as a multiple of the time of its kernels.
+
+    The kernels' time is that of a batched count of the call's position, or that of `play`.
+    """
     checks.whole(seed, "seed", most=2**40)
     tables = {}
     for size, (shape, games) in _SIZES.items():
@@ -143,7 +146,7 @@ def _read(picture: Image) -> None:
 
 
 def _moves(cases: list[_Case], playing: float) -> Iterator[tuple[str, float, float]]:
-    """Games won by hand, and the same as replays."""
+    """Time games that are won move by move, and the same games as replays."""
     games = [_won_by_hand(case) for case in cases]
 
     def click(look: bool, won: _Won) -> None:
@@ -171,7 +174,7 @@ def _won_by_hand(case: _Case) -> _Won:
 
 
 def _studies(shape: tuple[int, int, int], games: int, playing: float) -> Iterator[tuple[str, float, float]]:
-    """For each game, with their start."""
+    """Time the calls that play many games. Each time is for one game, and includes the call's start."""
     sweep = partial(ml.sweep, "safest", games=games, workers=1, progress=False)
     yield "sweep, a game", _mean(sweep, [[shape]]) / games, playing
     started = perf_counter()
@@ -196,7 +199,7 @@ def _reduction(board: Board) -> tuple[frozenset[Cell], frozenset[Cell]]:
 
 
 def _tournaments(shape: tuple[int, int, int], games: int) -> Iterator[tuple[str, float, float]]:
-    """A game on one worker, beside the same in a loop. The difference of two runs leaves out their start."""
+    """Time a game on one worker and in a plain loop. Subtracting two runs leaves out their start."""
 
     def in_python(board: Board) -> Cell:
         return ml.guess(board, "safest").cell

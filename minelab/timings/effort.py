@@ -1,4 +1,4 @@
-"""Measures what `Best(effort=...)` gains a guess, by games that had no part in its choice."""
+"""Measures what `Best(effort=...)` gains for each guess, on games that had no part in choosing it."""
 
 from collections.abc import Iterator
 from itertools import count, islice
@@ -23,7 +23,10 @@ _STAGES = {"up to 4 cells open": 4, "5 to 40": 40, "more": np.inf}
 
 
 def measure_effort(effort: float, positions: int, games: int, seed: int) -> pd.DataFrame:
-    """Points of win rate. Where the guess changes, `best` plays `games` fresh layouts after each of the two."""
+    """Measure the gain in points of win rate.
+
+    Where effort changes the guess, `best` plays `games` fresh layouts after each of the two guesses.
+    """
     keen, rows = Best(effort=effort), []
     with progress_bar(positions, "positions") as bar:
         for number, (board, usual) in enumerate(islice(_guesses(seed), positions)):
@@ -49,7 +52,7 @@ def measure_effort(effort: float, positions: int, games: int, seed: int) -> pd.D
 
 
 def _guesses(seed: int) -> Iterator[tuple[Board, Cell]]:
-    """Each position of `best`'s Expert games that the look-ahead decides, once, with its guess."""
+    """Collect each position of `best`'s Expert games that the look-ahead decides, once, with its guess."""
     met: dict[Board, Cell] = {}
 
     def watching(board: Board) -> Cell:

@@ -20,7 +20,7 @@ Stepper = Callable[[np.ndarray], int]  # takes an action for each game, and retu
 
 
 def measure_environment(games: int = 1024, seconds: float = 3.0) -> pd.DataFrame:
-    """On Expert, with actions drawn evenly from all cells. A step that only starts a new game is not counted."""
+    """Time random actions on Expert. A step that only starts a new game is not counted."""
     checks.whole(games, "games", least=1)
     if not (
         find_spec("jumanji") and find_spec("tree")
@@ -78,7 +78,7 @@ def _single() -> Stepper:
 
 
 def _jumanji(games: int) -> Stepper:
-    """Compiled, and with the wrapper that its manual gives for resetting a batch."""
+    """Set up Jumanji, compiled, with the wrapper that its manual gives for resetting a batch."""
     import jax
     from jumanji.environments import Minesweeper
     from jumanji.environments.logic.minesweeper.generator import UniformSamplingGenerator

@@ -20,7 +20,7 @@ _STEPS_TIMED = 400
 
 
 def measure_games(games: int = 2000) -> pd.DataFrame:
-    """The mean of `games` Expert games, and of a hundredth as many endless ones, played to 100,000 points."""
+    """Time `games` Expert games, and a hundredth as many endless games of 100,000 points."""
     checks.whole(games, "games", least=1)
     load_peer()  # so that its absence is told before the games, not after
     rows = []
@@ -41,7 +41,7 @@ def measure_games(games: int = 2000) -> pd.DataFrame:
 
 
 def measure_growth(score: int = 2_500_000) -> pd.DataFrame:
-    """`play` to a score and to a tenth of it; then a recorded Session's steps at a tenth and a hundredth."""
+    """Time `play` to a score and to a tenth of it. Time a recorded Session at a tenth and a hundredth."""
     checks.whole(score, "score", least=100)
     play(Game.endless(seed=0, lives=None), "best", 1000)
     rows = []

@@ -46,7 +46,10 @@ class LiveTimes:
 def measure_live(
     score: int = 20_000, seed: int = 1, strategy: Strategy | None = None, **switches: Any
 ) -> LiveTimes:
-    """Unlimited lives, headless. Raises HostError if storage ends up unlike the simulator or the page's score."""
+    """Time a headless game with unlimited lives.
+
+    Raise HostError if the board that was read differs from the simulator's, or from the page's score.
+    """
     checks.whole(score, "score", least=1)
     strategy = strategy or DEFAULT_STRATEGY
     Session(Game.endless(seed=seed), strategy=strategy).run(steps=50)  # loads the kernels

@@ -20,7 +20,10 @@ _START = (3, 3)  # ms_toollib is quicker from here than from the middle
 
 
 def measure_no_guess(count: int = 300) -> pd.DataFrame:
-    """Mean milliseconds a board, through `Game`, and mean 3BV with its standard error. All start at one cell."""
+    """Measure the mean milliseconds for a board, and the mean 3BV with its standard error.
+
+    All the boards are made through `Game`, and start at the same cell.
+    """
     checks.whole(count, "count", least=1)
     rows = [row for mines in _PEERS for row in _rows(mines, count)]
     return pd.DataFrame(rows, columns=["board", "made by", "draw", "ms", "times_faster", "3bv", "error"])

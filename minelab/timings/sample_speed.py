@@ -13,9 +13,10 @@ from minelab.timings.speed import peer_seconds
 
 
 def measure_samples(count: int = 10_000) -> pd.DataFrame:
-    """The mean cost of a layout of each Expert position, counting included, alone and in a batch of `count`.
+    """Time a layout of each Expert position, alone and in a batch of `count`. The time includes counting.
 
-    `misfit` is the mean square of the uncertain cells' errors of frequency, in standard errors: 1 for true draws.
+    `misfit` is the mean squared error of the uncertain cells' frequencies, in standard errors. Fair draws give
+    1.
     """
     checks.whole(count, "count", least=1)
     boards, rows = data.positions("expert"), []

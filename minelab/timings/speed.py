@@ -33,7 +33,10 @@ _CALLS_ON_TEXT: dict[str, Callable[[str], object]] = {
 
 
 def measure_speed(repeats: int = 5, sets: Sequence[str] = ("expert", "fresh", "large")) -> pd.DataFrame:
-    """Milliseconds a position: the median of `repeats` warm passes, each over fresh Boards with caches empty."""
+    """Measure milliseconds for a position, as the median of `repeats` passes.
+
+    The kernels are loaded first. Each pass has fresh Boards and empty caches.
+    """
     checks.whole(repeats, "repeats", least=1)
     rows = []
     for name in sets:
@@ -46,7 +49,7 @@ def measure_speed(repeats: int = 5, sets: Sequence[str] = ("expert", "fresh", "l
 
 
 def _fresh_positions() -> list[Board]:
-    """Every fiftieth step of played Expert games, without their flags. Nothing was tuned on these."""
+    """Take every fiftieth step of played Expert games, without flags. Nothing was tuned on these."""
     positions = arrays.dataset("expert", 20_000, seed=2031, workers=1, progress=False).positions[::50]
     return [Board(np.where(codes == FLAG, HIDDEN, codes), 99) for codes in positions]
 
@@ -69,7 +72,7 @@ def _one_pass(boards: list[Board]) -> Iterator[tuple[str, float]]:
 
 
 def measure_dataset(positions: int = 1_000_000) -> pd.DataFrame:
-    """Seconds for a data set of Expert positions on all cores, its cluster's start included."""
+    """Time a data set of Expert positions on all cores, including the start of its cluster."""
     rows = []
     with TemporaryDirectory() as folder:
         for place, out in (("in memory", None), ("stored", folder)):
@@ -95,7 +98,7 @@ def load_peer() -> Any:
 
 
 def peer_seconds(boards: Sequence[Board]) -> float:
-    """The mean time of a warm ms_toollib call. It aborts Python on bad input, so give it only ours."""
+    """Measure the mean time of an ms_toollib call. It aborts Python on bad input, so give it only ours."""
     ms_toollib = load_peer()
 
     def call(arguments: tuple[list[list[int]], float]) -> object:

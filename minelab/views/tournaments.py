@@ -25,14 +25,17 @@ _ROW_INCHES, _FRAME_INCHES, _CURVES_INCHES = 0.4, 1.0, 3.0
 
 
 def run(run: "Run") -> Figure:
-    """Each player's rate, and its paired difference from the first; for endless games, survival too."""
+    """Draw each player's rate, and the first player's lead over it, as in `pairs`. Endless runs add survival."""
     endless = "points_per_life" in run.summary
     curves = bool(run.settings.get("lives")) and len(run.survival) > 0
-    heights = [_FRAME_INCHES + _ROW_INCHES * len(run.players), *[_CURVES_INCHES] * curves]
+    top = ["rates", "differences"] if len(run.players) > 1 else ["rates"]
+    mosaic: Any = [top]
+    heights = [_FRAME_INCHES + _ROW_INCHES * len(run.players)]
+    if curves:
+        mosaic.append(["survival"] * len(top))
+        heights.append(_CURVES_INCHES)
     figure = Picture((8.4, sum(heights) + 0.3), DPI, facecolor=palette.PAPER, layout="constrained")
     figure.suptitle(run.title, x=0.01, ha="left", fontsize=10, color=palette.INK)
-    top = ["rates", "differences"] if len(run.players) > 1 else ["rates"]
-    mosaic: Any = [top, *[["survival"] * len(top)] * curves]
     panels = figure.subplot_mosaic(mosaic, height_ratios=heights)
     for axes in panels.values():
         style_axes(axes)
@@ -44,11 +47,11 @@ def run(run: "Run") -> Figure:
     title_axes(panels["rates"], f"{'Points a life lost' if endless else 'Games won'}, with 95% intervals")
     if "differences" in panels:
         leads = run.pairs[["points_difference" if endless else "difference", *bounds]][: len(rates) - 1]
-        behind = np.vstack([np.full(3, np.nan), 0 - leads.to_numpy(float)])
-        _intervals(panels["differences"], behind, "{:+,.0f}" if endless else "{:+.2%}", endless)
+        rows = np.vstack([np.full(3, np.nan), leads.to_numpy(float)])
+        _intervals(panels["differences"], rows, "{:+,.0f}" if endless else "{:+.2%}", endless)
         panels["differences"].axvline(0, color=palette.FAINT_INK, linewidth=0.8)
         panels["differences"].set_yticks(range(len(rates)), [""] * len(rates))
-        title_axes(panels["differences"], f"Each minus {short_name(run.players[0], 20)}, on the same games")
+        title_axes(panels["differences"], f"{short_name(run.players[0], 20)} minus each, on the same games")
     if curves:
         _survival(panels["survival"], run.survival)
     return figure

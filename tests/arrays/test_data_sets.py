@@ -153,7 +153,7 @@ def test_a_folder_takes_no_other_data(data, tmp_path, monkeypatch):
     [{"board": "endless"}, {"board": "101x100/9"}, {"board": "3x3/0"}, {"positions": 0}, {"steps": "some"}],
 )
 def test_what_cannot_be_made_is_refused(options, monkeypatch):
-    monkeypatch.setattr(build_dataset, "_MOST_BARREN_GAMES", 20)
+    monkeypatch.setattr(build_dataset, "_MOST_GAMES_WITH_NO_POSITION", 20)
     with pytest.raises(ml.UsageError):
         ml.arrays.dataset(**options)
 

@@ -55,7 +55,7 @@ def test_totals_are_the_sums_of_the_tables_and_are_compared():
     pair, clicks = run.pairs.iloc[0], run.games.groupby("strategy")["clicks"].mean()
     assert pair.clicks_difference == pytest.approx(clicks["safest"] - clicks["single"])
     assert 0 < pair.clicks_low < pair.clicks_difference < pair.clicks_high
-    assert "cells captured" in repr(run)
+    assert "cells in planned regions" in repr(run) and "captured" not in repr(run)
 
 
 def test_a_sweep_is_a_tournament_on_each_board_and_grows(tmp_path):
@@ -72,7 +72,7 @@ def test_a_sweep_is_a_tournament_on_each_board_and_grows(tmp_path):
     assert files(tmp_path / "9x9-16") == before
     stored = ml.load_sweep(tmp_path)
     assert list(stored.runs) == ["9x9/8", "9x9/16", "9x9/24"] and stored.complete
-    assert [len(axes.collections) for axes in stored.draw().axes] == [2, 2]
+    assert [sum(len(line.get_xdata()) == 3 for line in axes.lines) for axes in stored.draw().axes] == [2, 2]
     with pytest.raises(ml.AlreadyExists, match="seed=0"):
         ml.sweep(NOVICE, "9x9/8", seed=1, out=tmp_path)
 

@@ -35,6 +35,8 @@ Row = dict[str, Any]
 
 
 class Batch(NamedTuple):
+    """A range of games for some players, with all that a worker needs to play them."""
+
     game_set: GameSet
     entrants: list[Entrant]
     engine: str
@@ -58,6 +60,8 @@ class Batch(NamedTuple):
 
 
 class Played(NamedTuple):
+    """The results of a batch."""
+
     numbers: range
     rows: dict[str, list[Row]]  # of each player
     seconds: float  # which size the next batch; a policy's do not count, as it gains from a large one
@@ -68,7 +72,10 @@ class Played(NamedTuple):
 def play_batch(
     batch: Batch, patience: float = inf, announce: Callable[[str, int], None] | None = None
 ) -> Played | Failure:
-    """Stops early if the whole would take over `patience` seconds. `announce` hears each player and game."""
+    """Play a batch, but stop early if the whole of it would take over `patience` seconds.
+
+    `announce` is called with each player's name and game number, before that game starts.
+    """
     check_engine(batch.engine, engine_version())
     current = {key: current_digest(key) for key in batch.asked}
     if not batch.numbers:
@@ -84,7 +91,8 @@ def play_batch(
             # A player that cannot be loaded fails in its first game.
             with suppress(Exception, SystemExit), turn_of(entrant):
                 players[entrant.name] = pickle.loads(entrant.pickle)
-                together += [entrant] * can_play_in_lockstep(players[entrant.name])
+                if can_play_in_lockstep(players[entrant.name]):
+                    together.append(entrant)
     in_turn = [entrant for entrant in batch.entrants if entrant not in together]
     started = perf_counter()
     for done, number in enumerate(batch.numbers, 1):

@@ -19,7 +19,7 @@ class Import(NamedTuple):
 
 
 def code_parts(code: CodeType) -> list[Any]:
-    """Instructions with their operands, which leaves out file names, line numbers and the docstring."""
+    """List the instructions with their operands. File names, line numbers and the docstring are left out."""
     instructions = _own_instructions(code)
     offsets = [instruction.offset for instruction in instructions]
     steps: list[Any] = []
@@ -41,7 +41,7 @@ def code_parts(code: CodeType) -> list[Any]:
 
 
 def instructions_of(code: CodeType) -> Iterator[dis.Instruction]:
-    """The instructions of a function and of the functions within it."""
+    """Yield the instructions of a function, and of the functions within it."""
     for instruction in _own_instructions(code):
         yield instruction
         if isinstance(instruction.argval, CodeType):
@@ -49,7 +49,7 @@ def instructions_of(code: CodeType) -> Iterator[dis.Instruction]:
 
 
 def imports_in(instructions: list[dis.Instruction]) -> list[Import]:
-    """Each import statement first loads its level, and then the names that it takes from the module."""
+    """Find the import statements. Each first loads its level, and then the names that it takes."""
     return [
         Import(last.argval, fromlist.argval, level.argval)
         for level, fromlist, last in zip(instructions, instructions[1:], instructions[2:], strict=False)

@@ -1,4 +1,4 @@
-"""A player on its way to a worker, and the surroundings in which it plays there."""
+"""A player as it is sent to a worker, and the modules and settings with which it plays there."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -12,12 +12,14 @@ from minelab.bench.workers.watching import Watch
 
 
 class Entrant(NamedTuple):
+    """A pickled player, with its name and version in one tournament."""
+
     name: str
     version: str
     built_in: bool
     pickle: bytes
     settings: dict[str, Any]  # the Player's
-    is_vouched_for: bool  # its user gave it a version
+    has_given_version: bool  # its user gave it a version
     call: str  # differs for each call of `benchmark`, so that no worker plays with what an earlier one read
     folders: tuple[str, ...] = ()  # where its own modules are, besides sys.path
     module_settings: bytes = b""
@@ -25,24 +27,24 @@ class Entrant(NamedTuple):
 
 
 @dataclass
-class _Surroundings:
+class _PlayerContext:
     scope: ModuleScope
     watch: Watch | None
     has_settings: bool = False
 
 
-_surroundings: dict[tuple[str, str], _Surroundings] = {}  # by call and name, for the life of the process
+_contexts: dict[tuple[str, str], _PlayerContext] = {}  # by call and name, for the life of the process
 
 
 @contextmanager
 def turn_of(entrant: Entrant) -> Iterator[None]:
-    """A block in which one of the user's players has its own modules, and what it reads is noted."""
+    """Give one of the user's players its own modules during a block, and record what it reads."""
     if entrant.built_in:
         yield
         return
-    if (own := _surroundings.get((entrant.call, entrant.name))) is None:
-        watch = None if entrant.is_vouched_for else Watch(entrant.named_files)
-        own = _surroundings[entrant.call, entrant.name] = _Surroundings(ModuleScope(entrant.folders), watch)
+    if (own := _contexts.get((entrant.call, entrant.name))) is None:
+        watch = None if entrant.has_given_version else Watch(entrant.named_files)
+        own = _contexts[entrant.call, entrant.name] = _PlayerContext(ModuleScope(entrant.folders), watch)
     with own.scope, own.watch or nullcontext():
         if not own.has_settings:
             apply_settings(entrant.module_settings)
@@ -51,6 +53,6 @@ def turn_of(entrant: Entrant) -> Iterator[None]:
 
 
 def inputs_of(entrant: Entrant) -> Inputs:
-    """All that a player has read in this process."""
-    own = _surroundings.get((entrant.call, entrant.name))
+    """Return all that a player has read in this process."""
+    own = _contexts.get((entrant.call, entrant.name))
     return dict(own.watch.inputs) if own and own.watch else {}

@@ -1,4 +1,4 @@
-"""A player's error, on its way from a worker to the caller."""
+"""A player's error, as a worker sends it to the caller."""
 
 import traceback
 from typing import NamedTuple
@@ -12,7 +12,7 @@ _MOST_FRAMES = 12
 
 
 class Failure(NamedTuple):
-    """Returned, not raised, as the player's own error may not pickle."""
+    """A worker returns this in place of raising, because the player's own error may not pickle."""
 
     strategy: str
     game: int
@@ -31,7 +31,7 @@ class Failure(NamedTuple):
 
 
 def own_frames(error: BaseException) -> tuple[Frame, ...]:
-    """Where in the user's code the error arose."""
+    """Return the lines of the user's code that led to the error."""
     frames = [
         Frame(frame.f_code.co_filename, line, frame.f_code.co_name)
         for frame, line in traceback.walk_tb(error.__traceback__)

@@ -28,9 +28,9 @@ _LONGEST_PATH = 1024
 
 
 class Fingerprint:
-    """The `digest` of a value, and what was met on the way to it.
+    """The `digest` of a value, with the names, texts and modules that were found while computing it.
 
-    It imports whatever the value's functions import in their bodies, so make it within a ModuleScope.
+    Computing it imports whatever the value's functions import in their bodies, so do that within a ModuleScope.
     """
 
     def __init__(self, value: Any, names: Iterable[str] = ()) -> None:
@@ -43,7 +43,7 @@ class Fingerprint:
         self.digest = digest(self._digest(value), *sorted(self._attributes()))
 
     def _attributes(self) -> Iterator[str]:
-        """Whatever the code can reach through the user's modules, such as `helpers.WEIGHT`."""
+        """Digest whatever the code can reach through the user's modules, such as `helpers.WEIGHT`."""
         done: set[tuple[int, str]] = set()
         while waiting := [
             (module, name)
@@ -137,7 +137,7 @@ class Fingerprint:
 
 
 def _library(module_name: str | None) -> str | None:
-    """The name and version of the library that holds a module; None for the user's own code."""
+    """Return the name and version of the library that holds a module, or None for the user's own code."""
     if is_users(module_name):
         return None
     top = str(module_name).partition(".")[0]
@@ -150,7 +150,7 @@ def _library(module_name: str | None) -> str | None:
 
 
 def _instance_parts(value: Any) -> list[Any]:
-    """What pickling would keep of an object."""
+    """List what pickling would keep of an object."""
     kind = type(value)
     if isinstance(value, logging.Logger) or any(value is shared for shared in OF_THE_PROCESS):
         return [kind]

@@ -54,7 +54,7 @@ def current_digest(key: str) -> str:
 
 
 def file_digest(path: str) -> str:
-    """In a Python file, comments and docstrings do not count. A pipe or a device is never read."""
+    """Digest a file. In a Python file, comments and docstrings do not count. A pipe or a device is never read."""
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
@@ -81,7 +81,7 @@ def _digest_of_large(path: str, *status: int) -> str:
 
 
 def combined(key: str, first: str, second: str) -> str:
-    """What two sightings of one input come to."""
+    """Merge two digests that were taken of one input at different times."""
     for mark in (OUTPUT, UNSTEADY, EDITED):
         if mark in (first, second):
             return mark
@@ -91,7 +91,7 @@ def combined(key: str, first: str, second: str) -> str:
 
 
 def joined(known: Mapping[str, str], new: Mapping[str, str]) -> Inputs:
-    """The inputs of a player's earlier games together with those of its latest."""
+    """Merge the inputs of a player's earlier games with those of its latest."""
     return {**known, **{key: combined(key, known.get(key, seen), seen) for key, seen in new.items()}}
 
 

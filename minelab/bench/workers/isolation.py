@@ -1,6 +1,6 @@
 """Plays batches in a process that does nothing else.
 
-There a crash can be traced to its game, and nobody else draws from `random`, as a Dask worker itself does.
+There a crash can be traced to its game. Nothing else draws from `random` there, whereas a Dask worker does.
 """
 
 import threading
@@ -24,11 +24,13 @@ class _Playing(NamedTuple):
 
 
 class Isolated:
+    """A child process that plays batches. It starts when it is first needed."""
+
     def __init__(self) -> None:
         self._child: Child | None = None
 
     def play(self, batch: Batch, patience: float = inf) -> Played | Failure:
-        """After a death the batch gets a second try, since the strategy may not be to blame."""
+        """Play a batch. If the process dies, try once more, since the strategy may not be to blame."""
         playing = None
         for traced in (False, True):
             with held:
@@ -67,7 +69,7 @@ def play_isolated(batch: Batch, patience: float = inf) -> Played | Failure:
 
 
 def play_beside_worker(batch: Batch) -> Played | Failure:
-    """Each thread of a worker keeps one process, until another call brings players of the user's."""
+    """Play a batch in the child process of this Dask thread. A new call with user code gets a new child."""
     # That call may come with edited modules or files, which only a new process would read.
     calls = {entrant.call for entrant in batch.entrants if not entrant.built_in}
     if not hasattr(_this_thread, "calls") or not calls <= _this_thread.calls:

@@ -31,7 +31,7 @@ class Setting(NamedTuple):
 
 
 def pickled_settings(used: Mapping[ModuleType, Collection[str]]) -> bytes:
-    """The settings under these names in each module."""
+    """Pickle the settings that these names reach in each module."""
     settings = [
         setting
         for module, names in used.items()

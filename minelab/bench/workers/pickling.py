@@ -47,7 +47,7 @@ def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callabl
 
 
 def pickled_with_modules(value: Any) -> bytes:
-    """The user's modules travel too: a worker may lack them, or find files that were edited since."""
+    """Pickle a value with the user's modules, since a worker may lack them or find them edited."""
     registered = cloudpickle.list_registry_pickle_by_value()
     modules = [module for module in users_modules() if module.__name__ not in registered]
     try:
@@ -60,7 +60,7 @@ def pickled_with_modules(value: Any) -> bytes:
 
 
 def pickled_without_modules(value: Any) -> bytes:
-    """Whatever a module defines is only named, and the worker imports it."""
+    """Pickle a value. Whatever a module defines is only named, so the worker imports it."""
     file = io.BytesIO()
     _Pickler(file).dump(value)
     return file.getvalue()

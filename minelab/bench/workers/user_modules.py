@@ -23,7 +23,7 @@ _LIBRARY_FOLDERS = tuple(
 
 
 def is_users(module_name: str | None) -> bool:
-    """Whether a module is the user's own. Cells and scripts are."""
+    """Tell whether a module is the user's own. Notebook cells and scripts are."""
     top = (module_name or "__main__").partition(".")[0]
     if top == "__main__" or top not in sys.modules:
         return True
@@ -34,7 +34,7 @@ def is_users(module_name: str | None) -> bool:
 
 @cache
 def is_library_file(file: str) -> bool:
-    """Whether a file belongs to Python, to minelab or to an installed package, wherever that was installed."""
+    """Tell whether a file belongs to Python, to minelab or to an installed package."""
     if file.startswith("<"):  # "<frozen os>" is Python's own, and "<string>" or a cell is the user's
         return file.startswith("<frozen ")
     path = Path(os.path.abspath(file))
@@ -45,7 +45,7 @@ def is_library_file(file: str) -> bool:
 
 @cache
 def _installed_in(folder: Path) -> frozenset[str]:
-    """The files that an installer has put in a folder, as `pip install --target` does.
+    """List the files that an installer has put in a folder, as `pip install --target` does.
 
     An editable install lists none of its sources, so those stay the user's.
     """
@@ -54,7 +54,7 @@ def _installed_in(folder: Path) -> frozenset[str]:
 
 
 def users_modules() -> list[ModuleType]:
-    """The user's modules that are imported, but for packages with compiled parts."""
+    """List the user's modules that are imported, except packages with compiled parts."""
     names = [name for name in list(sys.modules) if file_of(name) and is_users(name)]
     compiled = {name.partition(".")[0] for name in names if not file_of(name).endswith(".py")}
     plain = (name for name in names if name.partition(".")[0] not in compiled)
@@ -67,7 +67,7 @@ def file_of(module_name: str) -> str:
 
 
 def _namespace_folders(module_name: str) -> list[str]:
-    """The folders of a package that has no __init__.py."""
+    """List the folders of a package that has no __init__.py."""
     module = sys.modules.get(module_name)
     if not isinstance(module, ModuleType) or file_of(module_name):
         return []

@@ -18,14 +18,14 @@ def is_built_in(player: Player) -> bool:
 
 
 def version_of(given: Player | Strategy, totals: bool = False) -> str:
-    """A player's name does not count. `totals` does, as those games hold other figures."""
+    """Digest a player. Its name does not count. `totals` counts, as those games hold more figures."""
     player = as_player(given)
     with ModuleScope():
         return version_from(player, fingerprint_of(player), totals)
 
 
 def version_from(player: Player, fingerprint: Fingerprint, totals: bool) -> str:
-    """The user's own `version` stands for the user's code. The built-in parts and the options still count."""
+    """Digest a player. A `version` from the user replaces the user's code, but the options still count."""
     code = fingerprint.digest
     if player.version is not None:
         stages = [None if callable(stage) else stage for stage in player.solver]
@@ -49,7 +49,7 @@ def _is_ours(strategy: Any) -> bool:
 
 
 def _strategy_parts(strategy: Any) -> Any:
-    """So that `Best()` is "best"."""
+    """Describe a strategy so that `Best()` and "best" get the same digest."""
     if isinstance(strategy, str) or not _is_ours(strategy):
         return strategy
     settings = ((field, getattr(strategy, field.name)) for field in dataclasses.fields(strategy))

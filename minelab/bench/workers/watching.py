@@ -55,7 +55,7 @@ class Watch:
     """A block in which whatever is read counts as an input of one player. It may be entered many times."""
 
     def __init__(self, named_files: Iterable[str] = ()) -> None:
-        """`named_files` are texts in the player's code. Compiled code may read a file without Python knowing."""
+        """`named_files` are strings in the player's code. Compiled code may read such a file unseen by Python."""
         self.inputs: Inputs = {}
         self._keys: defaultdict[str, set[str]] = defaultdict(set)  # of each absolute path
         self._made: set[str] = set()  # files and temporary folders whose whole content is the player's own
@@ -74,7 +74,7 @@ class Watch:
         global _watch
         _watch = None
 
-    def hear(self, event: str, arguments: tuple[Any, ...], caller: FrameType) -> None:
+    def on_event(self, event: str, arguments: tuple[Any, ...], caller: FrameType) -> None:
         if event == _GET_VARIABLE:
             if (key := key_of(VARIABLE, arguments[0])) not in self.inputs and _is_for_the_player(caller):
                 self._note(key)
@@ -140,7 +140,7 @@ class Watch:
 
 
 def _is_for_the_player(frame: FrameType | None) -> bool:
-    """False of what a library reads for itself, as it does while it is being imported."""
+    """Tell whether a read is the player's. What a library reads for itself, as on import, is not."""
     while frame and is_library_file(frame.f_code.co_filename):
         module = frame.f_globals.get("__name__") or ""
         if module == "minelab.bench.workers.batch":
@@ -153,10 +153,10 @@ def _is_for_the_player(frame: FrameType | None) -> bool:
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if event in _EVENTS:
-        _tell(event, arguments)
+        _report(event, arguments)
 
 
-def _tell(event: str, arguments: tuple[Any, ...]) -> None:
+def _report(event: str, arguments: tuple[Any, ...]) -> None:
     if (watch := _watch) is None or getattr(_busy, "is_set", False):
         return
     _busy.is_set = True  # taking a digest opens the file too
@@ -164,14 +164,14 @@ def _tell(event: str, arguments: tuple[Any, ...]) -> None:
         with suppress(
             TypeError, ValueError, IndexError
         ):  # a file descriptor, or anything else that is no path
-            watch.hear(event, arguments, sys._getframe(2))
+            watch.on_event(event, arguments, sys._getframe(2))
     finally:
         _busy.is_set = False
 
 
 class _WatchedEnvironment(type(os.environ)):  # type: ignore[misc]
     def __getitem__(self, name: str) -> str:
-        _tell(_GET_VARIABLE, (name,))
+        _report(_GET_VARIABLE, (name,))
         return super().__getitem__(name)
 
 
