@@ -17,7 +17,7 @@ import minelab as ml
 from minelab.fitting.skins.paint import Dice
 from minelab.fitting.skins.scene import screenshot, staged, worn
 from minelab.fitting.skins.skin import Skin
-from minelab.vision.colours import on_page
+from minelab.vision.pictures import on_page
 
 SKINS = Path(__file__).resolve().parents[2] / "shared" / "skins"
 FORMS = ("as it is", 0.7, 1.5, "JPEG")

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image
 
 from minelab.errors import FormatError, UsageError
-from minelab.vision.colours import on_page
 
 Source = str | os.PathLike[str] | bytes | Image.Image | np.ndarray
 Pixels = NDArray[np.uint8]  # [row, column, channel]
 
+PAGE_PAPER = 239  # the grey level of the page behind the translucent tiles of 1000mines.com
 MOST_PIXELS = 64_000_000
 LONGEST_SIDE = 16_384
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
@@ -54,6 +54,16 @@ def load_pixels(source: Source) -> Pixels:
             return _from_file(file, str(source))
     kind = type(source).__name__
     raise UsageError(f"a capture is a path, a file's bytes, a Pillow image or an array, not {kind}")
+
+
+def on_page(image: Image.Image) -> Image.Image:
+    """Return the picture as RGB. A translucent picture is laid on the grey that 1000mines.com has behind it."""
+    if not image.has_transparency_data:
+        return image if image.mode == "RGB" else image.convert("RGB")
+    layer = image if image.mode == "RGBA" else image.convert("RGBA")
+    page = Image.new("RGB", image.size, (PAGE_PAPER,) * 3)
+    page.paste(layer, mask=layer)
+    return page
 
 
 def _from_array(array: np.ndarray) -> Image.Image:

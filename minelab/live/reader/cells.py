@@ -5,9 +5,9 @@ import numpy as np
 from minelab.cells import MAX_CELLS, UNSEEN, Codes, Region, count_around
 from minelab.core import checks
 from minelab.errors import UsageError
-from minelab.vision.colours import packed, palette_of
-from minelab.vision.digits import BARE
-from minelab.vision.faces import ART, PITCH, SIDE, read_faces
+from minelab.vision.thousand_mines.colours import packed, palette_of
+from minelab.vision.thousand_mines.digits import BARE
+from minelab.vision.thousand_mines.faces import ART, PITCH, SIDE, read_faces
 
 
 def read_cells(pixels: np.ndarray, offset: tuple[int, int], columns: int, rows: int) -> Codes:

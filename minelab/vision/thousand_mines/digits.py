@@ -3,8 +3,8 @@
 import numpy as np
 
 from minelab.cells import UNSEEN
-from minelab.vision import colours
-from minelab.vision.colours import Colours, Palette, total
+from minelab.vision.thousand_mines import colours
+from minelab.vision.thousand_mines.colours import Colours, Palette, total
 
 BARE = UNSEEN + 1  # a digit's background with no digit, which the site never shows
 GLYPH = np.s_[:, 4:19, 7:17]

@@ -3,9 +3,9 @@
 import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Codes
-from minelab.vision import colours
-from minelab.vision.colours import Colours, Palette, total
-from minelab.vision.digits import GLYPH, read_digits
+from minelab.vision.thousand_mines import colours
+from minelab.vision.thousand_mines.colours import Colours, Palette, total
+from minelab.vision.thousand_mines.digits import GLYPH, read_digits
 
 PITCH, SIDE = 25, 24  # a cell's interior, then a line
 ART = UNSEEN + 2  # looks like a piece of decor, which stands on zeros

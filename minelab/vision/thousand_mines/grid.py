@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minelab.vision.faces import PITCH, SIDE
-from minelab.vision.grid_lines import Lines
+from minelab.vision.thousand_mines.faces import PITCH, SIDE
+from minelab.vision.thousand_mines.grid_lines import Lines
 
 SMALLEST_PITCH, LARGEST_PITCH = 12.0, 104.0  # zooms of 50% and 400%, and a little more
 _PITCHES_FITTED, _GRIDS_OFFERED = 40, 4

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from minelab.vision.pictures import PAGE_PAPER, on_page
+
 Colours = NDArray[np.uint32]  # red in the lowest byte, then green, then blue
 
 # The tiles are translucent, so their greys depend on the paper that lies behind them.
-PAGE_PAPER, WHITE_PAPER = 239, 255
+WHITE_PAPER = 255
 LINE_GREY = 85
 _TILE_GREY, _ZERO_OPACITY, _DIGIT_OPACITY = 153, 0.5, 0.6
 
@@ -39,16 +41,6 @@ _LEAST_INK = 0.35  # of full strength; fainter pixels do not tell the inks apart
 _MOST_OFF_INK = 14  # distance in RGB from every blend of the ink and its background
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _SAME_HUE = np.cos(np.radians(18))
-
-
-def on_page(image: Image.Image) -> Image.Image:
-    """As RGB; a translucent picture as it looks on the page."""
-    if not image.has_transparency_data:
-        return image if image.mode == "RGB" else image.convert("RGB")
-    layer = image if image.mode == "RGBA" else image.convert("RGBA")
-    page = Image.new("RGB", image.size, (PAGE_PAPER,) * 3)
-    page.paste(layer, mask=layer)
-    return page
 
 
 def packed(pixels: np.ndarray) -> Colours:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minelab.vision.colours import LINE_GREY
-from minelab.vision.faces import PITCH
-from minelab.vision.grid import Axis, Grid
 from minelab.vision.pictures import Pixels
+from minelab.vision.thousand_mines.colours import LINE_GREY
+from minelab.vision.thousand_mines.faces import PITCH
+from minelab.vision.thousand_mines.grid import Axis, Grid
 
 _ALONG = np.arange(3.5, 22, 2.5)  # the points of a side that are looked at
 _DARKEST, _LIGHTEST, _MOST_TINT = 40, 172, 30

@@ -7,13 +7,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
 from minelab.cells import HIDDEN, MINE, UNSEEN, Codes, beside, count_around
-from minelab.vision.digits import BARE
-from minelab.vision.faces import ART, PITCH
-from minelab.vision.frames import Frames, find_frames
-from minelab.vision.grid import Grid, likely_grids, refitted
-from minelab.vision.grid_lines import find_lines
 from minelab.vision.pictures import Pixels
-from minelab.vision.survey import survey
+from minelab.vision.thousand_mines.digits import BARE
+from minelab.vision.thousand_mines.faces import ART, PITCH
+from minelab.vision.thousand_mines.frames import Frames, find_frames
+from minelab.vision.thousand_mines.grid import Grid, likely_grids, refitted
+from minelab.vision.thousand_mines.grid_lines import find_lines
+from minelab.vision.thousand_mines.survey import survey
 
 _HEADER_ROWS = 5  # its 52 pixels and its shadow, at the smallest zoom
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from minelab.cells import Codes
-from minelab.vision import colours
-from minelab.vision.faces import SIDE, read_faces
-from minelab.vision.grid import Grid
 from minelab.vision.pictures import Pixels
+from minelab.vision.thousand_mines import colours
+from minelab.vision.thousand_mines.faces import SIDE, read_faces
+from minelab.vision.thousand_mines.grid import Grid
 
 _CELLS_AT_ONCE = 4000  # bounds the memory that a huge picture takes
 
