@@ -69,7 +69,7 @@ class ImpossibleBoard(MinelabError, Drawable):
         """Show the picture of the conflict above the message."""
         from IPython.display import display
 
-        if picture := self._repr_png_():
+        if not tracebacks.was_shown(self) and (picture := self._repr_png_()):
             display({"image/png": picture}, raw=True)
         return super()._render_traceback_()
 

@@ -53,11 +53,9 @@ def shorten_in_ipython() -> None:
 def render(error: BaseException, called_back: Sequence[Frame] = ()) -> list[str]:
     """Return the lines that IPython shows for an error. `called_back` are the user's frames in another process."""
     shell = ipython_shell()
-    # IPython asks again for the same traceback when the user types %tb.
-    place = id(error.__traceback__)
-    if shell and vars(error).get("_shown_for") == place:
+    if shell and was_shown(error):
         return shell.InteractiveTB.structured_traceback(type(error), error, error.__traceback__)
-    vars(error)["_shown_for"] = place
+    vars(error)["_shown_for"] = id(error.__traceback__)
 
     callers, callbacks = _users_frames(error)
     message = str(error) or ("stopped" if isinstance(error, KeyboardInterrupt) else "")
@@ -69,6 +67,11 @@ def render(error: BaseException, called_back: Sequence[Frame] = ()) -> list[str]
     lines += [note for note in getattr(error, "__notes__", ()) if note != quoted]
     lines += map(str, callers[-1:])
     return [*lines, "Run %tb for the full traceback."]
+
+
+def was_shown(error: BaseException) -> bool:
+    """Whether IPython has shown this raising of the error. It asks again for its history, and for `%tb`."""
+    return vars(error).get("_shown_for") == id(error.__traceback__)
 
 
 def _show(shell: Any, kind: type, error: BaseException, traceback: Any, tb_offset: Any = None) -> None:

@@ -26,6 +26,8 @@ def run(tmp_path_factory):
             if message["msg_type"] == "error":
                 text = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(message["content"]["traceback"]))
                 lines.extend(text.splitlines())
+            elif "image/png" in message["content"].get("data", ()):
+                lines.append("a picture")
             elif stop and "waiting" in message["content"].get("text", ""):
                 manager.interrupt_kernel()
 
@@ -55,8 +57,15 @@ def test_an_error_of_minelab_is_short_and_the_full_traceback_is_one_call_away(ru
 )
 def test_an_error_in_a_strategy_shows_the_users_line_first(run, call):
     lines = run(call)
-    assert lines[0].startswith("in mine, line 5 of Cell") and lines[1] == "    return random.choice(cells[:0])"
+    assert (
+        lines[0].startswith("in mine, line 5 of Cell") and lines[1] == "    return random.choice(cells[:0])"
+    )
     assert "IndexError" in lines[2] and len(lines) == 6
+
+
+def test_an_impossible_board_is_drawn_once_above_its_message(run):
+    lines = run("ml.deduce(ml.load('1.\\n2.', mines=1))")
+    assert lines.count("a picture") == 1 and lines[1].startswith("ImpossibleBoard: no layout fits")
 
 
 def test_the_stop_button_prints_a_few_lines(run):
