@@ -4,6 +4,7 @@ import io
 import json
 import re
 import shlex
+import subprocess
 import sys
 from functools import cache, partial
 from pathlib import Path
@@ -21,7 +22,16 @@ PAGES = examples.pages()
 
 # The examples of these pages take more than about two seconds.
 SLOW = {
-    "guide/chance-to-win.md",
+    "guide/benchmark-on-recorded-boards.md",
+    "guide/get-the-best-move.md",
+    "guide/play-the-endless-board.md",
+    "guide/sweep-sizes-and-densities.md",
+    "guide/train-a-network.md",
+    "guide/write-a-solver-stage.md",
+    "guide/write-a-strategy.md",
+    "methods/tournaments.md",
+    "reference/arrays.md",
+    "reference/runs.md",
 }
 
 # Added to an example to make it quick; the last of a repeated option wins.
@@ -148,3 +158,36 @@ def test_the_links_resolve(page):
 
     links = re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose_in(page))
     assert [link for link in links if not resolves(link)] == []
+
+
+def test_the_api_page_lists_every_public_name():
+    listed = re.findall(
+        r"^\| `([\w.]+)` \|", (ROOT / "docs/reference/api.md").read_text("utf-8"), re.MULTILINE
+    )
+    modules = {"arrays", "data", "drills", "views"}
+    public = set(ml.__all__) - modules
+    public |= {f"{module}.{name}" for module in modules - {"data"} for name in getattr(ml, module).__all__}
+    assert {name for name in listed if not name.startswith("data.")} == public
+
+
+def test_every_picture_is_shown_on_a_page():
+    shown = {name for page in PAGES for name in re.findall(r"pictures/([^)]+)\)", prose_in(page))}
+    assert {path.name for path in ROOT.glob("docs/pictures/*")} <= shown
+
+
+@pytest.mark.slow
+def test_the_site_builds_and_needs_no_other_host(tmp_path):
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", tmp_path]
+    built = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert built.returncode == 0, built.stderr
+
+    loaded_from_elsewhere = re.compile(r'<(?:script|link|img)\b[^>]*(?:src|href)="(?:https?:)?//')
+    pages = tmp_path.rglob("*.html")
+    assert [page.name for page in pages if loaded_from_elsewhere.search(page.read_text("utf-8"))] == []
+
+    index = json.loads((tmp_path / "search/search_index.json").read_text("utf-8"))
+    texts = {entry["location"]: entry["text"] for entry in index["docs"]}
+    assert "click" in texts["reference/glossary.html#chord"]
+    assert ml.deduce.__doc__.split(",")[0] in texts["reference/api.html#minelab.deduce"]
+    assert 'href="../project/notebooks/01-tour.ipynb"' in (tmp_path / "guide/install.html").read_text("utf-8")
+    assert (tmp_path / "project/notebooks/01-tour.ipynb").exists()

@@ -6,7 +6,8 @@ With no page, it runs the README and every page of the manual. A page's `python`
 cells of a notebook, in a temporary folder. Two things may follow a block, in this order:
 
 - A block that opens with ```text title="Output". It receives what the example printed.
-- An image in docs/pictures. It receives the picture of the example's last expression.
+- An image in docs/pictures. It receives the picture of the example's last expression. An explorer is
+  photographed in JupyterLab, which needs Chromium.
 
 The tests run the same blocks, and store nothing.
 """
@@ -62,7 +63,7 @@ def picture_of(value: Any) -> bytes:
         return ml.views.png(value)
     if isinstance(value, Image.Image):
         file = io.BytesIO()
-        value.convert("RGB").quantize().save(file, "png", optimize=True)
+        value.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(file, "png", optimize=True)
         return file.getvalue()
     return value._repr_png_() if hasattr(value, "_repr_png_") else ml.views.png(value.draw())
 
@@ -78,6 +79,11 @@ def refresh(page: Path) -> None:
                 lines = "".join(line.rstrip() + "\n" for line in printed.rstrip().splitlines())
                 outputs.append((*results.span("output"), lines))
             if results["picture"]:
+                if isinstance(value, ml.Explorer):
+                    from explorer_picture import screenshot
+
+                    blocks = FENCED.findall(text, 0, results.start())
+                    value = screenshot("".join(code for language, code in blocks if language == "python"))
                 (page.parent / results["picture"]).write_bytes(picture_of(value))
     for start, end, lines in reversed(outputs):
         text = text[:start] + lines + text[end:]

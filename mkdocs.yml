@@ -1,0 +1,134 @@
+# `make docs` builds the manual into site/. The site loads nothing from any other host.
+site_name: minelab
+site_description: A Minesweeper workbench for Jupyter
+hooks: [tools/site_hooks.py]
+
+theme:
+  name: material
+  font: false
+  icon:
+    logo: material/mine
+  palette:
+    primary: blue grey
+  features: [content.code.copy, navigation.footer, navigation.sections, navigation.tabs, search.highlight]
+extra:
+  generator: false
+  polyfills: [iframe-worker.js]
+extra_css: [manual.css]
+
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+      toc_depth: 3
+
+plugins:
+  - search:
+      separator: '[\s\-.,:=()\[\]"`/]+' # so that "deduce" finds ml.deduce(board)
+  - offline # site/index.html opens from the disk, and its search works without a server
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            extensions: [tools/doctest_fences.py]
+            filters: ["!^_"]
+            heading_level: 3
+            line_length: 80
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_bases: false
+            show_root_full_path: false
+            show_root_heading: true
+            show_signature_annotations: true
+            show_source: false
+
+nav:
+  - Home: index.md
+  - Guide:
+      - Start:
+          - guide/install.md
+          - guide/load-a-board.md
+          - guide/read-a-screenshot.md
+          - guide/draw-a-board.md
+      - Solve a position:
+          - guide/find-safe-cells.md
+          - guide/explain-a-cell.md
+          - guide/get-the-best-move.md
+          - guide/chance-to-win.md
+          - guide/use-the-explorer.md
+      - Improve your own play:
+          - guide/review-a-game.md
+          - guide/practise-with-drills.md
+          - guide/make-no-guess-boards.md
+      - Let minelab play:
+          - guide/play-a-game.md
+          - guide/record-a-game.md
+          - guide/play-the-endless-board.md
+          - guide/play-in-a-browser.md
+          - guide/play-any-web-page.md
+      - Test your own ideas:
+          - guide/write-a-strategy.md
+          - guide/race-my-solver.md
+          - guide/write-a-solver-stage.md
+          - guide/benchmark-on-recorded-boards.md
+          - guide/sweep-sizes-and-densities.md
+          - guide/solve-many-positions.md
+          - guide/train-a-network.md
+          - guide/stop-and-resume.md
+  - Reference:
+      - Look up:
+          - reference/api.md
+          - reference/commands.md
+          - reference/glossary.md
+      - Positions:
+          - reference/board-text.md
+          - reference/solver.md
+          - reference/advice.md
+          - reference/captures.md
+          - reference/explorer.md
+          - reference/views.md
+      - Games:
+          - reference/games.md
+          - reference/players.md
+          - reference/runs.md
+          - reference/arrays.md
+          - reference/browser.md
+          - reference/no-guess.md
+          - reference/reviews.md
+          - reference/drills.md
+      - Files:
+          - reference/file-formats.md
+          - reference/replay-formats.md
+          - reference/stored-formats.md
+          - project/data/index.md
+  - Methods:
+      - Solving:
+          - methods/solver.md
+          - methods/explanations.md
+          - methods/chances.md
+          - methods/no-guess.md
+      - Playing:
+          - methods/walled-player.md
+          - methods/endless-player.md
+          - methods/tournaments.md
+          - methods/live-play.md
+      - Reading games:
+          - methods/screenshots.md
+          - methods/replays.md
+          - methods/reviews.md
+      - The program:
+          - methods/architecture.md
+          - methods/performance.md
+          - methods/explorer.md
+          - methods/stopping.md
+  - Project:
+      - Overview: project/index.md
+      - project/CHANGELOG.md
+      - project/CONTRIBUTING.md
