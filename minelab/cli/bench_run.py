@@ -1,4 +1,4 @@
-"""`minelab bench BOARD` and `minelab bench show`: tournaments."""
+"""`minelab bench BOARD` runs a tournament, and `minelab bench show` prints a stored one."""
 
 import sys
 from collections.abc import Iterator
@@ -14,10 +14,12 @@ from minelab.cli.generate import Grade, no_guess_of
 from minelab.cli.players import Entrants, entrants_from
 from minelab.cli.plots import OverwritePlot, Plot, check_output, check_plot, save_plot
 
-Totals = Annotated[bool, typer.Option(help="Play step by step, and compare steps, clicks and captures.")]
-Workers = Annotated[int | None, typer.Option(help="Default: one for each core.")]
+Totals = Annotated[
+    bool, typer.Option(help="Play step by step, and also count steps, clicks and screen reads.")
+]
+Workers = Annotated[int | None, typer.Option(help="How many processes play. Default: one for each core.")]
 Scheduler = Annotated[str | None, typer.Option(help="Run on the Dask scheduler at this address.")]
-Progress = Annotated[bool | None, typer.Option(help="Show a bar. Default: in a terminal.")]
+Progress = Annotated[bool | None, typer.Option(help="Show a progress bar. Default: in a terminal.")]
 
 
 class RunsByDefault(TyperGroup):
@@ -36,19 +38,35 @@ def run(
         ),
     ] = "expert",
     strategy: Entrants = None,
-    games: Annotated[int | None, typer.Option(help="Default: 1000; 100 if endless; all of a file.")] = None,
-    seed: Annotated[int, typer.Option(help="Chooses the games.")] = 0,
+    games: Annotated[
+        int | None,
+        typer.Option(
+            help="How many games each player plays. Default: 1000, or 100 if endless, or all of a file."
+        ),
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
     out: Annotated[Path | None, typer.Option(help="Store the run in this folder, or resume it.")] = None,
     first_click: Annotated[
-        str | None, typer.Option(help="Walled: safe (the default), opening or any.")
+        str | None,
+        typer.Option(
+            help="The first click on a walled board: safe (never a mine; the default), opening (always a 0) or any."
+        ),
     ] = None,
     grade: Grade = None,
-    density: Annotated[float | None, typer.Option(help="Endless: 0.12 to 0.38. Default: 0.31.")] = None,
-    lives: Annotated[int, typer.Option(help="Endless: 0 for unlimited.", min=0)] = 3,
-    max_score: Annotated[
-        int | None, typer.Option(help="Endless: stop at this score. Default: 100000.")
+    density: Annotated[
+        float | None,
+        typer.Option(help="On an endless board: the share of mines, 0.12 to 0.38. Default: 0.31."),
     ] = None,
-    size: Annotated[str | None, typer.Option(help="Of a file's layouts, if unusual, such as 20x10.")] = None,
+    lives: Annotated[
+        int, typer.Option(help="On an endless board: the lives, or 0 for unlimited.", min=0)
+    ] = 3,
+    max_score: Annotated[
+        int | None, typer.Option(help="On an endless board: stop at this score. Default: 100000.")
+    ] = None,
+    size: Annotated[
+        str | None,
+        typer.Option(help="The size of a file's layouts, such as 20x10, if the file does not state it."),
+    ] = None,
     totals: Totals = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -56,7 +74,12 @@ def run(
     overwrite: OverwritePlot = False,
     progress: Progress = None,
 ) -> None:
-    """Play strategies on the same games. The word 'run' may be left out."""
+    """Race players on the same games, and compare their results.
+
+    The word 'run' may be left out. With --out, a stopped run resumes where it was.
+
+    For example: minelab bench expert -s best -s safest --games 2000 --out runs/a
+    """
     check_plot(plot)
     check_output(plot, overwrite)
     strategies = entrants_from(strategy)
@@ -88,7 +111,7 @@ def show(
     plot: Plot = None,
     overwrite: OverwritePlot = False,
 ) -> None:
-    """Print a stored run or sweep, finished or not."""
+    """Print a stored run or sweep, whether or not it has finished."""
     from minelab.bench.sweeping import holds_sweep
 
     check_plot(plot)

@@ -1,4 +1,4 @@
-"""`minelab compile`: every kernel, ahead of its first use."""
+"""`minelab compile` compiles every Numba kernel before its first use."""
 
 from typing import Annotated
 
@@ -6,7 +6,11 @@ import typer
 
 
 def compile(quiet: Annotated[bool, typer.Option(help="Print nothing.")] = False) -> None:
-    """Compile every kernel on all cores, so that no later call has to."""
+    """Compile the solver now, so that no later call has to wait.
+
+    minelab turns its solver into machine code on first use, and keeps the result. This command does all of that at
+    once, on every core.
+    """
     from minelab.compiling import compile_all
     from minelab.jobs.progress import progress_bar
 

@@ -1,4 +1,4 @@
-"""`minelab generate`: boards that need no guess, in any layout format."""
+"""`minelab generate` makes boards that need no guess, in any layout format."""
 
 import re
 import sys
@@ -8,40 +8,54 @@ from typing import Annotated, Any
 import typer
 
 import minelab as ml
+from minelab.display import counted
 
 _GRADES = ("any", "reduction", "subset", "csp", "total")
-_MOST_BOARDS, _MOST_CELLS = 1_000_000, 500_000_000  # all are held until the last is made
-_GRADE_HELP = "the weakest stage that clears each: reduction, subset, csp, total, or any."
+_MOST_BOARDS, _MOST_CELLS = 1_000_000, 500_000_000  # All the boards stay in memory until the last is made.
+_GRADE_HELP = (
+    "The logic that each board needs: reduction (one clue at a time), subset (pairs of clues), "
+    "csp (all the clues), total (the number of mines too), or any."
+)
 
-Grade = Annotated[str | None, typer.Option(help=f"Use no-guess boards; {_GRADE_HELP}")]
+Grade = Annotated[str | None, typer.Option(help=f"Use no-guess boards. {_GRADE_HELP}")]
 
 
 def generate(
-    board: Annotated[str, typer.Argument(help="A level, or a size such as 30x16/170.")] = "expert",
-    count: Annotated[int, typer.Option(min=1, max=_MOST_BOARDS, help="How many.")] = 1,
-    grade: Annotated[str, typer.Option(help=_GRADE_HELP.capitalize())] = "any",
+    board: Annotated[
+        str, typer.Argument(help="beginner, intermediate, expert, or a size such as 30x16/170.")
+    ] = "expert",
+    count: Annotated[int, typer.Option(min=1, max=_MOST_BOARDS, help="How many boards to make.")] = 1,
+    grade: Annotated[str, typer.Option(help=_GRADE_HELP)] = "any",
     seed: Annotated[
-        int | None, typer.Option(help="Chooses the boards. Default: a new one, which is printed.")
+        int | None,
+        typer.Option(help="The same seed gives the same boards. Default: a new seed, which is printed."),
     ] = None,
     start: Annotated[
-        str | None, typer.Option(help="X,Y of the first click, from 0,0. Default: the middle.")
+        str | None, typer.Option(help="The first click, as X,Y counted from 0,0. Default: the middle.")
     ] = None,
     format: Annotated[
         str | None,
         typer.Option(
-            help="tatham, layouts, pttacg, mbf, board or array. Default: by the suffix, else tatham."
+            help="tatham, layouts, pttacg, mbf, board or array. Default: that of the file's suffix, or tatham."
         ),
     ] = None,
     out: Annotated[
         Path | None,
         typer.Option(
-            help="A file; or a folder, for many boards as mbf, board or array. Default: print them."
+            help="The file to write, or a folder for many boards as mbf, board or array. Default: print them."
         ),
     ] = None,
     overwrite: Annotated[bool, typer.Option(help="Replace files that exist.")] = False,
-    progress: Annotated[bool | None, typer.Option(help="Show a bar. Default: in a terminal.")] = None,
+    progress: Annotated[
+        bool | None, typer.Option(help="Show a progress bar. Default: in a terminal.")
+    ] = None,
 ) -> None:
-    """Make boards that logic alone clears."""
+    """Make no-guess boards, which logic alone can clear.
+
+    By default the command prints each board as a game id for Simon Tatham's Mines.
+
+    For example: minelab generate expert --count 10 --out boards.csv
+    """
     from minelab.formats.layout_sets import Destination
     from minelab.game.game import check_seed
     from minelab.game.layout import Layout
@@ -64,14 +78,13 @@ def generate(
                 bar.update()
         destination.write(layouts)
     except KeyboardInterrupt:
-        kept = (
-            f"{destination.files_written:,} whole files were" if destination.files_written else "no file was"
-        )
+        written = destination.files_written
+        kept = counted(written, "whole file was", "whole files were") if written else "no file was"
         print(f"minelab: stopped; {kept} written. --seed {seed} makes the same boards.", file=sys.stderr)
         raise typer.Exit(130) from None
     by_grade = ", ".join(f"{grades.count(name):,} {name}" for name in _GRADES if name in grades)
     print(
-        f"{count:,} no-guess board{'s' * (count > 1)}, {width}x{height}/{mines}, seed {seed}: {by_grade}.",
+        f"{counted(count, 'no-guess board')}, {width}x{height}/{mines}, seed {seed}: {by_grade}.",
         "Mended, and so not drawn evenly: an even draw would be too slow."
         if game.mended
         else "Drawn evenly from all such boards.",
@@ -81,7 +94,7 @@ def generate(
             if destination.format.holds_first_click
             else f": {destination.format.name} does not hold that."
         ),
-        *[f"Saved in {out}."] * bool(out),
+        *([f"Saved in {out}."] if out else []),
         sep="\n",
         file=sys.stdout if out else sys.stderr,
     )
