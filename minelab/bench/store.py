@@ -212,7 +212,7 @@ class FirstRunStore(RunStore):
         return ""
 
     @contextmanager
-    def _opened(self, file: str, name: str, columns: list[str]) -> Iterator[pa.Table]:  # type: ignore[override]
+    def _opened(self, file: str, name: str, columns: list[str]) -> Iterator[pa.Table]:
         with self._files.read(file, self.settings, is_checked=False) as table:
             table = table.filter(pa.array([stored == name for stored in table["strategy"].to_pylist()]))
             yield pa.concat_tables([SCHEMA.empty_table(), table], promote_options="default")
