@@ -61,6 +61,10 @@ def fit_endless(folder: Path, scale: float = 1.0) -> str:
 def fit_skins(folder: Path, scale: float = 1.0) -> str:
     """Writes weights.npz, and says how well it reads."""
     folder.mkdir(parents=True, exist_ok=True)
-    layers, right = skins.train(round(skins.SKINS * scale))
-    reader.save(layers, folder / reader.WEIGHTS.name)
+    count = round(skins.SKINS * scale)
+    layers, right = skins.train(count)
+    made_by = (
+        f"minelab fit skins, on {count:,} skins that minelab draws from the seeds {skins.FIRST_SEED} and up"
+    )
+    reader.save(layers, folder / reader.WEIGHTS.name, made_by)
     return f"In skins that it has not seen, it names {right:.1%} of the patches rightly."

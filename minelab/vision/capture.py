@@ -11,13 +11,14 @@ from minelab.core import checks
 from minelab.core.board import Board
 from minelab.display import Drawable
 from minelab.errors import FormatError, UsageError
-from minelab.vision.colours import has_red_and_blue_swapped
 from minelab.vision.pictures import Pixels, Source, load_pixels
-from minelab.vision.screen import read_screen
 from minelab.vision.skins import counter
 from minelab.vision.skins.boards import Found, find_boards
 from minelab.vision.skins.lattice import Box, Lattice, patches
 from minelab.vision.skins.loss import loss
+from minelab.vision.skins.marks import misshapen_digits
+from minelab.vision.thousand_mines.colours import has_red_and_blue_swapped
+from minelab.vision.thousand_mines.screen import read_screen
 
 SITE_DENSITY = 0.31
 _TELLING_CELLS = 8
@@ -103,6 +104,7 @@ def read_capture(
         across, down = reading.grid
         start, pitch = (float(across.start), float(down.start)), float(across.pitch)
         codes, lattice = reading.codes, Lattice(start, (pitch, pitch), across.cells, down.cells)
+        codes[misshapen_digits(codes, patches(Image.fromarray(part), lattice))] = UNSEEN
         density = SITE_DENSITY if density == "auto" else density
         cut, margins, is_lost = "" if density is None else "LTRB", "", False
     else:

@@ -6,19 +6,21 @@ from PIL import Image, ImageDraw
 from minelab.cells import Region
 from minelab.fitting.skins import icons
 from minelab.fitting.skins.paint import Dice
+from minelab.fitting.skins.pen import scribble
 from minelab.fitting.skins.scene import staged, worn
 from minelab.fitting.skins.skin import SIGHT_OF_SPRITE, Skin
 from minelab.vision.skins.lattice import PATCH, Lattice, patches
 from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, OTHER
 
+ILLEGIBLE = -1  # the sight of a cell under a letter or a dot, which the network is not asked to name
 _COLUMNS, _ROWS = 6, 5
 _SPRITE_SHARES = (2, 7, 5, 5.5, 4, 3.5, 3.5, 3, 3, 7, 3, 2, 7, 5, 1.5, 3, 1.5)
 _JITTER = 0.035  # of a cell
 _OUTSIDE = 7  # cells taken from around the board
 
 
-def sample(seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """The patches of one skin, and their sights."""
+def sample(seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Draw one skin. The result is its patches, their sights, and whether each bears a pen's mark."""
     dice = Dice(seed)
     skin, pitch = Skin(dice), dice.choice([16, dice.randint(12, 24), dice.randint(20, 36)])
     shown = np.reshape(
@@ -29,6 +31,10 @@ def sample(seed: int) -> tuple[np.ndarray, np.ndarray]:
     image, lattice = staged(skin.sprites(), shown, skin, pitch, dice)
     sights = SIGHT_OF_SPRITE[shown]
     _litter(image, lattice, sights, dice)
+    is_marked = np.zeros(sights.shape, bool)
+    if dice.chance(0.6):
+        is_marked, is_illegible = scribble(image, lattice, dice)
+        sights[is_illegible] = ILLEGIBLE
     image, lattice = worn((image, lattice), dice)
     around = Region(0, 0, _COLUMNS, _ROWS).grown(1)
     seen = patches(image, _moved(lattice, dice.gauss(0, _JITTER), dice.gauss(0, _JITTER), dice).part(around))
@@ -38,7 +44,8 @@ def sample(seed: int) -> tuple[np.ndarray, np.ndarray]:
     others = [np.stack([seen[cell] for cell in dice.sample(ring, _OUTSIDE)])]
     others += [patches(image, _misplaced(lattice, dice))[0] for _ in range(3)]
     found = np.concatenate([seen[1:-1, 1:-1].reshape(-1, PATCH, PATCH, 3), *others])
-    return found, np.append(sights, np.full(len(found) - sights.size, OTHER))
+    more = (0, len(found) - sights.size)
+    return found, np.pad(sights.ravel(), more, constant_values=OTHER), np.pad(is_marked.ravel(), more)
 
 
 def _moved(lattice: Lattice, x: float, y: float, dice: Dice) -> Lattice:

@@ -151,7 +151,7 @@ def _settle_blanks(
     """
     blank, clues = codes == BLANK, is_clue(codes)
     zeros = np.zeros_like(blank)
-    if np.count_nonzero(codes == 0) >= 2 or not clues.any():  # this game prints its zeros
+    if _prints_zeros(codes) or not clues.any():
         codes[blank] = np.where(beside(codes == 0)[blank], UNSEEN, HIDDEN)
         return zeros
     numbered, count = ndimage.label(blank, np.ones((3, 3)))
@@ -195,9 +195,17 @@ def _settle_blanks(
             codes[area] = HIDDEN if lead < -_CLEAR_LEAD else UNSEEN
     if zeros.any():
         codes[codes == 0] = UNSEEN  # a game prints all its zeros, or none
+    codes[(codes == 0) & beside(blank)] = UNSEEN
     codes[hidden], codes[zeros] = HIDDEN, 0
     _doubt_misfits(codes, seen, hidden, zeros, to_open)
     return zeros & (codes == 0)
+
+
+def _prints_zeros(codes: Codes) -> bool:
+    """Whether this game prints its zeros. Its blanks are then hidden, so they touch no zero, as a pen's rings would."""
+    return np.count_nonzero((codes == 0) & ~beside(codes == BLANK)) >= max(
+        2, np.count_nonzero(codes == 0) / 2
+    )
 
 
 def _doubt_misfits(

@@ -20,6 +20,8 @@ _TELLING = 0.35  # a line with this share of unmistakable cells belongs, whateve
 _EVEN = 2.5  # grey levels of variation, below which there is nothing to see
 _FAINTEST, _ALIKE = 1.5, 3  # grey levels
 _LEAST_SIDE = 3
+MOST_CELLS = 20_000  # a larger grid is no board, so that a huge chequer is refused quickly
+_MOST_EXAMPLES, _EXAMPLE_LINES = 1600, 6  # past so many cells, a line is compared only with the nearest lines
 _MOST_COVERED = 0.3  # of a line at the border; with more, the board is cut before it
 
 
@@ -44,6 +46,8 @@ def extent(image: Image.Image, seed: Lattice) -> Extent | None:
         return None
     field.chances(field.whole.overlap(Region(0, 0, seed.columns, seed.rows)))
     region = _grown(field, max(squares, key=lambda square: merits(field.chances(square)).sum()))
+    if region.area > MOST_CELLS:
+        return None
     cells = _read(field, region, "")
     for side in cells.cut:  # the clues count mines there, so plain or spoilt cells are the board's
         line = _line(region, side)
@@ -67,6 +71,8 @@ def extent(image: Image.Image, seed: Lattice) -> Extent | None:
         cells = _read(field, region, cut)
     # On a board that scrolls every way, or has no lines and so no frame, a wall may be only a toolbar.
     is_frameless = len(cells.cut) >= (1 if len(field.slab_colours(region)) else 3)
+    # A crop that was pasted on a page seems to end on every side. One side that the clues show to be cut gives it away.
+    is_frameless |= any(beyond[side] == Beyond.WALL for side in cells.cut)
     unknown = "".join(side for side in SIDES if side not in cells.cut and (beyond[side] or is_frameless))
     return Extent(field.lattice.part(region), cells, unknown, float(merits(cells.chances).sum()))
 
@@ -107,7 +113,7 @@ def _grown(field: Field, region: Region, bar: float = _ENOUGH) -> Region:
     """Surer lines are added first, so that the doubtful ones are judged at their full length."""
     stricter = {_ENOUGH: _LIKELY, _LIKELY: _SURE}.get(bar)
     before = None
-    while region != before:
+    while region != before and region.area <= MOST_CELLS:
         before = region = _grown(field, region, stricter) if stricter else region
         for side in SIDES:
             region = _extended(field, region, side, bar)
@@ -146,6 +152,8 @@ def _extended(field: Field, region: Region, side: str, bar: float) -> Region:
 
 def _belonging(field: Field, line: Region, region: Region, side: str) -> float:
     """The share of the line's cells that look like the board's."""
+    if region.area > _MOST_EXAMPLES:
+        region = region.overlap(line.grown(_EXAMPLE_LINES))
     chances, seen = _listed(field.chances(line)), _listed(field.looks(line))
     examples = field.looks(region)[field.chances(region)[..., OTHER] < 0.9]
     glyph, blank = chances[:, :BLANK_HIDDEN].sum(axis=1), chances[:, BLANK_HIDDEN:OTHER].sum(axis=1)

@@ -1,8 +1,8 @@
 """Finds the digits that a pen or a finger may have changed, by comparing the cells of one picture.
 
 A game draws each digit the same way every time, and all its digits in one font. So a digit is believed if it looks like
-the others of its value. A value that occurs only a few times must also match the commonest digit's height, use one
-ink, and stand on an open cell.
+the others of its value. A value that occurs only a few times must also match the commonest digit's height,
+stand on an open cell, and show the network no trace of a pen.
 """
 
 from itertools import product
@@ -10,13 +10,14 @@ from itertools import product
 import numpy as np
 from scipy import ndimage
 
+from minelab.cells import Codes
 from minelab.vision.skins.looks import distances, interiors
-from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, OTHER
+from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, OTHER, classify, pen_chances
 
-_TRACE, _SURE = 0.2, 0.9  # the network's chances
+_TRACE, _SURE = 0.2, 0.8  # the network's chances
 _MOST_UNLIKE = 0.25  # how far a digit may differ from its twins, as a share of its contrast
 _COMMON = 6  # with so many twins, a digit is the game's own
-_MOST_HEIGHT_GAP = 1.3  # pixels of a patch
+_MOST_HEIGHT_GAP = 2  # pixels of a patch
 _SAME_TILE = 10  # grey levels
 _SPECK = 8  # a difference must cover so many pixels to count
 _SHIFTS = list(product((-2, 0, 2), repeat=2))  # a lattice can drift from its cells by this much
@@ -38,16 +39,30 @@ def marked_digits(chances: np.ndarray, patches: np.ndarray) -> np.ndarray:
         is_usual[values == value] = are_alike(patches[values == value])
     twins = np.bincount(values, is_usual)[values]
     is_commonest = values == np.bincount(values, confidence).argmax()
-    ink, second_ink, _ = _inks(patches)
-    heights = _heights(ink)
-    is_out_of_style = (
-        (abs(heights - np.median(heights[is_commonest], axis=0)).max(axis=1) > _MOST_HEIGHT_GAP)
-        | (second_ink > 1.5 * np.median(second_ink[is_commonest]) + 0.12)
-        | _stand_on_blanks(patches, is_commonest, blanks)
-    )
-    is_rare = (twins < _COMMON) & ~(is_commonest & is_usual)
-    is_odd = np.where(twins >= 2, ~is_usual, confidence < _SURE)
-    found[found] = is_odd | (is_rare & is_out_of_style)
+    heights = _heights(_inks(patches)[0])
+    height_gaps = abs(heights - np.median(heights[is_commonest], axis=0)).max(axis=1)
+    is_out_of_style = (height_gaps > _MOST_HEIGHT_GAP) | _stand_on_blanks(patches, is_commonest, blanks)
+    is_rare = twins < _COMMON
+    is_marked = np.where(twins >= 2, ~is_usual, confidence < _SURE)
+    is_marked |= is_rare & is_out_of_style & ~(is_commonest & is_usual)
+    is_marked[is_rare] |= pen_chances(patches[is_rare]) > _TRACE
+    found[found] = is_marked
+    return found
+
+
+def misshapen_digits(codes: Codes, patches: np.ndarray) -> np.ndarray:
+    """[row, column]: of digits that were read by their colour, those whose shape does not bear the value out.
+
+    A pen can give a digit the colour of another. So a digit that is unlike its twins is given up if the network sees
+    another digit in it, or a pen's mark.
+    """
+    found = np.zeros(codes.shape, bool)
+    for value in range(1, FLAGGED):
+        cells = patches[codes == value]
+        is_odd = ~are_alike(cells) if len(cells) > 2 else np.ones(len(cells), bool)
+        named = classify(cells[is_odd]).argmax(axis=-1)
+        is_odd[is_odd] = ((named < FLAGGED) & (named != value)) | (pen_chances(cells[is_odd]) > _TRACE)
+        found[codes == value] = is_odd
     return found
 
 
@@ -55,7 +70,7 @@ def are_alike(patches: np.ndarray) -> np.ndarray:
     """Which of these patches show the same glyph as most of the others. A single patch is like no other."""
     if len(patches) < 2:
         return np.zeros(len(patches), bool)
-    ink, _, contrast = _inks(patches)
+    ink, contrast = _inks(patches)
     found = _are_usual(interiors(patches) / np.float32(np.median(contrast) + 10))
     # Some games dim a digit, or set it on a chequer, so the shape of the ink is enough.
     return found if found.all() else found | _are_usual(ink[..., None])
@@ -70,8 +85,8 @@ def _rim_distances(patches: np.ndarray, others: np.ndarray) -> np.ndarray:
     return distances(interiors(patches)[:, _RIM], interiors(others)[:, _RIM])
 
 
-def _inks(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each patch: how much of its main ink each pixel holds, how strong any second ink is, and its contrast."""
+def _inks(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each patch: how much of its glyph's ink each pixel holds, and how far that ink is from the ground."""
     faces = interiors(patches).astype(np.float32)
     change = faces - np.median(faces[:, _GROUND], axis=1)[:, None, None]
     middle = change[:, 3:-3, 5:-5].reshape(len(faces), -1, 3)
@@ -79,9 +94,7 @@ def _inks(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     colour = np.take_along_axis(middle, strongest, axis=1).mean(axis=1)
     contrast = np.linalg.norm(colour, axis=1) + 1e-3
     ink = np.einsum("nyxc,nc->nyx", change, colour / contrast[:, None] ** 2)
-    # Sharpening leaves a little of the ink's opposite colour beside a stroke.
-    rest = np.linalg.norm(change - np.maximum(ink, -0.15)[..., None] * colour[:, None, None], axis=-1)
-    return ink, _peak(rest[_GLYPH]) / (contrast + 10), contrast
+    return ink, contrast
 
 
 def _are_usual(faces: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
 from minelab.vision.skins.lattice import PATCH
 
@@ -29,11 +29,14 @@ def shapes() -> list[tuple[int, int]]:
     for kernel, stride, outputs in CONVOLUTIONS:
         found.append((kernel * kernel * channels, outputs))
         side, channels = (side - kernel) // stride + 1, outputs
-    return [*found, (side * side * channels, UNITS), (UNITS, SIGHTS)]
+    return [*found, (side * side * channels, UNITS), (UNITS, SIGHTS + 1)]
 
 
 def logits(layers: Layers, patches: Any, xp: ModuleType = np) -> Any:
-    """[patch, sight], from [patch, y, x, channel]. `xp` is NumPy, or JAX's copy of it."""
+    """Run the network on [patch, y, x, channel]. `xp` is NumPy, or JAX's copy of it.
+
+    Each patch gets one logit for each sight, and then one for whether a pen has marked it.
+    """
     count = len(patches)
     planes = patches.transpose(0, 3, 1, 2).reshape(count, 3, -1).astype(xp.float32)
     planes = planes - planes.mean(axis=2, keepdims=True)
@@ -60,16 +63,25 @@ def classify(patches: np.ndarray) -> np.ndarray:
     chances = np.zeros((len(flat), SIGHTS), np.float32)
     for start in range(0, len(distinct), _BATCH):
         some = distinct[start : start + _BATCH]
-        chances[some] = softmax(logits(_fitted(), flat[some]), axis=1)
+        chances[some] = softmax(logits(_fitted(), flat[some])[:, :SIGHTS], axis=1)
     return chances[twins].reshape(*patches.shape[:-3], SIGHTS)
 
 
-def save(layers: Layers, path: Path) -> None:
-    np.savez(path, *(np.asarray(array, np.float16) for layer in layers for array in layer))
+def pen_chances(patches: np.ndarray) -> np.ndarray:
+    """The chance that a pen has marked each of these patches, which are [patch, y, x, channel]."""
+    chances = np.zeros(len(patches))
+    for start in range(0, len(patches), _BATCH):
+        chances[start : start + _BATCH] = expit(logits(_fitted(), patches[start : start + _BATCH])[:, SIGHTS])
+    return chances
+
+
+def save(layers: Layers, path: Path, made_by: str) -> None:
+    """Write the weights, together with a sentence that says how they were made."""
+    np.savez(path, *(np.asarray(array, np.float16) for layer in layers for array in layer), made_by=made_by)
 
 
 @cache
 def _fitted() -> Layers:
     with np.load(WEIGHTS) as stored:
-        arrays = [stored[name].astype(np.float32) for name in stored.files]
+        arrays = [stored[name].astype(np.float32) for name in stored.files if name != "made_by"]
     return list(zip(arrays[::2], arrays[1::2], strict=True))
