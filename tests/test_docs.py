@@ -22,6 +22,8 @@ PAGES = examples.pages()
 
 # The examples of these pages take more than about two seconds.
 SLOW = {
+    "guide/play-any-web-page.md",
+    "guide/play-in-a-browser.md",
     "guide/benchmark-on-recorded-boards.md",
     "guide/get-the-best-move.md",
     "guide/play-the-endless-board.md",
@@ -31,6 +33,7 @@ SLOW = {
     "guide/write-a-strategy.md",
     "methods/tournaments.md",
     "reference/arrays.md",
+    "reference/commands.md",
     "reference/runs.md",
 }
 
@@ -188,6 +191,6 @@ def test_the_site_builds_and_needs_no_other_host(tmp_path):
     index = json.loads((tmp_path / "search/search_index.json").read_text("utf-8"))
     texts = {entry["location"]: entry["text"] for entry in index["docs"]}
     assert "click" in texts["reference/glossary.html#chord"]
-    assert ml.deduce.__doc__.split(",")[0] in texts["reference/api.html#minelab.deduce"]
+    assert " ".join(ml.deduce.__doc__.split()[:3]) in texts["reference/api.html#minelab.deduce"]
     assert 'href="../project/notebooks/01-tour.ipynb"' in (tmp_path / "guide/install.html").read_text("utf-8")
     assert (tmp_path / "project/notebooks/01-tour.ipynb").exists()

@@ -37,7 +37,9 @@ def test_a_public_name_has_a_docstring_whose_examples_hold(name, tmp_path, monke
     value = PUBLIC[name]
     text = value.__doc__ if not inspect.isclass(value) else vars(value).get("__doc__")
     assert text and not text.startswith(f"{value.__name__}("), "a dataclass's signature is no docstring"
-    assert re.search(rf"\b{name.rpartition('.')[2]}\b", (PACKAGE.parent / "docs/reference/api.md").read_text("utf-8"))
+    assert re.search(
+        rf"\b{name.rpartition('.')[2]}\b", (PACKAGE.parent / "docs/reference/api.md").read_text("utf-8")
+    )
     monkeypatch.chdir(tmp_path)
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
     for example in doctest.DocTestFinder().find(value, name, globs={"ml": ml}):

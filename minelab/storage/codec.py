@@ -1,4 +1,4 @@
-"""Steps to and from the JSON of a recording's lines. docs/recordings.md describes the format."""
+"""Steps to and from the JSON of a recording's lines. See docs/reference/stored-formats.md."""
 
 from collections.abc import Iterable
 from pathlib import Path
