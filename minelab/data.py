@@ -1,4 +1,4 @@
-"""The positions and recorded games that come with minelab."""
+"""This module loads the example positions and recorded games that come with minelab."""
 
 import json
 from pathlib import Path
@@ -12,19 +12,42 @@ if TYPE_CHECKING:
 
 
 def folder(name: str) -> Path:
-    """Where "data", "docs" or "notebooks" is: inside an installed package, or beside it in a checkout."""
+    """Return the path of the folder "data", "docs" or "notebooks".
+
+    The folder lies inside an installed package, or beside the package in a checkout.
+    """
     package = Path(__file__).resolve().parent
     bundled = package / "bundled"
     return (bundled if bundled.is_dir() else package.parent) / name
 
 
 def answers(name: str) -> list[dict[str, Any]]:
-    """The records of a set of positions, with their known answers, in the order of `positions(name)`."""
+    """Load the known answers for a set of example positions.
+
+    Args:
+        name: One of the names that `position_sets()` returns.
+
+    Returns:
+        One dictionary for each position, in the order of `positions(name)`.
+
+    Raises:
+        UsageError: There is no set of that name.
+    """
     return [json.loads(line) for line in _file("positions", name).read_text("utf-8").splitlines()]
 
 
 def positions(name: str) -> list[Board]:
-    """The boards of "expert", "large", "hard", "cases" or "solved"."""
+    """Load a set of example positions.
+
+    Args:
+        name: The set: "expert", "large", "hard", "cases" or "solved".
+
+    Returns:
+        The boards of that set.
+
+    Raises:
+        UsageError: There is no set of that name.
+    """
     return [
         Board.from_text("\n".join(_rows(record)), record.get("mines"), record.get("density"))
         for record in answers(name)
@@ -32,16 +55,27 @@ def positions(name: str) -> list[Board]:
 
 
 def position_sets() -> list[str]:
-    """The names that `positions` and `answers` take."""
+    """Return the names that `positions` and `answers` accept."""
     return _names("positions")
 
 
 def recordings() -> list[str]:
-    """The names of the recorded games."""
+    """Return the names that `recording` accepts."""
     return _names("recordings")
 
 
 def recording(name: str) -> "Recording":
+    """Load one of the recorded games that come with minelab.
+
+    Args:
+        name: One of the names that `recordings()` returns.
+
+    Returns:
+        The game, as a sequence of steps.
+
+    Raises:
+        UsageError: There is no recording of that name.
+    """
     from minelab.storage.recording import load_recording
 
     return load_recording(_file("recordings", name))

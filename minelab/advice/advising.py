@@ -1,4 +1,4 @@
-"""`advise`: the quick answer."""
+"""This module defines `advise`, which gives the best move in a position and the reason for it."""
 
 from dataclasses import replace
 from math import isnan
@@ -16,22 +16,32 @@ from minelab.solver.conflict import naming_conflicts
 from minelab.solver.methods import deduce_best_effort, update_risks
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.best import Best
-from minelab.strategies.walled.analysis import LOOK_AHEAD, PLAYED_OUT
+from minelab.strategies.reasons import Reason
 
 MOST_CANDIDATES = 6
 
 
 @stoppable
 def advise(position: Position | Seen, effort: float = 0) -> Advice:
-    """What is certain in a position, the best move and its reason, and the 50/50s, dead cells and wrong flags.
+    """Find the best move in a position, and explain it in words.
 
-    It takes a `Board` of any kind, a `Game`, an `Outcome` or a `Capture`, and raises `ImpossibleBoard` if no
-    layout fits. Flags are opinions, and count as hidden cells. No cell that a capture lacks or doubts is advised.
-    `effort` is that of `Best`: about the seconds that may go into choosing a guess.
+    The advice also lists the safe cells, the mines, the 50/50s and the wrong flags. Flags are not trusted,
+    and count as hidden cells. A cell that a screenshot cut off, or that could not be read, is never advised.
 
-    >>> advice = ml.advise(ml.Board.from_text("...\\n121", mines=2))
-    >>> advice.move.cell, advice.reason
-    ((1, 0), 'It is certainly safe.')
+    Args:
+        position: A `Board` of any kind, a `Game`, an `Outcome`, or a `Capture` of a screenshot.
+        effort: Roughly how many seconds may go into choosing a guess, as in `Best`.
+
+    Returns:
+        The advice, which you can print or draw.
+
+    Raises:
+        ImpossibleBoard: No layout of mines fits the position.
+
+    Examples:
+        >>> advice = ml.advise(ml.Board.from_text("...\\n121", mines=2))
+        >>> advice.move.cell, advice.reason
+        ((1, 0), 'It is certainly safe.')
     """
     seen, best = Seen.of(position), Best(effort=effort)
     board = seen.board
@@ -48,7 +58,7 @@ def advise(position: Position | Seen, effort: float = 0) -> Advice:
     shown = frozenset(filter(seen.shows, safe))
     advice = Advice(seen, "safe", shown, frozenset(filter(seen.shows, mines)), safe - shown, is_exact)
 
-    reason = ""
+    reason = Reason.SAFE
     if shown:
         candidates = [Candidate(in_reading_order(shown)[0], 0.0)]
     elif not knowledge.has_undecided:
@@ -58,44 +68,43 @@ def advise(position: Position | Seen, effort: float = 0) -> Advice:
         candidates, reason = _guesses(seen, knowledge, best if by_best else None)
     if not candidates:
         return replace(advice, state="unseen")
-    if reason == reasons.FIRST_CLICK:
+    if reason is Reason.FIRST_CLICK:
         words = reasons.first_click(board.first_click)
         return replace(advice, state="untouched", candidates=(candidates[0],), reason=words)
 
-    around = Surroundings(board, knowledge, candidates[-1 if reason == reasons.FAR else 0].cell)
+    around = Surroundings(board, knowledge, candidates[-1 if reason is Reason.FAR_CLICK else 0].cell)
     dead = frozenset(filter(seen.shows, around.dead_cells()))
     groups = tuple(group for group in around.fifty_fifties() if all(map(seen.shows, group)))
     advice = replace(advice, candidates=tuple(candidates), fifty_fifties=groups, dead=dead)
     if shown:
         return replace(advice, reason=reasons.SAFE)
-    if reason:
-        return replace(advice, state="guess", reason=reasons.in_words(reason, candidates, dead))
-    return replace(
-        advice, state="guess", reason=reasons.LOWEST_RISK if seen.is_whole else reasons.LOWEST_RISK_SEEN
-    )
+    is_estimated = not is_exact or board.lacks_total
+    words = reasons.hedged(reasons.in_words(reason, candidates, dead), seen.is_whole, is_estimated)
+    return replace(advice, state="guess", reason=words)
 
 
-def _guesses(seen: Seen, knowledge: Knowledge, best: Best | None) -> tuple[list[Candidate], str]:
-    """The move first, and the reason that `best` gives; none if its choice is of no use, and the safest is taken."""
-    weighed, reason = _of_best(seen, knowledge, best) if best else ([], "")
+def _guesses(seen: Seen, knowledge: Knowledge, best: Best | None) -> tuple[list[Candidate], Reason]:
+    """Return the candidates, with the move first, and the reason that "best" gives for it.
+
+    If there is no `best`, or its choice cannot be seen, the move is the safest cell.
+    """
+    weighed, reason = _of_best(seen, knowledge, best) if best else ([], Reason.LOWEST_RISK)
     safest = _safest(seen, knowledge)
     if not weighed or not seen.shows(weighed[0].cell):
-        return safest, ""
+        return safest, Reason.LOWEST_RISK
     known = {each.cell: each for each in [*safest, *weighed] if seen.shows(each.cell)}
     order = [each.cell for each in [*weighed[: MOST_CANDIDATES - 1], *safest] if each.cell in known]
     return [known[cell] for cell in dict.fromkeys(order)][:MOST_CANDIDATES], reason
 
 
-def _of_best(seen: Seen, knowledge: Knowledge, best: Best) -> tuple[list[Candidate], str]:
+def _of_best(seen: Seen, knowledge: Knowledge, best: Best) -> tuple[list[Candidate], Reason]:
     chooser, standing = best.chooser(), seen.board.standing
     cell = chooser.choose(knowledge, standing, lambda: seen.board)
     reason = chooser.reason
-    if reason == reasons.FIRST_CLICK:
+    if reason is Reason.FIRST_CLICK:
         return [Candidate(cell, 0.0)], reason
-    if knowledge.has_total and reason not in (
-        LOOK_AHEAD,
-        PLAYED_OUT,
-    ):  # ranking an endgame's other moves is slow
+    # Ranking the other moves of an endgame would be slow.
+    if knowledge.has_total and reason not in (Reason.LOOK_AHEAD, Reason.ROLLOUTS):
         return [Candidate(cell, knowledge.risk(cell))], reason
     columns = chooser.candidates(knowledge, standing, cell)
     progress = columns.get("progress", np.full(len(columns["x"]), np.nan)).tolist()
@@ -106,7 +115,7 @@ def _of_best(seen: Seen, knowledge: Knowledge, best: Best) -> tuple[list[Candida
 
 
 def _safest(seen: Seen, knowledge: Knowledge) -> list[Candidate]:
-    """Of equally safe cells, those beside a clue come first."""
+    """Return the safest cells that can be seen. Among equally safe cells, those beside a clue come first."""
     indices = knowledge.frontier_indices()
     if not seen.board.endless:
         indices = np.concatenate([indices, np.setdiff1d(knowledge.undecided_indices(), indices, True)])

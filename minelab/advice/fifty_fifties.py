@@ -94,7 +94,7 @@ class Surroundings:
 
     def _pairs_and_squares(self, knowledge: Knowledge) -> Iterator[tuple[Cell, ...]]:
         """Yield the 50/50s of two or four cells. Unlike a chain's cells, these may be linked only by the total."""
-        shares, undecided = Position(knowledge.key).exposure(), knowledge.undecided_indices()
+        shares, undecided = Position(knowledge.key).fifty_fifty_shares(), knowledge.undecided_indices()
         even = undecided[abs(knowledge.risks_at(undecided) - 0.5) < TIE]
         paired, inside = (
             set(as_cells(*knowledge.plane.coordinates(even[shares[even, column] > 0.5 - TIE])))

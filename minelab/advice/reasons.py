@@ -1,4 +1,4 @@
-"""The reasons that `best` gives, as one would tell them to a player.
+"""This module words the reasons of "best" for a human player.
 
 Only what is proved is worded as certain. A rule of thumb says "usually", and a fitted value says "estimates".
 """
@@ -8,52 +8,46 @@ from collections.abc import Collection, Sequence
 from minelab.advice.candidate import Candidate
 from minelab.cells import Cell
 from minelab.display import as_percent
+from minelab.strategies.reasons import Reason
 from minelab.strategies.safest import TIE
-from minelab.strategies.walled.analysis import LOOK_AHEAD, PLAYED_OUT
 
 SAFE = "It is certainly safe."
 LOWEST_RISK = "No cell has a lower risk."
-LOWEST_RISK_SEEN = "No cell that can be seen has a lower risk."
-CHAIN = "it is part of a 50/50 that nothing can resolve"
-PAIR = "its only risk is a 50/50 that nothing can resolve"
-FIRST_CLICK = "it is the best first click"
-FAR = "untouched ground pays more for a life than the frontier does"
-_TELLING = 0.1  # a smaller lead in progress does not account for a choice
+_TELLING = 0.1  # A smaller lead in progress is not enough to explain a choice.
 _FORCED = "It is part of a 50/50 that no number can ever settle, so the risk must be taken some time."
 
 IN_WORDS = {
-    CHAIN: _FORCED,
-    PAIR: (
+    Reason.FORCED_CHAIN: _FORCED,
+    Reason.FORCED_PAIR: (
         "If it is a mine, it is half of a 50/50 that no number can ever settle. "
         "Such a cell is usually best opened at once."
     ),
-    "it wins the most layouts of the endgame": (
+    Reason.EXACT_ENDGAME: (
         "Every way to play the rest of the game was tried, and no other move wins more often."
     ),
-    "it is likeliest to clear a sealed region": (
+    Reason.SEALED_REGION: (
         "It lies in a closed-off area of which the rest of the board can tell nothing. That needs a guess "
         "some time, and no other there is likelier to clear it."
     ),
-    "it wins the most layouts in a narrow search of the endgame": (
+    Reason.NARROW_ENDGAME: (
         "Each move was played to the end on every way that the mines can lie, with only the safest guesses "
         "after it, and none won more often."
     ),
-    "it has the lowest risk": LOWEST_RISK,
-    "it earns the most points for each life that it costs": (
-        "minelab estimates that it earns the most points for each life that it costs."
-    ),
-    "it earns the most points beyond the price of its risk": (
+    Reason.LOWEST_RISK: LOWEST_RISK,
+    Reason.POINTS_PER_LIFE: ("minelab estimates that it earns the most points for each life that it costs."),
+    Reason.SURPLUS: (
         "minelab estimates that it earns the most points beyond what the same risk would earn on untouched ground."
     ),
-    FAR: (
+    Reason.FAR_CLICK: (
         "minelab estimates that untouched ground, far from any number, earns more points for each life "
         "than any cell beside a number."
     ),
-    "there is no frontier": "No number has a hidden cell beside it, so one cell is as good as the next.",
+    Reason.NO_FRONTIER: "No number has a hidden cell beside it, so one cell is as good as the next.",
 }
 
 
 def first_click(rule: str) -> str:
+    """Explain the first click, given the rule that protects it."""
     if rule == "opening":
         return (
             "The first click always opens an area, which is usually worth most a little way in from a corner."
@@ -61,22 +55,40 @@ def first_click(rule: str) -> str:
     return "The first click is safe by the usual rules, and a corner is the likeliest to open an area."
 
 
-def in_words(reason: str, candidates: Sequence[Candidate], dead: Collection[Cell]) -> str:
-    """The move is the first candidate, and a safest cell of the board is among them."""
+def hedged(words: str, is_whole: bool, is_estimated: bool) -> str:
+    """Begin a reason with what it rests on, if some cells could not be read or the risks are estimates."""
+    if is_whole and not is_estimated:
+        return words
+    grounds = "estimated risks"
+    if not is_whole:
+        grounds = (
+            "estimated risks of the cells that could be read"
+            if is_estimated
+            else "the cells that could be read"
+        )
+        words = words.replace(LOWEST_RISK, "None of them has a lower risk.")
+    return f"Going by {grounds}, {words[0].lower()}{words[1:]}"
+
+
+def in_words(reason: Reason, candidates: Sequence[Candidate], dead: Collection[Cell]) -> str:
+    """Explain the move, which is the first candidate.
+
+    A safest cell of the board must be among the candidates.
+    """
     move = candidates[0]
-    if reason == PAIR and abs(move.risk - 0.5) < TIE:
+    if reason is Reason.FORCED_PAIR and abs(move.risk - 0.5) < TIE:
         # Both cells of a sure pair would tell the same, so neither the side nor the moment matters.
         return f"{_FORCED} Here nothing is gained by waiting."
-    if reason == PLAYED_OUT:
-        return f"{in_words(LOOK_AHEAD, candidates, dead)} Simulated games also went into the choice."
-    if reason != LOOK_AHEAD:
+    if reason is Reason.ROLLOUTS:
+        return f"{in_words(Reason.LOOK_AHEAD, candidates, dead)} Simulated games also went into the choice."
+    if reason is not Reason.LOOK_AHEAD:
         return IN_WORDS[reason]
     assert move.progress is not None
     progress = as_percent(move.progress, 0)
     safest = min(candidates, key=lambda candidate: round(candidate.risk, 9))
     if safest is move:
         follows = f" If it is safe, its number proves another cell safe {progress} of the time."
-        return LOWEST_RISK + follows * (move.progress > 0)
+        return LOWEST_RISK + follows if move.progress > 0 else LOWEST_RISK
     safer = f"{safest.cell} has a lower risk, {as_percent(safest.risk)}, but"
     if safest.cell in dead:
         return f"{safer} it can show only one number, and that number would tell you nothing new."

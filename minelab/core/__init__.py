@@ -1,1 +1,1 @@
-"""The values that every part shares, and the plumbing that guards them."""
+"""This package holds the values that every part of minelab shares, and the checks that guard them."""

@@ -1,4 +1,4 @@
-"""What the solver wants done, and the plan that does it."""
+"""This module defines the actions that the solver asks for, and the plan of clicks that carries them out."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -11,7 +11,13 @@ from minelab.errors import UsageError
 
 
 class SolverActionType(Enum):
-    """FLAG a proven mine, CLICK a proven safe cell, or GUESS."""
+    """A SolverActionType says what the solver wants done with a cell.
+
+    Attributes:
+        FLAG: Flag a cell that is proved to be a mine.
+        CLICK: Open a cell that is proved to be safe.
+        GUESS: Open a cell that may be a mine.
+    """
 
     FLAG = "flag"
     CLICK = "click"
@@ -20,7 +26,14 @@ class SolverActionType(Enum):
 
 @dataclass(frozen=True, slots=True)
 class SolverAction:
-    """A cell to flag, click or guess. `confidence` is the chance that this is right: 1.0 for all but a guess."""
+    """A SolverAction asks for one cell to be flagged, opened or guessed.
+
+    Attributes:
+        cell: The cell, as `(x, y)`.
+        type: What to do with the cell.
+        confidence: The chance that the action is right. It is 1.0 for every action but a guess.
+        reasoning: A short note of why, such as "proved by reduction".
+    """
 
     cell: Cell
     type: SolverActionType
@@ -30,14 +43,28 @@ class SolverAction:
 
 @dataclass(frozen=True, slots=True)
 class PathfinderAction:
-    """One action of a plan, as the host will click it. Its `type` is "flag", "click" or "guess"."""
+    """A PathfinderAction is one action of a plan, in the form in which the host will click it.
 
-    type: str  # "flag", "click" or "guess"
+    Attributes:
+        type: One of "flag", "click" and "guess".
+        cell: The cell, as `(x, y)`.
+        confidence: The chance that the action is right.
+        reasoning: A short note of why the action is made.
+        clicks: How many times the cell is clicked. By default, a safe cell is clicked twice, and any other
+            cell once.
+        is_cleanup: Whether this is a cleanup click, which is a click on an open number. A click also counts
+            as one if its `reasoning` contains "cleanup".
+
+    Raises:
+        UsageError: The type is none of the three.
+    """
+
+    type: str
     cell: Cell
     confidence: float
     reasoning: str
-    clicks: int = 0  # left out, as many as the planner gives: two for a click that is no cleanup, else one
-    is_cleanup: bool = False  # a click on an open number; it is one too if its reasoning says "cleanup"
+    clicks: int = 0
+    is_cleanup: bool = False
 
     def __post_init__(self) -> None:
         if self.type not in ("flag", "click", "guess"):
@@ -49,6 +76,7 @@ class PathfinderAction:
 
     @property
     def button(self) -> str:
+        """The mouse button to press: "right" for a flag, and "left" otherwise."""
         return "right" if self.type == "flag" else "left"
 
     def __str__(self) -> str:
@@ -57,7 +85,12 @@ class PathfinderAction:
 
 @dataclass(frozen=True)
 class PathfinderPlan(Drawable):
-    """A step's `actions`, in the order in which they are clicked. It prints and draws itself."""
+    """A PathfinderPlan lists the clicks of one step. You can print it or draw it.
+
+    Attributes:
+        actions: The actions, in the order in which they are clicked.
+        overlay_path: The file that holds a picture of the step, if the session was given `overlays`.
+    """
 
     _view = "figures:plan"
 
@@ -66,7 +99,7 @@ class PathfinderPlan(Drawable):
 
     @property
     def summary(self) -> str:
-        """Such as "3 flags + 5 safes". Cleanup clicks are left out."""
+        """A count of the actions, such as "3 flags + 5 safes". It leaves out cleanup clicks."""
         kinds = Counter(action.type for action in self.actions if not action.is_cleanup)
         guesses = f" + {counted(kinds['guess'], 'guess', 'guesses')}" if kinds["guess"] else ""
         return f"{counted(kinds['flag'], 'flag')} + {counted(kinds['click'], 'safe')}{guesses}"

@@ -1,4 +1,4 @@
-"""Board: what a player sees."""
+"""This module defines Board, which holds what a player sees."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -30,20 +30,20 @@ FIRST_CLICK_RULES = ("safe", "opening", "any")
 POINTS_A_LIFE = 1000
 MOST_MINES = 2**31
 _MOST_CELLS_PRINTED = 12_000
-_MANY_CELLS = 10_000  # then a look for the greatest number is quicker than translating each
+_MANY_CELLS = 10_000  # Above this size, finding the greatest number is quicker than translating every number.
 _NO_CELL = 255
 _CODE_BY_NUMBER = bytes(MEANINGS.get(number, _NO_CELL) for number in range(256))
 
 
 class Standing(NamedTuple):
-    """What a game's player knows besides the cells."""
+    """A Standing holds what a player knows besides the cells: the first-click rule, the score and the lives."""
 
     first_click: str = "any"
     score: int | None = None
-    lives: int | None = None  # None: unlimited, or not a game with lives
+    lives: int | None = None  # None means that lives are unlimited, or that the game has none.
 
     def protects(self, is_untouched: bool) -> bool:
-        """Whether the next click is a first one that cannot hit a mine."""
+        """Return whether the next click is a first click that cannot hit a mine."""
         return is_untouched and self.first_click != "any"
 
 
@@ -51,9 +51,13 @@ _NO_STANDING = Standing()
 
 
 class Board(Drawable):
-    """An immutable position: walled, with a mine total if that is known, or endless, with a density.
+    """A Board is an immutable position: what a player sees at one moment.
 
-    Two boards are equal when their cells and their total or density are.
+    A walled board is a rectangle, and has a total number of mines if that is known. An endless board has no
+    edge, and has a density instead. `board[x, y]` gives the character that a cell shows. Two boards are equal
+    when they have the same cells and the same total or density.
+
+    Most boards come from `Board.from_text`, `ml.load` or `game.board`.
 
     >>> board = ml.Board.from_text("01F.\\n01..", mines=2)
     >>> board[2, 0], board.find("1")
@@ -72,13 +76,27 @@ class Board(Drawable):
         origin: Cell = NO_OFFSET,
         standing: Standing | None = None,
     ) -> None:
-        """From whole numbers, [row, column]: 0-8 open, 10 hidden, 11 flagged, 15 a known mine.
+        """Make a board from an array of cell codes.
 
-        With no total or density, it has walls and any number of mines.
+        With neither `mines` nor `density`, the board has walls and may hold any number of mines.
+
+        Args:
+            codes: Whole numbers, indexed by [row, column]. 0 to 8 are open cells, 10 is a hidden cell, 11 is
+                a flag, and 15 is a known mine.
+            mines: The total number of mines on a walled board.
+            density: Each cell's chance of being a mine. Giving it makes the board endless.
+            origin: The coordinates of the top-left cell.
+            standing: The first-click rule, score and lives of the game that the board comes from.
+
+        Raises:
+            UsageError: A number is no cell code, the array is too large, or both `mines` and `density` are
+                given.
         """
         codes = np.asarray(codes)
         if codes.ndim != 2 or codes.dtype.kind not in "iu":
-            raise UsageError("Board takes a 2-D array of whole numbers; for text or another array, use load")
+            raise UsageError(
+                "Board takes a 2-D array of whole numbers; for text or another array, use ml.load"
+            )
         if mines is not None and density is not None:
             raise UsageError("a board has a mine total or a density, not both")
         origin = origin if origin is NO_OFFSET else checks.cell(origin, "origin")
@@ -93,14 +111,29 @@ class Board(Drawable):
 
     @classmethod
     def from_text(cls, source: str, mines: int | str | None = None, density: float | None = None) -> "Board":
-        """Read board text. The arguments override its header; `mines="unknown"` gives walls and no total."""
+        """Read a board from text.
+
+        Args:
+            source: The text, with one line for each row. A digit is an open cell, "." a hidden cell, "F" a
+                flag and "*" a known mine.
+            mines: The total number of mines, in place of any in the text's header. With "unknown", the board
+                has walls and no total.
+            density: Each cell's chance of being a mine, in place of the text's header. Giving it makes the
+                board endless.
+
+        Returns:
+            The board.
+
+        Raises:
+            FormatError: The text is not a board.
+        """
         return cls(*parse(source, Total(mines, density)))
 
     @classmethod
     def blank(
         cls, region: Region, mines: int | None = None, density: float | None = None, first_click: str = "any"
     ) -> "Board":
-        """A board with every cell hidden."""
+        """Make a board that covers `region`, with every cell hidden."""
         check_dense(region)
         standing = Standing(checks.one_of(first_click, "first_click", FIRST_CLICK_RULES))
         return cls(
@@ -108,6 +141,7 @@ class Board(Drawable):
         )
 
     def to_text(self) -> str:
+        """Return the board as text that `Board.from_text` reads back, with its header."""
         return write(self.codes, UNKNOWN if self.lacks_total else self._mines, self._density, self.origin)
 
     @property
@@ -117,79 +151,93 @@ class Board(Drawable):
 
     @property
     def width(self) -> int:
+        """The number of columns in `region`."""
         return self._region.width
 
     @property
     def height(self) -> int:
+        """The number of rows in `region`."""
         return self._region.height
 
     @property
     def origin(self) -> Cell:
+        """The coordinates of the top-left cell of `region`."""
         return self._region.x, self._region.y
 
     @property
     def mines(self) -> int | None:
+        """The total number of mines, or None if the board is endless or its total is not known."""
         return self._mines
 
     @property
     def density(self) -> float | None:
+        """Each cell's chance of being a mine on an endless board, or None on a walled board."""
         return self._density
 
     @property
     def endless(self) -> bool:
+        """Whether the board has no edge."""
         return self._density is not None
 
     @property
     def is_part(self) -> bool:
-        """Whether it was cropped from a walled board, so that its edges are not all walls."""
+        """Whether the board was cropped from a walled board, so that not all of its edges are walls."""
         return self._is_part
 
     @property
     def lacks_total(self) -> bool:
-        """Whether it has walls, and an unknown number of mines."""
+        """Whether the board has walls and an unknown number of mines."""
         return self._mines is None and self._density is None and not self._is_part
 
     @property
     def standing(self) -> Standing:
+        """The first-click rule, the score and the lives together."""
         return self._standing
 
     @property
     def first_click(self) -> str:
+        """The rule for the first click: "safe", "opening" or "any". `Game` describes the rules."""
         return self._standing.first_click
 
     @property
     def is_protected(self) -> bool:
-        """Whether the next click is a first one that cannot hit a mine."""
+        """Whether the next click is a first click that cannot hit a mine."""
         return self._standing.protects(not self.endless and bool(np.isin(self.codes, (HIDDEN, FLAG)).all()))
 
     @property
     def score(self) -> int | None:
+        """The sum of the open digits, if the board comes from a game that reports it.
+
+        Otherwise it is None.
+        """
         return self._standing.score
 
     @property
     def lives(self) -> int | None:
+        """The lives that are left, or None if the game does not limit them."""
         return self._standing.lives
 
     @property
     def codes(self) -> Codes:
-        """The whole board as one read-only array of cell codes."""
+        """The whole board as a read-only array of cell codes, indexed by [row, column]."""
         if self._codes is None:
             self._codes = self.tiles.window(self._region)
-        self._codes.flags.writeable = False  # unpickling forgets it
+        self._codes.flags.writeable = False  # An unpickled array is writeable again.
         return self._codes
 
     @property
     def tiles(self) -> Tiles:
+        """The cells as square tiles, which later boards of the same game can share."""
         if self._tiles is None:
             self._tiles = Tiles.from_array(HIDDEN, self.codes, self._region)
         return self._tiles
 
     def holds(self, cell: Cell) -> bool:
-        """Whether the cell is on the board."""
+        """Return whether the cell is on the board. Every cell is on an endless board."""
         return self._density is not None or self._region.holds(cell)
 
     def code(self, cell: Cell) -> int:
-        """A cell's code; hidden beyond the board."""
+        """Return the code of a cell. A cell beyond the board counts as hidden."""
         return self.tiles[cell]
 
     def __getitem__(self, cell: Cell) -> str:
@@ -198,7 +246,7 @@ class Board(Drawable):
         return SYMBOLS[self.tiles[cell]]
 
     def window(self, region: Region) -> Codes:
-        """The codes of any region; hidden beyond the board."""
+        """Return the codes of any region as a new array. Cells beyond the board count as hidden."""
         if self._codes is None:
             return self.tiles.window(region)
         check_dense(region)
@@ -207,13 +255,23 @@ class Board(Drawable):
         return array
 
     def pieces(self) -> Iterator[tuple[Region, Codes]]:
-        """Disjoint arrays that hold every cell that is not hidden, however far apart those are."""
+        """Yield regions with their codes. They do not overlap, and they cover every cell that is not hidden.
+
+        Unlike `codes`, this works however far apart the open parts of an endless board lie.
+        """
         for square, tile in self.tiles:
             part = square.overlap(self._region)
             yield part, tile[part.within(square)]
 
     def find(self, symbols: str) -> list[Cell]:
-        """The cells of `region` that show any of these characters, in reading order."""
+        """Find the cells that show certain characters.
+
+        Args:
+            symbols: The characters to look for. For example, ".F" finds hidden and flagged cells.
+
+        Returns:
+            The matching cells of `region`, in reading order.
+        """
         wanted = np.array([symbol in symbols for symbol in SYMBOLS])
         cells: list[Cell] = []
         for part, codes in [(self._region, self.codes)] if wanted[HIDDEN] else self.pieces():
@@ -222,7 +280,16 @@ class Board(Drawable):
         return [(x, y) for y, x in sorted(cells)]
 
     def crop(self, region: Region | tuple[int, int, int, int]) -> "Board":
-        """A part to look at. The solver refuses a part of a walled board, as its clues count cells beyond it."""
+        """Cut out a part of the board, to print or draw.
+
+        The solver refuses a part of a walled board, because the part's clues count cells that lie outside it.
+
+        Args:
+            region: The part to keep, as `(x, y, width, height)`.
+
+        Returns:
+            A board whose cells keep their coordinates.
+        """
         x, y, width, height = region
         part = Region(*checks.cell((x, y)), checks.whole(width, "width"), checks.whole(height, "height"))
         if not self.endless:
@@ -233,7 +300,18 @@ class Board(Drawable):
         return board
 
     def with_total(self, mines: int | None = None, density: float | None = None) -> "Board":
-        """The same cells with another total, or endless with a density; with neither, walled with no total."""
+        """Return a board with the same cells and another total or density.
+
+        With neither argument, the new board has walls and no total.
+
+        Args:
+            mines: The total number of mines. The new board has walls.
+            density: Each cell's chance of being a mine. The new board is endless.
+
+        Raises:
+            UsageError: Both arguments are given, or this board is a part of a walled board and no density is
+                given.
+        """
         if self._is_part and density is None:
             raise UsageError("a part of a walled board takes no total, as its clues count cells beyond it")
         return Board(self.codes, mines, density, self.origin, self._standing)
@@ -241,7 +319,10 @@ class Board(Drawable):
     def changed(
         self, xs: np.ndarray, ys: np.ndarray, codes: np.ndarray, standing: Standing | None = None
     ) -> "Board":
-        """A later board of the same game. It shares all tiles but the changed ones."""
+        """Return a later board of the same game, on which the cells at `xs` and `ys` have these codes.
+
+        The new board shares every unchanged tile with this one.
+        """
         board = object.__new__(Board)
         board._mines, board._density, board._region = self._mines, self._density, self._region
         board._standing, board._is_part = standing or self._standing, self._is_part
@@ -275,7 +356,10 @@ class Board(Drawable):
 
 
 def as_codes(numbers: np.ndarray, place: Callable[..., object] = lambda y, x: (x, y)) -> Codes:
-    """A read-only copy, with one code for each meaning. `place` names a bad number's place, from its index."""
+    """Return a read-only copy of an array, with one code for each meaning.
+
+    For the error message, `place` turns the index of a bad number into a description of where it is.
+    """
     as_bytes = numbers
     if numbers.itemsize > 1:
         is_in_range = not numbers.size or 0 <= np.bitwise_or.reduce(numbers, axis=None) <= 127

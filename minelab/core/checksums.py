@@ -1,4 +1,4 @@
-"""Checksums for what is stored, so that damage is refused and never read as something else."""
+"""Stored data carries checksums, so that a damaged file is refused and never read as something else."""
 
 import json
 import zlib
@@ -8,22 +8,25 @@ Record = dict[str, Any]
 
 
 def checksum(data: bytes) -> str:
-    """Eight hex digits."""
+    """Return the CRC-32 of the data, as eight hexadecimal digits."""
     return f"{zlib.crc32(data):08x}"
 
 
 def compact(record: Record) -> str:
-    """JSON in ASCII, with no spaces."""
+    """Return the record as JSON, in ASCII and with no spaces."""
     return json.dumps(record, separators=(",", ":"))
 
 
 def with_checksum(record: Record) -> str:
-    """The compact JSON, with its checksum added as the last key."""
+    """Return the record as compact JSON, with its checksum added as the last key."""
     text = compact(record)
     return f'{text[:-1]},"check":"{checksum(text.encode())}"}}'
 
 
 def verify_checksum(record: Record) -> None:
-    """The checksum is of the values, so a file that was only laid out anew still passes."""
+    """Raise ValueError if the record does not match its checksum.
+
+    The checksum covers the values and not their spacing, so a file that was only reformatted still passes.
+    """
     if record["check"] != checksum(compact({key: record[key] for key in record if key != "check"}).encode()):
         raise ValueError("it is damaged or was edited, as its checksum shows")

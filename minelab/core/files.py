@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all."""
+"""This module writes a file either completely or not at all."""
 
 import os
 import secrets
@@ -13,12 +13,15 @@ from minelab.errors import AlreadyExists, UsageError, file_exists
 
 
 def write_whole(path: str | os.PathLike[str], data: bytes, overwrite: bool = True) -> None:
-    """Write beside the file, and rename. After any failure, even of the power, the old file stands or none does."""
+    """Write a temporary file beside the target, and then rename it.
+
+    After any failure, even a power cut, the path holds what it held before or the whole new file.
+    """
     try:
         if os.path.exists(path) and not (overwrite or os.path.isdir(path)):
             raise file_exists(printable(str(path)))
         if os.path.exists(path) and not os.path.isfile(path):
-            Path(path).write_bytes(data)  # a device or a pipe must not be replaced
+            Path(path).write_bytes(data)  # A device or a pipe must not be replaced by a file.
         else:
             _replace(Path(os.path.realpath(path)), data)
     except AlreadyExists:
@@ -28,6 +31,7 @@ def write_whole(path: str | os.PathLike[str], data: bytes, overwrite: bool = Tru
 
 
 def make_folder(folder: Path) -> None:
+    """Make a folder and its parents, or raise UsageError."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
@@ -35,11 +39,13 @@ def make_folder(folder: Path) -> None:
 
 
 def unused_name(folder: Path, stem: str, suffix: str = "") -> Path:
+    """Return a path in the folder that does not exist yet, by adding a number to the stem if necessary."""
     paths = (folder / f"{stem}{f'-{copy}' if copy else ''}{suffix}" for copy in count())
     return next(path for path in paths if not path.exists())
 
 
 def cannot_write(path: str | os.PathLike[str], error: Exception, advice: str = "") -> UsageError:
+    """Return the error that tells a user why a path could not be written."""
     return UsageError(f"cannot write {printable(str(path))}: {getattr(error, 'strerror', error)}{advice}")
 
 
@@ -49,8 +55,8 @@ def _replace(path: Path, data: bytes) -> None:
     try:
         with partial.open("xb") as file:
             if path.exists():
-                path.open("ab").close()  # a rename would not respect a read-only file
-                with suppress(PermissionError):  # some file systems have no modes
+                path.open("ab").close()  # This fails on a read-only file, which a rename would replace.
+                with suppress(PermissionError):  # Some file systems have no permissions.
                     shutil.copymode(path, partial)
             file.write(data)
             file.flush()

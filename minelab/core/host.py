@@ -1,4 +1,4 @@
-"""What a Session needs of whatever holds the mines."""
+"""This module defines what a Session needs from a host, which is the game that it plays."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,31 +8,45 @@ from minelab.cells import Cell, Codes, Region
 from minelab.core.actions import PathfinderPlan
 from minelab.core.board import Board
 
-Patch = tuple[Region, Codes]  # the codes may include QUESTION, and UNSEEN for a cell that was not read
+Patch = tuple[Region, Codes]  # The codes may include QUESTION, and UNSEEN for a cell that was not read.
 
 
 @dataclass(frozen=True)
 class Sight:
-    """What a host shows when it is looked at: `patches` of cell codes, and how its game stands."""
+    """A Sight is what a host reports when a session looks at it.
+
+    Attributes:
+        patches: Pairs of a `Region` and an array of the cell codes in it.
+        state: One of "playing", "won" and "lost".
+        score: The sum of all open digits, or None if the host shows no such sum. The session uses it to check
+            what it has read.
+        lives: The lives that are left, or None if the game does not limit them.
+        moved: Whether a person has moved the view since the last call of `look([])`.
+        touched: The cells that a person has clicked since that call, if the host can tell.
+        lives_lost: The lives lost since the game began, or None if the host does not count them.
+    """
 
     patches: Sequence[Patch]
-    state: str = "playing"  # or "won", "lost"
-    score: int | None = None  # the sum of all open digits, which checks storage; None if there is no such sum
+    state: str = "playing"
+    score: int | None = None
     lives: int | None = None
-    moved: bool = False  # a person moved the view since the last look at no regions
-    touched: Sequence[Cell] = ()  # where a person has clicked since then, if the host can tell
-    lives_lost: int | None = None  # by the host's own count, since its game began; None if it keeps none
+    moved: bool = False
+    touched: Sequence[Cell] = ()
+    lives_lost: int | None = None
 
 
 @runtime_checkable
 class Host(Protocol):
-    """Whatever holds the mines, and so can be played by a Session: a Game, a Browser, or your own."""
+    """A Host is a game that a `Session` can play. It holds the mines, shows cells and takes clicks.
+
+    `Game` and `Browser` are hosts. So is any object of yours that has these four methods.
+    """
 
     def blank_board(self) -> Board:
-        """The board with nothing open: its size and total, or its density."""
+        """Return the board with nothing open. It gives the game's size and total, or its density."""
 
     def look(self, regions: Sequence[Region] | None) -> Sight:
-        """Read at least these regions. With None, read all that has been played."""
+        """Read at least these regions. With None, read everything that has been played."""
 
     def act(self, plan: PathfinderPlan) -> None:
         """Make the plan's clicks in order. A flag action leaves its cell flagged, whatever mark it had."""
@@ -43,7 +57,10 @@ class Host(Protocol):
 
 @runtime_checkable
 class LiveHost(Host, Protocol):
-    """A host with a screen, which takes time to draw. Its `act` and `clear` may raise Disturbed."""
+    """A LiveHost is a host with a screen, which takes time to draw.
+
+    Its `act` and `clear` raise Disturbed if a person interferes.
+    """
 
     def picture(self, region: Region | None = None) -> bytes:
-        """A PNG that shows the region; with None, the whole window."""
+        """Return a PNG picture of the region. With None, return a picture of the whole window."""

@@ -1,7 +1,7 @@
-"""Ctrl-C and a notebook's stop button: held over critical sections, delivered at safe points, never lost.
+"""This module delays a stop (Ctrl-C, or a notebook's stop button) until it is safe, and never loses one.
 
-Python raises KeyboardInterrupt between any two instructions, and drops it if that is in a finaliser. While a
-`Hold` is open, a stop is noted instead, and stays due until it has left the outermost one.
+Python can raise KeyboardInterrupt between any two instructions, and drops it if that happens in a finaliser.
+While a `Hold` is open, a stop is only noted. It stays pending until it has been raised out of the outermost hold.
 """
 
 import math
@@ -13,20 +13,22 @@ from time import monotonic
 from types import FrameType
 from typing import Any, ParamSpec, TypeVar
 
-# `signal` wraps these to look each handler up in an enum, which costs a third of a `deduce`.
+# The module `signal` wraps these to look each handler up in an enum, which would take a third of a `deduce`.
 from _signal import SIGINT, getsignal, signal  # isort: skip
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-_MAIN_THREAD = threading.main_thread().ident  # the only one that is interrupted
+_MAIN_THREAD = threading.main_thread().ident  # Python interrupts only this thread.
 
 
 class _State:
+    """_State holds the main thread's open holds, and any stop that is waiting."""
+
     def __init__(self) -> None:
         self.holds: list[Hold] = []
-        self.handler: Any = None  # the one that the outermost hold replaced
-        self.report_unraisable: Any = None  # likewise
+        self.handler: Any = None  # The outermost hold replaced this handler.
+        self.report_unraisable: Any = None  # It replaced this hook too.
         self.pressed_at: float | None = None
         self.raised: BaseException | None = None
 
@@ -35,9 +37,9 @@ _state = _State()
 
 
 class Hold:
-    """A `with` block or a decorator that keeps a stop waiting, for at most `patience` seconds.
+    """A Hold is a `with` block or a decorator that keeps a stop waiting, for at most `patience` seconds.
 
-    The stop is delivered on leaving it. Once the patience is spent, any safe point or a second press delivers it.
+    The stop is raised when the block ends. After `patience` seconds, a safe point or a second press raises it too.
     """
 
     def __init__(self, patience: float = math.inf) -> None:
@@ -49,7 +51,7 @@ class Hold:
         if not _state.holds:
             _state.pressed_at = _state.raised = None
             _state.handler = getsignal(SIGINT)
-            if callable(_state.handler):  # else stops are ignored, or end the process
+            if callable(_state.handler):  # Otherwise stops are ignored, or end the process.
                 signal(SIGINT, _on_press)
             _state.report_unraisable, sys.unraisablehook = sys.unraisablehook, _on_unraisable
         _state.holds.append(self)
@@ -74,7 +76,7 @@ class Hold:
         def holding(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
             holds = _state.holds
             if holds and holds[-1] is self and _state.pressed_at is None and self is held:
-                return function(*arguments, **options)  # nothing can get through as it is
+                return function(*arguments, **options)  # The enclosing hold already blocks every stop.
             with self:
                 return function(*arguments, **options)
 
@@ -89,9 +91,9 @@ class Hold:
         return waited < self._patience
 
 
-held = Hold()  # for our own short critical sections
-held_briefly = Hold(2.0)  # for those that call a page or a user's code, which may hang
-stoppable = Hold(0.0)  # stops at once, and makes good a stop that something swallowed
+held = Hold()  # This guards minelab's own short critical sections.
+held_briefly = Hold(2.0)  # This guards sections that call a page or a user's code, which may hang.
+stoppable = Hold(0.0)  # This stops at once, and raises a stop again if something swallowed it.
 
 
 def explain(stop: KeyboardInterrupt, advice: str) -> None:
@@ -113,7 +115,7 @@ def _is_due(own: Hold | None) -> bool:
     if threading.get_ident() != _MAIN_THREAD or _state.pressed_at is None:
         return False
     if _state.raised is not None and sys.exception() is _state.raised:
-        return False  # it is on its way out, and must not cut the cleaning up short
+        return False  # The stop is already propagating, and a second one would cut the cleanup short.
     waited = monotonic() - _state.pressed_at
     return not any(hold is not own and hold.keeps(waited) for hold in _state.holds)
 

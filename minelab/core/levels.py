@@ -1,4 +1,4 @@
-"""Walled games by name: the three levels, and sizes such as 50x50/500."""
+"""This module reads the names of walled games: the three levels, and sizes such as 50x50/500."""
 
 import re
 from typing import Any
@@ -9,13 +9,13 @@ LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (30, 1
 
 
 def walled_shape(value: Any) -> tuple[int, ...] | None:
-    """The width, height and mines of a level or a size; None for anything else."""
+    """Return the width, height and mines of a level or a size, or None if the value is neither."""
     level = LEVELS.get(value.strip().lower()) if isinstance(value, str) else None
     return level or size_numbers(value, 3)
 
 
 def size_numbers(value: Any, count: int) -> tuple[int, ...] | None:
-    """From text such as "30x16/99", or a tuple."""
+    """Return the `count` numbers of a tuple, or of text such as "30x16/99". Return None for anything else."""
     if isinstance(value, str):
         found = re.fullmatch("[x/]".join([r"(\d{1,9})"] * count), value.strip().lower())
         return tuple(map(int, found.groups())) if found else None

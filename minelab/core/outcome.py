@@ -1,4 +1,4 @@
-"""How a game stands after it was played."""
+"""This module defines Outcome, the result of playing a game."""
 
 import math
 from dataclasses import dataclass, field
@@ -13,24 +13,35 @@ from minelab.display import Drawable
 
 @dataclass(frozen=True, repr=False)
 class Outcome(Drawable):
-    """How a game stands after it was played: its `board`, `state`, `guesses`, `score` and `lives_lost`."""
+    """An Outcome says how a game stands after it was played. `play` and `Session.run` return one.
+
+    Attributes:
+        board: The last board.
+        state: "won" or "lost", or "playing" if play stopped before the game ended.
+        guesses: The cells that were guessed, in order. A first click counts as a guess.
+        score: The sum of the digits on all open cells.
+        lives_lost: How many times the player opened a mine.
+        wrong_claims: The cells that a solver stage of your own called safe or mined, although the board did
+            not prove it.
+    """
 
     _view = "figures:outcome"
 
     board: Board
     state: str
-    guesses: list[Cell]  # in order, a first click included
+    guesses: list[Cell]
     score: int
     lives_lost: int
-    wrong_claims: list[Any] = field(default_factory=list)  # by stages of your own
+    wrong_claims: list[Any] = field(default_factory=list)
 
     @property
     def won(self) -> bool:
+        """Whether the game was won."""
         return self.state == "won"
 
     @property
     def cleared(self) -> float:
-        """The share of a walled board's safe cells that are open; NaN if it has no total."""
+        """The share of a walled board's safe cells that are open. It is NaN if the board has no total."""
         board = self.board
         if board.mines is None:
             return math.nan
@@ -45,7 +56,10 @@ class Outcome(Drawable):
 
 
 def count_blasts(board: Board) -> int:
-    """The lives that an endless board has cost: each exploded one whole group of mines."""
+    """Count the lives that an endless board has cost.
+
+    Each lost life exploded one connected group of mines.
+    """
     exploded, blasts = set(board.find("*")), 0
     while exploded:
         blasts, group = blasts + 1, [exploded.pop()]

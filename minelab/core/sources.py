@@ -1,4 +1,4 @@
-"""Digests of minelab's own code, so that results of different versions are never mixed."""
+"""This module computes digests of minelab's own code, so that results of different versions are never mixed."""
 
 import ast
 import hashlib
@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
-# The packages from which kernels take code and constants, each only from those before it.
+# Kernels take code and constants from these packages. Each package uses only those listed before it.
 KERNEL_PACKAGES = (
     "kernels",
     "game",
@@ -25,14 +25,20 @@ _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 
 @cache
 def kernels_version(package: str) -> str:
-    """Of the bytes of a package and of those before it, which is quick enough for every start."""
+    """Return a digest of the source of a package and of the packages before it.
+
+    It hashes the raw bytes, because parsing them would be too slow to do at every start.
+    """
     place = KERNEL_PACKAGES.index(package)
     before = kernels_version(KERNEL_PACKAGES[place - 1]) if place else (PACKAGE / "cells.py").read_bytes()
     return digest(before, *map(Path.read_bytes, sorted((PACKAGE / package).rglob("*.py"))))[:10]
 
 
 def sources_version(*places: Path, without: Path | None = None) -> str:
-    """Of the code and the fitted numbers in these files and folders. Comments and docstrings do not count."""
+    """Return a digest of the code and the fitted weights in these files and folders.
+
+    Comments and docstrings do not count.
+    """
     files = (path for place in places for path in [place, *sorted(place.rglob("[!.]*"), key=Path.as_posix)])
     files = (path for path in files if without not in path.parents)
     return digest(
@@ -41,6 +47,7 @@ def sources_version(*places: Path, without: Path | None = None) -> str:
 
 
 def content(path: Path) -> str | bytes:
+    """Return the part of a file that affects results, without comments, docstrings or differences of line ending."""
     if path.suffix != ".py":
         return path.read_bytes().replace(b"\r\n", b"\n")
     tree = ast.parse(path.read_bytes())
@@ -51,6 +58,7 @@ def content(path: Path) -> str | bytes:
 
 
 def digest(*parts: str | bytes) -> str:
+    """Return 16 hexadecimal digits of the SHA-256 of the parts."""
     total = hashlib.sha256()
     for part in parts:
         data = part.encode("utf-8", "backslashreplace") if isinstance(part, str) else part

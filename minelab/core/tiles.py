@@ -1,4 +1,4 @@
-"""An immutable, unbounded array of bytes. A changed copy shares every tile that did not change."""
+"""This module stores an unbounded grid of bytes as square tiles, so that a changed copy is cheap."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,7 +13,7 @@ SIDE = 64
 
 
 def check_dense(region: Region) -> None:
-    """Refuse to make one array of a region that is too large for it."""
+    """Raise UsageError if a region is too large to be held in one array."""
     if region.area > MAX_CELLS:
         raise UsageError(
             f"{region.width}x{region.height} is over the limit of {MAX_CELLS:,} cells for a walled board, "
@@ -23,6 +23,11 @@ def check_dense(region: Region) -> None:
 
 
 class Tiles:
+    """Tiles is an immutable, unbounded grid of bytes.
+
+    A changed copy shares every tile that did not change.
+    """
+
     __slots__ = ("_fill", "_tiles")
 
     def __init__(self, fill: int, tiles: dict[Cell, Codes] | None = None) -> None:
@@ -48,6 +53,7 @@ class Tiles:
             yield Region(i * SIDE, j * SIDE, SIDE, SIDE), tile
 
     def window(self, region: Region) -> Codes:
+        """Return the values of a region as a new array."""
         (i, left), (j, top) = divmod(region.x, SIDE), divmod(region.y, SIDE)
         if 0 < region.width <= SIDE - left and 0 < region.height <= SIDE - top and (i, j) in self._tiles:
             return self._tiles[i, j][top : top + region.height, left : left + region.width].copy()
@@ -59,7 +65,10 @@ class Tiles:
         return array
 
     def changed(self, xs: np.ndarray, ys: np.ndarray, values: np.ndarray) -> "Tiles":
-        """A copy with new values. Of two for one cell, the later holds."""
+        """Return a copy with new values at these cells.
+
+        If a cell is listed twice, the later value is kept.
+        """
         if not len(xs):
             return self
         tiles = dict(self._tiles)
@@ -77,7 +86,7 @@ class Tiles:
         return Tiles(self._fill, tiles)
 
     def differences(self, earlier: "Tiles") -> tuple[np.ndarray, np.ndarray, Codes]:
-        """The xs, ys and values of the cells that differ from `earlier`. Shared tiles are not read."""
+        """Return the xs, ys and values of the cells that differ from `earlier`. Shared tiles are not read."""
         parts = [(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.uint8))]
         blank = np.full((SIDE, SIDE), self._fill, np.uint8)
         unshared = [key for key, tile in self._tiles.items() if tile is not earlier._tiles.get(key)]

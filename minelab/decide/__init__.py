@@ -1,1 +1,1 @@
-"""One step of thinking: the solver's stages in order, a guess, and the cleanup clicks."""
+"""This package decides one step of a game: it runs the solver's stages, guesses, and adds cleanup clicks."""

@@ -1,4 +1,4 @@
-"""What a function of the user's says of a board, and whether that is so."""
+"""This module collects the claims that a user's own solver stage makes about a board."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -10,19 +10,25 @@ from minelab.errors import UsageError
 
 
 class WrongClaim(NamedTuple):
-    """A `stage` called a `cell` safe or a mine, which the board did not prove. It may have been lucky."""
+    """A WrongClaim records that a stage called a cell safe or a mine, although the board did not prove it.
+
+    The claim may still have been true by luck.
+    """
 
     step: int
     stage: str
     cell: Cell
-    claim: str  # "safe" or "mine"
+    claim: str  # It is "safe" or "mine".
 
     def __str__(self) -> str:
         return f"{self.stage} called {self.cell} {'safe' if self.claim == 'safe' else 'a mine'}"
 
 
 def claims_of(function: Callable[[Board], Any], board: Board, name: str) -> tuple[set[Cell], set[Cell]]:
-    """Its safe cells and its mines. Repeating what the board shows is neither a find nor a mistake."""
+    """Call a user's stage, and return the cells that it calls safe and the cells that it calls mines.
+
+    Claims that only repeat what the board shows are left out, as they are neither finds nor mistakes.
+    """
     answer = function(board)
     try:
         claims = (answer.safe, answer.mines) if hasattr(answer, "safe") else answer

@@ -1,4 +1,4 @@
-"""Cleanup clicks, which let the game's own chord work for free."""
+"""This module finds cleanup clicks: clicks on open numbers that make the game open more cells by a chord."""
 
 from collections.abc import Collection
 
@@ -12,13 +12,16 @@ from minelab.solver.state.arrays import ACTIVE, Known, remaining_counts
 from minelab.solver.state.knowledge import Knowledge
 
 EVERYWHERE = "everywhere"
-_MOST_SHARED = 4  # neighbours of two cells
+_MOST_SHARED = 4  # Two cells share at most this many neighbours.
 
 
 def cleanup_clicks(
     knowledge: Knowledge, safe: Collection[Cell], mines: Collection[Cell], everywhere: bool = False
 ) -> list[SolverAction]:
-    """A single click on ACTIVE clues beside the newly decided cells: on the promising ones, or on all."""
+    """Return one click on each useful clue beside the cells that were just decided.
+
+    With `everywhere`, every such clue that has an undecided neighbour is clicked.
+    """
     knowledge.reduce()
     decided = {*safe, *mines}
     if everywhere:
@@ -29,8 +32,11 @@ def cleanup_clicks(
 
 
 def _promising(knowledge: Knowledge, safe: Collection[Cell]) -> set[Cell]:
-    """A double click on a safe cell flags its undecided neighbours if they are all mines. A clue that touches them
-    all, and needs just that many, then opens its other cells. Clicks on other clues almost never do anything.
+    """Return the clues on which a cleanup click is likely to open cells.
+
+    A double click on a safe cell flags its undecided neighbours if they are all mines. If those flags
+    complete a nearby clue, a click on that clue opens its other neighbours. Clicks on other clues almost
+    never do anything.
     """
     if not safe:
         return set()
@@ -40,6 +46,7 @@ def _promising(knowledge: Knowledge, safe: Collection[Cell]) -> set[Cell]:
 
 @kernel
 def _clues_met_by_flags(known: Known, safe: np.ndarray) -> np.ndarray:
+    """List the clues that touch all the undecided neighbours of a safe cell, and need exactly that many mines."""
     clues, count, undecided = np.empty(8 * len(safe), np.int64), 0, np.empty(8, np.int64)
     for cell in safe:
         flags = 0

@@ -1,4 +1,7 @@
-"""Orders and converts actions, and frames the next capture. It never reads a grid."""
+"""A planner turns the solver's actions into clicks, and chooses which regions to read next.
+
+It never reads the board.
+"""
 
 import operator
 from collections import defaultdict
@@ -11,25 +14,34 @@ from minelab.errors import UsageError
 
 _ORDER = ("flag", "click", "guess")
 _BUCKET = 16
-_REGION_COST = 128  # one more capture is worth this many needless cells
-_MOST_TO_JOIN = 64  # joining tries every pair
+_REGION_COST = 128  # Capturing one more region costs as much as capturing this many needless cells.
+_MOST_TO_JOIN = 64  # Joining regions tries every pair, so their number is limited.
 
 
 @runtime_checkable
 class Planner(Protocol):
+    """A Planner is any object that has these two methods."""
+
     def plan(
         self, actions: Iterable[SolverAction], cleanup_actions: Iterable[SolverAction] = ()
     ) -> PathfinderPlan:
-        """The clicks to make now. In a game, a safe cell or a flag that is left out is offered again."""
+        """Return the clicks to make now.
+
+        A safe cell or a flag that is left out is offered again in the next step.
+        """
 
     def frame(self, cells: Iterable[Cell]) -> list[Region]:
-        """Regions that cover the cells, which will be captured."""
+        """Return regions that cover these cells. The session will read those regions."""
 
 
 class MinimalPathfinder:
-    """The usual planner. It orders actions and converts each to clicks, and never reads the board.
+    """MinimalPathfinder is the default planner.
 
-    With `double_click`, a safe cell is clicked twice, so that the game chords on its number at once.
+    It puts the solver's actions in order and turns each into clicks.
+
+    Args:
+        double_click: Whether to click each safe cell twice. The second click chords on the new number, which
+            may open or flag its neighbours at once.
     """
 
     double_click = True
@@ -40,7 +52,16 @@ class MinimalPathfinder:
     def plan(
         self, actions: Iterable[SolverAction], cleanup_actions: Iterable[SolverAction] = ()
     ) -> PathfinderPlan:
-        """Flags, then safe cells, then cleanup clicks, then guesses, each in the order given."""
+        """Turn actions into a plan.
+
+        Args:
+            actions: The flags, safe cells and guess that the solver found.
+            cleanup_actions: The clicks on open numbers that the solver suggests.
+
+        Returns:
+            A plan with the flags first, then the safe cells, then the cleanup clicks, and then the guesses.
+                Each group keeps the order in which it was given.
+        """
         planned = [self._converted(action, "cleanup" in action.reasoning) for action in actions]
         planned += [self._converted(action, True) for action in cleanup_actions]
         return PathfinderPlan(
@@ -55,7 +76,7 @@ class MinimalPathfinder:
         )
 
     def frame(self, cells: Iterable[Cell]) -> list[Region]:
-        """A few regions that cover the cells, and little else."""
+        """Return a few regions that cover these cells and little else."""
         buckets: defaultdict[Cell, list[Cell]] = defaultdict(list)
         for x, y in cells:
             buckets[y // _BUCKET, x // _BUCKET].append((x, y))
@@ -79,7 +100,12 @@ class MinimalPathfinder:
 
 
 class ActionPlannerController:
-    """The planner's front door: `plan` turns the solver's actions into clicks, and `frame` chooses what to look at."""
+    """An ActionPlannerController calls a planner and checks its answers.
+
+    Args:
+        pathfinder: The planner, which is an object with the methods `plan` and `frame`. By default it is a
+            `MinimalPathfinder`.
+    """
 
     def __init__(self, pathfinder: Planner | None = None) -> None:
         self.pathfinder = pathfinder or MinimalPathfinder()
@@ -87,6 +113,7 @@ class ActionPlannerController:
     def plan(
         self, actions: Iterable[SolverAction], cleanup_actions: Iterable[SolverAction] = ()
     ) -> PathfinderPlan:
+        """Return the planner's clicks for these actions. Raise UsageError if its answer is not a plan."""
         plan = self.pathfinder.plan(actions, cleanup_actions)
         if not isinstance(plan, PathfinderPlan) or not all(
             isinstance(a, PathfinderAction) for a in plan.actions
@@ -97,6 +124,7 @@ class ActionPlannerController:
         return plan
 
     def frame(self, cells: Iterable[Cell]) -> list[Region]:
+        """Return the planner's regions for these cells. Raise UsageError if they leave out a cell."""
         if type(self.pathfinder) is MinimalPathfinder:
             return self.pathfinder.frame(cells)
         cells = list(cells)

@@ -1,4 +1,4 @@
-"""Player: everything that decides how a game is played, as one value."""
+"""This module defines Player, which holds every setting that decides how a game is played."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -19,29 +19,47 @@ Stage = str | Callable[[Board], Any]
 DEFAULT_BYPASS_AT = 10
 DEFAULT_SOLVER = ("reduction", "sat")
 _OPTIONS = ("bypass_at", "enable_cleanup", "allow_guess")
-_RESERVED = (*METHODS, "csp", "guess")  # a function of such a name must not pass for it in a table
+# A user's function with one of these names is renamed, so that tables do not confuse it with the built-in
+# stage.
+_RESERVED = (*METHODS, "csp", "guess")
 
 
 @dataclass(frozen=True, repr=False)
 class Player:
-    """Solver stages, a strategy, a planner and a step's options. It goes wherever a strategy does.
+    """A Player combines solver stages, a guessing strategy and a planner. You can pass it wherever a strategy
+    is accepted.
 
-    A stage is "reduction", "subset", "sat", "count", or a function from a Board to `(safe, mines)`. The player
-    knows only what its stages found, and its strategy chooses whenever they found nothing safe. Once the stages
-    so far give `bypass_at` actions, a safe cell among them, the later ones are skipped.
+    In each step, the stages run in order. The player knows only what its stages found. If they found no safe
+    cell, the strategy chooses a guess.
 
-    A tournament checks a player before it reuses that player's stored games. With a `version`, such as
-    "epoch-12", it takes your word instead: games that were stored under the same version are reused.
+    Args:
+        solver: The stages. Each is "reduction", "subset", "sat", "count", or a function that takes a `Board`
+            and returns `(safe, mines)`, two collections of cells.
+        strategy: How to guess: "best", "safest", "random", a `Best`, a `Batched`, or a function that takes a
+            `Board` and returns a cell.
+        planner: The object that turns actions into clicks.
+        bypass_at: The later stages are skipped once the earlier ones have found this many actions, including
+            a safe cell. With None, no stage is skipped.
+        enable_cleanup: Whether to click open numbers on which a chord is likely to open cells. With
+            "everywhere", every unfinished number beside a newly decided cell is clicked.
+        allow_guess: Whether to guess. If False, play stops when no cell is known to be safe.
+        name: The player's name in tables. By default it describes the settings.
+        version: A label of yours, such as "epoch-12". Without one, a tournament checks the player before it
+            reuses stored games. With one, it reuses the games that were stored under the same label.
 
-    >>> novice = ml.Player(solver=["reduction"], strategy="random")
-    >>> novice.name, ml.play(ml.Game(30, 16, 99, seed=4), novice).won
-    ('reduction + random', False)
+    Raises:
+        UsageError: A setting is not one of those above.
+
+    Examples:
+        >>> novice = ml.Player(solver=["reduction"], strategy="random")
+        >>> novice.name, ml.play(ml.Game(30, 16, 99, seed=4), novice).won
+        ('reduction + random', False)
     """
 
     solver: Sequence[Stage] = DEFAULT_SOLVER
     strategy: Strategy = DEFAULT_STRATEGY
     planner: Planner = field(default_factory=MinimalPathfinder)
-    bypass_at: float | None = DEFAULT_BYPASS_AT  # None: never
+    bypass_at: float | None = DEFAULT_BYPASS_AT
     enable_cleanup: bool | str = True
     allow_guess: bool = True
     name: str = ""
@@ -88,18 +106,21 @@ class Player:
 
     @property
     def stage_names(self) -> list[str]:
-        """One for each stage, and no two alike."""
+        """The name of each stage, in order. A repeated name gets a number, so that no two are alike."""
         names: list[str] = []
         for stage in self.solver:
-            names.append(unused(stage_name(stage), [*names, *_RESERVED * callable(stage)]))
+            taken = [*names, *_RESERVED] if callable(stage) else names
+            names.append(unused(stage_name(stage), taken))
         return names
 
     @property
     def has_own_stages(self) -> bool:
+        """Whether any stage is a function of yours."""
         return any(map(callable, self.solver))
 
     @property
     def has_own_planner(self) -> bool:
+        """Whether the planner is anything other than a plain `MinimalPathfinder`."""
         return type(self._pathfinder) is not MinimalPathfinder
 
     @property
@@ -108,12 +129,15 @@ class Player:
 
     @property
     def is_complete(self) -> bool:
-        """Whether it surely finds every certain cell, and claims no other."""
+        """Whether the stages are sure to find every certain cell, and to claim no other cell."""
         return not self.has_own_stages and any(stage in COMPLETE_METHODS for stage in self.solver)
 
     @property
     def settings(self) -> dict[str, Any]:
-        """As plain values, for a file. Functions and a planner of your own are only named."""
+        """The settings as plain values that can be written to a file.
+
+        Your own functions and planner appear only by name.
+        """
         return {
             "name": str(self.name),
             "solver": self.stage_names,
@@ -129,9 +153,13 @@ class Player:
         name = strategy_name(self.strategy) if self.allow_guess else "no guesses"
         if tuple(self.solver) != DEFAULT_SOLVER:
             name = f"{', '.join(self.stage_names) or 'no solver'} + {name}"
-        notes = [f"bypass_at={self.bypass_at}"] * (self.bypass_at != DEFAULT_BYPASS_AT)
-        notes += ["no cleanup"] * (not self.enable_cleanup)
-        notes += ["cleanup everywhere"] * (self.enable_cleanup == EVERYWHERE)
+        notes = []
+        if self.bypass_at != DEFAULT_BYPASS_AT:
+            notes.append(f"bypass_at={self.bypass_at}")
+        if not self.enable_cleanup:
+            notes.append("no cleanup")
+        elif self.enable_cleanup == EVERYWHERE:
+            notes.append("cleanup everywhere")
         if self.has_own_planner:
             notes.append(type(self._pathfinder).__name__)
         elif not self._pathfinder.double_click:
@@ -143,11 +171,11 @@ class Player:
 
 
 class _Described(str):
-    """A name that nobody chose, and so follows the player through `dataclasses.replace`."""
+    """This type marks a generated name, so that `dataclasses.replace` generates it again for the new settings."""
 
 
 def as_player(given: "Player | Strategy | None" = None, **options: Any) -> Player:
-    """The player that a call was given, or that its strategy and options make."""
+    """Return the Player that a call was given, or make one from the call's strategy and options."""
     strategy = options.get("strategy", DEFAULT_STRATEGY)
     if given is None and isinstance(strategy, Player):
         given = options.pop("strategy")
@@ -164,20 +192,26 @@ def as_player(given: "Player | Strategy | None" = None, **options: Any) -> Playe
 
 
 def from_settings(settings: dict[str, Any]) -> Player | None:
-    """The player that had these, but for its strategy. None if it had stages or a planner of the user's."""
+    """Rebuild a player from its stored settings, with the default strategy.
+
+    The result is None if the player had a user's own stages or planner, which cannot be rebuilt.
+    """
     if settings["own_stages"] or settings["own_planner"]:
         return None
     options = {option: settings[option] for option in _OPTIONS}
-    solver = [name.partition(" ")[0] for name in settings["solver"]]  # "sat (2)" is a second "sat"
+    # The name "sat (2)" stands for a second "sat".
+    solver = [name.partition(" ")[0] for name in settings["solver"]]
     return Player(solver, planner=MinimalPathfinder(settings["double_click"]), **options)
 
 
 def stage_name(stage: Stage) -> str:
-    function = getattr(stage, "func", stage)  # of a partial
+    """Return the name of a built-in stage, or of a user's function."""
+    function = getattr(stage, "func", stage)  # A functools.partial keeps its function in `func`.
     return stage if isinstance(stage, str) else str(getattr(function, "__name__", type(stage).__name__))
 
 
 def strategy_name(strategy: Any) -> str:
+    """Return a strategy's name for tables. The name of a partial includes its numeric keywords."""
     if keywords := getattr(strategy, "keywords", None) if hasattr(strategy, "func") else None:
         shown = [f"{key}={value}" for key, value in keywords.items() if isinstance(value, int | float)]
         return strategy_name(strategy.func) + (f"({', '.join(shown)})" if shown else "")
@@ -186,6 +220,6 @@ def strategy_name(strategy: Any) -> str:
 
 
 def unused(name: str, taken: Any) -> str:
-    """The name, or else "name (2)" and so on."""
+    """Return the name if it is not taken, or else the first free one of "name (2)", "name (3)" and so on."""
     copies = (name + (f" ({copy})" if copy > 1 else "") for copy in range(1, len(taken) + 2))
     return next(copy for copy in copies if copy not in taken)

@@ -1,4 +1,4 @@
-"""One step of a player's thinking: its stages in order, a guess if nothing is safe, and the cleanup clicks."""
+"""This module decides a player's step: it runs the stages, guesses if nothing is safe, and adds cleanup clicks."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -25,22 +25,22 @@ from minelab.strategies.names import chooser_for
 
 
 class Guesser:
-    """A player's strategy in one game. `seed` is for the strategy "random"."""
+    """A Guesser runs a player's strategy during one game. Only the strategy "random" uses the `seed`."""
 
     def __init__(self, player: Player, seed: int | None, chooser: Chooser | None = None) -> None:
         self._strategy, self._seed = player.strategy, seed
         self.chooser = chooser or chooser_for(player.strategy, seed)
-        # Then it counts for itself, and what that proves stays unknown to the solver.
-        self._counts_apart = self.chooser.uses_risks and not player.is_complete
+        # With incomplete stages, the strategy computes its own odds. The solver does not see them.
+        self._computes_own_odds = self.chooser.uses_risks and not player.is_complete
 
     def choose(self, knowledge: Knowledge, standing: Standing, board: Callable[[], Board]) -> Cell:
-        if self._counts_apart:
+        if self._computes_own_odds:
             return pick_with(board(), self._strategy, partial(chooser_for, self._strategy, self._seed)).cell
         return self.chooser.choose(knowledge, standing, board)
 
 
 class PlayerState:
-    """A player in one game. It keeps what it has found until its planner has acted on that."""
+    """A PlayerState holds what a player has found during one game, until its planner has acted on that."""
 
     def __init__(
         self,
@@ -49,7 +49,10 @@ class PlayerState:
         alone_on: Board | None = None,
         trust_flags: bool = False,
     ) -> None:
-        """With `alone_on`, for that one board: a component that is too hard then raises."""
+        """Start a game or, with `alone_on`, solve that one board.
+
+        On a single board, a component that is too hard raises TooHard. A game goes on past it.
+        """
         self._player, self._seed, self._trust_flags = player, seed, trust_flags
         self._stage_names = tuple(player.stage_names)
         self.guesser = Guesser(player, seed)
@@ -62,12 +65,13 @@ class PlayerState:
 
     @property
     def safe(self) -> frozenset[Cell]:
-        """Found, and not yet clicked."""
+        """The safe cells that have been found and not yet clicked."""
         return frozenset(
             cell for cell, action in self._waiting.items() if action.type is SolverActionType.CLICK
         )
 
     def decide(self, knowledge: Knowledge, board: Board, step: int = 0) -> SolverResult:
+        """Run the stages, guess if they find nothing safe, and return the actions of this step."""
         self._waiting = {cell: action for cell, action in self._waiting.items() if _is_to_do(action, board)}
         started = perf_counter()
         with naming_conflicts(board, self._trust_flags):
@@ -76,8 +80,9 @@ class PlayerState:
         components = knowledge.component_sizes()
         found = self._run_stages(knowledge, board)
         if not (self._player.is_complete or len(found) < len(self._player.solver)):
-            knowledge.note_csp_done()  # none will come
-        if isinstance(self.stages, BuiltInStages):  # the first of which begins with that reduction
+            knowledge.note_csp_done()  # No complete stage will ever take these clues off the queue.
+        # The first built-in stage begins with the reduction above, so it is charged for that time.
+        if isinstance(self.stages, BuiltInStages):
             found[0] = replace(found[0], seconds=found[0].seconds + seconds)
 
         started, guess = perf_counter(), None
@@ -103,14 +108,17 @@ class PlayerState:
         )
 
     def note_plan(self, plan: PathfinderPlan) -> None:
-        """What the plan leaves out is offered again in the next step."""
+        """Forget the actions that the plan carries out.
+
+        Those that it leaves out are offered again in the next step.
+        """
         for action in plan.actions:
             self._waiting.pop(action.cell, None)
 
     def start_again(self, board: Board) -> None:
-        """After a step that was cut short. Whatever does not show on the board will be found again."""
+        """Recover from an interrupted step, by forgetting whatever does not show on the board."""
         self.guesser, self._waiting = Guesser(self._player, self._seed), {}
-        self.stages.doubt_unless_flagged(board)
+        self.stages.forget_unflagged_mines(board)
 
     def _run_stages(self, knowledge: Knowledge, board: Board) -> list[Found]:
         found: list[Found] = []
@@ -121,9 +129,9 @@ class PlayerState:
                 bypass_at = self._player.bypass_at
                 if bypass_at is not None and len(self._waiting) >= bypass_at and self.safe:
                     break
-            is_news = before != (len(self._waiting), sum(len(part.mines) for part in found))
+            found_more = before != (len(self._waiting), sum(len(part.mines) for part in found))
             # New mines may let a function find a safe cell, so it is asked again before any guess.
-            if self.safe or not (is_news and self.stages.finds_more_on_a_second_look):
+            if self.safe or not (found_more and self.stages.finds_more_on_a_second_look):
                 return found
 
     def _take(self, found: list[Found], place: int, part: Found) -> None:
@@ -146,23 +154,22 @@ class PlayerState:
         check_has_odds(board)
         if self._player.is_complete:
             with naming_conflicts(board, self._trust_flags):
-                update_risks(knowledge)  # finds cells only where SAT gave up
+                update_risks(knowledge)  # This finds new cells only where the SAT solver gave up.
             self._take(found, len(found) - 1, Found(*knowledge.take_found(), found[-1].method, board))
             if self.safe:
                 return None
         cell = self.guesser.choose(
             knowledge, board.standing, lambda: self.stages.flagged(board, self._waiting)
         )
-        self.stages.doubt([cell])
+        self.stages.forget_mines([cell])
         self._waiting.pop(cell, None)
         risk, is_estimated = self._risk(knowledge, board, cell)
-        reasoning = (
-            f"guess by {self.guesser.chooser.name}, {'estimated ' * is_estimated}risk {as_percent(risk)}"
-        )
+        kind = "estimated risk" if is_estimated else "risk"
+        reasoning = f"guess by {self.guesser.chooser.name}, {kind} {as_percent(risk)}"
         return SolverAction(cell, SolverActionType.GUESS, complement(risk), reasoning)
 
     def _risk(self, knowledge: Knowledge, board: Board, cell: Cell) -> tuple[float, bool]:
-        """The true one, whatever the player knows; and whether it is an estimate."""
+        """Return the true risk of a cell, whatever the player knows, and whether that risk is an estimate."""
         if not self._player.is_complete:
             with tracking(board, self._trust_flags) as tracked, naming_conflicts(board, self._trust_flags):
                 deduce_best_effort(knowledge := tracked.knowledge, "count")
@@ -171,7 +178,10 @@ class PlayerState:
 
 
 def check_plan(plan: PathfinderPlan, result: SolverResult) -> None:
-    """A planner may order, repeat and leave out actions, and click open numbers. It may not invent a cell."""
+    """Raise UsageError if the plan acts on a hidden cell that the solver did not offer.
+
+    A planner may reorder, repeat and leave out actions, and it may click open numbers.
+    """
     offered = {(action.type.value, action.cell) for action in result.actions}
     for action in plan.actions:
         is_chord = action.type == "click" and is_clue(result.board.code(action.cell))

@@ -1,4 +1,4 @@
-"""What one run of the solver found, by stage."""
+"""This module defines SolverResult, which holds what one step of the solver found."""
 
 from dataclasses import dataclass, field
 
@@ -12,49 +12,70 @@ from minelab.solver.found import COMPLETE_METHODS, Found
 
 @dataclass(frozen=True, repr=False)
 class SolverResult(Drawable):
-    """What one step of the solver found, by stage, and the `actions` that follow from it."""
+    """A SolverResult holds what each stage found in one step, and the actions that follow.
+
+    `solve` returns one.
+
+    Attributes:
+        board: The board that was solved.
+        actions: The flags, then the safe cells, and then the guess if there is one.
+        cleanup_actions: Clicks on open numbers on which a chord is likely to open cells.
+        stages: A `Found` for each stage that ran, with the cells that no earlier stage had found.
+        skipped: The names of the stages that were skipped because the earlier ones had found enough.
+        guess_seconds: The time that choosing the guess took.
+        components: The number of cells in each component that reduction left, or None if that was not
+            recorded. A component is a group of undecided cells that clues link together.
+        wrong_claims: The claims of your own stages that the board did not prove.
+    """
 
     _view = "figures:stages"
 
     board: Board
     actions: list[SolverAction]
     cleanup_actions: list[SolverAction]
-    stages: list[Found]  # those that ran, each with what only it found
-    skipped: tuple[str, ...] = ()  # the names of those that were bypassed
+    stages: list[Found]
+    skipped: tuple[str, ...] = ()
     guess_seconds: float = 0.0
-    components: tuple[int, ...] | None = None  # the cells of each that reduction left; None if not recorded
+    components: tuple[int, ...] | None = None
     wrong_claims: list[WrongClaim] = field(default_factory=list)
 
     @property
     def bypassed(self) -> bool:
+        """Whether any stage was skipped."""
         return bool(self.skipped)
 
     @property
     def reduction(self) -> Found:
-        """What the stage of that name found; nothing, if the player has none."""
+        """What the stage "reduction" found. It is empty if the player has no such stage."""
         nothing = Found(frozenset(), frozenset(), "reduction", self.board)
         return next((found for found in self.stages if found.method == "reduction"), nothing)
 
     @property
     def csp(self) -> Found | None:
-        """What only the stage "sat" or "count" found; None if none ran."""
+        """What the constraint solver (the stage "sat" or "count") added, or None if it did not run."""
         return next((found for found in self.stages if found.method in COMPLETE_METHODS), None)
 
     @property
     def safe(self) -> frozenset[Cell]:
+        """The safe cells that all the stages found."""
         return frozenset().union(*(found.safe for found in self.stages))
 
     @property
     def mines(self) -> frozenset[Cell]:
+        """The mines that all the stages found."""
         return frozenset().union(*(found.mines for found in self.stages))
 
     @property
     def guess(self) -> SolverAction | None:
+        """The guess, or None if the step has none."""
         return next((action for action in self.actions if action.type is SolverActionType.GUESS), None)
 
     @property
     def metrics(self) -> dict[str, dict[str, float]]:
-        """Cells and seconds for each stage that ran, with the CSP as "csp". Cleanup is no stage."""
+        """The counts of safe cells and mines, and the seconds, of each stage that ran.
+
+        The stage "sat" or "count" appears as "csp". If there is a guess, "guess" gives its risk and seconds.
+        """
         csp = self.csp
         metrics: dict[str, dict[str, float]] = {
             "csp" if found is csp else found.method: {
@@ -77,4 +98,5 @@ class SolverResult(Drawable):
 
 
 def title_of(stage: str) -> str:
+    """Return a stage's title in printed results, where both complete stages are called "CSP"."""
     return "CSP" if stage in COMPLETE_METHODS else stage

@@ -1,4 +1,4 @@
-"""A player's stages in one game: what each finds, and what the player therefore knows."""
+"""These classes run a player's solver stages during one game, and keep what the player has learnt from them."""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -20,16 +20,15 @@ from minelab.strategies.guessing import with_flags
 
 
 class BuiltInStages:
-    """They add to the game's own knowledge, so a step costs only what it changed."""
+    """Built-in stages add their proofs to the game's own Knowledge, so a step costs only as much as it changed."""
 
     finds_more_on_a_second_look = False
 
     def __init__(self, player: Player, in_a_game: bool, trust_flags: bool) -> None:
         self._player, self._trust_flags = player, trust_flags
         self._stages = list(zip(player.stage_names, map(str, player.solver), strict=True))
-        self._complete = (
-            deduce_best_effort if in_a_game else deduce_or_raise
-        )  # a game goes on past a component that is too hard
+        # A game goes on past a component that is too hard, but a single board raises TooHard.
+        self._complete = deduce_best_effort if in_a_game else deduce_or_raise
 
     def run(self, knowledge: Knowledge, board: Board, safe: Collection[Cell]) -> Iterator[Found]:
         for name, stage in self._stages:
@@ -37,7 +36,7 @@ class BuiltInStages:
             with naming_conflicts(board, self._trust_flags):
                 (self._complete if stage in COMPLETE_METHODS else deduce_or_raise)(knowledge, stage)
                 if stage == "subset" and self._player.is_complete:
-                    knowledge.wake_csp()
+                    knowledge.requeue_for_csp()
             yield Found(*knowledge.take_found(), name, board, perf_counter() - started)
 
     def wrong_claims(self, step: int, board: Board, found: list[Found]) -> list[WrongClaim]:
@@ -50,28 +49,33 @@ class BuiltInStages:
         return knowledge.has_undecided
 
     def flagged(self, board: Board, unflagged: Collection[Cell]) -> Board:
-        """The board that the strategy is handed."""
+        """Return the board that the strategy receives, on which every known mine is flagged."""
         return with_flags(board, unflagged)
 
-    def doubt(self, cells: Collection[Cell]) -> None:
-        """What was proved stays so."""
+    def forget_mines(self, cells: Collection[Cell]) -> None:
+        """Do nothing, because a proof never needs to be withdrawn."""
 
-    def doubt_unless_flagged(self, board: Board) -> None:
-        """Storage has done so."""
+    def forget_unflagged_mines(self, board: Board) -> None:
+        """Do nothing, because Storage has already forgotten the proofs that were not acted on."""
 
 
 class OwnStages:
-    """Among functions, whose claims may be wrong, every stage works on a Board of what the player believes."""
+    """OwnStages runs stages that include a user's functions, whose claims may be wrong.
+
+    Each stage therefore receives a Board of what the player believes, and the game's Knowledge is left alone.
+    """
 
     finds_more_on_a_second_look = True
 
     def __init__(self, player: Player, believed: Collection[Cell]) -> None:
         self._player = player
         self._mines = set(believed)
-        self._stray: list[tuple[str, Cell, str]] = []  # claims that cannot even be acted on
+        # These claims cannot even be acted on, such as a claim about a cell outside the board.
+        self._stray: list[tuple[str, Cell, str]] = []
 
     def run(self, knowledge: Knowledge, board: Board, safe: Collection[Cell]) -> Iterator[Found]:
-        knowledge.take_found()  # by the reduction that measured the components; this player must not hear of it
+        # The reduction that measured the components found these cells. This player must not learn of them.
+        knowledge.take_found()
         safe = set(safe)
         for name, stage in zip(self._player.stage_names, self._player.solver, strict=True):
             seen = _shown(self._believed(board, MINE), safe, UNREAD)
@@ -81,7 +85,8 @@ class OwnStages:
             except ImpossibleBoard:
                 if not (self._mines or safe):
                     raise
-                claims = set(), set()  # the function asked the solver about a board that holds wrong claims
+                # The function asked the solver about a board that earlier wrong claims have made impossible.
+                claims = set(), set()
             seconds = perf_counter() - started
             new_safe, new_mines = (
                 frozenset(cell for cell in cells if seen.holds(cell) and seen.code(cell) == HIDDEN)
@@ -95,7 +100,7 @@ class OwnStages:
             yield Found(new_safe, new_mines, name, board, seconds)
 
     def wrong_claims(self, step: int, board: Board, found: list[Found]) -> list[WrongClaim]:
-        """Those of the functions, against the exact solver on what the board itself shows."""
+        """Return the claims of the user's functions that the exact solver cannot prove from the board itself."""
         claims, self._stray = self._stray, []
         stages = zip(found, self._player.solver, strict=False)
         for part in (part for part, stage in stages if callable(stage)):
@@ -124,20 +129,22 @@ class OwnStages:
     def flagged(self, board: Board, unflagged: Collection[Cell]) -> Board:
         return self._believed(board, FLAG)
 
-    def doubt(self, cells: Collection[Cell]) -> None:
+    def forget_mines(self, cells: Collection[Cell]) -> None:
+        """Stop believing that these cells are mines."""
         self._mines.difference_update(cells)
 
-    def doubt_unless_flagged(self, board: Board) -> None:
+    def forget_unflagged_mines(self, board: Board) -> None:
+        """Stop believing in the mines that the board does not show as flags."""
         self._mines, self._stray = {cell for cell in self._mines if board.code(cell) == FLAG}, []
 
     def _believed(self, board: Board, mines_as: int) -> Board:
-        """Without the flags that somebody else has placed."""
+        """Return the board with the player's believed mines shown as `mines_as`, and without anyone else's flags."""
         self._mines = {cell for cell in self._mines if board.code(cell) in (HIDDEN, FLAG)}
         return _shown(_shown(board, set(board.find("F")) - self._mines, HIDDEN), self._mines, mines_as)
 
 
 def _deduced(board: Board, method: str) -> tuple[frozenset[Cell], frozenset[Cell]]:
-    """After a wrong claim the board may be impossible, and then nothing follows from it."""
+    """Run a built-in method on a board. If a wrong claim has made the board impossible, nothing is found."""
     knowledge = Knowledge.of(board)
     with suppress(ImpossibleBoard, TooHard):
         (deduce_best_effort if method in COMPLETE_METHODS else deduce_or_raise)(knowledge, method)

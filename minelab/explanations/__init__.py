@@ -1,1 +1,1 @@
-"""Why a cell is what it is, in clues and in words. No move depends on this package."""
+"""This package explains, with clues and in words, why a cell is safe or a mine. No move depends on it."""

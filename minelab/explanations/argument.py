@@ -1,4 +1,4 @@
-"""Puts the clues that force a cell in order, as an argument that a learner can follow."""
+"""This module orders the clues that force a cell into an argument that a learner can follow."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ _FIRST_SHOWN, _LAST_SHOWN = 2, 2
 
 
 def argue(board: Board, cell: Cell, is_mine: bool, forcing: Forcing) -> list[Inference]:
-    """Straight to the cell if simple steps get there; otherwise by refuting the opposite."""
+    """Return the steps of a direct proof if simple steps give one, and otherwise of a proof by contradiction."""
     reasoner = Reasoner(board, forcing.clues)
     reasoner.go_on(until=cell)
     if cell not in reasoner.mined and forcing.uses_total and (step := from_the_total(reasoner, cell)):
@@ -41,7 +41,7 @@ def _by_cases(reasoner: Reasoner) -> Inference:
 
 
 def numbered_lines(steps: Sequence[Inference]) -> list[str]:
-    """Numbered lines. The middle of a long argument is summed up by what the later lines take from it."""
+    """Return the steps as numbered lines. The middle of a long argument is summed up in one line."""
     if len(steps) <= _MOST_LINES:
         shown = set(range(len(steps)))
     else:

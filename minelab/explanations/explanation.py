@@ -1,4 +1,4 @@
-"""`explain`: why a cell is safe, a mine, or neither for certain."""
+"""This module defines `explain`, which says why a cell is safe, a mine, or uncertain."""
 
 import math
 from dataclasses import dataclass
@@ -25,29 +25,42 @@ from minelab.solver.tracking import tracking
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Explanation(Drawable):
-    """Why a cell is what it is. Print it for the argument, or draw it.
+    """An Explanation says why a cell is safe, a mine, or uncertain. Print it to read the argument, or draw it.
 
-    A certain cell has `clues` and `steps`. An uncertain one has its `probability`, and two `layouts`.
+    A certain cell has `clues` and `steps`. An uncertain cell has a `probability` and two `layouts`.
+
+    Attributes:
+        board: The position.
+        cell: The cell that is explained.
+        probability: The chance that the cell is a mine. It is exactly 0.0 or 1.0 only when that is proved.
+            For an uncertain cell on a board with no total, it is NaN.
+        clues: The clues that together force the cell. None of them can be left out.
+        uses_total: Whether the proof also needs the total number of mines.
+        fewest: Whether it is proved that no smaller set of clues would do.
+        layouts: Two layouts that fit the board, the first with a mine on the cell and the second without.
+            Each is an array of booleans, indexed by [row, column].
+        region: The cells that the layouts cover.
     """
 
     _view = "explanations:explanation"
 
     board: Board
     cell: Cell
-    probability: float  # of a mine; exactly 0.0 or 1.0 only when that is proved; else NaN with no total
-    clues: frozenset[Cell] = frozenset()  # they force the cell, and none can be dropped
+    probability: float
+    clues: frozenset[Cell] = frozenset()
     uses_total: bool = False
-    fewest: bool = False  # it is proved that no smaller set would do
-    layouts: tuple[np.ndarray, ...] = ()  # with a mine on the cell, and without
-    region: Region | None = None  # what the layouts cover
+    fewest: bool = False
+    layouts: tuple[np.ndarray, ...] = ()
+    region: Region | None = None
 
     @property
     def certain(self) -> bool:
+        """Whether the cell is proved to be safe or proved to be a mine."""
         return not self.layouts
 
     @cached_property
     def steps(self) -> list[Inference]:
-        """The whole argument, of which the text may sum up the middle."""
+        """Every step of the argument. The printed text may sum up the middle ones."""
         if not (self.clues or self.uses_total):
             return []
         forcing = Forcing(self.clues, self.uses_total, self.fewest)
@@ -55,22 +68,25 @@ class Explanation(Drawable):
 
     @property
     def headline(self) -> str:
+        """The conclusion in one line, such as "(1, 0) is safe, by 3 clues"."""
         if not self.certain and self.board.lacks_total:
             return f"{self.cell} is uncertain, and its chance of being a mine depends on the mine total"
         if not self.certain:
             return f"{self.cell} is uncertain: its chance of being a mine is {as_percent(self.probability)}"
-        grounds = [counted(len(self.clues), "clue")] * bool(self.clues) + ["the mine total"] * self.uses_total
+        grounds = [counted(len(self.clues), "clue")] if self.clues else []
+        if self.uses_total:
+            grounds.append("the mine total")
         if not grounds:
             return f"{self.cell} is a known mine"
         return f"{self.cell} is {'a mine' if self.probability else 'safe'}, by {' and '.join(grounds)}"
 
     def __repr__(self) -> str:
         if not self.certain:
-            return f"{self.headline}.\n{self._doubt()}"
+            return f"{self.headline}.\n{self._why_uncertain()}"
         lines = numbered_lines(self.steps) if len(self.steps) > 1 else map(str, self.steps)
         return "\n".join([f"{self.headline}.", *lines])
 
-    def _doubt(self) -> str:
+    def _why_uncertain(self) -> str:
         assert self.region is not None
         if not any(self.board.code(other) <= 8 for other in neighbours(self.cell)):
             if self.board.lacks_total:
@@ -93,12 +109,26 @@ class Explanation(Drawable):
 
 @stoppable
 def explain(board: Board, cell: Cell) -> Explanation:
-    """Why a hidden cell is safe or a mine; or its chance, with two layouts that differ on it.
+    """Explain why a hidden cell is safe or a mine, or show that it could be either.
 
-    Flags are not believed. Raises ImpossibleBoard if no layout fits, and TooHard if a budget runs out.
+    Flags are not trusted, and count as hidden cells.
 
-    >>> ml.explain(ml.Board.from_text("...\\n121", mines=2), (1, 0)).headline
-    '(1, 0) is safe, by 3 clues'
+    Args:
+        board: The position.
+        cell: A cell that is not open, as `(x, y)`.
+
+    Returns:
+        For a certain cell, the clues that force it and the argument. For an uncertain cell, its chance of
+            being a mine and two layouts that differ on it.
+
+    Raises:
+        ImpossibleBoard: No layout of mines fits the board.
+        TooHard: The search needs more work than its budget allows.
+        UsageError: The cell is already open, or is outside the board.
+
+    Examples:
+        >>> ml.explain(ml.Board.from_text("...\\n121", mines=2), (1, 0)).headline
+        '(1, 0) is safe, by 3 clues'
     """
     check_solvable(board)
     cell = checks.cell(cell)
@@ -110,7 +140,7 @@ def explain(board: Board, cell: Cell) -> Explanation:
         )
     with tracking(board) as tracked, naming_conflicts(board):
         knowledge = tracked.knowledge
-        _settle(knowledge, cell)
+        _decide_or_count(knowledge, cell)
         probability = knowledge.risk(cell)
         if knowledge.code(cell) == HIDDEN:
             probability = math.nan if board.lacks_total else probability
@@ -121,8 +151,8 @@ def explain(board: Board, cell: Cell) -> Explanation:
     return Explanation(board, cell, probability, *forcing_clues(board, cell, probability == 1))
 
 
-def _settle(knowledge: Knowledge, cell: Cell) -> None:
-    """Decide the cell or count its risk. Hard parts that it does not depend on are no obstacle."""
+def _decide_or_count(knowledge: Knowledge, cell: Cell) -> None:
+    """Decide the cell, or count its risk. Hard parts of the board that it does not depend on are skipped."""
     try:
         check_possible(knowledge)
     except TooHard:

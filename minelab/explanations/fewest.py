@@ -1,7 +1,8 @@
-"""Looks for the cheapest conflict among some clues, by implicit hitting sets.
+"""This module searches for the cheapest conflict among some clues, by implicit hitting sets.
 
-If some clues can all be met, every conflict holds one of the others. The cheapest set that takes one from each such
-group of others is a lower bound, and the answer if it conflicts. Sets of clues are bits of an integer here.
+If some of the clues can all be met, then every conflict includes one of the other clues. The cheapest set
+that takes one clue from each such group of others is therefore a lower bound. If that set conflicts, it is
+the answer. Sets of clues are stored as the bits of an integer.
 """
 
 from collections.abc import Iterator
@@ -13,11 +14,11 @@ _MOST_BRANCHES = 20_000
 
 
 class _OutOfWork(Exception):
-    pass
+    """The search has used up its budget."""
 
 
 def cheapest_conflict(trials: Trials, costs: dict[int, int], minimal: list[int]) -> tuple[list[int], bool]:
-    """A minimal conflict that costs no more than `minimal`, and whether none is cheaper."""
+    """Return a minimal conflict that costs no more than `minimal`, and whether it is proved to be the cheapest."""
     search = _Search(trials, costs, minimal)
     try:
         search.run()
@@ -27,6 +28,8 @@ def cheapest_conflict(trials: Trials, costs: dict[int, int], minimal: list[int])
 
 
 class _Search:
+    """A _Search keeps the groups found so far, and the cheapest known conflict in `best`."""
+
     def __init__(self, trials: Trials, costs: dict[int, int], minimal: list[int]) -> None:
         self._trials = trials
         self._pool = sorted(costs, key=costs.__getitem__)
@@ -40,7 +43,8 @@ class _Search:
 
     def run(self) -> None:
         while (chosen := self._hitting(self._groups, self._cost(self.best))) is not None:
-            # Going on to a conflict finds several groups for each costly bound, and good answers early.
+            # Extending the set to a conflict finds several groups for each costly bound, and good answers
+            # early.
             while not self._conflict(chosen):
                 others = [bit for bit in reversed(self._costs) if not bit & chosen]
                 group = sum(self._costs) & ~self._grown(chosen, others)
@@ -62,7 +66,7 @@ class _Search:
         return conflict
 
     def _grown(self, met: int, others: list[int]) -> int:
-        """Clues that can be met, with as many of the others as they allow."""
+        """Extend a set of clues that can be met with as many of the others as it allows, by bisection."""
         if not self._conflict(met | sum(others)):
             return met | sum(others)
         if len(others) == 1:
@@ -71,7 +75,7 @@ class _Search:
         return self._grown(self._grown(met, others[:half]), others[half:])
 
     def _hitting(self, groups: list[int], bound: int) -> int | None:
-        """The cheapest set that meets every group, if it costs less than `bound`."""
+        """Return the cheapest set that meets every group, by branch and bound, or None unless it is under `bound`."""
         self._branches_left -= 1 + len(groups) // 16
         if self._branches_left < 0:
             raise _OutOfWork

@@ -1,4 +1,4 @@
-"""The clues that force a certain cell: a minimal conflict with the opposite supposition."""
+"""This module finds the clues that force a certain cell, as a minimal conflict with the opposite assumption."""
 
 from collections.abc import Callable, Iterable
 from itertools import islice
@@ -11,24 +11,27 @@ from minelab.explanations.fewest import cheapest_conflict
 from minelab.solver.conflict import Trials, widening_trials
 
 _MOST_CANDIDATES = 200
-_MOST_IMPROVED = 64  # among longer explanations the search would only spend its budget
-_A_CLUE = 1 << 60  # outweighs any sum of distances
+_MOST_IMPROVED = 64  # For a longer explanation, the search would only use up its budget.
+_A_CLUE = 1 << 60  # One more clue costs more than any sum of distances.
 
 Reader = Callable[[Region], Codes]
 
 
 class Forcing(NamedTuple):
+    """A Forcing holds the clues that prove a cell, and whether the proof needs the mine total."""
+
     clues: frozenset[Cell]
     uses_total: bool
-    fewest: bool  # proved: no smaller set would do
+    fewest: bool  # It is True if no smaller set can exist.
 
 
 def hidden_neighbours(board: Board, cell: Cell) -> list[Cell]:
+    """Return the hidden and flagged cells beside a cell."""
     return [other for other in neighbours(cell) if board.code(other) in (HIDDEN, FLAG) and board.holds(other)]
 
 
 def forcing_clues(board: Board, cell: Cell, is_mine: bool) -> Forcing:
-    """Few and near clues that prove what the cell is known to be. The total is used only if it must be."""
+    """Find a few nearby clues that prove a certain cell. The total is used only if it is needed."""
 
     def read(region: Region) -> Codes:
         codes = board.window(region)
@@ -78,7 +81,10 @@ def _improved(board: Board, cell: Cell, read: Reader, minimal: list[Cell], total
 
 
 def _linked(board: Board, cell: Cell, links: int) -> Iterable[Cell]:
-    """The clues within some links of a cell. Without the total, a minimal set is all linked to it."""
+    """Yield the clues within some links of a cell.
+
+    Without the total, every clue of a minimal set is linked to it.
+    """
     seen, edge = {cell}, [cell]
     for _ in range(links):
         clues = sorted(
@@ -95,5 +101,5 @@ def _all_useful(board: Board, cell: Cell) -> Iterable[Cell]:
 
 
 def _distance(a: Cell, b: Cell) -> int:
-    """Squared."""
+    """Return the square of the distance between two cells."""
     return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2

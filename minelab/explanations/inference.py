@@ -1,4 +1,4 @@
-"""Reasons from a few clues as a person does, one clue or two at a time, and remembers each step."""
+"""This module reasons from one or two clues at a time, as a person does, and records each step."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -12,15 +12,19 @@ from minelab.explanations.phrases import named, sentence, verdicts
 
 @dataclass(frozen=True, repr=False)
 class Inference:
-    """One step: given the cells in `premises`, `clues` prove `mines` and `safe`, or cannot be met."""
+    """An Inference is one step of an argument.
+
+    Given the cells in `premises`, its `clues` prove its `mines` and `safe` cells. A step that proves no cell
+    is a contradiction.
+    """
 
     reason: str
     clues: frozenset[Cell] = frozenset()
-    premises: frozenset[Cell] = frozenset()  # settled by earlier steps
+    premises: frozenset[Cell] = frozenset()  # Earlier steps decided these cells.
     mines: frozenset[Cell] = frozenset()
     safe: frozenset[Cell] = frozenset()
     uses_total: bool = False
-    assumed: bool = False  # its cell is supposed or stated, not proved
+    assumed: bool = False  # It is True if the step assumes its cell and does not prove it.
 
     @property
     def cells(self) -> frozenset[Cell]:
@@ -33,6 +37,8 @@ class Inference:
 
 
 class Reasoner:
+    """A Reasoner applies simple rules to a chosen set of clues, and keeps the steps in `steps`."""
+
     def __init__(self, board: Board, clues: Collection[Cell]) -> None:
         self.board = board
         self.steps: list[Inference] = []
@@ -48,7 +54,7 @@ class Reasoner:
         self._to_try_alone, self._to_pair = dict.fromkeys(self._around), dict.fromkeys(self._around)
 
     def take(self, step: Inference) -> None:
-        """Add a step. One that settles no cell is a contradiction."""
+        """Add a step. A step that decides no cell is a contradiction."""
         self.steps.append(step)
         self.refuted = not step.cells
         for cell in in_reading_order(step.cells):
@@ -59,7 +65,7 @@ class Reasoner:
                 self._to_try_alone[clue] = self._to_pair[clue] = None
 
     def go_on(self, until: Cell | None = None) -> None:
-        """Take steps until a cell is settled, a contradiction is met, or nothing more follows."""
+        """Take steps until the cell `until` is decided, a contradiction is found, or nothing more follows."""
         while until not in self.mined and not self.refuted and (self._to_try_alone or self._to_pair):
             waiting = self._to_try_alone or self._to_pair
             clue = next(iter(waiting))
@@ -71,7 +77,7 @@ class Reasoner:
         return frozenset(cell for clue in clues for cell in self._around[clue] - self.undecided[clue])
 
     def needs(self, clue: Cell) -> str:
-        """As in "the 3 at (1, 2) needs 1 more mine"."""
+        """Return a phrase such as "the 3 at (1, 2) needs 1 more mine"."""
         noun = "mine" if self.need[clue] == self.board.code(clue) else "more mine"
         return f"{named(self.board, [clue])} needs {counted(self.need[clue], noun)}"
 
@@ -104,12 +110,12 @@ class Reasoner:
         partners = {other for cell in self.undecided[clue] for other in self._touching[cell]} - {clue}
         for other in in_reading_order(partners):
             if step := self._pair(clue, other) or self._pair(other, clue):
-                self._to_pair[clue] = None  # it may have more to give with another partner
+                self._to_pair[clue] = None  # The clue may prove more with another partner.
                 return step
         return None
 
     def _pair(self, needy: Cell, other: Cell) -> Inference | None:
-        """What follows if `needy` must put in their shared cells all that `other` can take."""
+        """Return the step that follows if `needy` must put at least as many mines in shared cells as `other` needs."""
         own, others = (
             self.undecided[needy] - self.undecided[other],
             self.undecided[other] - self.undecided[needy],
@@ -129,13 +135,13 @@ class Reasoner:
                 f"{reason}, which would touch the other {shared} but could take only {most}", clues
             )
         reason += (
-            f". The cells they share must hold the other {most}, which completes the {self.board[other]}"
+            f". So the cells that they share hold {counted(most, 'mine')}. That is all that {name} needs"
         )
         return self._step(reason, clues, own, others)
 
 
 def leading_to(steps: list[Inference], cells: Iterable[Cell]) -> list[Inference]:
-    """Only the steps that these cells rest on, each cut down to the cells that are used."""
+    """Return only the steps that these cells depend on, each cut down to the cells that are used."""
     wanted, kept = set(cells), []
     for step in reversed(steps):
         if not wanted.isdisjoint(step.cells):

@@ -1,4 +1,4 @@
-"""The last step of an argument that needs the mine total."""
+"""This module makes the last step of an argument that needs the mine total."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -15,7 +15,10 @@ _MOST_STATES = 100_000
 
 
 def from_the_total(reasoner: Reasoner, cell: Cell) -> Inference | None:
-    """If clues that share no cell take all the mines left, or leave as many as there are other cells."""
+    """Prove a cell by subtracting separate clues from the total, or return None if that is not enough.
+
+    It is enough when the clues take all the remaining mines, or leave exactly one for every other cell.
+    """
     clues, covered = _unfinished(reasoner)
     if cell in covered or len(covered) != sum(len(reasoner.undecided[clue]) for clue in clues):
         return None
@@ -29,7 +32,8 @@ def from_the_total(reasoner: Reasoner, cell: Cell) -> Inference | None:
     elif clues:
         reason += f", and {named(reasoner.board, clues)}, which share no undecided cell, need {taken:,}"
     if mines == taken:
-        reason += ". That leaves none for any other cell" * bool(clues)
+        if clues:
+            reason += ". That leaves none for any other cell"
         return _step(reasoner, reason, clues, safe=[cell])
     if clues:
         reason += f". That leaves {elsewhere:,} for just {counted(elsewhere, 'other cell')}"
@@ -39,6 +43,7 @@ def from_the_total(reasoner: Reasoner, cell: Cell) -> Inference | None:
 
 
 def refuted_by_the_total(reasoner: Reasoner) -> Inference:
+    """Return the step that shows that the assumption so far contradicts the total."""
     clues, covered = _unfinished(reasoner)
     mines, cells = _left(reasoner)
     total, names, elsewhere = reasoner.board.mines, named(reasoner.board, clues), cells - len(covered)
@@ -75,7 +80,7 @@ def _unfinished(reasoner: Reasoner) -> tuple[list[Cell], set[Cell]]:
 
 
 def _left(reasoner: Reasoner) -> tuple[int, int]:
-    """The mines still to be placed, and the undecided cells."""
+    """Return the number of mines still to be placed, and the number of undecided cells."""
     shown = np.bincount(reasoner.board.codes.ravel(), minlength=MINE + 1).tolist()
     mines = reasoner.board.mines - shown[MINE] - sum(reasoner.mined.values())
     return mines, shown[HIDDEN] + shown[FLAG] - len(reasoner.mined)
@@ -89,10 +94,10 @@ def _mines_left(reasoner: Reasoner, mines: int) -> str:
 
 
 def _span(reasoner: Reasoner, clues: list[Cell]) -> tuple[int, int] | None:
-    """The fewest and the most mines that meet the clues; None if they are too tangled to tell quickly."""
+    """Return the fewest and the most mines that meet the clues, or None if finding out would take too long."""
     waiting = Counter(cell for clue in clues for cell in reasoner.undecided[clue])
     placed: set[Cell] = set()
-    spans = {frozenset[Cell](): (0, 0)}  # by the mines that later clues still touch
+    spans = {frozenset[Cell](): (0, 0)}  # The keys are the placed mines that later clues still touch.
     unmet, work = list(clues), 0
     while unmet:
         clue = max(unmet, key=lambda c: (len(reasoner.undecided[c] & placed), -len(reasoner.undecided[c])))

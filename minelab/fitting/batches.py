@@ -37,6 +37,11 @@ class FitCheckpoints:
         self._version = digest(engine_version(), sources_version(PACKAGE / "fitting"))
         self._settings = {"scale": scale, "engine": self._version}
 
+    @property
+    def games_played(self) -> int:
+        """The number of games in all the stages so far."""
+        return self._next_game
+
     def play(self, stage: str, games: int, sample: Callable[..., list[Any]], *arguments: Any) -> list[Any]:
         """Return the rows of `sample(*arguments, numbers)`, for each batch of game numbers in turn."""
         size = max(round(games * self._scale / _BATCHES), 1)

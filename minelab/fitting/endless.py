@@ -8,18 +8,18 @@ from jax.scipy.special import xlogy
 
 from minelab.fitting.endless_samples import MINE_GUESS, NOT_PLAYED, SAFE_GUESS, utility
 from minelab.fitting.training import Array, Loss, poisson_loss, train
-from minelab.strategies.endless.networks import FEATURES, MOODS, Policy
+from minelab.strategies.endless.networks import FEATURES, MODES, Policy
 from minelab.strategies.network import Network
 
 ROUNDS_KEPT = 4
 
 _column = FEATURES["glance"].index  # every network's features begin with these
 _UNITS = {"glance": 12, "survey": 28, "mine": 62, "safe": 94}
-_BLAST, _SAFE = np.log([1000, 580]), np.log([80, 70])  # typical points in each mood
+_BLAST, _SAFE = np.log([1000, 580]), np.log([80, 70])  # typical points in each mode
 _TYPICAL = {"glance": np.r_[_BLAST, _SAFE], "survey": np.r_[_BLAST, _SAFE], "mine": _BLAST, "safe": _SAFE}
 _MOST_POINTS = 8000  # at low densities one guess can open the board without end
 _USUAL_PRICE = 1500  # a density where a life is worth more is noisier, so its guesses weigh less
-_OVERRATING = 0.85  # the sieves are fitted to this expectile of the close look
+_OVERRATING = 0.85  # the filters are fitted to this expectile of the close look
 _ROWS_SEEN, _ROWS_TO_COPY = 3_000_000, 200_000
 _DECAY_ROWS = 25_000  # weights decay by this, over the number of rows
 
@@ -85,13 +85,13 @@ def sieve_loss(logarithms: Array, points: Array, weights: Array) -> Array:
 def _worth_targets(samples: np.ndarray) -> Targets:
     weights = np.minimum(_USUAL_PRICE / samples["price"][:, None], 1) ** 2
     points = worth(samples, weights).astype(np.float32)
-    return Targets(points, weights * np.array([1, 2], np.float32))  # the cautious mood's worth is less noisy
+    return Targets(points, weights * np.array([1, 2], np.float32))  # the cautious mode's worth is less noisy
 
 
 def _sieve_targets(samples: np.ndarray) -> Targets:
-    points = np.ascontiguousarray(samples["expected"]).reshape(-1, 2 * MOODS)
+    points = np.ascontiguousarray(samples["expected"]).reshape(-1, 2 * MODES)
     risks = samples["features"][:, _column("risk")]
-    weights = np.repeat(np.column_stack([risks, 1 - risks]), MOODS, axis=1)
+    weights = np.repeat(np.column_stack([risks, 1 - risks]), MODES, axis=1)
     return Targets(points, weights / np.maximum(points[:, :1] / _USUAL_PRICE, 1))
 
 

@@ -16,7 +16,7 @@ from minelab.kernels.plane import grown
 from minelab.playing.fast import play_with
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.best import Best, BestChooser
-from minelab.strategies.endless.networks import BOLD, FEATURES, MOODS, SAFE_ROW, GuessEvaluator, Policy
+from minelab.strategies.endless.networks import BOLD, FEATURES, MODES, SAFE_ROW, GuessEvaluator, Policy
 from minelab.strategies.endless.player import AVERSIONS, FEW_LIVES, EndlessPlayer, is_far
 
 DENSITY = 0.31
@@ -25,11 +25,11 @@ SAMPLE = np.dtype(
     [
         ("kind", "u1"),
         ("features", "f4", max(map(len, FEATURES.values()))),  # those of its kind's network
-        ("expected", "f4", (2, MOODS)),  # the evaluator's points
+        ("expected", "f4", (2, MODES)),  # the evaluator's points
         ("price", "f4"),  # of a life
         ("points", "f4"),  # up to the next guess
-        ("left", "f4", MOODS),  # the future value that it added to the board, with its own not deducted
-        ("luck", "f4", MOODS + SURPRISES),  # of its blast in each mood, and of the logic that followed
+        ("left", "f4", MODES),  # the future value that it added to the board, with its own not deducted
+        ("luck", "f4", MODES + SURPRISES),  # of its blast in each mode, and of the logic that followed
     ]
 )
 
@@ -40,7 +40,7 @@ _BLAST_REACH, _TRIALS, _POINTS_A_CELL = 40, 24, 4.4
 
 
 def utility(points: np.ndarray) -> np.ndarray:
-    """Return what points are worth in each mood, which is the last axis."""
+    """Return what points are worth in each mode, which is the last axis."""
     aversions = np.maximum(AVERSIONS, 1e-12)
     return -np.expm1(-aversions * points) / aversions
 
@@ -50,13 +50,13 @@ class _GameLongEnough(Exception):
 
 
 class _Sampler(BestChooser):
-    """Plays by a policy in one mood, but often tries another cell. Only its notes look at the mines."""
+    """Plays by a policy in one mode, but often tries another cell. Only its notes look at the mines."""
 
-    def __init__(self, policy: Policy, game: Game, mood: int) -> None:
+    def __init__(self, policy: Policy, game: Game, mode: int) -> None:
         super().__init__(Best(), policy)
         self.samples: list[np.ndarray] = []
         self._game, self._rng = game, np.random.default_rng(game.seed)
-        self._standing = Standing(lives=None if mood == BOLD else FEW_LIVES)
+        self._standing = Standing(lives=None if mode == BOLD else FEW_LIVES)
         self._met = np.zeros(0, bool)
         self._last_cell: Cell = (0, 0)
         self._last_opened = 1
@@ -66,7 +66,7 @@ class _Sampler(BestChooser):
         best = super().choose(knowledge, self._standing, board)
         player, game, density = self.endless_player(knowledge), self._game, knowledge.interior_risk
         prices, discounts = player.far
-        future = [future_value(knowledge.known, player.ranking, m, prices[m]) for m in range(MOODS)]
+        future = [future_value(knowledge.known, player.ranking, m, prices[m]) for m in range(MODES)]
         if len(self._met) < game.plane.size:
             self._met = grown(self._met, game.plane.size)
         surprises = np.zeros(SURPRISES)
@@ -74,7 +74,7 @@ class _Sampler(BestChooser):
         if (last := self._last) is not None:
             last["points"] += game.score
             last["left"] += future / discounts
-            last["luck"][MOODS:] = surprises
+            last["luck"][MODES:] = surprises
             self.samples.append(last)
         if game.score > _POINTS_A_GAME:
             raise _GameLongEnough
@@ -99,17 +99,17 @@ class _Sampler(BestChooser):
             return best
         x, y = self._last_cell if is_far(knowledge, best) else best
         near = plane.index((x + int(rng.integers(-2, 3)), y + int(rng.integers(-2, 3))))
-        rows = player.judge_block(knowledge, near, _LEAST_SHARE)
+        rows = player.evaluate_block(knowledge, near, _LEAST_SHARE)
         if not len(rows):
             return best
-        cells, mood = rows[:, 0].astype(int), player.mood(self._standing)
+        cells, mode = rows[:, 0].astype(int), player.mode(self._standing)
         any_cell = plane.cell(int(rng.choice(cells)))
         if chance < _NOTED_UNPLAYED:
             evaluator = player.appraise(knowledge, any_cell)
             self.samples.append(_note(NOT_PLAYED, evaluator, evaluator.mine_row))
         if chance < _AT_RANDOM:
             return any_cell
-        shares = rows[:, 1 + mood] / player.far.indices[mood]
+        shares = rows[:, 1 + mode] / player.far.indices[mode]
         surpluses = (shares - 1) * np.where(shares > 1, 1, knowledge.risks_at(cells))
         appeal = np.minimum(surpluses, 2 * _TEMPERATURE) + rng.gumbel(0, _TEMPERATURE, len(cells))
         appeal[(shares < _LEAST_SHARE) | (cells == plane.index(best))] = -np.inf
@@ -129,7 +129,7 @@ class _Sampler(BestChooser):
         codes, risks = knowledge.codes_in(square), knowledge.frontier_risks_in(square)
         sizes = blast_sizes(codes, risks, square.x, square.y, seed, density, _TRIALS)
         worth = utility(_POINTS_A_CELL * sizes[:, None])
-        note["luck"][:MOODS] = worth[0] - worth[1:].mean(axis=0)
+        note["luck"][:MODES] = worth[0] - worth[1:].mean(axis=0)
         return note
 
 
@@ -140,12 +140,12 @@ def _note(kind: int, evaluator: GuessEvaluator, row: np.ndarray) -> np.ndarray:
 
 
 def sample(policy: Policy, games: range) -> list[np.ndarray]:
-    """Play some games, and return the samples of each. Eight in nine have the usual density. The moods take turns."""
+    """Play some games, and return the samples of each. Eight in nine have the usual density. The modes take turns."""
     samples = []
     for number in games:
         density = DENSITY if number % 9 else np.random.default_rng(number).uniform(0.26, 0.38)
         game = Game.endless(density, FIRST_SEED + number, None)
-        sampler = _Sampler(policy, game, number % MOODS)
+        sampler = _Sampler(policy, game, number % MODES)
         with suppress(_GameLongEnough):
             play_with(game, sampler, 2 * _POINTS_A_GAME)
         samples.append(np.fromiter(sampler.samples, SAMPLE))

@@ -9,15 +9,15 @@ _SAME_SITE = 4  # guesses this near each other are taken for two ways to the sam
 
 
 @kernel
-def future_value(known: Known, ranking: Ranking, mood: int, price: float) -> float:
+def future_value(known: Known, ranking: Ranking, mode: int, price: float) -> float:
     """Sum what the open guesses should earn beyond the price of the lives that they cost.
 
     Of several guesses that lie close together, only the best counts.
     """
     offers = []
     for tile in range(1, len(known.tiles)):
-        for block in range(BLOCKS if ranking.by_tile[tile, mood] > price else 0):
-            merit, cell = ranking.by_block[tile, block, mood], i64(ranking.best_cell[tile, block, mood])
+        for block in range(BLOCKS if ranking.by_tile[tile, mode] > price else 0):
+            merit, cell = ranking.by_block[tile, block, mode], i64(ranking.best_cell[tile, block, mode])
             if merit > price:
                 x, y = position(known.tiles, known.stride, cell)
                 offers.append((merit - price, x, y))

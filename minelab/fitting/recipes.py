@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from minelab.core.interrupts import stoppable
-from minelab.fitting import endless, endless_samples, walled, walled_samples
+from minelab.fitting import FIRST_SEED, endless, endless_samples, walled, walled_samples
 from minelab.fitting.batches import fit_checkpoints
 from minelab.fitting.skins import training as skins
 from minelab.fitting.walled_samples import Round
 from minelab.strategies.endless.networks import BOLD, FEATURES
 from minelab.strategies.endless.player import far_click
+from minelab.strategies.network import Provenance
 from minelab.strategies.walled import deep_look_ahead, features
 from minelab.vision.skins import network as reader
 
@@ -22,6 +23,15 @@ WALLED_ROUNDS = (
     *[Round(100_000, least_score=0.93, most_candidates=5, seeds=130, most_undecided=0.55)] * 2,
 )
 ENDLESS_ROUNDS = (200, 200, 200, 280, 400, 520, 720, 1000, 1400, 2000, 4000, 6000)  # games
+_METHODS = {
+    "walled": "AdamW on a Poisson loss, fitted to rollouts of close candidates in self-play",
+    "endless": "Q-learning in self-play",
+}
+
+
+def _provenance(kind: str, scale: float, rounds: int, games: int) -> Provenance:
+    command = f"minelab fit {kind} FOLDER" if scale == 1 else f"minelab fit {kind} FOLDER --scale {scale}"
+    return Provenance(command, f"{__name__}.fit_{kind}: {_METHODS[kind]}", rounds, games, FIRST_SEED)
 
 
 @stoppable
@@ -32,9 +42,10 @@ def fit_walled(folder: Path, scale: float = 1.0) -> str:
         for number, plan in enumerate(WALLED_ROUNDS):
             samples += checkpoints.play("walled", plan.games, walled_samples.sample, network, plan)
             network = checkpoints.keep(f"network-{number}", partial(walled.fit_shallow, samples))
-        network.save(folder / "walled.json", features.FEATURES)
+        made = _provenance("walled", scale, len(WALLED_ROUNDS), checkpoints.games_played)
+        network.save(folder / "walled.json", features.FEATURES, made)
         table = walled.tabulate(checkpoints.each("deep", samples, walled_samples.deepen, network))
-    walled.fit_deep(table).save(folder / "walled-deep.json", deep_look_ahead.DEEP_FEATURES)
+    walled.fit_deep(table).save(folder / "walled-deep.json", deep_look_ahead.DEEP_FEATURES, made)
     gains = 100 * walled.held_out_gains(table, network)
     return (
         f"On {len(gains):,} positions held out, the deep look-ahead gains "
@@ -52,8 +63,9 @@ def fit_endless(folder: Path, scale: float = 1.0) -> str:
             # What a guess leaves for later was valued by its own round's policy, so early rounds are dropped.
             rounds = rounds[-endless.ROUNDS_KEPT :]
             policy = checkpoints.keep(f"policy-{number}", partial(endless.improve, policy, rounds))
+    made = _provenance("endless", scale, len(ENDLESS_ROUNDS), checkpoints.games_played)
     for name, network in policy._asdict().items():
-        network.save(folder / f"endless-{name}.json", FEATURES[name])
+        network.save(folder / f"endless-{name}.json", FEATURES[name], made)
     return f"It expects {far_click(policy, endless_samples.DENSITY).indices[BOLD]:.0f} points a life."
 
 

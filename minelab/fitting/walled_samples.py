@@ -17,7 +17,7 @@ from minelab.strategies.network import Network
 from minelab.strategies.safest import Safest
 from minelab.strategies.walled.features import FEATURES, RISK, log_scores
 from minelab.strategies.walled.position import Position
-from minelab.strategies.walled.rollouts import Table, roll_out
+from minelab.strategies.walled.rollouts import RolloutState, roll_out
 from minelab.strategies.walled.scoring import contenders, ranked
 
 _EXPERT = (30, 16, 99)
@@ -73,7 +73,7 @@ class _Sampler(BestChooser):
         if self.reason != Safest.reason:
             return cell
         position = Position(knowledge.key)
-        cells, features = position.describe(position.exposure())
+        cells, features = position.describe(position.fifty_fifty_shares())
         if not len(cells):
             return cell
         order, scores = ranked(log_scores(self._network, features))
@@ -86,7 +86,9 @@ class _Sampler(BestChooser):
         count = min(round(self._plan.seeds / position.knowledge.undecided**0.5), _MOST_SEEDS)
         seeds = range(self._next_seed, self._next_seed + count)
         self._next_seed, meter = seeds.stop, np.array([0, NO_LIMIT])
-        wins = roll_out(position.known, cells, np.array(seeds), Table.of(position.key), self._network, meter)
+        wins = roll_out(
+            position.known, cells, np.array(seeds), RolloutState.of(position.key), self._network, meter
+        )
         if len(wins) == count:
             chances = (wins / (1 - features[:, RISK])).astype(np.float32)
             self._samples.append(Sample(position.key, cells, features.astype(np.float32), seeds, chances))

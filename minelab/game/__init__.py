@@ -1,1 +1,1 @@
-"""The simulator: rules and seeded layouts, walled and endless."""
+"""This package simulates walled and endless games: their rules, and their seeded layouts of mines."""

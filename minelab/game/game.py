@@ -1,4 +1,4 @@
-"""Game: the simulator."""
+"""This module defines Game, the simulator."""
 
 import pkgutil
 import secrets
@@ -20,7 +20,7 @@ from minelab.errors import UsageError
 from minelab.game.rules import (
     CLICK,
     MOVE_KINDS,
-    PLANT,
+    PLACE_FLAG,
     REVEAL,
     SAFE_OPENED,
     SCORE,
@@ -34,19 +34,23 @@ from minelab.game.seeding import CLEAR_REACH, lay_tiles, place_walled_mines
 from minelab.kernels.addressing import LEFT, READY, TILE, TOP
 from minelab.kernels.plane import EndlessPlane, Plane, WalledPlane, grown, grown_stack
 
-MAX_SEED = 2**53 - 1  # JavaScript holds these exactly
-DENSITIES = (0.12, 0.38)  # below, a flood may never end; above, a blast
+MAX_SEED = 2**53 - 1  # JavaScript holds whole numbers exactly up to this one.
+# Below this range a flood of zeros may never end, and above it a blast may never end.
+DENSITIES = (0.12, 0.38)
 _NEXT_MARK = {HIDDEN: FLAG, FLAG: QUESTION, QUESTION: HIDDEN}
 _ROOM_FOR_A_CHORD = (0,) * 8
-_MOST_CELLS_COPIED = 10_000  # a larger board shares tiles with the one before
-_GENERATOR = "minelab.noguess.generator:generate"  # only named, as it needs the solver, which needs games
+_MOST_CELLS_COPIED = 10_000  # A larger board is not copied, but shares tiles with the board before it.
+# The generator is imported by name, because it needs the solver, and the solver needs this module.
+_GENERATOR = "minelab.noguess.generator:generate"
 
 
 def check_seed(seed: int | None) -> int:
+    """Return the seed after checking it. For None, return a random seed."""
     return secrets.randbits(32) if seed is None else checks.whole(seed, "seed", most=MAX_SEED)
 
 
 def check_endless(density: float, lives: int | None) -> tuple[float, int | None]:
+    """Return the density and the lives of an endless game after checking them."""
     if not DENSITIES[0] <= checks.fraction(density, "density") <= DENSITIES[1]:
         raise UsageError(
             f"density must be from {DENSITIES[0]} to {DENSITIES[1]}, not {density}: "
@@ -56,21 +60,43 @@ def check_endless(density: float, lives: int | None) -> tuple[float, int | None]
 
 
 class Game:
-    """A seeded game. Its mines are laid at the first click, which `first_click` may protect.
+    """A Game is a simulated game of Minesweeper. The same seed and the same clicks give the same game.
 
-    With `no_guess` it is opened at `start`, by default the middle, and logic alone clears it. Give True, or the
-    weakest stage that is to clear it: "reduction", "subset", "csp" or "total". The board is drawn evenly from all
-    such boards, unless `game.mended` says that this would have been too slow.
+    The mines are placed at the first click. `Game.endless` makes a game with no edge, and `Game.from_layout`
+    makes one with mines of your choice.
 
-    >>> game = ml.Game(9, 9, 10, seed=1)
-    >>> game.open((0, 0))
-    >>> game.state
-    'playing'
-    >>> ml.play(ml.Game(30, 16, 99, seed=1, no_guess=True)).guesses
-    []
+    Args:
+        width: The number of columns.
+        height: The number of rows.
+        mines: The number of mines.
+        seed: A whole number that decides where the mines are. By default it is random.
+        first_click: What the first click is promised. With "safe" it is no mine, with "opening" it is a zero,
+            and with "any" there is no promise.
+        no_guess: Whether to make a board that logic alone can clear. Give True, or the weakest solver stage
+            that must clear it: "reduction", "subset", "csp" or "total". Such a game begins with `start`
+            already open.
+        start: The cell at which a no-guess game is opened. By default it is the middle.
+
+    Attributes:
+        seed: The seed, which is useful if it was chosen at random.
+        lives_lost: How many times a mine has been opened.
+        no_guess: The grade of a no-guess board, or None for any other game.
+        mended: Whether mines were moved to make a no-guess board, because drawing one would have been too
+            slow. If not, every such board was equally likely.
+
+    Raises:
+        UsageError: An argument is out of range, or the mines do not fit on the board.
+
+    Examples:
+        >>> game = ml.Game(9, 9, 10, seed=1)
+        >>> game.open((0, 0))
+        >>> game.state
+        'playing'
+        >>> ml.play(ml.Game(30, 16, 99, seed=1, no_guess=True)).guesses
+        []
     """
 
-    no_guess: str | None = None  # the grade of a board that was made to need no guess
+    no_guess: str | None = None
     mended = False
 
     def __init__(
@@ -106,14 +132,25 @@ class Game:
 
     @classmethod
     def from_layout(cls, mined: ArrayLike) -> "Game":
-        """From a boolean array, [row, column]. Its first click is not protected."""
+        """Make a game with mines of your choice. Its first click is not protected.
+
+        Args:
+            mined: An array of booleans, indexed by [row, column], that is True on each mine.
+
+        Returns:
+            The game, with nothing open.
+
+        Raises:
+            UsageError: The array is not two-dimensional, or holds something other than booleans, 0 and 1.
+        """
         try:
             layout = np.asarray(mined)
         except ValueError:
             raise UsageError("a layout's rows must all have one length") from None
         if layout.ndim != 2 or layout.dtype.kind not in "biuf" or not ((layout == 0) | (layout == 1)).all():
             raise UsageError("a layout is a 2-D array of booleans, or of 0 and 1")
-        seed = zlib.crc32(np.packbits(layout != 0).tobytes())  # so that "random" draws anew on each layout
+        # The seed comes from the layout, so that the strategy "random" guesses differently on each layout.
+        seed = zlib.crc32(np.packbits(layout != 0).tobytes())
         game = cls(layout.shape[1], layout.shape[0], int(np.count_nonzero(layout)), seed, "any")
         game.world.mined.reshape(-1, game.plane.stride)[1:-1, 1:-1] = layout
         game._laid = 1
@@ -121,11 +158,26 @@ class Game:
 
     @classmethod
     def endless(cls, density: float = 0.31, seed: int | None = None, lives: int | None = 3) -> "Game":
-        """A board with no edge, opened at the start. With `lives=None` it is never lost."""
+        """Make a game with no edge. It begins with a small area around (-1, -1) already open.
+
+        Opening a mine costs a life and sets off a blast: the mine opens all its neighbours, and any mine
+        among them does the same. Every 1,000 points earn one more life.
+
+        Args:
+            density: Each cell's chance of being a mine, from 0.12 to 0.38.
+            seed: A whole number that decides where the mines are. By default it is random.
+            lives: The lives at the start. With None, the game is never lost.
+
+        Returns:
+            The game.
+
+        Raises:
+            UsageError: An argument is out of range.
+        """
         density, lives = check_endless(density, lives)
         game = cls.__new__(cls)
         game._start(EndlessPlane(), Board.blank(Region(0, 0, 0, 0), density=density), seed, lives)
-        game._laid = 1  # slot 0 holds no mines
+        game._laid = 1  # Slot 0 stands for the tiles that do not exist yet, and holds no mines.
         game.open((-1, -1))
         return game
 
@@ -138,7 +190,7 @@ class Game:
         self._blank = self._board = blank
         self._first_lives = lives
         self._dead = False
-        self._laid = 0  # the tiles that have their mines; a walled board is one
+        self._laid = 0  # This counts the tiles whose mines have been placed. A walled board is one tile.
         self._opened_on_board = 0
         self._marked: list[int] = []
 
@@ -149,13 +201,14 @@ class Game:
 
     @property
     def lives(self) -> int | None:
+        """The lives that are left, or None if the game is walled or its lives are unlimited."""
         if self._first_lives is None:
             return None
         return 0 if self._dead else self._first_lives + self.score // POINTS_A_LIFE - self.lives_lost
 
     @property
     def state(self) -> str:
-        """One of "playing", "won" and "lost"."""
+        """How the game stands: "playing", "won" or "lost"."""
         if self._dead:
             return "lost"
         mines, safe_opened = self._blank.mines, self.world.tally.item(SAFE_OPENED)
@@ -164,18 +217,19 @@ class Game:
 
     @property
     def start(self) -> Cell | None:
-        """The first cell that was opened, unless it was a mine."""
+        """The first cell that was opened. It is None if no cell is open, or if the first was a mine."""
         first = self.world.opened.item(1) if self.world.opened[0] else None
         return None if first is None or self.world.mined[first] else self.plane.cell(first)
 
     @property
     def standing(self) -> Standing:
+        """The first-click rule, the score and the lives together."""
         return Standing(self.first_click, self.score, self.lives)
 
     @property
     @held
     def board(self) -> Board:
-        """What the player sees now."""
+        """The board that the player sees now."""
         world, blank = self.world, self._blank
         opened, flagged = world.opened[0], world.flagged[0]
         if not blank.endless and blank.region.area <= _MOST_CELLS_COPIED:
@@ -192,12 +246,23 @@ class Game:
         return self._board
 
     def layout(self, region: Region | None = None) -> np.ndarray:
-        """The truth, as a boolean array: for checking a player, never for playing."""
+        """Return where the mines really are. Use this to check a player, and never to play.
+
+        Args:
+            region: The cells to cover. By default it is the board's region.
+
+        Returns:
+            An array of booleans, indexed by [row, column], that is True on each mine.
+
+        Raises:
+            UsageError: The mines have not been placed yet, because the first click is protected and has not
+                been made.
+        """
         region = self.board.region if region is None else Region(*region)
         check_dense(region)
         if isinstance(self.plane, WalledPlane):
             if self.standing.protects(not self._laid):
-                raise UsageError("the mines are laid at the first click")
+                raise UsageError("the mines are laid at the first click, so open a cell first")
             with held:
                 self._lay((0, 0))
             return self.plane.window(self.world.mined, region, 0).astype(bool)
@@ -210,18 +275,36 @@ class Game:
 
     @held
     def open(self, cell: Cell) -> None:
-        """A left click: it opens a hidden cell, chords on a number, and does nothing on a flag."""
+        """Left-click a cell.
+
+        A click opens a hidden cell, and does nothing on a flag. A click on a number is a chord. If the number
+        has all its flags, the chord opens its other neighbours. If all its hidden neighbours must be mines,
+        the chord flags them.
+
+        Args:
+            cell: The cell, as `(x, y)`.
+
+        Raises:
+            UsageError: The cell is outside the board.
+        """
         self._make([self._move(cell, CLICK)])
 
     @held
     def flag(self, cell: Cell) -> None:
-        """A right click: hidden, then a flag, then a question mark, then hidden again."""
+        """Right-click a cell. Repeated clicks give a flag, then a question mark, and then a plain hidden cell.
+
+        Args:
+            cell: The cell, as `(x, y)`.
+
+        Raises:
+            UsageError: The cell is outside the board.
+        """
         index = self._claim(cell)
         self._mark(index, _NEXT_MARK.get(self.world.shown.item(index), HIDDEN))
 
     @held
     def reveal(self, cell: Cell) -> None:
-        """Open a covered cell, whatever its mark."""
+        """Open a hidden cell, even if it has a flag or a question mark. This never chords."""
         self._make([self._move(cell, REVEAL)])
 
     def _move(self, cell: Cell, kind: int) -> int:
@@ -242,7 +325,7 @@ class Game:
                 self._dead = not self._blank.endless or self.lives == 0
 
     def finish_spreading(self, blocked: int) -> None:
-        """Make room wherever a flood or a blast has come to a tile that is not ready."""
+        """Finish a flood or a blast that stopped at the cell `blocked`, adding tiles wherever it needs them."""
         while blocked >= 0:
             with held:
                 self._claim(self.plane.cell(blocked))
@@ -250,7 +333,10 @@ class Game:
 
     @held
     def uncover(self, xs: np.ndarray, ys: np.ndarray) -> None:
-        """Set up a position on a game fresh from a layout: these cells open, and mines among them cost no life."""
+        """Set up a position by opening these cells. A mine among them costs no life.
+
+        The game must have just been made by `from_layout`.
+        """
         world, cells = self.world, self.plane.claim_all(xs, ys)
         world.shown[cells] = UNREAD
         world.opened[0], world.opened[1 : len(cells) + 1] = len(cells), cells
@@ -267,11 +353,13 @@ class Game:
     def _mark(self, index: int, mark: int) -> None:
         if self.world.shown.item(index) in _NEXT_MARK and self.state == "playing":
             self.world.shown[index] = mark
-            flagged = self.world.flagged  # emptied, since it has no room for a cell that is flagged twice
+            # The stack is emptied here, because it has no room for a cell that is flagged twice.
+            flagged = self.world.flagged
             self._marked += [index, *flagged[1 : flagged[0] + 1].tolist()]
             flagged[0] = 0
 
     def _claim(self, cell: Cell) -> int:
+        """Return the index of a cell, after making sure that the tiles around it exist and have their mines."""
         cell = checks.cell(cell)
         if not self._blank.holds(cell):
             raise UsageError(f"{cell} is outside this {self._blank.width}x{self._blank.height} board")
@@ -287,12 +375,14 @@ class Game:
             self._laid = end
         return index
 
-    # A Game is a Host.
+    # The next four methods make a Game a Host.
 
     def blank_board(self) -> Board:
+        """Return the board with nothing open."""
         return self._blank
 
     def look(self, regions: Sequence[Region] | None) -> Sight:
+        """Return what these regions show. With None, return everything that has been played."""
         if regions is None and self._blank.endless:
             ready = self.plane.tiles[self.plane.tiles[:, READY] > 0]
             regions = [Region(x, y, TILE, TILE) for x, y in ready[:, [LEFT, TOP]].tolist()]
@@ -303,16 +393,18 @@ class Game:
 
     @held
     def act(self, plan: PathfinderPlan) -> None:
+        """Make the clicks of a plan, in order."""
         moves = []
         for action in plan.actions:
             if action.type == "flag":
-                moves.append(self._move(action.cell, PLANT))
+                moves.append(self._move(action.cell, PLACE_FLAG))
             else:
                 moves += [self._move(action.cell, CLICK)] * action.clicks
         self._make(moves)
 
     @held
     def clear(self, cells: Sequence[Cell]) -> None:
+        """Take the flags and question marks off these cells."""
         for cell in cells:
             self._mark(self._claim(cell), HIDDEN)
 
@@ -327,5 +419,7 @@ class Game:
             else f"{blank.width}x{blank.height}/{blank.mines}"
         )
         if self.no_guess:
-            kind += f", no guess ({self.no_guess})" + ", mended and so not drawn evenly" * self.mended
+            kind += f", no guess ({self.no_guess})"
+            if self.mended:
+                kind += ", mended and so not drawn evenly"
         return f"<Game {kind}: {self.state}, score {self.score:,}>"

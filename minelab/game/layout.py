@@ -1,4 +1,4 @@
-"""Layout: where a walled board's mines are, and what follows from that alone."""
+"""A layout says where the mines of a walled board are. This module checks and measures layouts."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,10 +13,13 @@ from minelab.game.game import Game
 
 @dataclass(frozen=True)
 class Layout:
-    mined: np.ndarray  # boolean, [row, column]
+    """A Layout holds the mines of a walled board and, if it is known, the cell at which play starts."""
+
+    mined: np.ndarray  # It holds booleans, indexed by [row, column].
     first_click: Cell | None = None
 
     def game(self) -> Game:
+        """Return a new game on this layout, with its first click made if it has one."""
         game = Game.from_layout(self.mined)
         if self.first_click:
             game.open(self.first_click)
@@ -24,7 +27,7 @@ class Layout:
 
     @property
     def board(self) -> Board:
-        """What the player faces at the start."""
+        """The board that the player sees at the start."""
         if self.first_click:
             return self.game().board
         height, width = self.mined.shape
@@ -32,7 +35,10 @@ class Layout:
 
 
 def check_size(width: int, height: int, line: int | None = None) -> None:
-    """Call it before making any array of a size that a file claims."""
+    """Raise FormatError for an empty or oversized board.
+
+    Call this before allocating a size that a file claims.
+    """
     if not width * height:
         raise FormatError(f"a board of {width}x{height} has no cells", line)
     if width * height > MAX_CELLS:
@@ -40,6 +46,7 @@ def check_size(width: int, height: int, line: int | None = None) -> None:
 
 
 def from_cells(width: int, height: int, mines: Iterable[Cell]) -> np.ndarray:
+    """Make a layout from a list of its mines."""
     check_size(width, height)
     mined = np.zeros((height, width), bool)
     for x, y in mines:
@@ -52,28 +59,34 @@ def from_cells(width: int, height: int, mines: Iterable[Cell]) -> np.ndarray:
 
 
 def from_bits(width: int, height: int, bits: np.ndarray) -> np.ndarray:
-    """From a bit for each cell, row by row, and zeros after the last."""
+    """Make a layout from one bit for each cell, row by row. Any bits after the last cell must be zero."""
     if bits[width * height :].any():
         raise FormatError(f"there are mines beyond the last cell of the {width}x{height} board")
     return bits[: width * height].reshape(height, width).astype(bool)
 
 
 def not_a_layout(cause: str = "") -> FormatError:
+    """Return the error for a position that was given where a layout is needed."""
     return FormatError(f"this is a position, not a layout: {cause or 'it does not say where every mine is'}")
 
 
 def zeros_of(mined: np.ndarray) -> np.ndarray:
+    """Return a mask of the safe cells that have no mine beside them."""
     return (count_around(mined) == 0) & ~mined
 
 
 def lone_numbers(mined: np.ndarray) -> np.ndarray:
-    """The numbers that no opening uncovers."""
+    """Return a mask of the numbers that no opening uncovers. An opening is a connected area of zeros."""
     zeros = zeros_of(mined)
     return ~mined & ~zeros & (count_around(zeros) == 0)
 
 
 def bbbv(mined: np.ndarray, opened: np.ndarray | None = None) -> int:
-    """3BV: the openings, plus the numbers that none of them uncovers. With `opened`, the part that is done."""
+    """Return the 3BV of a layout: the fewest left clicks that clear it without chords.
+
+    That is the number of openings, plus the numbers that no opening uncovers. With `opened`, only the
+    openings and numbers that are already open count.
+    """
     from scipy import ndimage
 
     done = ~mined if opened is None else opened & ~mined

@@ -1,4 +1,4 @@
-"""A game as kernels see it, and the one rule by which cells open."""
+"""These kernels hold the rules by which cells open. Every simulated game uses them."""
 
 from typing import Any, NamedTuple
 
@@ -8,36 +8,39 @@ from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNREAD
 from minelab.kernels.addressing import READY, TILE_CELLS, around, push
 from minelab.kernels.jit import i64, inline, routine
 
-# Elements of `tally`. SPREAD counts the cells of `opened` that are done.
+# These index `tally`. SPREAD counts the cells of `opened` that `spread` has finished.
 SCORE, SAFE_OPENED, SPREAD = range(3)
-# A left click; opening a cell whatever its mark; and flagging one whatever its mark.
-CLICK, REVEAL, PLANT, MOVE_KINDS = range(4)
+# CLICK is a left click. REVEAL opens a cell whatever its mark, and PLACE_FLAG flags a cell whatever its mark.
+CLICK, REVEAL, PLACE_FLAG, MOVE_KINDS = range(4)
 
 
 class World(NamedTuple):
+    """A World holds one game in the arrays that kernels work on."""
+
     mined: np.ndarray
     shown: np.ndarray
     tiles: np.ndarray
     stride: int
-    opened: np.ndarray  # a stack of every cell opened, in order
-    flagged: np.ndarray  # a stack of the cells that kernels flagged, since it was last emptied
+    opened: np.ndarray  # This stack lists every opened cell, in order.
+    flagged: np.ndarray  # This stack lists the cells that kernels have flagged since it was last emptied.
     tally: np.ndarray
 
 
 def new_world(shown: np.ndarray, tiles: np.ndarray, stride: int) -> World:
-    """With no mines yet."""
+    """Return a world that has no mines yet."""
     opened, flagged = (np.empty(len(shown) + 1, np.int32) for _ in range(2))
     opened[0] = flagged[0] = 0
     return World(np.zeros(len(shown), np.uint8), shown, tiles, stride, opened, flagged, np.zeros(3, np.int64))
 
 
 def is_cleared(safe_opened: Any, cells: int, mines: Any) -> Any:
-    """Whether a walled game is won. Of one, or of each in an array."""
+    """Return whether a walled game is won. For arrays of games, return an array."""
     return safe_opened == cells - mines
 
 
 @inline
 def begin_opening(world: World, cell: int) -> None:
+    """Queue a hidden cell, so that `spread` will open it."""
     shown = world.shown[cell]
     if (shown == HIDDEN) | (shown == FLAG) | (shown == QUESTION):
         world.shown[cell] = UNREAD
@@ -46,9 +49,10 @@ def begin_opening(world: World, cell: int) -> None:
 
 @routine
 def spread(world: World) -> int:
-    """Finish opening cells. A zero and a mine alike open all their neighbours: that is a flood, and a blast.
+    """Open the queued cells by a breadth-first flood fill.
 
-    On a walled board a mine just ends the game. Returns -1, or a cell whose tile must first be made ready.
+    A zero opens all its neighbours, which is a flood. On an endless board a mine does the same, which is a
+    blast. The result is -1 when the queue is empty, or else a cell whose tile must first be made ready.
     """
     endless = len(world.tiles) > 0
     while world.tally[SPREAD] < world.opened[0]:
@@ -74,13 +78,18 @@ def spread(world: World) -> int:
 
 @routine
 def open_cell(world: World, cell: int) -> int:
+    """Open one cell and whatever follows from it. The result is that of `spread`."""
     begin_opening(world, cell)
     return spread(world)
 
 
 @inline
 def _chord(world: World, cell: int, moves: np.ndarray) -> None:
-    """A click on a number opens its unflagged neighbours if its flags meet it, and flags them if it needs them all."""
+    """Queue the moves of a click on a number.
+
+    If the number has all its flags, its other neighbours are opened. If it needs all its hidden neighbours,
+    they are flagged.
+    """
     beside = around(world.tiles, world.stride, cell)
     need, room = i64(world.shown[cell]), 0
     for other in beside:
@@ -90,21 +99,22 @@ def _chord(world: World, cell: int, moves: np.ndarray) -> None:
     if need == 0 or need == room:
         for i in range(7, -1, -1):
             if (world.shown[beside[i]] == HIDDEN) | (world.shown[beside[i]] == QUESTION):
-                push(moves, MOVE_KINDS * beside[i] + (PLANT if need else REVEAL))
+                push(moves, MOVE_KINDS * beside[i] + (PLACE_FLAG if need else REVEAL))
 
 
 @routine
 def make_moves(world: World, moves: np.ndarray, safe_cells: int, has_mines: bool) -> tuple[int, bool]:
-    """Work off a stack of moves, each MOVE_KINDS * cell + kind, which has room for the eight more of a chord.
+    """Make the moves on a stack. Each move is MOVE_KINDS * cell + kind.
 
-    It ends early once `safe_cells` are open, on a mine, and at a cell whose mines have yet to be laid.
-    Returns that cell or -1, and whether a mine was hit.
+    The stack must have room for the eight moves that a chord can add. The kernel stops early when
+    `safe_cells` cells are open, when it hits a mine, and at a cell whose mines have not been placed yet. It
+    returns that cell (or -1), and whether it hit a mine.
     """
     while moves[0] and world.tally[SAFE_OPENED] != safe_cells:
         cell, kind = divmod(i64(moves[moves[0]]), MOVE_KINDS)
         shown = world.shown[cell]
         is_unflagged = (shown == HIDDEN) | (shown == QUESTION)
-        opens = (kind != PLANT and is_unflagged) or (kind == REVEAL and shown == FLAG)
+        opens = (kind != PLACE_FLAG and is_unflagged) or (kind == REVEAL and shown == FLAG)
         if (opens and not has_mines) or (len(world.tiles) and not world.tiles[cell // TILE_CELLS, READY]):
             return cell, False
         moves[0] -= 1

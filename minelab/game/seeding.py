@@ -1,17 +1,17 @@
-"""Where the mines are, as a function of a seed."""
+"""These kernels place mines as a function of a seed, by hashing. They keep no random state."""
 
 import numpy as np
 
 from minelab.kernels.addressing import LEFT, TILE, TILE_CELLS, TOP
 from minelab.kernels.jit import i64, inline, kernel, routine
 
-CLEAR_REACH = {"any": -1, "safe": 0, "opening": 1}  # how far from a first click no mine lies
+CLEAR_REACH = {"any": -1, "safe": 0, "opening": 1}  # No mine lies within this distance of the first click.
 _LOW_32 = 0xFFFFFFFF
 
 
 @inline
 def _mix(value: int) -> int:
-    """MurmurHash3's 32-bit finaliser, which JavaScript can follow with Math.imul."""
+    """Mix bits with MurmurHash3's 32-bit finaliser, which JavaScript can reproduce with Math.imul."""
     h = np.uint64(value & _LOW_32)
     h = (h ^ (h >> np.uint64(16))) * np.uint64(0x85EBCA6B) & np.uint64(_LOW_32)
     h = (h ^ (h >> np.uint64(13))) * np.uint64(0xC2B2AE35) & np.uint64(_LOW_32)
@@ -20,6 +20,7 @@ def _mix(value: int) -> int:
 
 @inline
 def _draw(seed: int, x: int, y: int) -> int:
+    """Hash a seed and two coordinates to 32 random bits."""
     low = _mix(seed + 0x9E3779B9)
     high = _mix(low ^ (seed >> 32))
     return _mix(_mix(_mix(low + x) ^ high) + _mix(high + y))
@@ -27,23 +28,28 @@ def _draw(seed: int, x: int, y: int) -> int:
 
 @inline
 def uniform_at(seed: int, x: int, y: int) -> float:
-    """A number drawn evenly from [0, 1)."""
+    """Return a number that is uniform on [0, 1), and depends only on the seed and the two coordinates."""
     return _draw(seed, x, y) / 2.0**32
 
 
 @inline
 def is_endless_mine(seed: int, density: float, x: int, y: int) -> bool:
-    """The block of x and y from -3 to 1 is clear, so that the nine cells within it are zeros."""
+    """Return whether a cell of an endless board is a mine.
+
+    The square with x and y from -3 to 1 has no mines, so the nine cells in its middle are zeros.
+    """
     return not (-3 <= x <= 1 and -3 <= y <= 1) and _draw(seed, x, y) < density * 2.0**32
 
 
 @routine
 def endless_mine(seed: int, density: float, x: int, y: int) -> bool:
+    """Do the same as `is_endless_mine`, in a form that Python can call."""
     return is_endless_mine(seed, density, x, y)
 
 
 @routine
 def lay_tiles(mined: np.ndarray, tiles: np.ndarray, first: int, end: int, seed: int, density: float) -> None:
+    """Place the mines of the endless tiles in the slots from `first` up to `end`."""
     for slot in range(first, end):
         for i in range(TILE_CELLS):
             x, y = tiles[slot, LEFT] + i % TILE, tiles[slot, TOP] + i // TILE
@@ -54,9 +60,9 @@ def lay_tiles(mined: np.ndarray, tiles: np.ndarray, first: int, end: int, seed: 
 def place_walled_mines(
     mined: np.ndarray, width: int, height: int, mines: int, seed: int, x: int, y: int, reach: int
 ) -> None:
-    """Shuffle the cells, and mine the first ones that are over `reach` from (x, y).
+    """Place mines by a partial Fisher-Yates shuffle, skipping the cells within `reach` of (x, y).
 
-    So one seed gives nearly the same layout whichever cell is clicked first.
+    The shuffle does not depend on (x, y), so one seed gives nearly the same layout for any first click.
     """
     cells = np.empty(width * height, np.int32)
     for i in range(len(cells)):

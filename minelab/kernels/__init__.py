@@ -1,1 +1,1 @@
-"""How kernels are compiled, and how they find their way around a board."""
+"""This package compiles and caches kernels, which are functions compiled by Numba, and indexes boards for them."""

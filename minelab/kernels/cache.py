@@ -1,7 +1,7 @@
-"""Compiled kernels on disk. Like `minelab.kernels.jit`, this leans on Numba's internals.
+"""This module caches compiled kernels on disk. Like `minelab.kernels.jit`, it relies on Numba's internals.
 
-Numba's own cache watches only a function's file, though callees and constants are compiled into it, and it runs
-damaged code.
+Numba's own cache is not enough. It watches only a function's own file, although callees and constants from
+other files are compiled into the function. It also runs cached code that is damaged.
 """
 
 import pickle
@@ -26,20 +26,23 @@ from minelab.errors import UsageError
 from minelab.kernels import linking
 from minelab.kernels.progress import progress
 
-_SECONDS_BETWEEN_KNOCKS = 0.1
-_CHECKSUM = 8  # bytes at the start of a file
+_SECONDS_BETWEEN_TRIES = 0.1
+_CHECKSUM = 8  # The checksum takes this many bytes at the start of a file.
 
 
 @cache
 def cache_folder() -> Path | None:
-    """NUMBA_CACHE_DIR, else the package, else the user's cache folder. None if none can be written."""
+    """Return the first writable one of NUMBA_CACHE_DIR, the package and the user's cache folder, or else None."""
     with suppress(RuntimeError):
         return Path(caching.FunctionCache(_read).cache_path)
     return None
 
 
 class Cache:
-    """A file with a checksum for each signature, named after the version of all that the kernel may use."""
+    """A Cache keeps one kernel, in a file with a checksum for each signature.
+
+    The file's name includes a digest of all the code that the kernel may use, so an edit makes it stale.
+    """
 
     def __init__(self, function: Callable[..., Any], folder: Path) -> None:
         self.cache_path = folder
@@ -47,12 +50,12 @@ class Cache:
         self._package = self._module.split(".")[1]
 
     def has_any(self) -> bool:
-        """Whether the kernel is there for some signature, undamaged."""
+        """Return whether an undamaged file holds this kernel for some signature."""
         return any(_read(path) is not None for path in self.cache_path.glob(f"{self._stem}.*.nbc"))
 
     @contextmanager
     def claimed(self, signature: Any, while_waiting: Callable[[], None]) -> Iterator[None]:
-        """Of the processes that need a kernel, one compiles it while the others wait."""
+        """Hold a lock while a kernel is compiled, so that other processes wait for it and do not compile it too."""
         path = self._path(signature)
         if _read(path) is not None:
             yield
@@ -61,13 +64,13 @@ class Cache:
             while True:
                 try:
                     claim.enter_context(
-                        locket.lock_file(path.with_suffix(".lock"), timeout=_SECONDS_BETWEEN_KNOCKS)
+                        locket.lock_file(path.with_suffix(".lock"), timeout=_SECONDS_BETWEEN_TRIES)
                     )
                 except locket.LockError:
                     while_waiting()
                     continue
                 except OSError:
-                    pass  # then both may compile it
+                    pass  # Without a lock, the worst result is that two processes compile the kernel.
                 break
             yield
 
@@ -82,7 +85,7 @@ class Cache:
     def save_overload(self, signature: Any, compiled: Any) -> None:
         assert not compiled.library.has_dynamic_globals, "a kernel may not use a large global array"
         data = serialize.dumps((linking.callees_of(compiled), compiled._reduce()))
-        with suppress(UsageError):  # a full disk costs only the time to compile again
+        with suppress(UsageError):  # If the disk is full, the only cost is that of compiling again.
             write_whole(self._path(signature), checksum(data).encode() + data)
         _remove_other_versions(self.cache_path, self._package)
 
@@ -96,7 +99,7 @@ class Cache:
 
 
 def _read(path: Path) -> bytes | None:
-    """None if the file is missing or damaged."""
+    """Return the contents of a cache file, or None if it is missing or damaged."""
     try:
         stored = path.read_bytes()
     except OSError:
@@ -106,8 +109,10 @@ def _read(path: Path) -> bytes | None:
 
 @cache
 def _tools() -> str:
+    """Return a digest of everything besides minelab's source that affects the machine code."""
     processor = cpu_target.target_context.codegen().magic_tuple()
-    return digest(repr((processor, numba.__version__, np.__version__, sys.version_info[:2])))[:8]
+    versions = numba.__version__, np.__version__, sys.version_info[:2]
+    return digest(repr((processor, versions, linking.is_on())))[:8]
 
 
 @cache

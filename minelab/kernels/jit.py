@@ -1,6 +1,7 @@
-"""How kernels are declared, compiled and interrupted. With NUMBA_DISABLE_JIT=1 they run as plain Python.
+"""These decorators declare kernels, which are functions that Numba compiles to machine code.
 
-No file outside this package touches Numba. tests/kernels checks each thing that is assumed of its internals.
+With NUMBA_DISABLE_JIT=1, kernels run as plain Python. No file outside this package touches Numba, and
+tests/kernels checks every assumption that is made here about its internals.
 """
 
 from collections.abc import Callable
@@ -20,13 +21,13 @@ from minelab.jobs.threads import thread_map
 from minelab.kernels import linking
 from minelab.kernels.cache import Cache, cache_folder
 
-KERNELS: list[Any] = []  # all those that have been declared, and are cached
+KERNELS: list[Any] = []  # This lists every declared kernel that has a cache.
 
 _in_numba = Hold()
-_njit: Any = numba.njit  # its stubs leave out the options used here
+_njit: Any = numba.njit  # Numba's type stubs leave out the options used here.
 
-# In a kernel, makes any integer the one kind, so that a callee is compiled once and not for each width or constant.
-# Uncompiled, sums and shifts keep the width of an array's elements unless they pass through this.
+# In a kernel, i64 gives every integer the same type, so a callee is compiled once and not for each width or constant.
+# In plain Python, it stops sums and shifts from keeping the narrow type of an array's elements.
 i64: Callable[[Any], int] = cast(Any, np.int64)
 
 
@@ -36,22 +37,22 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 
 def routine(function: Callable[..., Any]) -> Any:
-    """Compile a function that allocates nothing, so that no array's references need counting."""
+    """Compile a function that allocates nothing, which spares it the cost of counting references to arrays."""
     return _compile(function, _nrt=False)
 
 
 def subkernel(function: Callable[..., Any]) -> Any:
-    """A `kernel` that Python cannot call, which saves compiling the code that unpacks its arguments."""
+    """Compile a `kernel` that Python cannot call, which saves compiling the code that unpacks its arguments."""
     return _compile(function, no_cpython_wrapper=True)
 
 
 def subroutine(function: Callable[..., Any]) -> Any:
-    """A `routine` that Python cannot call."""
+    """Compile a `routine` that Python cannot call."""
     return _compile(function, _nrt=False, no_cpython_wrapper=True)
 
 
 def inline(function: Callable[..., Any]) -> Any:
-    """A small `subroutine` that is compiled into its callers. All others are compiled once, and called."""
+    """Compile a small `subroutine` into each of its callers. Every other kind is compiled once, and called."""
     return _compile(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
 
 
@@ -68,7 +69,7 @@ def _lowest_bit(_: Any, word: Any) -> Any:
     return numba.int64(numba.int64), generate
 
 
-# For kernels: the number of set bits in a 64-bit word, and the place of the lowest one.
+# In a kernel, these give the number of set bits in a 64-bit word, and the position of the lowest one.
 count_ones: Callable[[int], int] = cast(Any, _count_ones)
 lowest_bit: Callable[[int], int] = cast(Any, _lowest_bit)
 if cast(Any, numba.config).DISABLE_JIT:
@@ -93,7 +94,7 @@ def _compile(function: Callable[..., Any], **options: Any) -> Any:
 
 
 def _as_if_compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Machine code overflows in silence, which hashes and counts rely on, and returns Python's own numbers."""
+    """Make plain Python act like a kernel, which overflows silently and returns Python's own number types."""
 
     def plain(value: Any) -> Any:
         if type(value) is tuple:
@@ -109,6 +110,8 @@ def _as_if_compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 class _Kernel(CPUDispatcher):
+    """A _Kernel is Numba's dispatcher, with minelab's cache and linking, and with Ctrl-C held while it compiles."""
+
     _cache: Any
 
     @property
@@ -120,7 +123,7 @@ class _Kernel(CPUDispatcher):
         return self._cache.has_any()
 
     def _compile_for_args(self, *arguments: Any) -> Any:
-        with _in_numba:  # LLVM calls back into Python, and does not survive an exception there
+        with _in_numba:  # LLVM calls back into Python, and crashes if an exception is raised there.
             return super()._compile_for_args(*arguments)  # type: ignore[misc]
 
     def compile(self, signature: Any) -> Any:
@@ -136,17 +139,23 @@ class _Kernel(CPUDispatcher):
 
 
 class _ArraysKernel(_Kernel):
+    """An _ArraysKernel returns a tuple of arrays, so Ctrl-C must be held during its calls too."""
+
     def __call__(self, *arguments: Any) -> Any:
-        with _in_numba:  # nor does the Python code that hands a tuple of arrays over
+        with _in_numba:  # Numba runs Python code to return the tuple, and crashes on an exception there.
             return super().__call__(*arguments)
 
 
 class _InnerKernel(_Kernel):
+    """An _InnerKernel can be called only by other kernels."""
+
     def __call__(self, *arguments: Any) -> Any:
-        raise TypeError(f"only kernels can call {self.py_func.__name__}")  # Numba would crash
+        raise TypeError(f"only kernels can call {self.py_func.__name__}")  # Numba would crash.
 
 
 class _BetweenPasses(event.Listener):
+    """This listener delivers a waiting Ctrl-C between two passes of the compiler, where that is safe."""
+
     def on_start(self, happening: event.Event) -> None:
         pass
 
@@ -156,7 +165,7 @@ class _BetweenPasses(event.Listener):
 
 event.register("numba:run_pass", _BetweenPasses())
 
-# A meter is an array of the work done and the most allowed. Kernels give up once it is spent.
+# A meter is an array that holds the work done and the most work allowed. A kernel gives up once it is over the limit.
 SPENT, LIMIT = 0, 1
 
 

@@ -1,16 +1,26 @@
-"""Has kernels call one another's machine code. Like `minelab.kernels.jit`, this leans on Numba's internals.
+"""This module patches Numba's linker, so that kernels call one another's machine code.
 
-Left to itself, Numba copies every callee into its caller and optimises it again there, at each level of calls.
+Without the patch, Numba copies every callee into its caller and optimises it again there, at each level of
+calls. That makes compiling much slower. The patch relies on Numba's internals, so MINELAB_LINK_PATCH=off in
+the environment turns it off.
 """
 
+import os
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from llvmlite import binding as llvm
 
+from minelab.core import checks
+
+SETTING = "MINELAB_LINK_PATCH"
+
 
 class Callee(NamedTuple):
-    symbol: str  # what the caller's machine code asks for
+    """A Callee identifies a kernel that another kernel calls."""
+
+    symbol: str  # The caller's machine code refers to the callee by this name.
     module: str
     name: str
     signature: Any
@@ -19,8 +29,16 @@ class Callee(NamedTuple):
 _shared: dict[str, Callee] = {}
 
 
+@cache
+def is_on() -> bool:
+    """Return whether the patch is in use. The setting is read once, as a process must not mix the two kinds of code."""
+    return checks.one_of(os.environ.get(SETTING) or "on", SETTING, ("on", "off")) == "on"
+
+
 def share(compiled: Any, signature: Any) -> None:
-    """From now on, callers get none of this kernel's code, and so are left with its symbol."""
+    """Hide a kernel's code from the linker, so that later callers refer to its symbol and do not copy it."""
+    if not is_on():
+        return
     function = compiled.fndesc
     _shared[function.mangled_name] = Callee(
         function.mangled_name, function.modname, function.qualname, signature
@@ -29,13 +47,19 @@ def share(compiled: Any, signature: Any) -> None:
 
 
 def callees_of(compiled: Any) -> list[Callee]:
-    """Of a kernel that has just been compiled."""
+    """Return the shared kernels that a newly compiled kernel calls."""
+    if not is_on():
+        return []
     functions = compiled.library._final_module.functions
     return [_shared[each.name] for each in functions if each.is_declaration and each.name in _shared]
 
 
 def load(callees: list[Callee]) -> None:
-    """Make a cached kernel's callees ready. One that was compiled again since has a new symbol, hence the alias."""
+    """Load the kernels that a cached kernel calls.
+
+    A callee that has been compiled again since then has a new symbol, so the old symbol is made to point to
+    it.
+    """
     for callee in callees:
         kernel = getattr(import_module(callee.module), callee.name)
         kernel.compile(callee.signature)

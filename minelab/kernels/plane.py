@@ -1,8 +1,11 @@
-"""Gives every cell an index into flat arrays, so that the same kernels serve walled and endless boards.
+"""A *plane* gives every cell an index into flat arrays, so that the same kernels serve walled and endless boards.
 
 A walled plane is one array with a wall all round. An endless plane is a pool of 32x32 tiles that grows on
-demand. Slot 0 stands for every tile not yet made: it is read, as hidden, and never written. A tile is *ready*
-once the eight around it exist, and only cells of ready tiles are opened, so kernels never need to allocate.
+demand. A *layer* is an array with one value for each index of a plane.
+
+Slot 0 of the pool stands for every tile that does not exist yet. It reads as hidden, and is never written. A
+tile is *ready* once the eight tiles around it exist. Only cells of ready tiles are opened, so kernels never
+need to allocate a tile.
 """
 
 import numpy as np
@@ -15,6 +18,8 @@ _NO_TILES = np.zeros((0, TILE_FIELDS), np.int64)
 
 
 class WalledPlane:
+    """A WalledPlane indexes a rectangle row by row, with a border of one wall cell on every side."""
+
     tiles = _NO_TILES
 
     def __init__(self, walls: Region) -> None:
@@ -28,11 +33,11 @@ class WalledPlane:
         return cells
 
     def inside(self, layer: np.ndarray) -> np.ndarray:
-        """A view of the part of a layer within the walls."""
+        """Return a view of the part of a layer that lies within the walls."""
         return layer.reshape(-1, self.stride)[1:-1, 1:-1]
 
     def index(self, cell: Cell) -> int:
-        """Index 0, a wall, for any cell outside."""
+        """Return a cell's index. Any cell outside the walls gets index 0, which is a wall."""
         left, top, width, height = self.walls
         x, y = cell[0] - left, cell[1] - top
         return (y + 1) * self.stride + x + 1 if 0 <= x < width and 0 <= y < height else 0
@@ -58,6 +63,8 @@ class WalledPlane:
 
 
 class EndlessPlane:
+    """An EndlessPlane indexes cells tile by tile, and adds tiles as they are needed."""
+
     stride = TILE
 
     def __init__(self) -> None:
@@ -76,7 +83,10 @@ class EndlessPlane:
         return self.slots.get((x // TILE, y // TILE), 0) * TILE_CELLS + y % TILE * TILE + x % TILE
 
     def claim(self, cell: Cell) -> int:
-        """The index of a cell that is about to be written. Layers may need to grow afterwards."""
+        """Make a cell's tile ready for writing, and return the cell's index.
+
+        Layers may need to grow afterwards.
+        """
         x, y = cell
         return self._ready(x // TILE, y // TILE) * TILE_CELLS + y % TILE * TILE + x % TILE
 
@@ -129,14 +139,17 @@ Plane = WalledPlane | EndlessPlane
 
 
 def grown(layer: np.ndarray, size: int, fill: float = 0) -> np.ndarray:
-    """A longer copy of a layer."""
+    """Return a longer copy of a layer."""
     longer = np.full(size, fill, layer.dtype) if fill else np.zeros(size, layer.dtype)
     longer[: len(layer)] = layer
     return longer
 
 
 def grown_stack(stack: np.ndarray, cells: int) -> np.ndarray:
-    """A copy of a stack with room for every cell. The unused part is never touched, so it costs no memory."""
+    """Return a copy of a stack with room for every cell.
+
+    The unused part is never touched, so it takes no memory.
+    """
     longer = np.empty(cells + 1, np.int32)
     longer[: stack[0] + 1] = stack[: stack[0] + 1]
     return longer

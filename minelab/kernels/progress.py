@@ -1,4 +1,4 @@
-"""Shows that a call is waiting for kernels to be compiled."""
+"""This module tells the user that a call is waiting for kernels to be compiled."""
 
 import logging
 import threading
@@ -12,7 +12,7 @@ _NOTICE = "minelab is compiling kernels, once only (`minelab compile` does them 
 
 
 class _Progress:
-    """A line that counts the kernels and then goes away. A log or a pipe gets one notice instead."""
+    """_Progress shows a line that counts the kernels and then disappears. A log or a pipe gets one notice."""
 
     def __init__(self) -> None:
         self.is_wanted = True
@@ -21,7 +21,7 @@ class _Progress:
 
     @contextmanager
     def compiling(self, name: str) -> Iterator[None]:
-        """Calls nest, and Numba compiles on one thread at a time."""
+        """Count one kernel while it compiles. Calls may nest, but Numba compiles on only one thread at a time."""
         is_outermost = self._line is None
         if is_outermost and self.is_wanted:
             self._line = self._new_line()
@@ -37,7 +37,7 @@ class _Progress:
 
     def _new_line(self) -> Any:
         if threading.current_thread() is not threading.main_thread():
-            return None  # it would appear under whichever cell ran last
+            return None  # In a notebook, the line would appear under whichever cell ran last.
         if not is_watched():
             self.is_wanted = False
             logging.getLogger("minelab").warning(_NOTICE)

@@ -1,1 +1,1 @@
-"""The loops that play a game: step by step, and at the speed of the kernels."""
+"""This package holds the loops that play a game, either step by step or entirely in kernels."""

@@ -1,4 +1,4 @@
-"""The cells that a recorded step had to capture."""
+"""This module works out which cells a recorded step had to read."""
 
 from collections.abc import Sequence
 
@@ -12,10 +12,11 @@ from minelab.storage.step import Step
 
 
 def cells_captured(step: Step, planner: Planner | None = None) -> frozenset[Cell]:
-    """The cells of the step's regions, and those that a session reads beyond them when an opening runs out.
+    """Return the cells of a step's regions, and the further cells that a session read where an opening ran
+    past them.
 
-    A step keeps only its first regions, so this repeats the session's look. Pass the game's `planner` if it had
-    one of its own, since the planner frames the further regions.
+    A step stores only its first regions, so this function repeats the session's look. If the game had its own
+    `planner`, pass it, because the planner chooses the further regions.
     """
     host_sync = HostSync(_StepHost(step), ActionPlannerController(planner))
     host_sync.storage.snapshot = step.snapshot
@@ -23,7 +24,7 @@ def cells_captured(step: Step, planner: Planner | None = None) -> frozenset[Cell
 
 
 class _StepHost:
-    """A host that starts from a step's board, and shows the board after the step's clicks."""
+    """This host starts from a step's board, and shows the board after the step's clicks."""
 
     def __init__(self, step: Step) -> None:
         self._step = step
@@ -37,7 +38,7 @@ class _StepHost:
         return Sight([(region, after.window(region)) for region in wanted], self._step.state)
 
     def act(self, plan: PathfinderPlan) -> None:
-        """The clicks have been made already."""
+        """Do nothing, because the step's clicks have already been made."""
 
     def clear(self, cells: Sequence[Cell]) -> None:
-        """The marks have been cleared already."""
+        """Do nothing, because the step's marks have already been cleared."""

@@ -1,4 +1,4 @@
-"""`play`: a whole game at the speed of the kernels, with no steps, plans or captures."""
+"""This module defines `play`, which runs a whole game in kernels, without making steps or plans."""
 
 from collections.abc import Callable
 from functools import cache
@@ -24,15 +24,32 @@ from minelab.strategies.advancing import COMPLETE, NOTHING, REDUCTION, SUBSET, a
 from minelab.strategies.base import Chooser, Strategy
 from minelab.strategies.names import DEFAULT_STRATEGY
 
-MOST_CELLS_HELD = 80_000_000  # open or near an open one
+MOST_CELLS_HELD = 80_000_000  # This counts the cells that are open or near an open cell.
 NO_LIMIT = 2**62
 
 
 def play(game: Game, strategy: Strategy | Player = DEFAULT_STRATEGY, max_score: int | None = None) -> Outcome:
-    """Go on from the game's state until it ends, or its score reaches `max_score`.
+    """Play a simulated game from its present state, as fast as possible.
 
-    >>> ml.play(ml.Game(30, 16, 99, seed=4), "best").won
-    True
+    The game itself is changed. To watch or record each step, use a `Session`.
+
+    Args:
+        game: The game to play.
+        strategy: How to guess ("best", "safest", "random", or a function from a `Board` to a cell), or a
+            whole `Player`.
+        max_score: Play stops once the score reaches this number. An endless game with unlimited lives needs
+            it.
+
+    Returns:
+        The last board, the state, the guesses and the score.
+
+    Raises:
+        UsageError: An argument is not valid, or the strategy chose a cell that is not hidden.
+        TooHard: An endless game has grown too large to keep in memory.
+
+    Examples:
+        >>> ml.play(ml.Game(30, 16, 99, seed=4), "best").won
+        True
     """
     if not isinstance(game, Game):
         raise UsageError(f"play takes a Game, not a {type(game).__name__}; a Session plays other hosts")
@@ -59,9 +76,10 @@ def play_with(
     player: Player | None = None,
     advance: Callable[..., tuple[int, int, float]] = advance,
 ) -> Outcome:
-    """The compiled path, for built-in stages. A `chooser` takes the place of the player's strategy.
+    """Play a game in kernels, for a player whose stages are all built in.
 
-    Another `advance` may watch the game between guesses.
+    A `chooser` replaces the player's strategy. A caller can pass its own `advance` to watch the game between
+    guesses.
     """
     player = player or _player_named(DEFAULT_STRATEGY)
     blank, guesser = game.blank_board(), Guesser(player, game.seed, chooser)
@@ -84,7 +102,7 @@ def play_with(
             game.finish_spreading(blocked)
             if knowledge.check(status) == TOO_HARD:
                 must_guess = nothing_is_safe(knowledge)
-                if must_guess:  # a strategy sees only the flags
+                if must_guess:  # A strategy learns of the proven mines only from their flags.
                     flag_found(game.world, knowledge.known)
             elif must_guess := status == DONE:
                 knowledge.interior_risk = blank.density or interior_risk
@@ -95,19 +113,24 @@ def play_with(
                 game.reveal(guesses[-1])
     finally:
         with held:
-            game.finish_spreading(spread(game.world))  # Ctrl-C must not leave a flood half done
+            game.finish_spreading(spread(game.world))  # Ctrl-C must not leave a flood half done.
     return Outcome(game.board, game.state, guesses, game.score, game.lives_lost)
 
 
 def depth_of(player: Player) -> int:
+    """Return the depth of reasoning at which `advance` matches the player's stages."""
     if player.is_complete:
         return COMPLETE
     return SUBSET if "subset" in player.solver else REDUCTION if player.solver else NOTHING
 
 
 def nothing_is_safe(knowledge: Knowledge) -> bool:
-    """Where quick counting gave up, use the slower solvers, as a Session does."""
+    """Run the slower solvers where quick counting gave up, as a Session does.
+
+    Return whether a guess is due.
+    """
     deduce_best_effort(knowledge, "sat")
     update_risks(knowledge)
-    # On an endless board `advance` will come back with DONE; here the same count would fail again.
+    # On an endless board, the next call of `advance` returns DONE. On a walled board it would only fail at
+    # the same count again.
     return knowledge.has_total and not knowledge.has_safe_waiting

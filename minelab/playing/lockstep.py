@@ -1,4 +1,4 @@
-"""Many games played a move at a time, so that a `Batched` policy sees all their positions in one call."""
+"""This module plays many games one move at a time, so that a `Batched` policy sees them all in one call."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -17,6 +17,8 @@ from minelab.strategies.batched import Batched
 
 
 class Ending(NamedTuple):
+    """An Ending holds the results of one game that was played in lockstep."""
+
     won: bool
     guesses: list[Cell]
     seconds: float
@@ -26,29 +28,30 @@ class Ending(NamedTuple):
 
 
 def can_play_in_lockstep(player: Player) -> bool:
+    """Return whether the player guesses by a Batched policy, with built-in stages and planner."""
     is_plain = player.allow_guess and not (player.has_own_stages or player.has_own_planner)
     return is_plain and isinstance(player.strategy, Batched)
 
 
 @cache
 def warm_up_lockstep() -> None:
-    """Compile or load the kernels."""
+    """Compile or load the kernels, so that the first timed game does not pay for that."""
     Lockstep([Game(9, 9, 10, seed=0)]).play(Player(strategy=Batched(np.negative)))
 
 
 class Lockstep:
-    """Plays copies of walled games of one size, each as `play` would."""
+    """A Lockstep plays copies of walled games of one size together. Each game goes as it would in `play`."""
 
     def __init__(self, games: Sequence[Game]) -> None:
         self._games = Games.copied(games)
-        self.asked = np.arange(len(games))  # the games in the policy's latest call
+        self.asked = np.arange(len(games))  # These are the games in the policy's latest call.
         self.policy_seconds = 0.0
 
     def board(self, number: int) -> Board:
         return self._games.board(number)
 
     def play(self, player: Player) -> list[Ending]:
-        """The time of each move is shared evenly among the games that made it."""
+        """Play every game to its end. The time of each move is shared evenly among the games that made it."""
         assert isinstance(player.strategy, Batched)
         games, depth, count = self._games, depth_of(player), len(self.asked)
         guesses: list[list[Cell]] = [[] for _ in range(count)]

@@ -1,4 +1,4 @@
-"""Games: many walled games in one set of arrays, so that a move in all of them is one call."""
+"""This module keeps many walled games in one set of arrays, so that one call makes a move in all of them."""
 
 from collections.abc import Sequence
 
@@ -19,12 +19,15 @@ from minelab.solver.state.arrays import DONE, TOO_HARD, UNFINISHED
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.advancing import NOTHING, advance, flag_found
 
-_CELLS_SOLVED_A_CALL = 30_000  # then back to Python, which sees Ctrl-C
+_CELLS_SOLVED_A_CALL = 30_000  # After this many cells the kernel returns, so that Python can notice Ctrl-C.
 _ODDS = mine_odds(None)
 
 
 class Games:
-    """`which` is always an array of the games' numbers. Nothing here checks its arguments."""
+    """Games holds many walled games of one size.
+
+    The argument `which` is always an array of game numbers. The methods do not check their arguments.
+    """
 
     def __init__(self, blank: Board, count: int) -> None:
         self.blank = blank
@@ -48,7 +51,7 @@ class Games:
 
     @classmethod
     def copied(cls, games: Sequence[Game]) -> "Games":
-        """From games of one size and first-click rule, without flags."""
+        """Copy games that have the same size and first-click rule, and no flags."""
         many = cls(games[0].blank_board(), len(games))
         worlds = many._worlds
         for number, game in enumerate(games):
@@ -83,7 +86,7 @@ class Games:
         return self._worlds.tally[:, SAFE_OPENED].copy()
 
     def positions(self, which: np.ndarray | None = None) -> Codes:
-        """A new array of what their players see."""
+        """Return a new array of the cell codes that these games show, indexed by [game, row, column]."""
         shown = self._worlds.shown if which is None else self._worlds.shown[which]
         return shown.reshape(-1, self.blank.height + 2, self._plane.stride)[:, 1:-1, 1:-1].copy()
 
@@ -93,12 +96,16 @@ class Games:
         return Board(codes, self._worlds.mines.item(number), standing=standing)
 
     def restart(self, which: np.ndarray, seeds: np.ndarray) -> None:
+        """Start these games again, with new seeds."""
         worlds = self._worlds
         worlds.mined[which], worlds.shown[which], worlds.tally[which] = 0, self._untouched, 0
         worlds.seeds[which], worlds.laid[which], worlds.lost[which] = seeds, False, False
 
     def open(self, which: np.ndarray, cells: np.ndarray) -> None:
-        """A cell is row * width + column. One that is open or flagged stays as it is."""
+        """Open one cell in each of these games, given as row * width + column.
+
+        An open or flagged cell is left alone.
+        """
         open_each(self._worlds, which, cells)
 
     def solve(self, which: np.ndarray, depth: int) -> None:
@@ -116,6 +123,7 @@ class Games:
                 which = which[done:]
 
     def _solve_slowly(self, number: int, depth: int) -> None:
+        """Solve one game that the batched kernel could not finish, with the slower solvers where necessary."""
         world, learnt = enter(self._worlds, number), np.zeros(1, np.int64)
         knowledge = Knowledge(self._plane, known_of(world, self._worlds.mines.item(number)), None)
         status = UNFINISHED

@@ -1,4 +1,4 @@
-"""The compiled part of `Games`: the kernels of one game, on each row of many."""
+"""These kernels serve `Games`. Each applies the kernels of a single game to many games in turn."""
 
 from typing import NamedTuple
 
@@ -13,26 +13,29 @@ from minelab.strategies.advancing import advance
 
 
 class Worlds(NamedTuple):
-    """Walled games of one size. The first seven have a row or an element for each game."""
+    """Worlds holds walled games of one size.
+
+    The first seven fields have a row or an element for each game.
+    """
 
     mined: np.ndarray
-    shown: np.ndarray  # in which a flag is a proven mine
+    shown: np.ndarray  # Here a flag always marks a proven mine.
     tally: np.ndarray
     mines: np.ndarray
     seeds: np.ndarray
     laid: np.ndarray
     lost: np.ndarray
     tiles: np.ndarray
-    opened: np.ndarray  # the two stacks serve each game in turn
+    opened: np.ndarray  # The games take turns to use this stack and the next.
     flagged: np.ndarray
     width: int
     height: int
-    reach: int  # of the first click
+    reach: int  # No mine lies within this distance of the first click.
 
 
 @kernel
 def enter(worlds: Worlds, game: int) -> World:
-    """One of the games, which has the stacks until the next is entered."""
+    """Return one game as a World. It has the use of the shared stacks until the next call."""
     worlds.opened[0] = worlds.flagged[0] = worlds.tally[game, SPREAD] = 0
     mined, shown, tally = worlds.mined[game], worlds.shown[game], worlds.tally[game]
     return World(mined, shown, worlds.tiles, worlds.width + 2, worlds.opened, worlds.flagged, tally)
@@ -40,6 +43,7 @@ def enter(worlds: Worlds, game: int) -> World:
 
 @kernel
 def known_of(world: World, mines: int) -> Known:
+    """Build the solver's state from what a game shows, taking its flags as mines."""
     cells = np.empty(len(world.shown), np.uint8)
     for cell in range(len(cells)):
         cells[cell] = MINE if world.shown[cell] == FLAG else world.shown[cell]
@@ -48,7 +52,7 @@ def known_of(world: World, mines: int) -> Known:
 
 @kernel
 def open_each(worlds: Worlds, games: np.ndarray, cells: np.ndarray) -> None:
-    """In each of these games open a cell, given as row * width + column, if it is hidden."""
+    """Open one cell in each of these games, if it is hidden. A cell is given as row * width + column."""
     for i in range(len(games)):
         game, x, y = games[i], cells[i] % worlds.width, cells[i] // worlds.width
         world = enter(worlds, game)
@@ -64,7 +68,11 @@ def open_each(worlds: Worlds, games: np.ndarray, cells: np.ndarray) -> None:
 
 @kernel
 def advance_each(worlds: Worlds, games: np.ndarray, odds: float, max_score: int, depth: int) -> int:
-    """Play what is certain. Returns how many games were done before the first that needs more than one call."""
+    """Play the certain moves in each game.
+
+    The kernel stops at the first game that one call of `advance` cannot finish, and returns how many came
+    before it.
+    """
     learnt = np.empty(1, np.int64)
     for i in range(len(games)):
         world, learnt[0] = enter(worlds, games[i]), 0

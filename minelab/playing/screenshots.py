@@ -1,4 +1,4 @@
-"""The pictures that a live game keeps: its captures, and what was seen when it had to stop."""
+"""This module saves the pictures of a live game: each step's regions, and the screen when play had to stop."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +12,10 @@ _SURROUNDINGS = 8
 
 
 class CaptureFolder:
-    """With no folder, it makes a temporary one when it first needs it."""
+    """A CaptureFolder saves a host's pictures.
+
+    If it has no folder, it makes a temporary one when it needs one.
+    """
 
     def __init__(self, host: LiveHost, folder: Path | None) -> None:
         self._host, self._folder = host, folder
@@ -21,12 +24,16 @@ class CaptureFolder:
         earlier = None
         for region in regions:
             picture = self._host.picture(region)
-            if picture != earlier:  # a host may answer with its whole window
+            # A host may answer every region with the same picture of its whole window.
+            if picture != earlier:
                 self._write(f"step-{number:05}_x{region.x}_y{region.y}.png", picture)
             earlier = picture
 
     def save_trouble(self, cell: Cell | None) -> Path:
-        """The cell's surroundings, which may be off the screen; with no cell, the window."""
+        """Save a picture of a cell's surroundings, even if they are off the screen.
+
+        With no cell, save the window.
+        """
         region = None if cell is None else Region(*cell, 1, 1).grown(_SURROUNDINGS)
         stem = "stopped" if region is None else f"stopped_x{region.x}_y{region.y}"
         name = unused_name(self._folder, stem, ".png").name if self._folder else f"{stem}.png"
@@ -40,7 +47,10 @@ class CaptureFolder:
 
 
 def clear_steps(folder: Path, delete: bool) -> None:
-    """Make way for a new recording. Unless it was told to overwrite, earlier captures are only moved aside."""
+    """Make room for a new recording's pictures.
+
+    Earlier ones are moved aside, or removed if `delete` is true.
+    """
     earlier = list(folder.glob("step-*_x*_y*.png"))
     try:
         if delete:

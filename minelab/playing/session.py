@@ -1,4 +1,4 @@
-"""Session: the one loop. Solve, plan, act, look, store."""
+"""This module defines Session, the loop that solves, plans, clicks, looks and stores."""
 
 import logging
 import math
@@ -44,11 +44,11 @@ if TYPE_CHECKING:
 _log = logging.getLogger("minelab")
 _MOVED = "a person moved the view"
 _COVERED = (HIDDEN, FLAG)
-_WAITS_FOR_EFFECT = (0, 0.1, 0.5)  # seconds
+_WAITS_FOR_EFFECT = (0, 0.1, 0.5)  # These are seconds.
 
 
 class _Turn(NamedTuple):
-    """A step up to its clicks."""
+    """A _Turn holds the part of a step that is known before its clicks are made."""
 
     seen: Snapshot
     result: SolverResult | None
@@ -57,12 +57,37 @@ class _Turn(NamedTuple):
 
 
 class Session:
-    """Plays a Game or a Browser step by step. The options after `captures` are those of `solve`, `player` included.
+    """A Session plays a `Game` or a `Browser` one step at a time, and can record each step.
 
-    With `captures`, a picture of each region that a step captured is kept in a folder beside the recording.
+    In each step it solves the board, plans the clicks, makes them, and reads the cells that changed.
 
-    >>> ml.Session(ml.Game(30, 16, 99, seed=4), record="game.jsonl").run().won
-    True
+    Args:
+        host: The game to play: a `Game`, a `Browser`, or a `Host` of your own.
+        record: The file in which to record the game. `load_recording` opens it.
+        overwrite: Whether to replace that file if it exists.
+        overlays: A folder in which to save a drawing of each step's plan.
+        captures: Whether to save a picture of each region that a step reads, in a folder beside the
+            recording. This needs a `Browser` and `record`.
+        allow_guess: Whether to guess when no cell is safe.
+        enable_cleanup: Whether to click open numbers on which a chord is likely to open cells, as in `solve`.
+        csp: The constraint solver: "sat" or "count".
+        strategy: How to guess. `Player` lists the choices.
+        bypass_at: The constraint solver is skipped when reduction finds this many actions, as in `solve`.
+        player: A `Player` to use in place of the five options before it.
+
+    Attributes:
+        guesses: The cells that have been guessed so far, in order.
+        listeners: A list to which you can add functions. Each is called with every `Step` that the session
+            records.
+        wrong_claims: The claims of your own stages that the board did not prove.
+
+    Raises:
+        AlreadyExists: The file `record` exists, and `overwrite` is False.
+        UsageError: An argument is not valid, or a file cannot be written.
+
+    Examples:
+        >>> ml.Session(ml.Game(30, 16, 99, seed=4), record="game.jsonl").run().won
+        True
     """
 
     def __init__(
@@ -84,15 +109,15 @@ class Session:
             raise UsageError(f"a Session plays a Game or a Browser, not a {type(host).__name__}")
         if captures and (record is None or not isinstance(host, LiveHost)):
             raise UsageError(
-                "captures are kept beside the recording of a Browser's game: pass one, and record="
+                "captures=True needs a Browser as the host, and record=, since pictures are kept beside the recording"
             )
         self.host = host
         self.guesses: list[Cell] = []
-        self.listeners: list[Callable[[Step], object]] = []  # each is called with every step that counts
+        self.listeners: list[Callable[[Step], object]] = []
         options = {"allow_guess": allow_guess, "enable_cleanup": enable_cleanup, "bypass_at": bypass_at}
         self.player = as_player(player, csp=csp, strategy=strategy, **options)
         self.wrong_claims: list[WrongClaim] = []
-        self.rows: list[Row] = []  # of `table`
+        self.rows: list[Row] = []  # These become the rows of `table`.
         seed = getattr(host, "seed", None)
         self._player_state = PlayerState(
             self.player, seed if isinstance(seed, int) else random.getrandbits(53)
@@ -105,8 +130,10 @@ class Session:
         # Only the user's own stages or planner can click in vain, or have a chord flag a cell too soon.
         self._has_own_parts = self.player.has_own_stages or self.player.has_own_planner
         self._stalls = StallCounter()
-        self._is_stale = False  # the solver and the strategy were left halfway
-        self._begun: _Turn | None = None  # its clicks may have been made, and it has not counted yet
+        # This is true while the solver and the strategy are part of the way through a step.
+        self._is_stale = False
+        # This turn's clicks may have been made, but it has not been recorded yet.
+        self._begun: _Turn | None = None
         folder = None if record is None else Path(f"{Path(record).expanduser().absolute()}.captures")
         capture_folder = CaptureFolder(host, folder) if isinstance(host, LiveHost) else None
         self._captures = capture_folder if captures else None
@@ -120,28 +147,48 @@ class Session:
 
     @property
     def storage(self) -> Storage:
+        """Everything that the session knows about its game."""
         return self._host_sync.storage
 
     @property
     def board(self) -> Board:
+        """The board as the session last read it."""
         return self.storage.board
 
     @property
     def state(self) -> str:
+        """How the game stands: "playing", "won" or "lost"."""
         return self._host_sync.sight.state
 
     @property
     def table(self) -> "pd.DataFrame":
-        """A row for each step: cells and seconds by stage, clicks by kind, the area captured, components and risk."""
+        """A DataFrame with a row for each step.
+
+        Its columns give each stage's cells and seconds, the clicks of each kind, the area that was read, the
+        components, and the risk of the guess.
+        """
         return table_of(self.rows)
 
     @stoppable
     def run(
         self, steps: int | None = None, max_score: int | None = None, show: bool | None = None
     ) -> Outcome:
-        """Step until the game ends, a limit is reached, or nothing is safe and guessing is off.
+        """Play steps until the game ends or a limit is reached.
 
-        In a notebook, `show` draws the game as it goes. By default a Browser's is drawn, and a Game's is not.
+        If guessing is off, play also stops when no cell is safe. After Ctrl-C or the stop button, call `run`
+        again to go on.
+
+        Args:
+            steps: The most steps to play in this call.
+            max_score: Play stops once the score reaches this number.
+            show: Whether a notebook draws the game as it goes. By default it draws a `Browser`'s game, and
+                not a `Game`.
+
+        Returns:
+            The last board, the state, the guesses and the score.
+
+        Raises:
+            HostError: The host showed something impossible, or a click had no effect.
         """
         limit = math.inf if max_score is None else checks.whole(max_score, "max_score")
         turns = count() if steps is None else range(checks.whole(steps, "steps"))
@@ -164,7 +211,16 @@ class Session:
 
     @stoppable
     def step(self) -> Step:
-        """One turn. After Ctrl-C or an error, the next call goes on, and no click is left out of the record."""
+        """Play one step.
+
+        After Ctrl-C or an error, the next call goes on from there, and the recording misses no click.
+
+        Returns:
+            The step, with its board, what the solver found, and the clicks.
+
+        Raises:
+            HostError: The host showed something impossible, or a click had no effect.
+        """
         while True:
             self._recover()
             self._is_stale = True
@@ -173,7 +229,7 @@ class Session:
                 self._is_stale = False
                 idle = _Turn(self.storage.snapshot, None, PathfinderPlan([]), [])
                 return self._finish(idle, _MOVED if moved else f"the game is {self.state}")
-            if step := self._act(self._think()):
+            if step := self._act(self._plan_turn()):
                 if self._has_own_parts:
                     self._stalls.note(step)
                 return step
@@ -200,10 +256,11 @@ class Session:
         return count_blasts(self.board) if self.board.endless else int(self.state == "lost")
 
     def _recover(self) -> None:
+        """If the last step was interrupted, read the host again and record the clicks that reached it."""
         if self._recorder:
             self._recorder.flush()
         if self._is_stale:
-            self.storage.reconsider()
+            self.storage.reset_solver()
             if regions := self._begun.regions if self._begun else self._host_sync.frame():
                 self._host_sync.look(regions)
             self._player_state.start_again(self.board)
@@ -211,7 +268,7 @@ class Session:
                 self._finish_what_shows(self._begun)
             self._is_stale = False
 
-    def _think(self) -> _Turn:
+    def _plan_turn(self) -> _Turn:
         result = self._solve()
         plan = self._planner.plan(result.actions, result.cleanup_actions)
         if self.player.has_own_planner:
@@ -222,12 +279,12 @@ class Session:
         return _Turn(self.storage.snapshot, result, plan, self._host_sync.frame())
 
     def _act(self, turn: _Turn) -> Step | None:
-        """None if a person came between, and the plan must be made again."""
+        """Make a turn's clicks. Return None if a person interfered, so that the plan must be made again."""
         if not turn.plan.actions:
             self._is_stale = False
             return self._finish(turn)
         try:
-            if not self._clear_the_way(turn):
+            if not self._clear_unproven_marks(turn):
                 return None
             with held_briefly:
                 self._begun = turn
@@ -236,8 +293,12 @@ class Session:
         except Disturbed:
             return None
 
-    def _clear_the_way(self, turn: _Turn) -> bool:
-        """Clicks chord, and a chord beside a wrong flag opens a mine: so unproven marks are cleared first."""
+    def _clear_unproven_marks(self, turn: _Turn) -> bool:
+        """Remove unproven flags and question marks near the clicks. Return False if the board has changed
+        meanwhile.
+
+        Clicks chord, and a chord beside a wrong flag would open a mine.
+        """
         marked = turn.seen.to_visualize.intersection(self._host_sync.look_for_marks(turn.regions))
         if self.storage.snapshot.just_visualized or self.state != "playing":
             return False
@@ -254,7 +315,10 @@ class Session:
             self._host_sync.stop(f"what was read is impossible ({error})", min(error.clues, default=None))
 
     def _confirm(self, turn: _Turn) -> Step:
-        """Look, and if a click has opened nothing, look again before giving up."""
+        """Read the result of the clicks.
+
+        If a click has opened nothing, wait and look again before giving up.
+        """
         for seconds in _WAITS_FOR_EFFECT:
             self._host_sync.pause(seconds)
             self._host_sync.look(turn.regions)
@@ -262,7 +326,8 @@ class Session:
             if not ignored or self.state != "playing":
                 self._is_stale = False
                 return self._finish(turn)
-        kind, cell = ignored[0].type, ignored[0].cell  # a guess comes last
+        # A guess comes last in a plan, so it is first here only if every other click worked.
+        kind, cell = ignored[0].type, ignored[0].cell
         self._is_stale = kind != "guess"
         is_far = not any(self.board.code(other) <= 8 for other in neighbours(cell))
         if (
@@ -279,7 +344,7 @@ class Session:
         self._host_sync.stop(f"the click on {cell} had no effect", cell)
 
     def _was_ignored(self, action: PathfinderAction) -> bool:
-        """Whether the host failed to open the cell of a click.
+        """Return whether the host failed to open the cell of a click.
 
         After a wrong flag, an earlier chord of the same plan can flag a cell before its own click comes. That
         click rightly does nothing. The flag is cleared when the player next acts there.
@@ -289,13 +354,14 @@ class Session:
         return not (self._has_own_parts and self.board.code(action.cell) == FLAG)
 
     def _shows(self, action: PathfinderAction | SolverAction) -> bool:
-        """Whether the action has had its effect."""
+        """Return whether the board shows the effect of an action."""
         code = self.board.code(action.cell)
         is_flag = action.type in ("flag", SolverActionType.FLAG)
-        return code in (FLAG, MINE) if is_flag else code not in _COVERED  # a blast takes flags with it
+        # A blast turns flags into shown mines.
+        return code in (FLAG, MINE) if is_flag else code not in _COVERED
 
     def _finish_what_shows(self, turn: _Turn) -> None:
-        """Of a step that was cut short, count the actions that reached the game."""
+        """Record those actions of an interrupted step that reached the game."""
         made = [action for action in turn.plan.actions if not action.is_cleanup and self._shows(action)]
         if made and turn.result:
             actions = list(filter(self._shows, turn.result.actions))
@@ -305,6 +371,7 @@ class Session:
 
     @held_briefly
     def _finish(self, turn: _Turn, problem: str | None = None) -> Step:
+        """Turn a turn into a Step, record it, and tell the listeners."""
         seen, result, plan, regions = turn
         if self._overlays and result:
             plan = replace(plan, overlay_path=unused_name(self._overlays, f"step-{self._steps:05}", ".png"))
@@ -320,15 +387,15 @@ class Session:
                 self._recorder.add(step, self.storage.snapshot)
             self._steps, self._begun = self._steps + 1, None
         # Each of these happens even if one before it fails. The last is the first to run.
-        with ExitStack() as duties:
+        with ExitStack() as callbacks:
             for listener in self.listeners[::-1]:
-                duties.callback(listener, step)
+                callbacks.callback(listener, step)
             if plan.overlay_path:
-                duties.callback(view("figures:save_overlay"), step)
+                callbacks.callback(view("figures:save_overlay"), step)
             if self._captures and plan.actions:
-                duties.callback(self._captures.save_step, step.number, regions)
+                callbacks.callback(self._captures.save_step, step.number, regions)
             if self._recorder:
-                duties.callback(self._recorder.flush)
+                callbacks.callback(self._recorder.flush)
         if result:
             _log.info("%s executed", plan.summary)
         return step
@@ -338,7 +405,7 @@ class Session:
 
 
 def cells_to_visualize(plan: PathfinderPlan, board: Board) -> frozenset[Cell]:
-    """The cells that a plan acts on, and the covered ones that its clicks may chord or flood."""
+    """Return the cells that a plan acts on, and the hidden cells beside its clicks, which a chord may change."""
     beside = {other for action in plan.actions if action.type != "flag" for other in neighbours(action.cell)}
     code = board.tiles.__getitem__
     covered = filter(board.holds, [cell for cell in beside if code(cell) in _COVERED])

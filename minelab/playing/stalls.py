@@ -1,4 +1,4 @@
-"""Notices a player whose clicks have stopped changing the game."""
+"""This module notices a player whose clicks have stopped changing the game."""
 
 from minelab.cells import FLAG, HIDDEN, QUESTION, Cell
 from minelab.errors import UsageError
@@ -10,14 +10,15 @@ _COVERED = (HIDDEN, FLAG, QUESTION)
 
 
 class StallCounter:
-    """Counts idle steps in a row. A step is idle if it clicks, but opens no cell and places no new flag.
+    """A StallCounter counts idle steps in a row, and raises UsageError when there are too many.
 
-    A flag that is cleared and then placed again is not new, or a player could do that for ever.
+    A step is idle if it clicks, but opens no cell and places no new flag. A flag that is cleared and then
+    placed again is not new, or a player could do that for ever.
     """
 
     def __init__(self) -> None:
         self._idle_steps = 0
-        self._flagged: set[Cell] = set()  # since a cell was last opened
+        self._flagged: set[Cell] = set()  # These cells have been flagged since a cell was last opened.
 
     def note(self, step: Step) -> None:
         if not step.plan.actions:

@@ -1,4 +1,4 @@
-"""Keeps storage equal to what a host shows, or stops: a game never goes on from a misreading."""
+"""This module keeps storage equal to what a host shows. A game stops, and never goes on from a misreading."""
 
 from collections.abc import Sequence
 from time import sleep
@@ -14,24 +14,27 @@ from minelab.errors import HostError, MinelabError, Misreading
 from minelab.playing.screenshots import CaptureFolder
 from minelab.storage.storage import Storage
 
-# Seconds before each try. They add up to the longest animation known: the 2 s after a blast.
+# These are the seconds to wait before each try. They add up to the longest known animation, the 2 s after a
+# blast.
 _PAUSES = (0, 0.1, 0.3, 0.6, 1)
-_TRIES_NEARBY = 3  # the later ones look at everything
+_TRIES_NEARBY = 3  # Later tries read the whole board.
 _MOST_MARGIN = 16
 _OPEN = "012345678*"
 
 
 class HostSync:
+    """A HostSync reads a host into a Storage, and tries again when a reading makes no sense."""
+
     def __init__(
         self, host: Host, planner: ActionPlannerController, capture_folder: CaptureFolder | None = None
     ) -> None:
         self._host, self._planner, self._capture_folder = host, planner, capture_folder
         self._is_live = isinstance(host, LiveHost)
         self.storage = Storage(host.blank_board())
-        self.sight = Sight([])  # the latest that made sense
+        self.sight = Sight([])  # This is the latest sight that made sense.
 
     def person_moved_view(self) -> bool:
-        """Glance at the host between steps, and pick up whatever a person has opened."""
+        """Return whether a person has moved the view. If not, read any cells that a person has opened."""
         glance, before = self._host.look([]), self.sight
         if glance.moved:
             return True
@@ -43,11 +46,13 @@ class HostSync:
         return False
 
     def look(self, regions: Sequence[Region] | None) -> list[Patch]:
-        """Capture the regions (None: everything), and outward until the edge is quiet."""
+        """Read the regions (None means everything), and then further out for as long as cells at the edge
+        have changed.
+        """
         for attempt, pause in enumerate(_PAUSES):
             self.pause(pause)
             try:
-                with self.storage.on_trial():
+                with self.storage.transaction():
                     sight, patches = self._look_outward(regions if attempt < _TRIES_NEARBY else None)
             except Misreading as error:
                 problem = error
@@ -55,11 +60,13 @@ class HostSync:
                 self.sight = sight
                 return patches
         if self._shows_another_game():
-            self.stop("the page was restarted, and this game is gone: a new Session plays the new one")
+            self.stop(
+                "the page was restarted, and this game is gone: start a new session to play the new one"
+            )
         self.stop(str(problem), problem.cell)
 
     def look_for_marks(self, regions: Sequence[Region]) -> list[Cell]:
-        """Look, and return the cells that show a flag or a question mark."""
+        """Read the regions, and return the cells that show a flag or a question mark."""
         marked = []
         for region, codes in self.look(regions):
             rows, columns = np.nonzero((codes == FLAG) | (codes == QUESTION))
@@ -72,6 +79,7 @@ class HostSync:
             sleep(seconds)
 
     def stop(self, problem: str, cell: Cell | None = None, kind: type[HostError] = HostError) -> NoReturn:
+        """Save a picture of the problem if the host has a screen, and raise an error that names the picture."""
         try:
             picture = (
                 f"; the picture is saved as {self._capture_folder.save_trouble(cell)}"
@@ -83,21 +91,21 @@ class HostSync:
         raise kind(f"stopped, because {problem}{picture}", cell)
 
     def frame(self, margin: int = 0) -> list[Region]:
-        """Regions that cover the TO_VISUALIZE cells."""
+        """Return regions that cover the cells which are waiting to be read (TO_VISUALIZE)."""
         board = self.storage.board
         regions = [region.grown(margin) for region in self._planner.frame(self.storage.snapshot.to_visualize)]
         return regions if board.endless else [region.overlap(board.region) for region in regions]
 
     def _shows_another_game(self) -> bool:
-        """Whether the host makes sense to a newcomer, and yet no longer shows the cells that were open."""
-        newcomer = HostSync(self._host, self._planner)
+        """Return whether the host shows a consistent board that lacks cells which were open before."""
+        fresh = HostSync(self._host, self._planner)
         try:
-            sight, _ = newcomer._look_outward(None)
+            sight, _ = fresh._look_outward(None)
         except Misreading:
             return False
-        old, new = self.storage.board, newcomer.storage.board
+        old, new = self.storage.board, fresh.storage.board
         if sight.score is None and new.find(_OPEN):
-            return False  # with no score to vouch for the reading, only a blank board is proof
+            return False  # With no score to confirm the reading, only a blank board proves a restart.
         return any(new.code(cell) != old.code(cell) for cell in old.find(_OPEN))
 
     def _look_outward(self, regions: Sequence[Region] | None) -> tuple[Sight, list[Patch]]:

@@ -1,4 +1,4 @@
-"""Finds a minimal set of clues that no layout fits."""
+"""This module explains an impossible board, by finding a minimal set of clues that no layout fits."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -26,12 +26,15 @@ from minelab.solver.sat import backbone
 from minelab.solver.state.knowledge import Knowledge
 
 _CELLS_IN_ALL_TRIALS = 60_000_000
-_HARD_TRIAL_CELLS = 5_000_000  # what a trial that needs SAT is charged
+_HARD_TRIAL_CELLS = 5_000_000  # A trial that needs the SAT solver is charged as this many cells.
 _MOST_NAMED = 12
 
 
 class Trials:
-    """Asks, of a part of a board, whether some of its clues conflict. Its other clues count as unread."""
+    """Trials tests whether chosen clues of a region conflict, within one shared budget.
+
+    In each trial, the clues that were not chosen count as safe cells with unknown numbers.
+    """
 
     def __init__(self, codes: Codes, region: Region, total: int | None) -> None:
         self._codes, self._region, self._total = codes, region, total
@@ -40,7 +43,7 @@ class Trials:
         self.cells_left = _CELLS_IN_ALL_TRIALS
 
     def clues(self, within: Region, nearest: Cell) -> list[int]:
-        """The clues of a region as places in the flattened array, those nearest a cell first."""
+        """Return a region's clues as indices into the flattened array, with those nearest to a cell first."""
         part = within.overlap(self._region)
         rows, columns = np.nonzero(self._codes[part.within(self._region)] <= 8)
         order = np.argsort(
@@ -62,6 +65,10 @@ class Trials:
         return Knowledge.within(self._region, codes, self._total)
 
     def conflict(self, clues: Sequence[int]) -> bool:
+        """Return whether no layout fits these clues.
+
+        A trial that is too hard spends the budget and returns False.
+        """
         safe_point()
         self.cells_left -= self._codes.size + 1000
         knowledge = self.knowledge(clues)
@@ -76,14 +83,17 @@ class Trials:
         return False
 
     def shrink(self, clues: list[int]) -> list[int]:
-        """A minimal conflict within one, keeping the earliest clues. Not minimal if the budget runs out."""
+        """Reduce a set of conflicting clues to a minimal one, preferring those that come first.
+
+        If the budget runs out, the result still conflicts but may not be minimal.
+        """
         return [] if self.conflict([]) else _shrink([], clues, self.conflict, lambda: self.cells_left > 0)
 
 
 def _shrink(
     kept: list[int], clues: list[int], conflict: Callable[[list[int]], bool], may_go_on: Callable[[], bool]
 ) -> list[int]:
-    """Junker's QuickXplain: `kept` alone does not conflict, and with `clues` it does."""
+    """Find a minimal conflict by Junker's QuickXplain. `kept` must conflict with `clues`, but not alone."""
     if len(clues) == 1 or not may_go_on():
         return clues
     early, late = clues[: len(clues) // 2], clues[len(clues) // 2 :]
@@ -96,7 +106,7 @@ def _shrink(
 def widening_trials(
     board: Board, centre: Cell, read: Callable[[Region], Codes]
 ) -> Iterator[tuple[Trials, list[int]]]:
-    """Ever larger squares around a cell, without the total, each with its clues."""
+    """Yield the Trials and the clues of ever larger squares around a cell. The mine total is not used."""
     radius = 2
     while True:
         square = Region(*centre, 1, 1).grown(radius).overlap(board.region)
@@ -112,14 +122,14 @@ def widening_trials(
 
 @contextmanager
 def naming_conflicts(board: Board, trust_flags: bool = False) -> Iterator[None]:
-    """Turn the solver's bare ImpossibleBoard into one that names the clues to blame."""
+    """Replace the solver's bare ImpossibleBoard with one that names the conflicting clues."""
     try:
         yield
     except ImpossibleBoard as error:
-        raise _blame(board, trust_flags, next(iter(error.clues), None)) from None
+        raise _name_conflict(board, trust_flags, next(iter(error.clues), None)) from None
 
 
-def _blame(board: Board, trust_flags: bool, near: Cell | None) -> ImpossibleBoard:
+def _name_conflict(board: Board, trust_flags: bool, near: Cell | None) -> ImpossibleBoard:
     def read(region: Region) -> Codes:
         codes = board.window(region)
         codes[codes == FLAG] = MINE if trust_flags else HIDDEN
@@ -138,7 +148,7 @@ def _blame(board: Board, trust_flags: bool, near: Cell | None) -> ImpossibleBoar
 
 
 def _local_conflict(board: Board, trust_flags: bool) -> Cell | None:
-    """A clue of a component that is impossible whatever the total."""
+    """Return a clue from a component that is impossible whatever the total is, or None if there is none."""
     knowledge = Knowledge.of(board, trust_flags)
     try:
         check_possible(knowledge, without_total=True)

@@ -1,4 +1,4 @@
-"""`constraints`: a board as sums over cells, for a solver that knows no geometry."""
+"""This module turns a board into sums over cells, for a solver that knows no geometry."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +19,7 @@ from minelab.solver.state.knowledge import Knowledge
 
 
 class Rule(NamedTuple):
-    """Exactly `mines` of these `cells` are mined."""
+    """A Rule says that exactly `mines` of these `cells` are mines."""
 
     cells: frozenset[Cell]
     mines: int
@@ -27,18 +27,26 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True)
 class Component:
-    """Rules that are linked by their cells, and share none with any other rule."""
+    """A Component is a group of rules that are linked by their cells, and share no cell with any other rule."""
 
     cells: frozenset[Cell]
     rules: list[Rule]
 
 
 class Constraints:
-    """What a board says of its undecided cells: `rules`, their `clues` and `components`, `interior` and `mines_left`.
+    """Constraints state a board as rules of the form "exactly n of these cells are mines".
 
-    >>> c = ml.constraints(ml.Board.from_text("1*1..", mines=2))
-    >>> c.rules, c.clues, c.interior, c.mines_left
-    ([Rule(cells=frozenset({(3, 0)}), mines=0)], [(2, 0)], frozenset({(4, 0)}), 1)
+    `constraints(board)` makes them.
+
+    Attributes:
+        board: The board that the rules come from.
+        rules: One `Rule` for each clue that has an undecided neighbour. A rule has `cells` and `mines`.
+        mines_left: The total less the known mines, or None if the board has no total.
+
+    Examples:
+        >>> c = ml.constraints(ml.Board.from_text("1*1..", mines=2))
+        >>> c.rules, c.clues, c.interior, c.mines_left
+        ([Rule(cells=frozenset({(3, 0)}), mines=0)], [(2, 0)], frozenset({(4, 0)}), 1)
     """
 
     def __init__(self, board: Board, trust_flags: bool = False) -> None:
@@ -48,19 +56,23 @@ class Constraints:
         cells = self._cells_at(indices)
         spans = zip(pairwise(ends.tolist()), needs.tolist(), strict=True)
         self.rules = [Rule(frozenset(cells[start:end]), need) for (start, end), need in spans]
-        if board.endless:  # whose indices go tile by tile
+        # An endless board is indexed tile by tile, so its clues need sorting into reading order.
+        if board.endless:
             order = np.lexsort(knowledge.plane.coordinates(self._clues))
             self._clues, self.rules = self._clues[order], [self.rules[i] for i in order.tolist()]
         self.mines_left = knowledge.mines_left if knowledge.has_total else None
 
     @cached_property
     def clues(self) -> list[Cell]:
-        """The clue of each rule, in reading order."""
+        """The clue that each rule comes from. Both lists are in reading order."""
         return self._cells_at(self._clues)
 
     @cached_property
     def components(self) -> list[Component]:
-        """Those with most cells first."""
+        """The groups of rules that are linked by shared cells, largest first.
+
+        Each has `cells` and `rules`.
+        """
         clues, _ = gather(self._knowledge.known, self._clues)
         numbers = dict(zip(clues["cell"].tolist(), clues["component"].tolist(), strict=True))
         groups: dict[int, list[Rule]] = {}
@@ -72,7 +84,10 @@ class Constraints:
 
     @cached_property
     def interior(self) -> frozenset[Cell] | None:
-        """The undecided cells that are in no rule. None on an endless board, where they have no end."""
+        """The undecided cells that are in no rule.
+
+        On an endless board there are infinitely many, and this is None.
+        """
         if self.board.endless:
             return None
         return frozenset(self._cells_at(self._knowledge.undecided_indices())) - _cells_of(self.rules)
@@ -86,13 +101,22 @@ class Constraints:
 
 @stoppable
 def constraints(board: Board, trust_flags: bool = False) -> Constraints:
-    """A rule for each clue that has an undecided neighbour, less the mines that are known. Nothing is deduced.
+    """State a board as rules, for a solver of your own.
 
-    So an impossible board raises nothing: it gives rules that cannot all be met.
+    Each clue with an undecided neighbour gives one rule. Known mines are subtracted from the clue. Nothing is
+    deduced, so an impossible board raises no error, and gives rules that cannot all be met.
 
-    >>> cells, mines = ml.constraints(ml.Board.from_text("2*\\n..", mines=2)).rules[0]
-    >>> sorted(cells), mines
-    ([(0, 1), (1, 1)], 1)
+    Args:
+        board: The position.
+        trust_flags: Whether flags count as known mines. By default they count as hidden cells.
+
+    Returns:
+        The rules, with their components and the cells that are in no rule.
+
+    Examples:
+        >>> cells, mines = ml.constraints(ml.Board.from_text("2*\\n..", mines=2)).rules[0]
+        >>> sorted(cells), mines
+        ([(0, 1), (1, 1)], 1)
     """
     return Constraints(board, trust_flags)
 
@@ -103,9 +127,9 @@ def _cells_of(rules: list[Rule]) -> frozenset[Cell]:
 
 @kernel
 def _list_rules(known: Known) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Each clue that is not done with, its need, and where its cells end in one array of them all.
+    """List the unfinished clues, the mines that each needs, the offsets of their cells, and those cells.
 
-    It marks them for `gather`, although they have not been reduced.
+    The kernel also marks the clues ACTIVE so that `gather` finds them, although they have not been reduced.
     """
     most = 0
     for code in known.cells:

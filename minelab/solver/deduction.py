@@ -1,4 +1,4 @@
-"""`deduce`: the cells that one method can prove."""
+"""This module defines `deduce`, which finds the cells that one method can prove."""
 
 from time import perf_counter
 
@@ -13,13 +13,26 @@ from minelab.solver.state.knowledge import Knowledge
 
 @stoppable
 def deduce(board: Board, method: str = "sat", trust_flags: bool = False) -> Found:
-    """The hidden cells that are certainly safe, and certainly mines.
+    """Find the hidden cells that are certainly safe, and those that are certainly mines.
 
-    "sat" and "count" find them all, and notice every impossible board. "reduction" (one clue at a time) and
-    "subset" (two at a time) find a part. With `trust_flags`, flags are known mines and are not listed.
+    Args:
+        board: The position.
+        method: How to reason. "sat" (a satisfiability solver) and "count" (exact counting) find every certain
+            cell, and notice every impossible board. "reduction" looks at one clue at a time, and "subset" at
+            two, so they may find only some.
+        trust_flags: Whether flags count as known mines, which are then not listed. By default they count as
+            hidden cells.
 
-    >>> ml.deduce(ml.Board.from_text("...\\n121", mines=2))
-    sat: 1 safe (1, 0); 2 mined (0, 0) (2, 0)
+    Returns:
+        The safe cells and the mines.
+
+    Raises:
+        ImpossibleBoard: No layout of mines fits the board. The error names the clues that conflict.
+        TooHard: The board needs more work than the solver's budget allows.
+
+    Examples:
+        >>> ml.deduce(ml.Board.from_text("...\\n121", mines=2))
+        sat: 1 safe (1, 0); 2 mined (0, 0) (2, 0)
     """
     checks.one_of(method, "method", METHODS)
     started = perf_counter()

@@ -1,4 +1,4 @@
-"""The odds of the cells in view, on a small budget."""
+"""This module computes the risks of the cells in view on a small budget, with estimates where counting is too hard."""
 
 from typing import NamedTuple
 
@@ -16,11 +16,13 @@ _AROUND = np.ones((3, 3), bool)
 
 
 class Chances(NamedTuple):
+    """Chances holds the risks of a region's cells, and says which of them are only estimates."""
+
     region: Region
-    risks: (
-        np.ndarray
-    )  # NaN on open cells; 0 or 1 only where that is proved; with no total, nothing else counts
-    estimated: np.ndarray  # where the budget allowed no exact count
+    # A risk is NaN on an open cell, and 0 or 1 only where that is proved. On a walled board with no total,
+    # the other values mean nothing.
+    risks: np.ndarray
+    estimated: np.ndarray  # It is True where the budget allowed no exact count.
     beside_a_clue: np.ndarray
 
     def at(self, cell: Cell) -> tuple[float, bool]:
@@ -33,14 +35,17 @@ class Chances(NamedTuple):
 
 
 def chances_in(board: Board, region: Region) -> Chances:
-    """Of a region within the walls, and perhaps more. Raises ImpossibleBoard if it meets a conflict."""
+    """Return the risks of at least this region, which lies within the walls.
+
+    A conflict raises ImpossibleBoard.
+    """
     check_solvable(board)
     with naming_conflicts(board):
         return _endless(board, region) if board.endless else _walled(board)
 
 
 def _walled(board: Board) -> Chances:
-    """The total links every cell, so the view is no help."""
+    """Count the whole board. The total links every cell, so counting only the view would be wrong."""
     knowledge = Knowledge.of(board)
     is_exact = update_risks(knowledge, carefully=False)
     found = _read(knowledge, board.region, board.codes)
@@ -48,13 +53,13 @@ def _walled(board: Board) -> Chances:
 
 
 def _endless(board: Board, region: Region) -> Chances:
-    """Counts an ever larger crop, until no component that reaches the region is cut by its edge."""
+    """Count ever larger crops, until the crop's edge cuts no component that reaches the region."""
     margin = _FIRST_MARGIN
     while True:
         crop = region.grown(margin)
         codes = board.window(crop)
         rim = _rim(codes.shape, 1)
-        codes[rim & is_clue(codes)] = UNREAD  # such a clue counts cells beyond the crop
+        codes[rim & is_clue(codes)] = UNREAD  # A clue on the rim counts cells beyond the crop.
         knowledge = Knowledge.within(crop, codes, None, board.density or 0)
         update_risks(knowledge)
         found = _read(knowledge, crop, codes)

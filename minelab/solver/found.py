@@ -1,4 +1,4 @@
-"""Cells that a solver has proved."""
+"""This module defines Found, which holds the cells that a solver has proved."""
 
 from dataclasses import dataclass, field
 
@@ -14,7 +14,15 @@ METHODS = ("reduction", "subset", *COMPLETE_METHODS)
 
 @dataclass(frozen=True, repr=False)
 class Found(Drawable):
-    """The hidden (or flagged) cells of `board` that `method` proved to be safe, and to be mines."""
+    """A Found holds the cells that a method proved to be safe, and those that it proved to be mines.
+
+    Attributes:
+        safe: The hidden or flagged cells that are certainly safe.
+        mines: The hidden or flagged cells that are certainly mines.
+        method: The name of the method or stage that found them.
+        board: The board that was solved.
+        seconds: The time that the method took.
+    """
 
     _view = "figures:found"
 
@@ -30,4 +38,6 @@ class Found(Drawable):
 
 def _listed(cells: frozenset[Cell], word: str) -> str:
     shown = [str(cell) for cell in in_reading_order(cells)[:_MOST_LISTED]]
-    return " ".join([f"{len(cells)} {word}", *shown, *["..."] * (len(cells) > _MOST_LISTED)])
+    if len(cells) > _MOST_LISTED:
+        shown.append("...")
+    return " ".join([f"{len(cells)} {word}", *shown])

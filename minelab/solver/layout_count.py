@@ -1,4 +1,4 @@
-"""The number of layouts that fit a walled board."""
+"""This module counts the layouts that fit a walled board."""
 
 import math
 from collections.abc import Callable
@@ -21,7 +21,10 @@ _SWEEP = np.empty((0, 2), np.int32)
 
 
 def log_layouts(knowledge: Knowledge) -> float:
-    """Its natural logarithm, once the certain cells are decided, which cuts the components apart."""
+    """Return the natural logarithm of the number of layouts.
+
+    Decide the certain cells first, because that cuts the components apart and makes counting cheaper.
+    """
     knowledge.reduce()
     known = knowledge.known
     clues, zones = gather(known, active_clues(known))
@@ -30,11 +33,14 @@ def log_layouts(knowledge: Knowledge) -> float:
         prior, log_free = Prior(False, 0, 0, 1.0), prior.interior * math.log(2)
     status, _, log = with_any_plan(count, clues, zones, prior)
     knowledge.check(status)
-    return max(log + log_free, 0.0)  # rounding may leave the logarithm of 1 a hair below 0
+    return max(log + log_free, 0.0)  # Rounding may leave the logarithm of 1 slightly below 0.
 
 
 def with_any_plan(kernel: Callable[..., Any], clues: np.ndarray, zones: np.ndarray, prior: Prior) -> Any:
-    """A counting kernel's answer: by a sweep on a small budget, else along a tree, else by a sweep at any cost."""
+    """Run a counting kernel with one plan after another, and raise TooHard if none finishes.
+
+    The plans are a sweep on a small budget, a tree, and a sweep on the full budget.
+    """
     quick = min(QUICK_WORK * (1 + len(zones) // _ZONES_A_QUICK_COUNT), HARD_WORK)
     for by_tree, limit in ((False, quick), (True, HARD_WORK), (False, HARD_WORK)):
         if (plan := plan_tree(clues, zones) if by_tree else _SWEEP) is None:

@@ -1,6 +1,7 @@
-"""The solver's methods, as stages that fall back on one another.
+"""This module combines the solver's methods, so that each takes over where a cheaper one gave up.
 
-Reduce; count on a small budget; ask SAT; count carefully, along a tree; and where a game must go on, estimate.
+The order is reduction, counting on a small budget, SAT, and counting along a tree. Where a game must go on
+even after those, risks are estimated.
 """
 
 from contextlib import suppress
@@ -30,19 +31,25 @@ from minelab.solver.state.components import active_clues, gather
 from minelab.solver.state.knowledge import Knowledge
 from minelab.solver.state.reduction import reduce_pairs
 
-HARD_WORK = 12_000_000_000  # multiplications, or their worth
-_MANY_ZONES = 3000  # so many that a quick sweep may have failed from their number alone
-_LEAST_ESTIMATE = 0.001  # so that none passes for a proof
+HARD_WORK = 12_000_000_000  # Work is measured in multiplications, or their equivalent.
+_MANY_ZONES = 3000  # With more zones than this, a quick sweep may have failed from their number alone.
+_LEAST_ESTIMATE = 0.001  # Estimates stay this far from 0 and 1, so that none is mistaken for a proof.
 _SWEEP = np.empty((0, 2), np.int32)
 
 
 def mine_odds(density: float | None) -> float:
-    """What a mine weighs in a component taken by itself. With no density, only certainty is of use."""
+    """Return the weight of a mine when a component is counted alone.
+
+    With no density the weight is 1. The count is then good only for finding certain cells.
+    """
     return 1.0 if density is None else density / (1 - density)
 
 
 def deduce_or_raise(knowledge: Knowledge, method: str) -> None:
-    """Decide all that a method can, or raise TooHard. "count" also gives every cell its exact risk."""
+    """Decide every cell that a method can, or raise TooHard.
+
+    The method "count" also computes every exact risk.
+    """
     if method == "reduction":
         knowledge.reduce()
     elif method == "subset":
@@ -54,7 +61,7 @@ def deduce_or_raise(knowledge: Knowledge, method: str) -> None:
 
 
 def deduce_best_effort(knowledge: Knowledge, method: str, with_total: bool = True) -> None:
-    """The CSP in a game: it decides every certain cell, but leaves a component that is too hard undecided."""
+    """Decide every certain cell, but leave a component undecided if it is too hard. A game uses this."""
     if method == "count" and count_components(knowledge):
         knowledge.note_csp_done()
     else:
@@ -67,7 +74,7 @@ def deduce_best_effort(knowledge: Knowledge, method: str, with_total: bool = Tru
 
 
 def update_risks(knowledge: Knowledge, carefully: bool = True) -> bool:
-    """Bring the risks up to date, with estimates where counting is too hard. True if all are exact."""
+    """Bring the risks up to date, with estimates where counting is too hard. Return whether all are exact."""
     is_exact = count_quickly(knowledge)
     if knowledge.has_total:
         if carefully and not is_exact:
@@ -81,7 +88,10 @@ def update_risks(knowledge: Knowledge, carefully: bool = True) -> bool:
 
 
 def check_possible(knowledge: Knowledge, without_total: bool = False) -> None:
-    """Raise ImpossibleBoard if no layout fits. Without the total, components that are too hard pass."""
+    """Raise ImpossibleBoard if no layout fits.
+
+    With `without_total`, components that are too hard are let through.
+    """
     if without_total:
         if not count_components(knowledge):
             backbone.solve_changed(knowledge, skip_hard=True)
@@ -89,11 +99,11 @@ def check_possible(knowledge: Knowledge, without_total: bool = False) -> None:
         _ask_sat(knowledge)
 
 
-# The stages
+# The functions below are the single stages.
 
 
 def count_quickly(knowledge: Knowledge) -> bool:
-    """On a small budget, with the total if there is one. False if that was not enough."""
+    """Count on a small budget, using the total if there is one. Return whether the budget was enough."""
     if not knowledge.has_total:
         return count_components(knowledge)
     status, knowledge.interior_risk = count_whole(knowledge.known)
@@ -101,7 +111,7 @@ def count_quickly(knowledge: Knowledge) -> bool:
 
 
 def count_components(knowledge: Knowledge, density: float | None = None) -> bool:
-    """Each changed component by itself, on a small budget. False if some got only estimates."""
+    """Count each changed component separately, on a small budget. Return False if some got only estimates."""
     exact, odds = True, mine_odds(density or knowledge.density)
     while (status := knowledge.check(count_changed(knowledge.known, odds))) != DONE:
         exact &= status != TOO_HARD
@@ -120,7 +130,7 @@ def _ask_sat(knowledge: Knowledge) -> None:
 
 
 def _estimate(knowledge: Knowledge) -> None:
-    """In place of the total, each cell is given the density of the mines that are left."""
+    """Estimate the risks, by replacing the total with the density of the mines that are left."""
     density = knowledge.mines_left / knowledge.undecided
     knowledge.interior_risk = min(max(density, _LEAST_ESTIMATE), 1 - _LEAST_ESTIMATE)
     queue_all_clues(knowledge.known)
@@ -128,7 +138,7 @@ def _estimate(knowledge: Knowledge) -> None:
 
 
 def _count_carefully(knowledge: Knowledge) -> None:
-    """What a quick count left: a whole walled board, or the components that got only estimates."""
+    """Count what a quick count could not: a whole walled board, or the components that got only estimates."""
     known = knowledge.known
     seeds = (
         active_clues(known)

@@ -1,4 +1,4 @@
-"""`probabilities`: each cell's exact chance of being a mine."""
+"""This module defines `probabilities`, which computes each cell's exact chance of being a mine."""
 
 import math
 
@@ -20,9 +20,14 @@ _MOST_CELLS_PRINTED = 2500
 
 
 class Odds(Drawable):
-    """Each cell's chance of being a mine: `odds[x, y]`, `odds.array`, `odds.window(region)` and `odds.interior`.
+    """Odds hold each cell's chance of being a mine. `probabilities` returns them.
 
-    NaN on open cells. Exactly 0.0 or 1.0 only where that is proved. `odds.log_layouts` counts the layouts.
+    `odds[x, y]` gives the chance for one cell. It is NaN on an open cell, and exactly 0.0 or 1.0 only where
+    that is proved.
+
+    Attributes:
+        board: The board that was counted.
+        interior: The chance for a hidden cell that touches no clue, or NaN if there is no such cell.
     """
 
     _view = "figures:probabilities"
@@ -33,30 +38,34 @@ class Odds(Drawable):
         self, board: Board, source: np.ndarray | Tracked | None, interior: float, trust_flags: bool = False
     ) -> None:
         self.board = board
-        self.interior = interior  # of a cell that touches no clue; NaN if there is none
+        self.interior = interior
         self._source, self._trust_flags = source, trust_flags
         self._log_layouts = math.inf if board.endless else None
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        """An endless board is counted again: its tracker is shared with later boards and with strategies."""
+        """Pickle an endless board's odds without their tracker, which later boards and strategies share.
+
+        The board is counted again when the copy is first used.
+        """
         source = None if self.board.endless else self.array
         return Odds, (self.board, source, self.interior, self._trust_flags)
 
     @property
     def region(self) -> Region:
-        """The board's region and, if it is endless, the cells beside that."""
+        """The cells that are printed: the board's region, and on an endless board one more cell on every side."""
         return self.board.region.grown(self.board.endless)
 
     @property
     def array(self) -> np.ndarray:
-        """With the board's shape."""
+        """The chances as an array of the board's shape, indexed by [row, column]."""
         return self._source if isinstance(self._source, np.ndarray) else self.window(self.board.region)
 
     @property
     def log_layouts(self) -> float:
-        """The natural logarithm of the number of layouts that fit, counted when it is first asked for.
+        """The natural logarithm of the number of layouts that fit the board. It is counted on first use.
 
-        With no total they may hold any number of mines, whatever the density. On an endless board it is infinite.
+        On a walled board with no total, layouts with any number of mines count equally, whatever the density.
+        On an endless board the value is infinite.
         """
         if self._log_layouts is None:
             with stoppable:
@@ -66,7 +75,7 @@ class Odds(Drawable):
         return self._log_layouts
 
     def window(self, region: Region) -> np.ndarray:
-        """Any region; NaN beyond a wall."""
+        """Return the chances of any region as an array, indexed by [row, column]. Cells beyond a wall are NaN."""
         shown = self.board.window(region)
         risks = np.full(shown.shape, np.nan)
         if isinstance(self._source, np.ndarray):
@@ -89,7 +98,8 @@ class Odds(Drawable):
 
     def _knowledge(self) -> Knowledge:
         assert not isinstance(self._source, np.ndarray)
-        if self._source is None or self._source.board is not self.board:  # or it has moved on with the game
+        # The tracker may have moved on to a later board of the game.
+        if self._source is None or self._source.board is not self.board:
             tracked = Tracked(self.board, self._trust_flags)
             deduce_or_raise(tracked.knowledge, "count")
             self._source = tracked
@@ -115,13 +125,28 @@ class Odds(Drawable):
 def probabilities(
     board: Board, trust_flags: bool = False, *, mines: int | None = None, density: float | None = None
 ) -> Odds:
-    """Each hidden cell's exact chance of being a mine, or TooHard.
+    """Compute each hidden cell's exact chance of being a mine.
 
-    Every layout that fits is equally likely, or weighed by the density.
-    `mines` and `density` override the board's, and a board with no total needs one. Walls stay where they are.
+    With a total, every layout that fits the board is equally likely. With a density, each cell is a mine with
+    that chance before the clues are taken into account. A board that has neither needs `mines` or `density`.
 
-    >>> ml.probabilities(ml.Board.from_text("1.\\n..", mines=1))[1, 1]
-    0.333...
+    Args:
+        board: The position.
+        trust_flags: Whether flags count as known mines. By default they count as hidden cells.
+        mines: A total to use in place of the board's own.
+        density: A density to use in place of the board's own total or density. The board keeps any walls.
+
+    Returns:
+        The chances, which you can index by cell, print or draw.
+
+    Raises:
+        ImpossibleBoard: No layout of mines fits the board.
+        TooHard: Counting needs more work than the solver's budget allows.
+        UsageError: The board has no total or density, and neither was given.
+
+    Examples:
+        >>> ml.probabilities(ml.Board.from_text("1.\\n..", mines=1))[1, 1]
+        0.333...
     """
     board, density = with_prior(board, mines, density)
     if density:
@@ -137,6 +162,7 @@ def probabilities(
 
 
 def _within_walls(board: Board, trust_flags: bool, density: float) -> Odds:
+    """Compute the odds of a board that has walls, with a density in place of a total."""
     tracked = Tracked(board, trust_flags)
     tracked.knowledge.density = tracked.knowledge.interior_risk = density
     with naming_conflicts(board, trust_flags):

@@ -1,4 +1,4 @@
-"""`sample`: layouts drawn from all that fit a board."""
+"""This module defines `sample`, which draws random layouts that fit a board."""
 
 import numpy as np
 
@@ -19,8 +19,8 @@ from minelab.solver.methods import deduce_or_raise, mine_odds
 from minelab.solver.state.components import active_clues, gather
 from minelab.solver.state.knowledge import Knowledge, with_prior
 
-MOST_CELLS_DRAWN = 2_000_000_000  # in one answer, at a byte each
-_BYTES_A_CALL = 1 << 19  # of dice and layouts, which then stay in the processor's cache
+MOST_CELLS_DRAWN = 2_000_000_000  # This limits one answer, in which each cell takes a byte.
+_BYTES_A_CALL = 1 << 19  # A batch of uniforms and layouts this large stays in the processor's cache.
 
 
 def sample(
@@ -33,14 +33,31 @@ def sample(
     mines: int | None = None,
     density: float | None = None,
 ) -> np.ndarray:
-    """Layouts that fit the board, drawn independently: booleans [n, row, column], True on every mine.
+    """Draw random layouts of mines that fit a board.
 
-    Each is equally likely, or weighed by the density. They cover `region`, by default the board's own.
-    `trust_flags`, `mines` and `density` are those of `probabilities`.
+    The layouts are independent, and have the same chances as in `probabilities`.
 
-    >>> layouts = ml.sample(ml.Board.from_text("1..\\n...", mines=2), 1000, seed=0)
-    >>> layouts.shape, int(layouts[:, :, 2].sum())
-    ((1000, 2, 3), 1000)
+    Args:
+        board: The position.
+        count: How many layouts to draw.
+        seed: A whole number that makes the result repeatable. By default it is random.
+        trust_flags: Whether flags count as known mines. By default they count as hidden cells.
+        region: The cells to cover, as `(x, y, width, height)`. By default it is the board's region.
+        mines: A total to use in place of the board's own.
+        density: A density to use in place of the board's own total or density.
+
+    Returns:
+        An array of booleans, indexed by [layout, row, column], that is True on every mine.
+
+    Raises:
+        ImpossibleBoard: No layout of mines fits the board.
+        TooHard: Counting needs more work than the solver's budget allows.
+        UsageError: The board has no total or density and neither was given, or the answer would be too large.
+
+    Examples:
+        >>> layouts = ml.sample(ml.Board.from_text("1..\\n...", mines=2), 1000, seed=0)
+        >>> layouts.shape, int(layouts[:, :, 2].sum())
+        ((1000, 2, 3), 1000)
     """
     board, density = with_prior(board, mines, density)
     count, rng = checks.whole(count, "count"), np.random.default_rng(check_seed(seed))
@@ -61,7 +78,7 @@ def sample(
 
 
 class Sampler:
-    """Draws a region's layouts, from knowledge that has been counted. It keeps its circuit between batches."""
+    """A Sampler draws layouts of a region from a counted Knowledge. It keeps its circuit between batches."""
 
     def __init__(self, knowledge: Knowledge, region: Region, walls: Region | None) -> None:
         knowledge.reduce()
@@ -89,14 +106,14 @@ class Sampler:
         self._paths = find_paths(clues, self._zones, self._counted, self._prior)
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
-        """Every layout takes as many dice, so the answer does not depend on how it is cut into calls."""
+        """Draw layouts. Each uses the same number of uniforms, so the result does not depend on the batch size."""
         counted, zones, interior = self._counted, self._zones, self._interior
         tables = len(counted.tables)
-        dice_each = (
+        uniforms_each = (
             1 + tables + (min(self._prior.mines, len(interior)) if self._density is None else len(interior))
         )
         step = 1 + min(
-            _BYTES_A_CALL // (8 * dice_each + len(self._certain)), QUICK_WORK // (1 + counted.work)
+            _BYTES_A_CALL // (8 * uniforms_each + len(self._certain)), QUICK_WORK // (1 + counted.work)
         )
         bounds = self._paths.shares.cumsum()
         bounds /= bounds[-1]
@@ -106,13 +123,13 @@ class Sampler:
             safe_point()
             batch = layouts[start : start + step]
             batch[:] = self._certain
-            dice = rng.random((len(batch), dice_each))
-            totals = fewest + bounds.searchsorted(dice[:, tables], "right")
-            fill_zones(counted, self._paths, zones, self._places, totals, dice, queue, batch)
+            uniforms = rng.random((len(batch), uniforms_each))
+            totals = fewest + bounds.searchsorted(uniforms[:, tables], "right")
+            fill_zones(counted, self._paths, zones, self._places, totals, uniforms, queue, batch)
             if self._density is None:
-                fill_interior(interior, self._prior.mines - totals, dice, tables + 1, batch)
+                fill_interior(interior, self._prior.mines - totals, uniforms, tables + 1, batch)
             else:
-                batch[:, interior] = dice[:, tables + 1 :] < self._density
+                batch[:, interior] = uniforms[:, tables + 1 :] < self._density
         return layouts.reshape(count, self._region.height, self._region.width)
 
 
@@ -125,7 +142,7 @@ def _checked(region: Region | tuple[int, int, int, int]) -> Region:
 
 
 def _places(region: Region, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
-    """Where cells lie in the region's flattened array; -1 for those outside."""
+    """Return the index of each cell in the region's flattened array, or -1 for a cell outside the region."""
     xs, ys = xs - region.x, ys - region.y
     return np.where(
         (xs >= 0) & (xs < region.width) & (ys >= 0) & (ys < region.height), ys * region.width + xs, -1

@@ -1,4 +1,4 @@
-"""Follows a game from Board to Board, so that calls to the solver cost only what changed."""
+"""This module follows an endless game from Board to Board, so that each call of the solver costs only what changed."""
 
 import threading
 from collections.abc import Iterator
@@ -15,24 +15,25 @@ _latest = threading.local()
 
 
 class Tracked:
-    """The knowledge of a board. It moves on to a later board of the game when one is solved."""
+    """Tracked holds the Knowledge of a board, and can move on to a later board of the same game."""
 
     def __init__(self, board: Board, trust_flags: bool = False) -> None:
-        self.board: Board | None = board  # None while it is between two boards
+        self.board: Board | None = board  # This is None while the knowledge is between two boards.
         self.knowledge = Knowledge.of(board, trust_flags)
-        self.safe: set[Cell] = set()  # proved, and not open yet
+        self.safe: set[Cell] = set()  # These cells are proved safe, and are not open yet.
         self.mines: set[Cell] = set()
-        self.chooser: tuple[Any, Any] = (None, None)  # the last strategy asked, and what it keeps
+        # This holds the last strategy that was asked, and its chooser.
+        self.chooser: tuple[Any, Any] = (None, None)
 
     def collect_found(self) -> frozenset[Cell]:
-        """Returns the safe cells that are new."""
+        """Add the newly proved cells to `safe` and `mines`, and return the new safe ones."""
         safe, mines = self.knowledge.take_found()
         self.safe |= safe
         self.mines |= mines
         return safe
 
     def follow(self, board: Board) -> bool:
-        """Move on, if the board only adds to what is known."""
+        """Move on to a board, if it only adds to what is known. Return whether it did."""
         earlier = self.board
         if earlier is None or earlier.density != board.density:
             return False
@@ -55,7 +56,10 @@ class Tracked:
 
 @contextmanager
 def tracking(board: Board, trust_flags: bool = False) -> Iterator[Tracked]:
-    """The board's knowledge. It is kept for the next call only if this one leaves it exact."""
+    """Yield the board's Tracked.
+
+    An endless board's is kept for the thread's next call, if it is still exact.
+    """
     check_solvable(board)
     if trust_flags or not board.endless:
         yield Tracked(board, trust_flags)

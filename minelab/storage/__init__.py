@@ -1,1 +1,1 @@
-"""The knowledge of a game in progress, and recordings on disk."""
+"""This package holds what is known of a game in progress, and writes and reads recordings."""

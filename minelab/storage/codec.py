@@ -1,4 +1,7 @@
-"""Steps to and from the JSON of a recording's lines. See docs/reference/stored-formats.md."""
+"""This module converts steps to and from the JSON records that make up the lines of a recording.
+
+docs/reference/stored-formats.md describes the format.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -18,10 +21,11 @@ from minelab.storage.status import Snapshot
 from minelab.storage.step import Step
 
 FORMAT, VERSION = "minelab-recording", 2
-_NOTES = "-cm"  # never captured, captured, proven mine
+_NOTES = "-cm"  # These characters stand for never captured, captured, and proven mine.
 
 
 def header_record(start: Snapshot, settings: Record) -> Record:
+    """Return the record for a recording's first line: the format, the settings and the starting board."""
     board = start.board
     record = {"format": FORMAT, "version": VERSION, "first_click": board.first_click, "settings": settings}
     record |= {"density": board.density} if board.endless else {"mines": board.mines, "walls": board.region}
@@ -29,11 +33,16 @@ def header_record(start: Snapshot, settings: Record) -> Record:
 
 
 def blank_snapshot(header: Record) -> Snapshot:
+    """Return the empty storage of the board that a header describes."""
     walls = Region(*header.get("walls", (0, 0, 0, 0)))
     return Snapshot(Board.blank(walls, header.get("mines"), header.get("density"), header["first_click"]))
 
 
 def step_record(earlier: Snapshot, step: Step, later: Snapshot) -> Record:
+    """Return the record of a step.
+
+    It holds only what changed from `earlier` to the step, and from there to `later`.
+    """
     result, overlay = step.result, step.plan.overlay_path
     xs, ys = as_arrays(step.snapshot.to_visualize)
     return {
@@ -55,7 +64,7 @@ def step_record(earlier: Snapshot, step: Step, later: Snapshot) -> Record:
 
 
 def read_step(number: int, earlier: Snapshot, record: Record) -> tuple[Step, Snapshot]:
-    """The step, and storage after it."""
+    """Rebuild a step from its record. Return the step, and the snapshot of storage after it."""
     seen = apply_changes(earlier, [record["before"]])
     later = apply_changes(seen, [record["after"]])
     board = seen.board
@@ -97,18 +106,18 @@ def read_step(number: int, earlier: Snapshot, record: Record) -> tuple[Step, Sna
 
 
 def _from_version_1(record: Record) -> Record:
-    """It had two stages: reduction, and the CSP unless that was bypassed."""
+    """Convert a record of version 1, which had two stages: reduction, and the CSP unless that was skipped."""
     ran = [stage for stage in (record["reduction"], record["csp"]) if stage]
     return record | {
         "stages": ran or None,
-        "skipped": ["sat"] * (len(ran) == 1),
+        "skipped": ["sat"] if len(ran) == 1 else [],
         "components": None,
         "wrong": [],
     }
 
 
 def apply_changes(snapshot: Snapshot, changes: list[Record]) -> Snapshot:
-    """Storage after these changes, made as one batch."""
+    """Return the snapshot that results from these changes, which are applied as one batch."""
     if not changes:
         return snapshot
     board = snapshot.board
@@ -132,7 +141,7 @@ def _change(earlier: Snapshot, later: Snapshot) -> Record:
 
 
 def _runs(xs: np.ndarray, ys: np.ndarray, values: np.ndarray, alphabet: str) -> list[tuple[int, int, str]]:
-    """Cells as runs along rows: x, y, and a character for each cell."""
+    """Encode cells as runs along rows. A run is its x, its y, and one character for each of its cells."""
     if not len(xs):
         return []
     order = np.lexsort((xs, ys))
@@ -143,6 +152,7 @@ def _runs(xs: np.ndarray, ys: np.ndarray, values: np.ndarray, alphabet: str) -> 
 
 
 def _read_runs(runs: list[Any], alphabet: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Decode runs into xs, ys and values. Raise ValueError if they are damaged."""
     lefts, rows = as_arrays((x, y) for x, y, _ in runs)
     lengths = np.array([len(text) for _, _, text in runs], np.int64)
     characters = "".join(text for _, _, text in runs).encode("ascii")

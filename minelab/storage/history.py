@@ -1,4 +1,4 @@
-"""A game's steps, kept as changes with a checkpoint now and then."""
+"""This module keeps a game's steps as changes, with a full checkpoint now and then."""
 
 import json
 from bisect import bisect_right
@@ -10,18 +10,22 @@ from minelab.storage import codec
 from minelab.storage.status import Snapshot
 from minelab.storage.step import Step, Steps
 
-# A checkpoint lists every tile, so it waits for at least as many bytes of changes as that list takes.
+# A checkpoint lists every tile, so the next one waits until the changes take at least as many bytes as that
+# list.
 _LEAST_BYTES_BETWEEN, _BYTES_A_TILE = 50_000, 100
-_LEAST_STEPS_A_BATCH = 32  # where a checkpoint must be worked out: changes are cheaper many at a time
+# Rebuilding a checkpoint from lines is cheaper when it applies many changes at once.
+_LEAST_STEPS_A_BATCH = 32
 
 
 class _Checkpoint(NamedTuple):
+    """A _Checkpoint holds storage as it was after this many steps."""
+
     steps: int
     snapshot: Snapshot
 
 
 class History(Steps):
-    """Holds each step as a line of a recording. The Steps themselves would each keep a whole board alive."""
+    """A History keeps each step as a line of JSON, because a Step object would keep a whole board in memory."""
 
     def __init__(self) -> None:
         self._lines: list[str] = []
@@ -43,12 +47,12 @@ class History(Steps):
         return self._read(number, self._before(number))[0]
 
     def _checkpoint(self, snapshot: Snapshot) -> None:
-        """Keep storage as the lines so far leave it. The first checkpoint comes before any line."""
+        """Keep a snapshot of storage after the lines so far. The first checkpoint comes before any line."""
         self._checkpoints.append(_Checkpoint(len(self), snapshot))
         self._bytes_to_checkpoint = _LEAST_BYTES_BETWEEN + _BYTES_A_TILE * sum(1 for _ in snapshot.notes)
 
     def _add(self, line: str, later: Snapshot | None = None) -> None:
-        """`later` is storage after the line, if that is at hand."""
+        """Add a line. `later` is the snapshot after that line, if the caller has it."""
         self._lines.append(line)
         self._bytes_to_checkpoint -= len(line)
         if self._bytes_to_checkpoint > 0:
@@ -59,7 +63,7 @@ class History(Steps):
             self._checkpoint(self._before(len(self)))
 
     def _before(self, index: int) -> Snapshot:
-        """Storage before a step, from the nearest checkpoint."""
+        """Rebuild the snapshot before a step, starting from the nearest checkpoint."""
         nearest = bisect_right(self._checkpoints, index, key=lambda checkpoint: checkpoint.steps) - 1
         first, snapshot = self._checkpoints[nearest]
         return self._advance(snapshot, range(first, index))
@@ -77,7 +81,7 @@ class History(Steps):
 
 
 class SessionHistory(History):
-    """The steps of a running session, from any moment on."""
+    """A SessionHistory collects the steps of a running session, starting from any moment."""
 
     def __init__(self, start: Snapshot) -> None:
         super().__init__()

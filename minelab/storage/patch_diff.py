@@ -1,4 +1,4 @@
-"""What a captured patch adds to what storage holds."""
+"""This kernel compares a captured patch of cells with what storage already holds."""
 
 from typing import NamedTuple
 
@@ -10,14 +10,17 @@ from minelab.storage.status import NEVER_CAPTURED
 
 
 class PatchDiff(NamedTuple):
-    """Each array has a column for a cell, with its x and y first."""
+    """A PatchDiff lists what a patch changes.
 
-    changed: np.ndarray  # then its code; the cells that opened come first
+    Each array has a column for each cell, which begins with x and y.
+    """
+
+    changed: np.ndarray  # A third row holds the new code. The cells that opened come first.
     opened: int
-    points: int  # the sum of their digits
-    rewritten: int  # a column whose cell was open already and read otherwise, or -1
-    captured: np.ndarray  # for the first time
-    beyond: np.ndarray  # not read, and yet it may have changed; one may be listed twice
+    points: int  # This is the sum of the opened cells' digits.
+    rewritten: int  # This is the column of a cell that was already open and now reads differently, or -1.
+    captured: np.ndarray  # These cells were captured for the first time.
+    beyond: np.ndarray  # These cells were not read, but may have changed. A cell may be listed twice.
 
 
 @inline
@@ -38,7 +41,11 @@ def _put(cells: np.ndarray, column: int, x: int, y: int) -> int:
 
 @kernel
 def diff_patch(seen: np.ndarray, held: np.ndarray, notes: np.ndarray, left: int, top: int) -> PatchDiff:
-    """The arrays cover the same cells, from (left, top): the patch, in a rim of UNSEEN where there is no wall."""
+    """Compare a patch with storage in two passes: the first counts the changes, and the second lists them.
+
+    All three arrays cover the same cells, starting at (left, top). In `seen`, the patch has a border of
+    UNSEEN on every side that is not a wall.
+    """
     height, width = seen.shape
     changes = firsts = opened = 0
     for y in range(height):

@@ -1,4 +1,4 @@
-"""Writes a recording, a line at a time."""
+"""This module writes a recording, one line at a time."""
 
 import os
 from contextlib import suppress
@@ -12,11 +12,11 @@ from minelab.storage import codec
 from minelab.storage.status import Snapshot
 from minelab.storage.step import Step
 
-_TAIL = 12  # the bytes at the end of a line that hold its checksum
+_TAIL = 12  # This many bytes at the end of a line hold its checksum.
 
 
 class Recorder:
-    """Steps wait in memory until `flush` has written them, so a full disk loses none."""
+    """A Recorder keeps steps in memory until `flush` has written them, so a full disk loses no step."""
 
     def __init__(
         self, path: str | os.PathLike[str], start: Snapshot, settings: Record, overwrite: bool
@@ -36,6 +36,7 @@ class Recorder:
 
     @held
     def flush(self) -> None:
+        """Append the waiting steps to the file, unless something else has changed it."""
         if not self._waiting:
             return
         try:
@@ -49,10 +50,15 @@ class Recorder:
         self._size, self._tail, self._waiting = self._size + len(self._waiting), self._waiting[-_TAIL:], b""
 
     def _append(self) -> bool:
+        """Write the waiting lines.
+
+        Return False, and write nothing, if the file does not end as it was left.
+        """
         with self.path.open("r+b", buffering=0) as file:
             file.seek(self._size - _TAIL)
             found, wanted = file.read(), self._tail + self._waiting
-            if len(found) < _TAIL or not wanted.startswith(found):  # a failed write may have left a part
+            # A write that failed earlier may have left a part of the waiting lines.
+            if len(found) < _TAIL or not wanted.startswith(found):
                 return False
             try:
                 done = len(found)

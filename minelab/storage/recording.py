@@ -1,4 +1,4 @@
-"""Reads recordings: a header line, then a line for each step."""
+"""This module reads recordings. A recording has a header line, and then one line for each step."""
 
 import json
 import os
@@ -24,23 +24,28 @@ _UNCHECKED_VERSION = 1
 
 
 class Recording(History):
-    """A recorded game: a sequence of the Steps that its session made. `load_recording` opens one.
+    """A Recording is a recorded game: a sequence of the `Step`s that its session made.
 
-    `final` is the last board, and `settings` holds the session's options. A step is rebuilt when it is asked
-    for, from a checkpoint just before it.
+    `load_recording` opens one. You can index it, slice it and loop over it. Each step is rebuilt when you ask
+    for it, so a long game takes little memory.
 
-    >>> steps = ml.data.recording("beginner-won")
-    >>> steps[0].state, steps[-1].state
-    ('playing', 'won')
-    >>> steps[-1].after == steps.final
-    True
+    Attributes:
+        final: The last board. It is None only if the file was cut short within its header.
+        settings: The settings of the session's player, as a dictionary.
+
+    Examples:
+        >>> steps = ml.data.recording("beginner-won")
+        >>> steps[0].state, steps[-1].state
+        ('playing', 'won')
+        >>> steps[-1].after == steps.final
+        True
     """
 
     def __init__(self, lines: list[tuple[int, str]]) -> None:
         super().__init__()
         self._line_numbers = [line_number for line_number, _ in lines[1:]]
         self.settings: Record = {}
-        self.final: Board | None = None  # None only if the file was cut within its header
+        self.final: Board | None = None
         if not lines:
             return
         with _reading(lines[0][0]):
@@ -55,9 +60,9 @@ class Recording(History):
         for _, text in lines[1:]:
             self._add(text)
         self.final = self._before(len(self)).board
-        self._verifies_checksums = False  # every line has now been read once
+        self._verifies_checksums = False  # Every line has now been checked once.
 
-    # A file's lines, unlike a journal's, may be damaged.
+    # The lines of a file may be damaged, so these methods add checks to those of History.
 
     def _record(self, index: int) -> Record:
         line_number = self._line_numbers[index]
@@ -79,7 +84,7 @@ class Recording(History):
         except FormatError:
             raise
         except _DAMAGE:
-            for index in indices:  # one at a time, to name the line
+            for index in indices:  # Reading one line at a time lets the error name the damaged line.
                 snapshot = self._read(index, snapshot)[1]
             raise
 
@@ -88,15 +93,26 @@ class Recording(History):
 
 
 def load_recording(path: str | os.PathLike[str]) -> Recording:
-    """Open the file that `Session(..., record=path)` wrote, as a sequence of Steps.
+    """Open a game that `Session(..., record=path)` recorded.
 
-    A file that was cut short opens with every complete step. Other damage is a FormatError that names the line.
+    If the file was cut short, every complete step in it is still read.
 
-    >>> session = ml.Session(ml.Game(9, 9, 10, seed=1), record="game.jsonl")
-    >>> first = session.step()
-    >>> steps = ml.load_recording("game.jsonl")
-    >>> len(steps), steps[0].plan == first.plan, steps.final == session.board
-    (1, True, True)
+    Args:
+        path: The recording's file.
+
+    Returns:
+        The game, as a sequence of steps.
+
+    Raises:
+        FormatError: The file cannot be read, is damaged, or comes from a newer minelab. The message names the
+            damaged line.
+
+    Examples:
+        >>> session = ml.Session(ml.Game(9, 9, 10, seed=1), record="game.jsonl")
+        >>> first = session.step()
+        >>> steps = ml.load_recording("game.jsonl")
+        >>> len(steps), steps[0].plan == first.plan, steps.final == session.board
+        (1, True, True)
     """
     try:
         data = Path(path).expanduser().read_bytes()
@@ -111,7 +127,10 @@ def load_recording(path: str | os.PathLike[str]) -> Recording:
 
 
 def _is_cut(line: str) -> bool:
-    """A whole record with something after it was damaged, not cut."""
+    """Return whether a line ends before its record does.
+
+    A whole record followed by more text is damage, not a cut.
+    """
     try:
         json.JSONDecoder().raw_decode(line.lstrip())
     except (ValueError, RecursionError):
@@ -120,7 +139,10 @@ def _is_cut(line: str) -> bool:
 
 
 def _parsed(line: str) -> Record:
-    """With no text that could steer a terminal. Such characters are escaped, or not ASCII."""
+    """Parse a line, and make any control characters in its text harmless to a terminal.
+
+    A line of printable ASCII with no backslash cannot hold such characters, and so needs no cleaning.
+    """
     record = json.loads(line)
     return record if line.isascii() and line.isprintable() and "\\" not in line else _printable(record)
 
@@ -138,6 +160,7 @@ _DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, Re
 
 @contextmanager
 def _reading(line_number: int) -> Iterator[None]:
+    """Turn any error from reading a line into a FormatError that names the line."""
     try:
         yield
     except FormatError:

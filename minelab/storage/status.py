@@ -1,4 +1,4 @@
-"""Statuses, derived from what storage holds at one moment."""
+"""This module derives the status of each cell from what storage holds at one moment."""
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -9,12 +9,23 @@ from minelab.cells import FLAG, HIDDEN, MINE, Cell, Region, beside, is_clue
 from minelab.core.board import Board
 from minelab.core.tiles import Tiles
 
-# What storage notes of a cell, beside what the board shows.
+# Storage keeps one of these notes for each cell, besides what the board shows.
 NEVER_CAPTURED, CAPTURED, PROVEN_MINE = range(3)
 
 
 class Status(StrEnum):
-    """What storage knows of a cell, such as ACTIVE (a clue with work left) or FRONTIER (undecided, beside a clue)."""
+    """A Status says what a session knows about a cell.
+
+    Attributes:
+        TO_VISUALIZE: A click may change the cell or may have changed it, so it must be read again.
+        JUST_VISUALIZED: The cell has just been read as newly open, and the solver has not seen it yet.
+        ACTIVE: The cell is a clue with at least one undecided neighbour.
+        FRONTIER: The cell is undecided, and lies beside a clue.
+        SOLVED: The cell is open or proved safe, and needs no more work.
+        MINE: The cell is shown or proved to be a mine.
+        NONE: The cell is undecided, and lies beside no clue.
+        OUT_OF_SCOPE: The cell has never been read.
+    """
 
     TO_VISUALIZE = "TO_VISUALIZE"
     JUST_VISUALIZED = "JUST_VISUALIZED"
@@ -27,7 +38,14 @@ class Status(StrEnum):
 
 
 class Focus(StrEnum):
-    """Whether a clue still waits for reduction, or a zone for the CSP."""
+    """A Focus says whether a cell still waits for a stage of the solver.
+
+    Attributes:
+        TO_REDUCE: The clue has changed since reduction last looked at it.
+        REDUCED: Reduction has learnt all that it can from the clue.
+        TO_PROCESS: The clues around this frontier cell have changed since the constraint solver last ran.
+        PROCESSED: The constraint solver has learnt all that it can about this frontier cell.
+    """
 
     TO_REDUCE = "TO_REDUCE"
     REDUCED = "REDUCED"
@@ -40,11 +58,11 @@ STATUSES = tuple(Status)
 
 @dataclass(frozen=True)
 class Snapshot:
-    """Storage at one moment. It shares its tiles with the moments before and after."""
+    """A Snapshot is storage at one moment. It shares its unchanged tiles with earlier and later snapshots."""
 
     board: Board
     notes: Tiles = field(default_factory=lambda: Tiles(NEVER_CAPTURED))
-    proven_safe: frozenset[Cell] = frozenset()  # and not open yet
+    proven_safe: frozenset[Cell] = frozenset()  # These cells are not open yet.
     to_visualize: frozenset[Cell] = frozenset()
     just_visualized: frozenset[Cell] = frozenset()
 
@@ -52,7 +70,7 @@ class Snapshot:
         return STATUSES[self.statuses(Region(*cell, 1, 1)).item()]
 
     def with_proven_flags_as_mines(self) -> Board:
-        """The board, on which a solver will not find again the mines that were flagged before."""
+        """Return the board with its proven flags shown as mines, so that a solver does not report them again."""
         cells = [np.empty((2, 0), np.int64)]
         for part, codes in self.board.pieces():
             rows, columns = np.nonzero((codes == FLAG) & (self.notes.window(part) == PROVEN_MINE))
@@ -61,7 +79,7 @@ class Snapshot:
         return self.board.changed(xs, ys, np.full(len(xs), MINE, np.uint8))
 
     def statuses(self, region: Region) -> np.ndarray:
-        """Each cell's status, as an index into STATUSES."""
+        """Return the status of each cell of a region, as an index into STATUSES."""
         outer = region.grown(1)
         codes, notes = self.board.window(outer), self.notes.window(outer)
         on_board = np.full(codes.shape, self.board.endless)
@@ -83,7 +101,7 @@ class Snapshot:
         return np.select(list(first_that_holds.values()), indices, STATUSES.index(Status.NONE))[1:-1, 1:-1]
 
     def statuses_at_work(self, region: Region) -> np.ndarray:
-        """The same, but an ACTIVE or a FRONTIER cell stays so when it is TO_VISUALIZE too."""
+        """Return the same as `statuses`, except that ACTIVE and FRONTIER take priority over TO_VISUALIZE."""
         beneath = replace(self, to_visualize=frozenset()).statuses(region)
         at_work = np.isin(beneath, [STATUSES.index(Status.ACTIVE), STATUSES.index(Status.FRONTIER)])
         return np.where(at_work, beneath, self.statuses(region))

@@ -1,4 +1,4 @@
-"""One turn of the loop, live or from a recording."""
+"""This module defines Step, which is one turn of a game, whether live or read from a recording."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,21 +20,33 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Step(Drawable):
-    """One turn of a game: the `board` that the solver saw, its `result`, the `plan`, and the board `after` it."""
+    """A Step is one turn of a game: the board that the solver saw, what it found, and the clicks that followed.
+
+    Attributes:
+        number: The step's place in the game, counted from 0.
+        snapshot: What the session knew after the solver ran and before anything was clicked.
+        result: What the solver found, or None if it did not run.
+        plan: The clicks that were made.
+        to_visualize: The regions that were read after the clicks.
+        after: The board after the clicks.
+        state: How the game stood afterwards: "playing", "won" or "lost".
+        problem: Why the step did nothing, or None if it ran normally.
+    """
 
     _view = "figures:step"
 
-    number: int  # from 0
-    snapshot: Snapshot  # storage once the solver had run, before anything was clicked
-    result: SolverResult | None  # None when the solver did not run
+    number: int
+    snapshot: Snapshot
+    result: SolverResult | None
     plan: PathfinderPlan
-    to_visualize: list[Region]  # captured after the clicks
+    to_visualize: list[Region]
     after: Board
-    state: str  # of the game afterwards: "playing", "won" or "lost"
-    problem: str | None = None  # why the step did nothing
+    state: str
+    problem: str | None = None
 
     @property
     def success(self) -> bool:
+        """Whether the step ran normally, so that `problem` is None."""
         return self.problem is None
 
     @property
@@ -44,10 +56,11 @@ class Step(Drawable):
 
     @property
     def row(self) -> Row:
-        """Its figures, as in a game's `table`."""
+        """The step's figures, as they appear in a game's `table`."""
         return row_of(self.result, self.plan, sum(region.area for region in self.to_visualize))
 
     def status(self, cell: Cell) -> Status:
+        """Return the status that a cell had after the solver ran and before anything was clicked."""
         return self.snapshot.status(cell)
 
     def __repr__(self) -> str:
@@ -55,7 +68,7 @@ class Step(Drawable):
 
 
 class Steps(Sequence[Step], Drawable):
-    """A game's steps, each built when it is asked for."""
+    """Steps is a sequence of a game's steps, each of which is built when it is asked for."""
 
     _view = "figures:recording"
 
@@ -64,7 +77,11 @@ class Steps(Sequence[Step], Drawable):
 
     @cached_property
     def table(self) -> "pd.DataFrame":
-        """A row for each step: cells and seconds by stage, clicks by kind, the area captured, components and risk."""
+        """A DataFrame with a row for each step.
+
+        Its columns give each stage's cells and seconds, the clicks of each kind, the area that was read, the
+        components, and the risk of the guess.
+        """
         return table_of(step.row for step in _with_components(self))
 
     @overload
@@ -80,8 +97,8 @@ class Steps(Sequence[Step], Drawable):
 
 
 def _with_components(steps: Iterable[Step]) -> Iterator[Step]:
-    """Recordings of version 1 do not hold them."""
-    from minelab.solver.tracking import Tracked  # here, so that a picture loads no kernels
+    """Yield the steps, and compute the sizes of their components where a recording of version 1 lacks them."""
+    from minelab.solver.tracking import Tracked  # The import is here so that drawing a step loads no kernels.
 
     tracked: Tracked | None = None
     for step in steps:

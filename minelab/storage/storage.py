@@ -1,4 +1,4 @@
-"""Storage: all that is known of a game in progress."""
+"""This module defines Storage, which holds everything that is known of a game in progress."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -25,31 +25,42 @@ from minelab.solver.state.knowledge import Knowledge
 from minelab.storage.patch_diff import PatchDiff, diff_patch
 from minelab.storage.status import CAPTURED, PROVEN_MINE, Focus, Snapshot, Status
 
-_Batch = tuple[np.ndarray, np.ndarray, np.ndarray]  # xs, ys and codes
+_Batch = tuple[np.ndarray, np.ndarray, np.ndarray]  # A batch holds xs, ys and codes.
 _NO_CHANGE = (np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.uint8))
 
 
 class Storage:
-    """All that a session knows of its game: `status(cell)`, `focus(cell)` and `zone(cell)`.
+    """A Storage holds everything that a session knows about its game. You reach it as `session.storage`.
 
-    It is sparse and unbounded. An update costs what it changes, and wakes only the clues that it touches.
+    It is sparse, so it also holds an endless board. An update costs only as much as it changes, and the
+    solver looks again only at the clues that the update touched.
+
+    Attributes:
+        score: The sum of the digits on all open cells.
     """
 
     def __init__(self, blank: Board) -> None:
         self.snapshot = Snapshot(blank)
         self.knowledge = Knowledge.of(blank)
-        self.score = 0  # the sum of the open digits
-        self._held_back: list[_Batch] | None = None  # from the solver, during a trial
+        self.score = 0
+        # During a transaction, these batches are kept from the solver.
+        self._held_back: list[_Batch] | None = None
 
     @property
     def board(self) -> Board:
+        """The board as it was last read."""
         return self.snapshot.board
 
     def status(self, cell: Cell) -> Status:
+        """Return what is known about a cell, such as ACTIVE or FRONTIER."""
         return self.snapshot.status(cell)
 
     def focus(self, cell: Cell) -> Focus | None:
-        """For a clue with an undecided neighbour, its focus. For an undecided cell beside a clue, its zone's."""
+        """Return whether a cell still waits for a stage of the solver.
+
+        A clue with an undecided neighbour is TO_REDUCE or REDUCED. An undecided cell beside a clue is
+        TO_PROCESS or PROCESSED. For any other cell, the result is None.
+        """
         knowledge = self.knowledge
         if is_clue(knowledge.code(cell)) and any(
             knowledge.code(other) == HIDDEN for other in neighbours(cell)
@@ -61,7 +72,10 @@ class Storage:
         return None
 
     def zone(self, cell: Cell) -> frozenset[Cell]:
-        """The undecided cells that touch exactly the same clues as this one; none if it is not on the frontier."""
+        """Return a cell's zone: the undecided cells that touch exactly the same clues as it does.
+
+        The result is empty unless the cell is undecided and lies beside a clue.
+        """
         clues = self._clues_of(cell)
         return frozenset(
             other for clue in clues[:1] for other in neighbours(clue) if self._clues_of(other) == clues
@@ -72,16 +86,16 @@ class Storage:
         return [other for other in neighbours(cell) if code(other) <= 8] if code(cell) == HIDDEN else []
 
     def note_step(self, safe: frozenset[Cell], mines: frozenset[Cell], to_visualize: Iterable[Cell]) -> None:
-        """The solver has seen everything and proved these, and clicks are about to change `to_visualize`."""
+        """Record the cells that the solver has proved, and those that the coming clicks may change."""
         notes = self.snapshot.notes
         if mines:
             notes = notes.changed(*as_arrays(mines), np.full(len(mines), PROVEN_MINE, np.uint8))
         self.snapshot = Snapshot(self.board, notes, safe, frozenset(to_visualize))
 
     def update(self, patches: Sequence[Patch], standing: Standing | None = None) -> None:
-        """Take in one batch of captures. Cells beyond them that may have changed become TO_VISUALIZE.
+        """Take in a batch of captured patches. Cells beyond them that may have changed become TO_VISUALIZE.
 
-        Raises Misreading, and changes nothing, if they contradict what is known.
+        If the patches contradict what is known, this raises Misreading and changes nothing.
         """
         old = self.snapshot
         board, notes, points = old.board.changed(*_NO_CHANGE, standing), old.notes, 0
@@ -101,7 +115,7 @@ class Storage:
                 notes = notes.changed(xs, ys, np.full(len(xs), CAPTURED, np.uint8))
         just_opened = frozenset(cell for xs, ys, _ in batches for cell in as_cells(xs, ys))
         if self._held_back is None:
-            self._teach(batches)
+            self._pass_to_solver(batches)
         else:
             self._held_back += batches
         self.score += points
@@ -114,8 +128,11 @@ class Storage:
         )
 
     @contextmanager
-    def on_trial(self) -> Iterator[None]:
-        """Undo the updates made inside if it raises. The solver learns of them only if it does not."""
+    def transaction(self) -> Iterator[None]:
+        """Undo the updates made in a `with` block if it raises.
+
+        The solver learns of them only if it does not.
+        """
         before = self.snapshot, self.score
         batches = self._held_back = []
         try:
@@ -125,18 +142,19 @@ class Storage:
             raise
         finally:
             self._held_back = None
-        self._teach(batches)
+        self._pass_to_solver(batches)
 
-    def reconsider(self) -> None:
-        """Forget what the solver proved and was not acted on, and wake every clue: for a step cut short."""
+    def reset_solver(self) -> None:
+        """Recover from an interrupted step, by forgetting the proofs that were not acted on and queuing every clue."""
         self.knowledge = Knowledge.of(self.snapshot.with_proven_flags_as_mines())
         self.score = sum(int(codes[codes <= 8].sum()) for _, codes in self.board.pieces())
 
-    def _teach(self, batches: list[_Batch]) -> None:
+    def _pass_to_solver(self, batches: list[_Batch]) -> None:
         for batch in batches:
             self.knowledge.learn(*batch)
 
     def _check(self, diff: PatchDiff, opened: _Batch, board: Board) -> None:
+        """Raise Misreading if a patch changes an open cell or contradicts a proof."""
         wrong = diff.rewritten
         if wrong < 0:
             contradicts = self.knowledge.contradicts(*opened)
@@ -158,6 +176,7 @@ def _diff_patch(patch: Patch, board: Board, notes: Tiles) -> PatchDiff:
 
 
 def _unread(patches: Sequence[Patch], cells: Iterable[Cell]) -> Iterable[Cell]:
+    """Return those of the cells that no patch has read."""
     for (left, top, width, height), codes in patches:
         cells = [
             (x, y)

@@ -1,4 +1,4 @@
-"""A row of figures for each step of a game."""
+"""This module makes a game's table, which has a row of figures for each step."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -25,6 +25,7 @@ _LAST_COLUMNS = (
 
 
 def row_of(result: SolverResult | None, plan: PathfinderPlan, captured_area: int) -> Row:
+    """Return the figures of one step, by column."""
     row: Row = dict.fromkeys(CLICKS, 0)
     for action in plan.actions:
         kind = "cleanup" if action.is_cleanup else "safe" if action.type == "click" else action.type
@@ -40,7 +41,10 @@ def row_of(result: SolverResult | None, plan: PathfinderPlan, captured_area: int
 
 
 def table_of(rows: Iterable[Row]) -> "pd.DataFrame":
-    """A stage's columns are NaN where it did not run, as `risk` is where there was no guess."""
+    """Join rows into a DataFrame.
+
+    A stage's columns are NaN where it did not run, and `risk` where there was no guess.
+    """
     import pandas as pd
 
     table = pd.DataFrame(list(rows)).rename_axis("step")

@@ -1,4 +1,4 @@
-"""A simulated game from one guess to the next: the compiled part of `play`, and of a play-out."""
+"""This kernel plays a simulated game from one guess to the next. `play` and the rollouts both use it."""
 
 import numpy as np
 
@@ -10,13 +10,16 @@ from minelab.solver.counting.risks import count_changed, count_whole
 from minelab.solver.state.arrays import DONE, IMPOSSIBLE, UNDECIDED, UNFINISHED, Known, learn
 from minelab.solver.state.reduction import reduce, reduce_pairs
 
-NOTHING, REDUCTION, SUBSET, COMPLETE = range(4)  # how deeply a player reasons
-_ROUNDS_A_CALL = 100  # then back to Python, which sees Ctrl-C
+NOTHING, REDUCTION, SUBSET, COMPLETE = range(4)  # These say how deeply a player reasons.
+_ROUNDS_A_CALL = 100  # After this many rounds the kernel returns, so that Python can notice Ctrl-C.
 
 
 @inline
 def _act(world: World, known: Known) -> bool:
-    """Flag the mines just found and start opening the safe cells. True if there was a safe one."""
+    """Flag the mines that were just found, and queue the safe cells to be opened.
+
+    Return whether any was safe.
+    """
     opened = world.opened[0]
     while known.found[0]:
         cell = pop(known.found)
@@ -30,7 +33,7 @@ def _act(world: World, known: Known) -> bool:
 
 @routine
 def flag_found(world: World, known: Known) -> None:
-    """For the mines that the slower solvers found, when they found nothing safe."""
+    """Flag the mines that the slower solvers found. Call this only when they found no safe cell."""
     _act(world, known)
 
 
@@ -38,10 +41,11 @@ def flag_found(world: World, known: Known) -> None:
 def advance(
     world: World, known: Known, learnt: np.ndarray, odds: float, max_score: int, depth: int
 ) -> tuple[int, int, float]:
-    """Open safe cells until none is left. `learnt[0]` counts the opened cells that `known` has taken in.
+    """Open safe cells until none is left, trying cheaper reasoning before counting.
 
-    Returns a status (DONE: guess), a cell that waits for its tile, and the interior's risk. At the depth
-    COMPLETE the risks are then current.
+    `learnt[0]` counts the opened cells that `known` has taken in. The kernel returns a status, a cell that
+    waits for its tile (or -1), and the interior's risk. DONE means that a guess is due. At the depth
+    COMPLETE, the risks are then up to date.
     """
     endless = len(world.tiles) > 0
     for _ in range(_ROUNDS_A_CALL):

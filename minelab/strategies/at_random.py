@@ -1,4 +1,4 @@
-"""`random`: any cell that the solver has left undecided."""
+"""The strategy "random" guesses any cell that the solver has left undecided."""
 
 import random
 from collections.abc import Callable
@@ -9,16 +9,17 @@ from minelab.cells import FLAG, HIDDEN, Cell
 from minelab.core.board import Board, Standing
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.base import Columns, safest_candidates
+from minelab.strategies.reasons import Reason
 
 
 class AtRandom:
-    """Its draw follows from the game's seed and the position, so a game goes the same way however it is played.
+    """AtRandom draws its guess from the game's seed and the position.
 
-    With no seed, it draws one from `random`.
+    A game therefore goes the same way in `play` and in a Session. With no seed, one is taken from `random`.
     """
 
     name = "random"
-    reason = "it was drawn at random"
+    reason = Reason.RANDOM
     uses_risks = False
 
     def __init__(self, seed: int | None = None) -> None:
@@ -31,7 +32,8 @@ class AtRandom:
         places = np.flatnonzero(seen.codes == HIDDEN)
         if standing.protects(len(places) == seen.region.area):
             return seen.origin
-        places = places if len(places) else np.flatnonzero(seen.codes == FLAG)  # then a flag is wrong
+        # If only flags are left, one of them must be wrong.
+        places = places if len(places) else np.flatnonzero(seen.codes == FLAG)
         y, x = divmod(places.item(self._draws(len(places)).randrange(len(places))), seen.width)
         return x + seen.origin[0], y + seen.origin[1]
 

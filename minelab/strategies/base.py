@@ -1,4 +1,4 @@
-"""What every strategy is to the code that plays."""
+"""This module defines Chooser, the interface through which the code that plays calls any strategy."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -10,6 +10,7 @@ from minelab.core import checks
 from minelab.core.board import Board, Standing
 from minelab.errors import UsageError
 from minelab.solver.state.knowledge import Knowledge
+from minelab.strategies.reasons import Reason
 
 Strategy = str | Callable[[Board], Cell]
 Columns = dict[str, np.ndarray]
@@ -17,23 +18,25 @@ _MOST_CANDIDATES = 20
 
 
 class Chooser(Protocol):
-    """A strategy, for one game. It is asked only when nothing is known to be safe; the risks are then current."""
+    """A Chooser runs a strategy during one game. It is asked only when no cell is known to be safe."""
 
     name: str
-    reason: str  # why the latest choice won
-    uses_risks: bool  # if not, it looks only at the board
+    reason: Reason  # This says why the latest choice was made.
+    uses_risks: bool  # If true, the risks are up to date when it is asked. If false, it reads only the board.
 
     def choose(self, knowledge: Knowledge, standing: Standing, board: Callable[[], Board]) -> Cell: ...
 
     def candidates(self, knowledge: Knowledge, standing: Standing, chosen: Cell) -> Columns:
-        """The cells that were weighed, the chosen one first: x, y, risk and whatever else counted."""
+        """Return columns for the cells that were considered, the chosen one first: x, y, risk and any scores."""
 
     def keep_to_frontier(self) -> bool:
-        """On an endless board, stop clicking far away. False if it cannot, or had stopped already."""
+        """Stop clicking far from the open part of an endless board. Return whether that changed anything."""
 
 
 class UsersFunction:
-    reason = "the function chose it"
+    """UsersFunction makes a Chooser from a user's function, and checks the function's answers."""
+
+    reason = Reason.USERS_FUNCTION
     uses_risks = False
 
     def __init__(self, function: Callable[[Board], Cell], name: str = "") -> None:
@@ -57,12 +60,12 @@ class UsersFunction:
 
 
 def risk_of(knowledge: Knowledge, standing: Standing, cell: Cell) -> float:
-    """A cell's risk, which is none at a protected first click."""
+    """Return a cell's risk, which is 0 for a protected first click."""
     return 0.0 if standing.protects(knowledge.is_untouched) else knowledge.risk(cell)
 
 
 def safest_candidates(knowledge: Knowledge, standing: Standing, chosen: Cell) -> Columns:
-    """The chosen cell, then the safest others of the frontier."""
+    """Return columns for the chosen cell, followed by the safest other cells of the frontier."""
     frontier = knowledge.frontier_indices()
     frontier = frontier[frontier != knowledge.plane.index(chosen)]
     (xs, ys), risks = knowledge.plane.coordinates(frontier), knowledge.risks_at(frontier)

@@ -1,4 +1,4 @@
-"""Batched: a strategy that scores the cells of many positions in one call."""
+"""This module defines Batched, a strategy that scores the cells of many positions in one call."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,20 +12,28 @@ from minelab.errors import UsageError
 
 
 class NoScore(UsageError):
-    index = 0  # of the position
+    """A policy gave NaN as the score of a hidden cell."""
+
+    index = 0  # This says which position of the batch it was.
 
 
 @dataclass(frozen=True, repr=False)
 class Batched:
-    """A strategy from a policy, which takes positions [n, row, column] and returns scores of that shape.
+    """Batched makes a strategy from a policy that scores many positions at once, such as a neural network.
 
-    The hidden cell with the highest score is opened; of equals, the first in reading order. Positions are bytes:
-    0-8 open, 10 hidden, 11 a proven mine. `benchmark` and `sweep` ask about many games in each call.
+    The strategy opens the hidden cell with the highest score. If several tie, it opens the first in reading
+    order. `benchmark` and `sweep` pass many games in each call. It plays only walled boards.
 
-    >>> def last_cell(positions):
-    ...     return (positions == 10).cumsum(axis=1).cumsum(axis=2)
-    >>> ml.guess(ml.Board.from_text("1..\\n...", mines=2), ml.Batched(last_cell)).cell
-    (2, 1)
+    Args:
+        policy: A function that takes an array of bytes, indexed by [position, row, column], and returns
+            scores of the same shape. In a position, 0 to 8 are open cells, 10 is a hidden cell and 11 is a
+            proven mine.
+
+    Examples:
+        >>> def last_cell(positions):
+        ...     return (positions == 10).cumsum(axis=1).cumsum(axis=2)
+        >>> ml.guess(ml.Board.from_text("1..\\n...", mines=2), ml.Batched(last_cell)).cell
+        (2, 1)
     """
 
     policy: Callable[[Codes], Any]
@@ -36,24 +44,32 @@ class Batched:
 
     @property
     def name(self) -> str:
-        function = getattr(self.policy, "func", self.policy)  # of a partial
+        """The name of the policy's function, which tables show."""
+        # A functools.partial keeps its function in `func`.
+        function = getattr(self.policy, "func", self.policy)
         return str(getattr(function, "__name__", type(function).__name__))
 
     def __call__(self, board: Board) -> Cell:
+        """Return the cell that the policy chooses on one board."""
         if board.endless:
-            raise UsageError(f"the policy {self.name} plays only walled boards: an endless one is no array")
+            raise UsageError(
+                f"the policy {self.name} plays only walled boards, as an endless one does not fit in an array"
+            )
         y, x = divmod(self.choose(board.codes[None].copy()).item(), board.width)
         return x + board.origin[0], y + board.origin[1]
 
     def choose(self, positions: Codes) -> np.ndarray:
-        """For each position, row * width + column. The policy may keep or change the array."""
+        """Return the chosen cell of each position, as row * width + column.
+
+        The policy may keep or change the array.
+        """
         count, _, width = shape = positions.shape
         cells, each = positions.reshape(count, -1), np.arange(count)
         allowed = cells == HIDDEN
-        stuck = ~allowed.any(axis=1)  # then somebody's flag is wrong
+        stuck = ~allowed.any(axis=1)  # If only flags are left, one of them must be wrong.
         allowed[stuck] = cells[stuck] == FLAG
         scores = np.where(allowed, self._checked(self.policy(positions), shape).reshape(count, -1), -np.inf)
-        chosen = scores.argmax(axis=1)  # the first NaN, if there is one
+        chosen = scores.argmax(axis=1)  # If there is a NaN, argmax finds the first one.
         highest = scores[each, chosen]
         if np.isnan(highest).any():
             index = int(np.isnan(highest).argmax())

@@ -1,4 +1,4 @@
-"""`best`: the strongest player, and its settings."""
+"""This module defines "best", the strongest strategy, and its settings."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -16,6 +16,7 @@ from minelab.strategies.base import Chooser, Columns, UsersFunction, risk_of, sa
 from minelab.strategies.endless.networks import Policy
 from minelab.strategies.endless.player import EndlessPlayer, fitted_policy
 from minelab.strategies.guessing import pick_with
+from minelab.strategies.reasons import Reason
 from minelab.strategies.safest import Safest
 from minelab.strategies.walled.analysis import Analysis, Settings, analyse
 from minelab.strategies.walled.search_limits import Budget
@@ -26,20 +27,38 @@ _MOST_EFFORT = 3600
 
 @dataclass(frozen=True)
 class Best:
-    """`best` with other settings, for use wherever a strategy is. Its budgets count work, never seconds.
+    """Best is the strategy "best" with settings of your choice. You can pass it wherever a strategy is accepted.
 
-    >>> ml.Best(narrow=0).name
-    'best(narrow=0)'
+    Its budgets count work and not seconds, so it makes the same guesses on a fast machine as on a slow one.
+
+    Args:
+        endgame: When at most this many layouts fit a walled board, it searches every way to finish the game.
+        narrow: When more fit, but at most this many, it searches with only the safest later guesses.
+        fifty_fifties: Whether to look for 50/50s, and to guess at once in one that nothing can resolve.
+        look_ahead: Whether to score a guess by what its possible numbers would prove. Without this, it takes
+            the safest cell wherever no search applies.
+        far_clicks: Whether it may click far from every open cell on an endless board.
+        caution: Whether to play more safely on an endless board when 2 to 12 lives are left.
+        effort: How much work to spend, at each guess on a walled board, on playing the candidates out to the
+            end. An effort of 1 takes about a second.
+        deep: Whether the look-ahead follows its closest candidates through later guesses.
+
+    Raises:
+        UsageError: `endgame`, `narrow` or `effort` is out of range.
+
+    Examples:
+        >>> ml.Best(narrow=0).name
+        'best(narrow=0)'
     """
 
-    endgame: int = 2000  # search exactly when at most this many layouts are left
-    narrow: int = 15_000  # and narrowly, up to this many
+    endgame: int = 2000
+    narrow: int = 15_000
     fifty_fifties: bool = True
     look_ahead: bool = True
-    far_clicks: bool = True  # on an endless board, may click where nothing is open
-    caution: bool = True  # on an endless board, play more safely with 2 to 12 lives left
-    effort: float = 0  # on a walled board, the work for play-outs at each guess; 1 takes about a second
-    deep: bool = True  # the look-ahead follows its closest candidates through later guesses
+    far_clicks: bool = True
+    caution: bool = True
+    effort: float = 0
+    deep: bool = True
 
     def __post_init__(self) -> None:
         checks.whole(self.endgame, "endgame", most=_MOST_LAYOUTS)
@@ -51,6 +70,7 @@ class Best:
 
     @property
     def name(self) -> str:
+        """The name that tables show, with the settings that differ from the defaults."""
         changed = [
             f"{f.name}={getattr(self, f.name)}" for f in fields(self) if getattr(self, f.name) != f.default
         ]
@@ -62,20 +82,24 @@ class Best:
         return type(self).__call__ is not Best.__call__
 
     def chooser(self) -> Chooser:
+        """Return a new object that runs this strategy during one game."""
         return UsersFunction(self, self.name) if self._chooses_for_itself else BestChooser(self)
 
     def __call__(self, board: Board) -> Cell:
-        # Not `self`, whose class may have come here from a `__call__` of its own.
+        """Return the cell that this strategy would open on a board."""
+        # A subclass may have come here from its own `__call__`, so passing `self` on would recurse for ever.
         plain = Best(**{f.name: getattr(self, f.name) for f in fields(Best)})
         return pick_with(board, plain, plain.chooser).cell
 
 
 class BestChooser:
+    """BestChooser runs "best" during one game, with the walled analysis or the endless player as the board needs."""
+
     uses_risks = True
 
     def __init__(self, best: Best, policy: Policy | None = None) -> None:
         self.name = best.name
-        self.reason = ""
+        self.reason = Reason.FIRST_CLICK
         budget = Budget(best.endgame, 5 * best.endgame * max(best.endgame, 2000), best.narrow)
         self._settings = Settings(budget, best.fifty_fifties, best.look_ahead, best.deep, best.effort)
         self._safest = Safest()
@@ -94,7 +118,7 @@ class BestChooser:
             cell, self.reason = self.endless_player(knowledge).choose(knowledge, standing)
             return cell
         if standing.protects(knowledge.is_untouched):
-            self.reason = "it is the best first click"
+            self.reason = Reason.FIRST_CLICK
             return first_click(plane.walls, standing.first_click)
         if analysis := self._analyse(knowledge):
             self.reason = analysis.reason
@@ -126,6 +150,9 @@ class BestChooser:
 
 
 def first_click(walls: Region, rule: str) -> Cell:
-    """A corner is likeliest to be a zero. A promised zero is worth most a little way in from one."""
+    """Return the first click.
+
+    A corner is likeliest to be a zero, and a promised zero is best a little way in.
+    """
     inset = [min(3, (side - 1) // 3) if rule == "opening" else 0 for side in (walls.width, walls.height)]
     return walls.x + inset[0], walls.y + inset[1]

@@ -1,4 +1,4 @@
-"""Strategies by name, and `guess`."""
+"""This module looks up strategies by name, and defines `guess`."""
 
 from functools import partial
 from typing import Any, Protocol, runtime_checkable
@@ -19,7 +19,7 @@ _BEST = Best()
 
 @runtime_checkable
 class HasStrategy(Protocol):
-    """A Player."""
+    """HasStrategy matches a Player, which this layer cannot import."""
 
     @property
     def solver(self) -> Any: ...
@@ -28,7 +28,7 @@ class HasStrategy(Protocol):
 
 
 def chooser_for(strategy: Strategy | HasStrategy, seed: int | None = None) -> Chooser:
-    """`seed` is for "random"."""
+    """Return a new Chooser for a strategy. Only the strategy "random" uses the `seed`."""
     if isinstance(strategy, Best):
         return strategy.chooser()
     if isinstance(strategy, Batched):
@@ -42,9 +42,25 @@ def chooser_for(strategy: Strategy | HasStrategy, seed: int | None = None) -> Ch
 
 
 def guess(board: Board, strategy: Strategy | HasStrategy = DEFAULT_STRATEGY) -> Pick:
-    """The cell that a strategy would open. If any cell is certainly safe, the first of those.
+    """Choose the cell to open next.
 
-    >>> ml.guess(ml.Game(9, 9, 10).board).cell
-    (0, 0)
+    If some cells are certainly safe, the first of them in reading order is chosen. Otherwise the strategy
+    guesses.
+
+    Args:
+        board: The position. Its flags count as hidden cells.
+        strategy: "best", "safest", "random", a `Best`, a `Batched`, a `Player`, or a function that takes a
+            `Board` and returns a cell.
+
+    Returns:
+        The cell, with its risk and the reason for the choice.
+
+    Raises:
+        ImpossibleBoard: No layout of mines fits the board.
+        UsageError: No cell is left to open, or a guess is needed on a board that has no mine total.
+
+    Examples:
+        >>> ml.guess(ml.Game(9, 9, 10).board).cell
+        (0, 0)
     """
     return pick_with(board, strategy, partial(chooser_for, strategy))

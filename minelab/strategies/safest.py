@@ -1,4 +1,4 @@
-"""`safest`: the cell with the lowest risk."""
+"""The strategy "safest" guesses the cell with the lowest risk."""
 
 from collections.abc import Callable
 
@@ -12,11 +12,14 @@ from minelab.kernels.plane import grown
 from minelab.solver.state.arrays import Known
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.base import Columns, safest_candidates
+from minelab.strategies.reasons import Reason
 
 
 class Safest:
+    """Safest is the Chooser that opens the cell with the lowest risk."""
+
     name = "safest"
-    reason = "it has the lowest risk"
+    reason = Reason.LOWEST_RISK
     uses_risks = True
 
     def __init__(self) -> None:
@@ -44,7 +47,7 @@ class Safest:
 
 
 def nearest_interior(knowledge: Knowledge) -> Cell:
-    """On an endless board, the undecided cell nearest the start that touches no clue."""
+    """Return the undecided cell of an endless board that is nearest the start and touches no clue."""
     radius = 8
     while True:
         square = Region(0, 0, 1, 1).grown(radius)
@@ -60,7 +63,10 @@ TIE = 1e-9
 
 @routine
 def safest_walled(known: Known, interior_risk: float) -> int:
-    """Of the safest cells, the one with the fewest undecided neighbours, as it is likeliest to settle them."""
+    """Return the safest cell.
+
+    A tie goes to the fewest undecided neighbours, which a number is likeliest to decide.
+    """
     least = 2.0
     for cell in range(len(known.cells)):
         if known.cells[cell] == HIDDEN:
@@ -78,7 +84,10 @@ def safest_walled(known: Known, interior_risk: float) -> int:
 
 @routine
 def safest_frontier(known: Known, least_by_tile: np.ndarray) -> int:
-    """On an endless board, the safest frontier cell nearest the start, or -1. Only touched tiles are scanned."""
+    """Return the safest frontier cell of an endless board, or -1. A tie goes to the cell nearest the start.
+
+    Each tile's least risk is cached in `least_by_tile`, and is computed again only if the tile has changed.
+    """
     least = np.inf
     for tile in range(1, len(known.tiles)):
         if known.touched[tile]:

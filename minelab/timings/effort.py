@@ -17,7 +17,7 @@ from minelab.jobs.progress import progress_bar
 from minelab.playing.fast import play
 from minelab.strategies.best import Best
 from minelab.strategies.names import guess
-from minelab.strategies.walled.analysis import LOOK_AHEAD
+from minelab.strategies.reasons import Reason
 
 _STAGES = {"up to 4 cells open": 4, "5 to 40": 40, "more": np.inf}
 
@@ -57,7 +57,7 @@ def _guesses(seed: int) -> Iterator[tuple[Board, Cell]]:
 
     def watching(board: Board) -> Cell:
         pick = guess(board)
-        if pick.reason == LOOK_AHEAD:
+        if pick.reason == Reason.LOOK_AHEAD.value:
             met[board] = pick.cell
         return pick.cell
 

@@ -1,19 +1,19 @@
 """`advise`, against `best` and against every layout of small boards."""
 
 import itertools
-import re
 import threading
 from concurrent.futures import CancelledError
 from dataclasses import replace
-from pathlib import Path
 
 import brute
 import numpy as np
 import pytest
 
 import minelab as ml
-from minelab.advice import reasons
+from minelab.advice import advising, reasons
+from minelab.advice.seen import Seen
 from minelab.chances import endgames
+from minelab.strategies.reasons import Reason
 
 EXPERT = ml.data.positions("expert")
 
@@ -108,11 +108,36 @@ def test_the_move_is_that_of_best_and_its_reason_is_true():
 
 
 def test_every_reason_of_best_has_words():
-    folder = Path(ml.__file__).parent / "strategies"
-    files = ("best.py", "safest.py", "walled/analysis.py", "endless/player.py")
-    source = "".join((folder / name).read_text("utf-8") for name in files)
-    given = set(re.findall(r'"((?:its?|untouched|there) [^"]+)"', source))
-    assert given == {*reasons.IN_WORDS, reasons.LOOK_AHEAD, reasons.PLAYED_OUT, reasons.FIRST_CLICK}
+    worded_apart = {Reason.SAFE, Reason.FIRST_CLICK, Reason.LOOK_AHEAD, Reason.ROLLOUTS}
+    assert set(Reason) - {Reason.RANDOM, Reason.USERS_FUNCTION} == {*reasons.IN_WORDS, *worded_apart}
+
+
+def test_a_reason_is_hedged_when_a_safer_cell_could_not_be_read():
+    board = next(board for board in EXPERT if ml.advise(board).reason.startswith("No cell has"))
+    safest = ml.advise(board).move
+    advice = ml.advise(Seen(board, doubts=frozenset([safest.cell])))
+    assert advice.reason == "Going by the cells that could be read, none of them has a lower risk."
+    far = next(cell for cell in board.find(".") if cell != safest.cell)
+    advice = ml.advise(Seen(board, doubts=frozenset([far])))
+    assert advice.move.cell == safest.cell
+    assert advice.reason.startswith("Going by the cells that could be read, none of them has a lower risk.")
+
+
+def test_an_endgame_is_not_called_perfect_when_a_cell_could_not_be_read():
+    board = text("1.. ... ...", 2)
+    assert ml.advise(board).reason.startswith("Every way to play")
+    unread = next(cell for cell in board.find(".") if cell != ml.advise(board).move.cell)
+    reason = ml.advise(Seen(board, doubts=frozenset([unread]))).reason
+    assert reason.startswith("Going by the cells that could be read, every way to play")
+
+
+def test_a_reason_is_hedged_when_the_risks_are_estimates(monkeypatch):
+    lowest = "Going by estimated risks, no cell has a lower risk."
+    assert ml.advise(text("1.. ...", "unknown")).reason == lowest
+    board = next(board for board in EXPERT if ml.advise(board).reason.startswith("No cell has"))
+    update_risks = advising.update_risks
+    monkeypatch.setattr(advising, "update_risks", lambda knowledge: update_risks(knowledge) and False)
+    assert ml.advise(board).reason.startswith(lowest)
 
 
 def test_each_of_several_fifty_fifties_is_found_on_a_board_of_any_size():

@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -39,6 +40,10 @@ def test_a_tiny_walled_fit_gives_a_network_that_plays(tmp_path, capsys, monkeypa
 
     monkeypatch.setattr(recipes, "WALLED_ROUNDS", [recipes.WALLED_ROUNDS[n] for n in (0, -1)])
     assert "positions held out" in run_fit(capsys, "walled", str(tmp_path), "--scale", "0.001")
+    for name in ("walled.json", "walled-deep.json"):
+        made = json.loads((tmp_path / name).read_text())["made"]
+        assert made["command"] == "minelab fit walled FOLDER --scale 0.001" and "fit_walled" in made["recipe"]
+        assert (made["rounds"], made["games"], made["first_seed"]) == (2, 40 + 80, 2**52)
     shipped = play()
     play_from(tmp_path)
     assert network.fitted("walled", deep_look_ahead.FEATURES).output.any()  # it starts as zeros

@@ -80,5 +80,5 @@ for kernel in compiling.all_kernels():
 def test_the_command_starts_no_process_when_all_is_cached(monkeypatch):
     compiling.compile_all(lambda ready, total: None)
     assert all(kernel.is_cached or kernel.is_inlined for kernel in compiling.all_kernels())
-    monkeypatch.setattr(compiling, "Child", None)
+    monkeypatch.setattr(compiling, "run_jobs", None)
     compiling.compile_all(None)

@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from minelab.core.sources import PACKAGE
-from minelab.kernels import jit
+from minelab.errors import UsageError
+from minelab.kernels import jit, linking
 from minelab.kernels.addressing import block_of
 from minelab.solver.state.arrays import new_known
 
@@ -32,9 +33,10 @@ COMPILED = "flood(); print(json.dumps([k.py_func.__name__ for k in KERNELS if k.
 ALL = ["around", "begin_opening", "open_cell", "push", "shifted", "spread"]
 
 
-def start(folder, code=COMPILED):
+def start(folder, code=COMPILED, **settings):
     """A process that uses the copy of the package in a folder, and so the cache in that copy."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+    environment |= {"MINELAB_LINK_PATCH": "on"} | settings
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     return subprocess.Popen(
         [sys.executable, "-c", PRELUDE + code], cwd=folder, env=environment, text=True, **pipes
@@ -131,6 +133,24 @@ def test_a_callee_is_called_or_inlined_as_declared_and_a_routine_counts_no_refer
         line for line in body.partition("\n}")[0].splitlines() if "call " in line and "@llvm." not in line
     ]
     assert len(calls) == 1 and "spread" in calls[0]
+
+
+def test_with_the_link_patch_off_a_kernel_holds_its_callee_and_is_cached_apart(warm):
+    listing = "print(json.dumps(open_cell.inspect_llvm(open_cell.signatures[0])))"
+    code = answer(start(warm, f"flood(); {listing}", MINELAB_LINK_PATCH="off"))
+    kinds = {
+        line.split()[0]
+        for line in code.splitlines()
+        if line.startswith(("define", "declare")) and "spread" in line
+    }
+    assert kinds == {"define"} and len(cached(warm, "open_cell")) == 2
+    assert answer(start(warm, MINELAB_LINK_PATCH="off")) == answer(start(warm)) == []
+
+
+def test_a_mistyped_setting_of_the_link_patch_is_refused(monkeypatch):
+    monkeypatch.setenv("MINELAB_LINK_PATCH", "of")
+    with pytest.raises(UsageError, match="MINELAB_LINK_PATCH must be one of 'on', 'off'"):
+        linking.is_on.__wrapped__()
 
 
 def test_a_stop_is_held_while_a_tuple_of_arrays_is_handed_over(monkeypatch):

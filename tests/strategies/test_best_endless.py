@@ -29,17 +29,17 @@ def test_what_is_kept_between_guesses_changes_none(strategy):
         assert fast == fresh == followed
 
 
-@pytest.mark.parametrize("mood, lives", [(BOLD, None), (CAUTIOUS, 8)])
-def test_without_far_clicks_it_picks_as_if_every_cell_had_a_close_look(mood, lives):
+@pytest.mark.parametrize("mode, lives", [(BOLD, None), (CAUTIOUS, 8)])
+def test_without_far_clicks_it_picks_as_if_every_cell_had_a_close_look(mode, lives):
     picked = []
 
     def spy(board):
         pick, knowledge = ml.guess(board, ml.Best(far_clicks=False)), weighed(board)
         player = EndlessPlayer(fitted_policy(), 0.31, far_clicks=False, cautious=True)
         player.choose(knowledge, Standing(lives=lives))
-        merits = {cell: player.appraise(knowledge, cell).merits[mood] for cell in frontier(knowledge)}
+        merits = {cell: player.appraise(knowledge, cell).merits[mode] for cell in frontier(knowledge)}
         assert merits[pick.cell] == pytest.approx(max(merits.values()))
-        picked.append(merits[pick.cell] / player.far.indices[mood])
+        picked.append(merits[pick.cell] / player.far.indices[mode])
         return pick.cell
 
     ml.play(ml.Game.endless(seed=3, lives=lives), spy, 2500)
@@ -100,8 +100,8 @@ def test_caution_applies_only_with_few_lives():
 
 def test_the_last_life_is_played_for_points():
     player = EndlessPlayer(fitted_policy(), 0.31, far_clicks=True, cautious=True)
-    moods = [player.mood(Standing(lives=lives)) for lives in (1, 2, 12, 13, None)]
-    assert moods == [BOLD, CAUTIOUS, CAUTIOUS, BOLD, BOLD]
+    modes = [player.mode(Standing(lives=lives)) for lives in (1, 2, 12, 13, None)]
+    assert modes == [BOLD, CAUTIOUS, CAUTIOUS, BOLD, BOLD]
 
 
 def test_far_clicks_can_be_switched_off():

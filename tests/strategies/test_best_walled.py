@@ -73,7 +73,7 @@ def test_the_look_ahead_agrees_with_brute_force():
         hidden, bits = brute.layouts(board)
         knowledge = Knowledge.of(board)
         position = Position(knowledge.key)
-        for index, row in zip(*position.describe(position.exposure()), strict=True):
+        for index, row in zip(*position.describe(position.fifty_fifty_shares()), strict=True):
             cell = knowledge.plane.cell(int(index))
             safe = bits[bits[:, hidden.index(cell)] == 0]
             numbers = safe[:, [other in brute.around(cell) for other in hidden]].sum(axis=1)
@@ -86,7 +86,7 @@ def test_the_look_ahead_agrees_with_brute_force():
 def lines_of(board, least):
     """Each candidate, with the features of its lines by name."""
     position = Position((knowledge := Knowledge.of(board)).key)
-    cells, ahead = position.describe(position.exposure())[0], Position(position.key).trial
+    cells, ahead = position.describe(position.fifty_fifty_shares())[0], Position(position.key).trial
     network = fitted("walled", FEATURES)
     rows = follow(position.known, ahead, position.trial, position.log_layouts, cells, network, least)
     for index, row in zip(cells, rows, strict=True):
@@ -138,7 +138,7 @@ def test_a_forced_pair_is_taken_before_a_safer_cell():
     pick = ml.guess(board)
     assert pick.cell in {(0, 0), (1, 0)} and pick.risk == pytest.approx(0.5) and "50/50" in pick.reason
     position = Position((knowledge := Knowledge.of(board)).key)
-    assert position.exposure()[knowledge.plane.index((0, 0)), INSIDE] == pytest.approx(0.5)
+    assert position.fifty_fifty_shares()[knowledge.plane.index((0, 0)), INSIDE] == pytest.approx(0.5)
 
 
 def test_a_guess_depends_on_the_board_alone():

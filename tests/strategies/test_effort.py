@@ -11,11 +11,10 @@ import minelab as ml
 from minelab.jobs.cancelling import cancelled_by
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.network import fitted
-from minelab.strategies.walled.analysis import PLAYED_OUT
 from minelab.strategies.walled.features import FEATURES
 from minelab.strategies.walled.position import Position
 from minelab.strategies.walled.race import Race
-from minelab.strategies.walled.rollouts import Table, fingerprint, roll_out
+from minelab.strategies.walled.rollouts import RolloutState, fingerprint, roll_out
 
 
 def one_in_the_corner(width, height, mines):
@@ -40,7 +39,7 @@ def test_play_outs_average_to_the_exact_chances(text):
     cells = np.array(
         [knowledge.plane.index(cell) for cell in exact.candidates[["x", "y"]].to_numpy().tolist()]
     )
-    arguments = Table.of(knowledge.key), fitted("walled", FEATURES), np.array([0, 2**60])
+    arguments = RolloutState.of(knowledge.key), fitted("walled", FEATURES), np.array([0, 2**60])
     results = roll_out(Position(knowledge.key).known, cells, np.arange(1000), *arguments)
     errors = results.mean(axis=0) - exact.candidates["win"]
     margin = 4 * results.std(axis=0) / len(results) ** 0.5
@@ -80,7 +79,7 @@ def test_an_effort_depends_on_the_board_alone_and_lists_its_winner_first():
     board = one_in_the_corner(200, 3, 40)  # too large to be cached
     pick, again = (ml.guess(ml.Board(board.codes, 40), ml.Best(effort=0.4)) for _ in range(2))
     first = pick.candidates.iloc[0]
-    assert pick.reason == PLAYED_OUT and pick.cell == again.cell == (first.x, first.y)
+    assert pick.reason == "it wins most often in play-outs" and pick.cell == again.cell == (first.x, first.y)
     assert 0 < first.win < 1
 
 

@@ -79,12 +79,12 @@ def test_blasts_on_all_layouts_at_once_agree_with_one_at_a_time():
         player.choose(knowledge, board.standing)
         for cell in map(tuple, rng.choice(frontier(knowledge), 3).tolist()):
             row = dict(zip(FEATURES["mine"], player.appraise(knowledge, cell).mine_row, strict=True))
-            means = one_layout_at_a_time(board, cell, player.views.wide.layouts.dice)
+            means = one_layout_at_a_time(board, cell, player.views.wide.layouts.random_words)
             np.testing.assert_allclose([row[f"blast_{name}"] ** 2 for name in means], [*means.values()])
             seen += means
     assert len(seen) == 13
 
 
 def test_dice_give_each_risk_its_share_of_the_layouts():
-    dice = EndlessPlayer(fitted_policy(), 0.31, True, True).views.wide.layouts.dice
+    dice = EndlessPlayer(fitted_policy(), 0.31, True, True).views.wide.layouts.random_words
     assert (np.bitwise_count(dice.view(np.uint64)).T == np.arange(LAYOUTS + 1)).all()

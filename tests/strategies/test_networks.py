@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -6,7 +8,7 @@ from minelab.fitting import endless_samples, walled_samples
 from minelab.fitting.walled_samples import Round
 from minelab.strategies.endless import networks
 from minelab.strategies.endless.player import fitted_policy
-from minelab.strategies.network import FOLDER, Network, feature_names, feature_row
+from minelab.strategies.network import FOLDER, Network, Provenance, feature_names, feature_row
 from minelab.strategies.walled.deep_look_ahead import DEEP_FEATURES
 from minelab.strategies.walled.features import FEATURES
 
@@ -28,6 +30,13 @@ def test_a_row_names_its_floats_in_order():
 def test_a_network_fitted_to_other_features_is_refused(features, cause):
     with pytest.raises(ml.FormatError, match=f"walled.json was fitted {cause}"):
         Network.load(FOLDER / "walled.json", features)
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.json")), ids=lambda path: path.stem)
+def test_each_shipped_network_says_how_it_was_made(path):
+    made = json.loads(path.read_text("utf-8"))["made"]
+    assert set(made) >= set(Provenance._fields)
+    assert made["command"] == f"minelab fit {path.stem.partition('-')[0]} FOLDER"
 
 
 def test_every_feature_is_written():

@@ -1,1 +1,1 @@
-"""Exact counting of layouts."""
+"""This package counts layouts exactly, by dynamic programming over a tree of joins (variable elimination)."""

@@ -1,8 +1,10 @@
-"""Builds the circuit that counts layouts: which partial states there are, and which two make a third.
+"""These kernels build the arithmetic circuit that counts layouts: its states, and which two make a third.
 
-A *table* lists the states of some zones. A state is the number of mines that they put around each clue that
-they cover only in part, packed four bits a clue. Each zone starts as a table, and a *plan* joins the tables two
-at a time until one is left. Zones are tables 0 to Z-1, and row i of the plan makes table Z+i.
+A *table* lists the states of some zones. A *state* gives the number of mines that those zones put around each
+clue that they cover only in part. It is packed into *slots* of four bits, one for each clue.
+
+Each zone starts as a table of its own. A *plan* joins the tables two at a time until one is left. With Z
+zones, they are the tables 0 to Z-1, and row i of the plan makes table Z+i.
 """
 
 import numpy as np
@@ -11,11 +13,11 @@ from minelab.kernels.jit import LIMIT, SPENT, i64, inline, subroutine
 from minelab.kernels.records import record
 from minelab.solver.state.arrays import DONE, IMPOSSIBLE, TOO_HARD, UNFINISHED
 
-SLOTS_A_WORD = 15  # leaves the sign bit alone
+SLOTS_A_WORD = 15  # Fifteen slots leave the sign bit unused.
 SLOTS = 2 * SLOTS_A_WORD
 _SEVENS = int("7" * SLOTS_A_WORD, 16)
 _EIGHTS = int("8" * SLOTS_A_WORD, 16)
-_JOIN_WORK = 16  # trying a pair of states costs about this many multiplications
+_JOIN_WORK = 16  # Trying a pair of states costs about this many multiplications.
 
 TABLE = record(
     ("need", "i8", (2,)), ("room", "i8", (2,)), ("covered", "i8", (2,)), ("first", "i4"), ("end", "i4")
@@ -23,9 +25,9 @@ TABLE = record(
 STATE = record(
     ("key0", "i8"),
     ("key1", "i8"),
-    ("low", "i4"),  # the fewest mines with which it is reached
-    ("high", "i4"),  # and the most
-    ("at", "i4"),  # where its weights, by mines used, are kept
+    ("low", "i4"),  # This is the fewest mines with which the state is reached.
+    ("high", "i4"),  # This is the most.
+    ("at", "i4"),  # The state's weights start here, one for each number of mines.
     ("link", "i4"),
 )
 EDGE = record(("left", "i4"), ("right", "i4"), ("to", "i4"))
@@ -50,7 +52,7 @@ def _mask_for(count: int) -> int:
 
 @inline
 def _join_word(left: np.record, right: np.record, joined: np.record, word: int) -> tuple[int, int, int, int]:
-    """Fill in a word of the joined table. Returns what checks a state, all slots at once."""
+    """Fill in one word of the joined table, and return the masks that check all the word's slots at once."""
     need, room = left.need[word] | right.need[word], left.room[word] | right.room[word]
     covered = left.covered[word] + right.covered[word]
     still_open = (((room - covered + _SEVENS) & _EIGHTS) >> 3) * 15
@@ -61,7 +63,7 @@ def _join_word(left: np.record, right: np.record, joined: np.record, word: int) 
 
 @subroutine
 def build_leaves(clues: np.ndarray, zones: np.ndarray, tables: np.ndarray, states: np.ndarray) -> int:
-    """A table for each zone, with a state for each number of mines that it can hold."""
+    """Make a table for each zone, with one state for each number of mines that the zone can hold."""
     count = 0
     for z in range(len(zones)):
         zone, table = zones[z], tables[z]
@@ -100,21 +102,25 @@ def build_joins(
     heads: np.ndarray,
     meter: np.ndarray,
 ) -> tuple[int, int]:
-    """Carry out the plan. Returns a status (UNFINISHED if the arrays are too short) and the edges made."""
+    """Carry out the plan, with a hash join for each pair of tables.
+
+    The kernel returns a status and the number of edges that it made. UNFINISHED means that the arrays are too
+    short.
+    """
     leaves = len(tables) - len(plan)
     count, edge_count = i64(tables[leaves - 1].end), 0
     for step in range(len(plan)):
         left, right, joined = tables[plan[step, 0]], tables[plan[step, 1]], tables[leaves + step]
         need0, open0, upper0, lower0 = _join_word(left, right, joined, i64(0))
         need1, open1, upper1, lower1 = _join_word(left, right, joined, i64(1))
-        # Chain the right states by what they give to the clues that this join completes.
+        # The right states are hashed by what they give to the clues that this join completes.
         buckets = 0 if right.end - right.first <= 8 else _mask_for(i64(right.end - right.first))
         for bucket in range(buckets + 1):
             heads[bucket] = -1
         for b in range(right.end - 1, right.first - 1, -1):
             bucket = _hash(states[b].key0 & ~open0, states[b].key1 & ~open1) & buckets if buckets else 0
             states[b].link, heads[bucket] = heads[bucket], b
-        # `seen` is never cleared: entries below `first` belong to earlier tables, and count as empty.
+        # `seen` is never cleared. Entries below `first` belong to earlier tables, and count as empty.
         first = count
         pairs = i64(left.end - left.first) * (right.end - right.first)
         mask = _mask_for(min(2 * pairs, len(seen)))
@@ -156,13 +162,14 @@ def build_joins(
 def prune(
     tables: np.ndarray, leaves: int, states: np.ndarray, edges: np.ndarray, by_mines: bool
 ) -> tuple[int, int, int]:
-    """Move the edges that lead to a whole layout to the end, and give their states room for weights.
+    """Keep only the edges that lead to a whole layout, by a backward pass, and allot weights to their states.
 
-    Returns the first live edge, the number of weights, and the multiplications that one pass takes.
+    The live edges move to the end of the array. The kernel returns the first live edge, the number of
+    weights, and the multiplications that one pass takes.
     """
     leaf_end, end = tables[leaves - 1].end, tables[len(tables) - 1].end
     for s in range(leaf_end):
-        states[s].link = 1  # from here on: whether the state is live
+        states[s].link = 1  # From here on, `link` says whether the state is live.
         if not by_mines:
             states[s].low = states[s].high = 0
     for s in range(leaf_end, end):

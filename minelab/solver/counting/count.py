@@ -1,4 +1,4 @@
-"""Exact counting: from clues and zones to each zone's risk."""
+"""These kernels compute each zone's exact risk from the clues, by weighted model counting."""
 
 import math
 from typing import NamedTuple
@@ -14,42 +14,46 @@ from minelab.solver.counting.weights import (
     finish_with_interior,
     pass_down,
     pass_up,
-    share_out,
     weigh_leaves,
+    write_zone_risks,
 )
 from minelab.solver.state.arrays import DONE, IMPOSSIBLE, TOO_HARD, UNFINISHED
 
-# Together these keep a count under 3.5 GB.
+# Together, these two limits keep a count under 3.5 GB.
 MOST_EDGES = 1 << 25
 MOST_WEIGHTS = 70_000_000
-_WIDE_WORK = 6  # a wide multiplication costs about this many plain ones
+_WIDE_WORK = 6  # A wide multiplication costs about this many plain ones.
 
 
 class Prior(NamedTuple):
-    """What is known of the mines beside the clues: a total, or else each cell's odds of holding one."""
+    """A Prior holds what is known besides the clues: a total of mines, or else each cell's odds of being one."""
 
     has_total: bool
-    mines: int  # among the zones and the interior
+    mines: int  # These mines lie in the zones and the interior.
     interior: int
     odds: float
 
 
 class Counted(NamedTuple):
-    """A circuit after the pass up. Unless the status is DONE, the rest means nothing."""
+    """Counted holds a circuit after its upward pass.
+
+    Unless the status is DONE, the other fields mean nothing.
+    """
 
     status: int
     tables: np.ndarray
     states: np.ndarray
-    edges: np.ndarray  # the live ones, in the order of the joins
-    root: int  # the one state of the last table
+    edges: np.ndarray  # These are the live edges, in the order of the joins.
+    root: int  # This is the only state of the last table.
     up: np.ndarray
-    scales: np.ndarray  # empty unless the weights are wide
-    power: int  # of the odds, taken out of every layout's weight
-    work: int  # the multiplications of one pass
+    scales: np.ndarray  # This is empty unless the weights are wide.
+    power: int  # The odds to this power have been divided out of every layout's weight.
+    work: int  # One pass takes this many multiplications.
 
 
 @subkernel
 def _given_up(status: int) -> Counted:
+    """Return an empty circuit that carries only the status of a failed count."""
     tables, states, edges = np.empty(0, TABLE), np.empty(0, STATE), np.empty(0, EDGE)
     return Counted(status, tables, states, edges, 0, np.empty(0, np.float64), np.empty(0, np.int32), 0, 0)
 
@@ -58,9 +62,9 @@ def _given_up(status: int) -> Counted:
 def count_up(
     clues: np.ndarray, zones: np.ndarray, plan: np.ndarray, prior: Prior, meter: np.ndarray
 ) -> Counted:
-    """Build the circuit by the plan, or by a sweep if that is empty, and weigh its states.
+    """Build the circuit, and compute the weights of its states by an upward pass.
 
-    The meter is charged for the way down too.
+    An empty plan asks for a sweep. The meter is charged for the downward pass too.
     """
     leaves = len(zones)
     if len(plan) < leaves - 1:
@@ -97,7 +101,7 @@ def count_up(
         if meter[SPENT] > meter[LIMIT]:
             return _given_up(i64(TOO_HARD))
         up, scales = np.zeros(weights, np.float64), np.zeros(weights * wide, np.int32)
-        up[0] = 1.0  # with no zones, there is one way to fill them
+        up[0] = 1.0  # With no zones, there is exactly one layout.
         power = weigh_leaves(clues, zones, tables, prior.odds, up, scales)
         pass_up(states, edges, up, scales, meter)
         total = 0.0
@@ -112,10 +116,11 @@ def count_up(
 def count(
     clues: np.ndarray, zones: np.ndarray, plan: np.ndarray, prior: Prior, meter: np.ndarray
 ) -> tuple[int, float, float]:
-    """Write each zone's risk, following the plan, or a sweep if that is empty.
+    """Write each zone's risk, by an upward and a downward pass (the inside-outside algorithm).
 
-    Returns a status, the interior's risk, and the logarithm of the number of layouts. Without a total there is
-    no interior, and a layout counts `odds` times for each of its mines.
+    An empty plan asks for a sweep. The kernel returns a status, the interior's risk, and the logarithm of the
+    number of layouts. Without a total there is no interior, and each mine multiplies a layout's weight by
+    `odds`.
     """
     status, tables, states, edges, root, up, scales, power, _ = count_up(clues, zones, plan, prior, meter)
     if status != DONE:
@@ -137,5 +142,5 @@ def count(
     pass_down(states, edges, up, scales, down, down_scales, meter)
     if meter[SPENT] > meter[LIMIT]:
         return TOO_HARD, 0.0, 0.0
-    share_out(clues, zones, tables, up, scales, down, down_scales)
+    write_zone_risks(clues, zones, tables, up, scales, down, down_scales)
     return DONE, interior_risk, log_layouts

@@ -1,4 +1,4 @@
-"""Counting applied to what is known: it keeps each cell's risk current, and decides the certain cells."""
+"""These kernels apply counting to the solver's state: they update each cell's risk, and decide the certain cells."""
 
 import numpy as np
 
@@ -26,7 +26,7 @@ from minelab.solver.state.arrays import (
 from minelab.solver.state.components import active_clues, gather
 from minelab.solver.state.reduction import reduce
 
-QUICK_WORK = 30_000_000  # the budget of a count that does not watch for Ctrl-C: some 50 ms
+QUICK_WORK = 30_000_000  # This budget takes about 50 ms, so a count on it need not watch for Ctrl-C.
 _WORK_A_CALL = 4 * QUICK_WORK
 
 
@@ -34,13 +34,17 @@ _WORK_A_CALL = 4 * QUICK_WORK
 def count_quickly(
     clues: np.ndarray, zones: np.ndarray, prior: Prior, meter: np.ndarray
 ) -> tuple[int, float, float]:
-    """A sweep with a small budget. Its work is added to the meter."""
+    """Count by a sweep on a small budget, and add the work to the meter."""
     meter[LIMIT] = meter[SPENT] + QUICK_WORK
     return count(clues, zones, np.empty((0, 2), np.int32), prior, meter)
 
 
 @routine
 def total_prior(known: Known, zones: np.ndarray) -> Prior:
+    """Return the Prior of a board that has a total.
+
+    The undecided cells outside these zones are the interior.
+    """
     interior = known.tally[UNDECIDED]
     for z in range(len(zones)):
         interior -= zones[z].extent
@@ -49,13 +53,14 @@ def total_prior(known: Known, zones: np.ndarray) -> Prior:
 
 @kernel
 def gather_whole(known: Known) -> tuple[np.ndarray, np.ndarray, Prior]:
-    """Every clue and zone of a walled board on which nothing waits to be reduced."""
+    """Return every clue and zone of a walled board, and its Prior. No clue may be waiting for reduction."""
     clues, zones = gather(known, active_clues(known))
     return clues, zones, total_prior(known, zones)
 
 
 @routine
 def apply_risks(known: Known, zones: np.ndarray) -> None:
+    """Copy each zone's risk to its cells, and decide the cells whose risk is 0 or 1."""
     for z in range(len(zones)):
         zone = zones[z]
         for i in range(zone.extent):
@@ -68,7 +73,7 @@ def apply_risks(known: Known, zones: np.ndarray) -> None:
 
 @routine
 def decide_interior(known: Known, zones: np.ndarray, risk: float) -> None:
-    """If the total has settled the cells that touch no clue, decide them."""
+    """Decide the cells that touch no clue, if the total has made their risk 0 or 1."""
     if risk == 0 or risk == 1:
         for z in range(len(zones)):
             for i in range(zones[z].extent):
@@ -81,7 +86,10 @@ def decide_interior(known: Known, zones: np.ndarray, risk: float) -> None:
 
 @inline
 def _estimate(clues: np.ndarray, zones: np.ndarray) -> None:
-    """Rough risks for zones that cannot be counted. None is 0 or 1, so none passes for a proof."""
+    """Give rough risks to zones that cannot be counted, by averaging over their clues.
+
+    No estimate is 0 or 1, so none can be mistaken for a proof.
+    """
     for z in range(len(zones)):
         zone = zones[z]
         zone.risk = 0.0
@@ -103,9 +111,10 @@ def _top_left(known: Known, clues: np.ndarray) -> int:
 
 @kernel
 def count_changed(known: Known, odds: float) -> int:
-    """Reduce, and count each changed component by itself, weighing a mine by `odds`.
+    """Reduce, and then count each changed component separately, with `odds` as the weight of a mine.
 
-    TOO_HARD: a component got only estimates, and others may wait. UNFINISHED: call again.
+    TOO_HARD means that one component got only estimates, and that others may still wait. UNFINISHED means
+    that the kernel must be called again.
     """
     meter, seed = np.zeros(2, np.int64), np.empty(1, np.int32)
     prior = Prior(False, 0, 0, odds)
@@ -120,7 +129,7 @@ def count_changed(known: Known, odds: float) -> int:
         if not marks & ACTIVE or marks & COUNTED:
             continue
         clues, zones = gather(known, seed)
-        if len(clues) > 24:  # whether it fits the budget must not depend on the clue that led here
+        if len(clues) > 24:  # Starting from a fixed clue makes the cost independent of which clue led here.
             seed[0] = _top_left(known, clues)
             clues, zones = gather(known, seed)
         status = count_quickly(clues, zones, prior, meter)[0]
@@ -140,7 +149,7 @@ def count_changed(known: Known, odds: float) -> int:
 
 @kernel
 def count_whole(known: Known) -> tuple[int, float]:
-    """Reduce, and count a walled board with its total. Returns a status and the interior's risk."""
+    """Reduce, and then count a whole walled board with its total. Return a status and the interior's risk."""
     if reduce(known) == IMPOSSIBLE:
         return IMPOSSIBLE, 0.0
     clues, zones, prior = gather_whole(known)
@@ -154,7 +163,10 @@ def count_whole(known: Known) -> tuple[int, float]:
 
 @kernel
 def quick_risks(codes: np.ndarray, mines: int, flags_become: int, risks: np.ndarray) -> tuple[int, float]:
-    """From a walled board's codes to every cell's risk in one call, unless it is hard or impossible."""
+    """Compute every risk of a walled board from its codes in one call.
+
+    The status says whether that worked.
+    """
     known = load_walled(codes, mines, flags_become)
     status, interior_risk = count_whole(known)
     write_risks(known, codes, interior_risk, risks)
@@ -163,7 +175,7 @@ def quick_risks(codes: np.ndarray, mines: int, flags_become: int, risks: np.ndar
 
 @inline
 def write_risks(known: Known, codes: np.ndarray, interior_risk: float, risks: np.ndarray) -> None:
-    """Of a walled board that has just been counted, with NaN where `codes` are open."""
+    """Copy the risks of a walled board that has just been counted into `risks`, with NaN on open cells."""
     for y in range(codes.shape[0]):
         start = np.uint64((y + 1) * known.stride + 1)
         for x in range(np.uint64(codes.shape[1])):

@@ -1,10 +1,11 @@
-"""Draws layouts by walking a weighed circuit down from its root.
+"""These kernels draw layouts by ancestral sampling: they walk a counted circuit down from its root.
 
-A state's weight is a sum, over the edges that make it and the ways to split its mines between their two ends.
-Picking a term in proportion to its size, at every join, gives each layout exactly its share. The kernels hold no
-random generator: they are handed *dice*, numbers drawn evenly from [0, 1), a row for each layout.
+A state's weight is a sum over the edges that make the state, and over the ways to split its mines between an
+edge's two ends. At every join, a term is picked in proportion to its size. This gives each layout exactly its
+share.
 
-A *place* is a cell's position in a flattened layout, or -1 for a cell that is drawn but not wanted.
+The kernels hold no random generator. They receive *uniforms*, which are random numbers in [0, 1), one row for
+each layout. A *place* is a cell's index in a flattened layout, or -1 for a cell that is drawn but not wanted.
 """
 
 import math
@@ -18,14 +19,13 @@ from minelab.solver.counting.weights import SCALE_BITS, WAYS, fewest_mines, fini
 
 
 class Paths(NamedTuple):
-    """What the way down needs besides the circuit."""
+    """Paths holds the indexes that sampling needs in order to walk down a circuit."""
 
-    first_edge: np.ndarray  # for each state, an edge that makes it
-    next_edge: np.ndarray  # for each edge, another that makes the same state, or -1
-    leaves: np.ndarray  # for each leaf state, its zone and its mines
-    shares: (
-        np.ndarray
-    )  # in proportion to the chance of each number of mines in the zones, from the root's `low`
+    first_edge: np.ndarray  # For each state, this gives one edge that makes it.
+    next_edge: np.ndarray  # For each edge, this gives another that makes the same state, or -1.
+    leaves: np.ndarray  # For each leaf state, this gives its zone and its number of mines.
+    # These are proportional to the chance of each number of mines in the zones, from the root's `low` upward.
+    shares: np.ndarray
 
 
 @inline
@@ -35,7 +35,7 @@ def _rescaled(weight: float, scale: int) -> float:
 
 @kernel
 def find_paths(clues: np.ndarray, zones: np.ndarray, counted: Counted, prior: Prior) -> Paths:
-    """Of a position that some layout fits."""
+    """Index a circuit's edges by the states that they make. Some layout must fit the position."""
     first_edge, next_edge = np.empty(counted.root + 1, np.int32), np.empty(len(counted.edges), np.int32)
     for s in range(len(first_edge)):
         first_edge[s] = -1
@@ -55,7 +55,7 @@ def find_paths(clues: np.ndarray, zones: np.ndarray, counted: Counted, prior: Pr
         down, down_scales = np.zeros(len(up), np.float64), np.zeros(len(scales), np.int32)
         finish_with_interior(top, prior.mines, prior.interior, up, scales, down, down_scales)
         for i in range(len(shares)):
-            at = top.at + i  # the greatest term is near 1, wide or not
+            at = top.at + i  # The greatest term is near 1, whether or not the weights are wide.
             shares[i] = _rescaled(up[at] * down[at], i64(scales[at] + down_scales[at] if len(scales) else 0))
     else:
         shares[0] = 1.0
@@ -63,11 +63,11 @@ def find_paths(clues: np.ndarray, zones: np.ndarray, counted: Counted, prior: Pr
 
 
 @inline
-def _split(counted: Counted, paths: Paths, state: int, mines: int, die: float) -> tuple[int, int]:
-    """An edge that makes the state with so many mines, and how many of them its right end holds."""
+def _split(counted: Counted, paths: Paths, state: int, mines: int, uniform: float) -> tuple[int, int]:
+    """Draw an edge that makes the state with this many mines. Return it, and the mines of its right end."""
     states, up, scales = counted.states, counted.up, counted.scales
     at = states[state].at + mines - states[state].low
-    rest, e = die * up[at], i64(paths.first_edge[state])
+    rest, e = uniform * up[at], i64(paths.first_edge[state])
     chosen = i64(-1), i64(0)
     while e >= 0:
         a, b = states[counted.edges[e].left], states[counted.edges[e].right]
@@ -82,13 +82,15 @@ def _split(counted: Counted, paths: Paths, state: int, mines: int, die: float) -
                 if rest < 0:
                     return chosen
         e = i64(paths.next_edge[e])
-    return chosen  # rounding left a hair over
+    return chosen  # Rounding left a tiny remainder, which goes to the last term.
 
 
 @inline
-def _arrange(places: np.ndarray, zone: int, extent: int, mines: int, die: float, layout: np.ndarray) -> None:
-    """Lay the arrangement of a zone's mines that the die ranks."""
-    rank = np.floor(die * WAYS[extent, mines])
+def _arrange(
+    places: np.ndarray, zone: int, extent: int, mines: int, uniform: float, layout: np.ndarray
+) -> None:
+    """Place a zone's mines, by unranking the combination that a uniform selects."""
+    rank = np.floor(uniform * WAYS[extent, mines])
     for i in range(extent):
         with_mine = WAYS[extent - 1 - i, mines - 1] if mines else 0.0
         if rank >= with_mine:
@@ -106,11 +108,14 @@ def fill_zones(
     zones: np.ndarray,
     places: np.ndarray,
     totals: np.ndarray,
-    dice: np.ndarray,
+    uniforms: np.ndarray,
     queue: np.ndarray,
     layouts: np.ndarray,
 ) -> None:
-    """Lay `totals[n]` mines on the zones of layout n. There is a die, and a row of `queue`, for each table."""
+    """Place `totals[n]` mines on the zones of layout n, walking the circuit breadth first.
+
+    Each table of the circuit needs one uniform and one row of `queue`.
+    """
     for n in range(len(layouts) if len(zones) else 0):
         layout, end = layouts[n], 1
         queue[0, 0], queue[0, 1] = counted.root, totals[n]
@@ -118,9 +123,9 @@ def fill_zones(
             state, mines = queue[i, 0], queue[i, 1]
             if state < len(paths.leaves):
                 z, held = i64(paths.leaves[state, 0]), i64(paths.leaves[state, 1])
-                _arrange(places, z, i64(zones[z].extent), held, dice[n, i], layout)
+                _arrange(places, z, i64(zones[z].extent), held, uniforms[n, i], layout)
             else:
-                e, right = _split(counted, paths, state, mines, dice[n, i])
+                e, right = _split(counted, paths, state, mines, uniforms[n, i])
                 queue[end, 0], queue[end, 1] = counted.edges[e].left, mines - right
                 queue[end + 1, 0], queue[end + 1, 1] = counted.edges[e].right, right
                 end += 2
@@ -128,12 +133,12 @@ def fill_zones(
 
 @routine
 def fill_interior(
-    places: np.ndarray, totals: np.ndarray, dice: np.ndarray, first_die: int, layouts: np.ndarray
+    places: np.ndarray, totals: np.ndarray, uniforms: np.ndarray, first_uniform: int, layouts: np.ndarray
 ) -> None:
-    """Mine `totals[n]` of the places, by the start of a Fisher-Yates shuffle, which leaves them in a new order."""
+    """Place `totals[n]` mines among the places, by a partial Fisher-Yates shuffle. This reorders `places`."""
     for n in range(len(layouts)):
         for i in range(totals[n]):
-            j = i + int(dice[n, first_die + i] * (len(places) - i))
+            j = i + int(uniforms[n, first_uniform + i] * (len(places) - i))
             place = places[j]
             places[j], places[i] = places[i], place
             if place >= 0:

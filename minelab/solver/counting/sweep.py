@@ -1,4 +1,4 @@
-"""The quick plan: join a component's zones one by one, keeping few clues partly covered."""
+"""This kernel makes the quick plan for counting, a *sweep*, which joins a component's zones one by one."""
 
 import numpy as np
 
@@ -8,15 +8,17 @@ from minelab.solver.counting.circuit import SLOTS
 
 @subroutine
 def plan_sweep(clues: np.ndarray, zones: np.ndarray, plan: np.ndarray, spare: np.ndarray) -> bool:
-    """Fill in the plan and the clues' slots. False if too many clues are open at once.
+    """Order the zones greedily, so that few clues are partly covered at any time.
 
-    `spare` has room for SLOTS + 2 * len(zones) numbers.
+    The kernel fills in the plan and the clues' slots. It returns False if more clues are partly covered at
+    once than there are slots. `spare` must have room for SLOTS + 2 * len(zones) numbers.
     """
     for c in range(len(clues)):
         clues[c].unplaced, clues[c].slot = clues[c].degree, -1
     for z in range(len(zones)):
         zones[z].placed = False
-    steps, roots_end = 0, SLOTS  # `spare` holds the clue in each slot, then each component's last table
+    # `spare` holds the clue in each slot, and after those the last table of each component.
+    steps, roots_end = 0, SLOTS
     # The last clue gathered lies at one end of its component, which is the best place to start.
     for start in range(len(clues) - 1, -1, -1):
         if not clues[start].unplaced:

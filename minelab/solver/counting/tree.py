@@ -1,4 +1,7 @@
-"""The careful plan, for components that a sweep cannot count: join zones along a searched-for tree."""
+"""This module makes the careful plan for counting, for components that are too wide for a sweep.
+
+It searches for a cheap tree of joins, by trying several randomised greedy orders of elimination.
+"""
 
 import heapq
 import math
@@ -13,26 +16,27 @@ from minelab.solver.counting.circuit import SLOTS
 
 _MOST_TRIALS = 60
 _ZONES_IN_ALL_TRIALS = 50_000
-_EDGES_A_TRIAL_ZONE = 150  # stop once planning has cost about as much as counting will
+_EDGES_A_TRIAL_ZONE = 150  # The search stops once planning has cost about as much as counting will.
 
-Cover = dict[int, int]  # for each partly covered clue, how many of its cells a table holds
+Cover = dict[int, int]  # For each partly covered clue, a Cover says how many of its cells a table holds.
 
 
 class _Tree:
-    """Joins of one component's zones, with an estimate of the edges that they make."""
+    """A _Tree holds the joins of one component's zones, and an estimate of the edges that they will make."""
 
     def __init__(self, covers: dict[int, Cover], needs: list[int], rooms: list[int]) -> None:
-        self.covers = dict(covers)  # joined tables are numbered -1, -2, ...
+        self.covers = dict(covers)  # Joined tables are numbered -1, -2, and so on.
         self.needs, self.rooms = needs, rooms
         self.joins: list[tuple[int, int]] = []
         self.cost = 0.0
 
     def choices(self, clue: int, covered: int) -> int:
+        """Return how many different numbers of mines `covered` of a clue's cells can hold."""
         need = self.needs[clue]
         return min(need, covered) - max(0, need - self.rooms[clue] + covered) + 1
 
     def states(self, tables: Iterable[int]) -> float:
-        """At most this many, if the tables were joined."""
+        """Return an upper bound on the states of the table that joining these would make."""
         cover: defaultdict[int, int] = defaultdict(int)
         for table in tables:
             for clue, covered in self.covers[table].items():
@@ -53,16 +57,16 @@ class _Tree:
         return joined
 
     def eliminate(self, rng: random.Random, noise: float, to_beat: float) -> None:
-        """Complete one clue after another, each time the one that leaves the smallest table."""
+        """Eliminate one clue after another, each time choosing the one that leaves the smallest table."""
         holders: defaultdict[int, set[int]] = defaultdict(set)
         for table, cover in self.covers.items():
             for clue in cover:
                 holders[clue].add(table)
-        thrift = rng.random()  # how much it counts that large tables are used up
+        reward = rng.random()  # This sets the reward for using up a large table.
 
         def price(clue: int) -> float:
             before = max(self.states([table]) for table in holders[clue])
-            return math.log(self.states(holders[clue])) - thrift * math.log(before) + rng.gauss(0, noise)
+            return math.log(self.states(holders[clue])) - reward * math.log(before) + rng.gauss(0, noise)
 
         prices = {clue: price(clue) for clue in holders}
         heap = sorted((value, clue) for clue, value in prices.items())
@@ -84,7 +88,7 @@ class _Tree:
                     del prices[other]
 
     def give_slots(self, slots: np.ndarray) -> None:
-        """From the root down, so that the clues of one join never share a slot."""
+        """Assign slots from the root down, so that the clues of one join never share a slot."""
         for step in reversed(range(len(self.joins))):
             cover = self.covers[-step - 1]
             taken = {slots[clue] for clue in cover}
@@ -94,7 +98,10 @@ class _Tree:
 
 
 def plan_tree(clues: np.ndarray, zones: np.ndarray) -> np.ndarray | None:
-    """A plan for `counting.count`, with the clues' slots filled in. None if every tree tried is too wide."""
+    """Return a plan for `count`, and fill in the clues' slots.
+
+    Return None if every tree tried is too wide.
+    """
     needs, rooms, numbers = clues["need"].tolist(), clues["room"].tolist(), clues["component"].tolist()
     components: defaultdict[int, dict[int, Cover]] = defaultdict(dict)
     fields = (zones[name].tolist() for name in ("extent", "degree", "clues"))

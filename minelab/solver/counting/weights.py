@@ -1,8 +1,10 @@
-"""Sends weights through a circuit: up to count the layouts, then down to share them out among the zones.
+"""These kernels pass weights up a circuit to count its layouts, and then down to find each zone's risk.
 
-Weights on the way up are 1 or more, and none on the way down is allowed to underflow. So a weight is zero only
-if no layout exists, and a risk of exactly 0 or 1 is a proof. When counts outgrow a float, the passes are *wide*:
-each weight then has a scale beside it, and stands for weight * 2**(256 * scale).
+Weights on the way up are 1 or more, and no weight on the way down is allowed to underflow. So a weight is
+zero only if no layout exists, and a risk of exactly 0 or 1 is a proof.
+
+When counts outgrow a float, the passes become *wide*. Each weight then has a scale beside it, and stands for
+weight * 2**(256 * scale).
 """
 
 import math
@@ -20,6 +22,7 @@ WAYS = np.array([[math.comb(n, k) for k in range(9)] for n in range(9)], np.floa
 
 @inline
 def _add_wide(values: np.ndarray, scales: np.ndarray, at: int, value: float, scale: int) -> None:
+    """Add a wide number to the wide number at index `at`."""
     if value == 0:
         return
     if value >= _BIG:
@@ -41,11 +44,13 @@ def _add_wide(values: np.ndarray, scales: np.ndarray, at: int, value: float, sca
 
 @inline
 def _uncertain(risk: float) -> float:
+    """Clamp an uncertain risk, so that rounding cannot make it 0 or 1."""
     return min(max(risk, _LEAST_RISK), _MOST_RISK)
 
 
 @inline
 def fewest_mines(zone: np.record, clues: np.ndarray) -> int:
+    """Return the fewest mines that a zone must hold for each of its clues to be met."""
     fewest = 0
     for i in range(zone.degree):
         clue = clues[zone.clues[i]]
@@ -57,12 +62,13 @@ def fewest_mines(zone: np.record, clues: np.ndarray) -> int:
 def weigh_leaves(
     clues: np.ndarray, zones: np.ndarray, tables: np.ndarray, odds: float, up: np.ndarray, scales: np.ndarray
 ) -> int:
-    """A leaf state weighs its arrangements, times `odds` for each mine, scaled so that none is under 1.
+    """Weight each leaf state by its number of arrangements, times `odds` for each mine.
 
-    Returns the power of `odds` that the scaling took out of every layout's weight.
+    The weights are scaled so that none is under 1. The kernel returns the power of `odds` that this scaling
+    divided out of every layout's weight.
     """
     power, scaled_odds, odds_scale = 0, odds, 0
-    while len(scales) and scaled_odds < 1 / _BIG:  # or a weight times 1 / odds could overflow
+    while len(scales) and scaled_odds < 1 / _BIG:  # Otherwise a weight times 1 / odds could overflow.
         scaled_odds, odds_scale = scaled_odds * _BIG, odds_scale + 1
     for z in range(len(zones)):
         zone, table = zones[z], tables[z]
@@ -84,6 +90,7 @@ def weigh_leaves(
 def pass_up(
     states: np.ndarray, edges: np.ndarray, up: np.ndarray, scales: np.ndarray, meter: np.ndarray
 ) -> None:
+    """Compute each state's weights by number of mines, by convolving those of the two ends of each edge."""
     for e in range(len(edges)):
         a, b, joined = states[edges[e].left], states[edges[e].right], states[edges[e].to]
         a_at, a_count = np.uint64(a.at), np.uint64(a.high - a.low + 1)
@@ -109,7 +116,10 @@ def pass_down(
     down_scales: np.ndarray,
     meter: np.ndarray,
 ) -> None:
-    """Give each weight the weight of all the ways to complete it."""
+    """Compute, for each weight, the total weight of the ways to complete it.
+
+    This is the reverse of `pass_up`.
+    """
     for e in range(len(edges) - 1, -1, -1):
         a, b, joined = states[edges[e].left], states[edges[e].right], states[edges[e].to]
         a_at, a_count = np.uint64(a.at), np.uint64(a.high - a.low + 1)
@@ -142,16 +152,17 @@ def finish_with_interior(
     down: np.ndarray,
     down_scales: np.ndarray,
 ) -> tuple[float, float]:
-    """Start the way down with the ways to put the other mines in the interior.
+    """Start the downward pass with the binomial number of ways to put the remaining mines in the interior.
 
-    Returns the interior's risk and the logarithm of the number of layouts, which is -inf if there is none.
+    The kernel returns the interior's risk and the logarithm of the number of layouts, which is -inf if there
+    is none.
     """
     low, high = max(root.low, mines - interior), min(root.high, mines)
-    top = -(2**40)  # the power of two of the greatest term
+    top = -(2**40)  # This becomes the binary exponent of the greatest term.
     total = mined = 0.0
     some_mined = some_safe = False
     for sharing in range(2):
-        ways, power = 0.5, 1  # relative to those for `low`
+        ways, power = 0.5, 1  # The ways are counted relative to those for `low` mines.
         for used in range(low, high + 1):
             at, rest = root.at + used - root.low, mines - used
             if up[at] > 0:
@@ -178,7 +189,7 @@ def finish_with_interior(
 
 
 @subroutine
-def share_out(
+def write_zone_risks(
     clues: np.ndarray,
     zones: np.ndarray,
     tables: np.ndarray,
@@ -187,7 +198,7 @@ def share_out(
     down: np.ndarray,
     down_scales: np.ndarray,
 ) -> None:
-    """Write each zone's risk."""
+    """Write each zone's risk, which is its expected share of mines under the product of the two passes."""
     for z in range(len(zones)):
         zone, table = zones[z], tables[z]
         fewest, top = fewest_mines(zone, clues), -(2**40)

@@ -1,1 +1,1 @@
-"""The SAT solver."""
+"""This package proves cells with a satisfiability (SAT) solver."""

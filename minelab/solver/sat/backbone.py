@@ -1,4 +1,7 @@
-"""The SAT solver: every certain cell, component by component, with the mine total brought in late."""
+"""This module finds every certain cell as the *backbone* of a SAT problem: the literals true in all its models.
+
+Each component is solved alone. The mine total is brought in afterwards, and only if it matters.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
@@ -14,19 +17,21 @@ from minelab.solver.sat.encoding import Component, Problem
 from minelab.solver.state.components import gather
 from minelab.solver.state.knowledge import Knowledge
 
-CONFLICTS = 200_000  # for one component
-CONFLICTS_WITH_TOTAL = 10_000  # counting is better at the sums that take longer
+CONFLICTS = 200_000  # This is the budget for one component.
+CONFLICTS_WITH_TOTAL = 10_000  # Counting is better than SAT at the sums that would take longer than this.
 _MOST_ZONES_CACHED = 200
 
 
 class _Part(NamedTuple):
+    """A _Part is a component, with the index of its first zone and one clue to name in an error."""
+
     component: Component
     first_zone: int
     a_clue: int
 
 
 def solve_changed(knowledge: Knowledge, skip_hard: bool = False) -> None:
-    """Decide all that follows from the clues of the components that wait, without the total."""
+    """Decide everything that follows from the components that have changed, without using the total."""
     knowledge.reduce()
     waiting = knowledge.known.to_process
     if waiting[0]:
@@ -35,6 +40,7 @@ def solve_changed(knowledge: Knowledge, skip_hard: bool = False) -> None:
 
 
 def solve_components(knowledge: Knowledge, seeds: np.ndarray, skip_hard: bool) -> None:
+    """Decide everything that follows from the components of these clues, without using the total."""
     clues, zones = gather(knowledge.known, seeds)
     answered = []
     try:
@@ -47,14 +53,15 @@ def solve_components(knowledge: Knowledge, seeds: np.ndarray, skip_hard: bool) -
 
 
 def solve_whole(knowledge: Knowledge) -> None:
-    """Decide all that follows on a walled board, total included."""
+    """Decide everything that follows on a walled board, using its total too."""
     knowledge.reduce()
     clues, zones, (_, mines, interior, _) = gather_whole(knowledge.known)
     parts = list(split(clues, zones))
     answers = [_solve(knowledge, part) for part in parts]
     seen, certain = [answer[0] for answer in answers], [answer[1] for answer in answers]
 
-    # The models at hand usually complete one another, and then the total adds nothing.
+    # The models found so far can usually be combined to meet the total, and then the total proves nothing
+    # new.
     if not _total_adds_nothing(seen, mines, interior):
         counts = [_all_counts(part, known) for part, known in zip(parts, seen, strict=True)]
         allowed, rests = _completable(counts, mines, interior)
@@ -73,12 +80,12 @@ def solve_whole(knowledge: Knowledge) -> None:
 
 
 def forget_answers() -> None:
-    """Empty the cache of components, as a timing must."""
+    """Empty the cache of solved components, so that a timing measures the solver."""
     _cached_backbone.cache_clear()
 
 
 def split(clues: np.ndarray, zones: np.ndarray) -> Iterator[_Part]:
-    """The components of what `gather` returned."""
+    """Split the clues and zones that `gather` returned into their components."""
     numbers, cells, needs, degrees, links = (
         clues[name].tolist() for name in ("component", "cell", "need", "degree", "zones")
     )
@@ -112,6 +119,7 @@ def _solve(knowledge: Knowledge, part: _Part) -> tuple[set[int], dict[int, bool]
 
 
 def _all_counts(part: _Part, known: set[int]) -> set[int]:
+    """Return every number of mines that a component can hold, given some that it is known to."""
     if len(part.component.clues) == 1:
         return known
     with Problem(part.component, CONFLICTS_WITH_TOTAL) as problem:
@@ -128,7 +136,7 @@ def _decide(
 
 
 def _total_adds_nothing(counts: list[set[int]], mines: int, interior: int) -> bool:
-    """Whether each count can be completed to the total, with the interior neither surely empty nor surely full."""
+    """Return whether every count can be completed to the total, with the interior neither surely empty nor full."""
     if sum(map(max, counts)) < mines < sum(map(min, counts)) + interior:
         return True
     allowed, rests = _completable(counts, mines, interior)
@@ -136,9 +144,10 @@ def _total_adds_nothing(counts: list[set[int]], mines: int, interior: int) -> bo
 
 
 def _completable(counts: Sequence[set[int]], mines: int, interior: int) -> tuple[list[set[int]], int]:
-    """Which of each component's counts the others can complete to the total, and what the interior can hold.
+    """Solve the subset-sum problem of meeting the total, by dynamic programming on bit sets.
 
-    Sets of numbers are bits of an integer here, the interior's too.
+    The first result gives, for each component, the counts that the other components can complete to the
+    total. The second gives the numbers of mines that the interior can hold, as the bits of an integer.
     """
     spare = mines - sum(map(min, counts))
     most = sum(map(max, counts)) - sum(map(min, counts))
@@ -146,7 +155,7 @@ def _completable(counts: Sequence[set[int]], mines: int, interior: int) -> tuple
         return [set() for _ in counts], 0
     extras = [[count - min(some) for count in some] for some in counts]
     least_rest = max(spare - most, 0)
-    # left[i]: the mines that may be left before component i, over `least_rest`.
+    # The bits of left[i] are the numbers of mines that may be left before component i, less `least_rest`.
     left = [1 << spare - least_rest]
     for some in extras:
         left.append(reduce(or_, (left[-1] >> extra for extra in some)))

@@ -1,6 +1,7 @@
-"""One component as a SAT problem.
+"""This module encodes one component as a SAT problem.
 
-A zone's cells are interchangeable, so its variables count in unary: the i-th is true if it holds over i mines.
+A zone's cells are interchangeable, so its variables count in unary. Variable i is true if the zone holds more
+than i mines.
 """
 
 from bisect import bisect
@@ -16,26 +17,31 @@ from minelab.core.interrupts import held
 from minelab.errors import TooHard
 from minelab.jobs.cancelling import safe_point
 
-_SLICE = 1000  # conflicts between two chances to see Ctrl-C
-_MOST_SUMMED = 400  # the clauses for a sum grow as the square of its terms
-_VARIABLES_A_CONFLICT = 200  # reading this much of a model costs as much as a conflict
+_SLICE = 1000  # The solver returns after this many conflicts, so that Python can notice Ctrl-C.
+_MOST_SUMMED = 400  # The clauses for a sum grow with the square of its terms.
+_VARIABLES_A_CONFLICT = 200  # Reading this many variables of a model costs as much as one conflict.
 
 
 class Component(NamedTuple):
-    """All that the answer depends on, so equal components share one answer."""
+    """A Component holds everything that its answer depends on, so equal components can share one answer."""
 
-    extents: tuple[int, ...]  # each zone's number of cells
-    clues: tuple[tuple[int, tuple[int, ...]], ...]  # each clue's need and zones
+    extents: tuple[int, ...]  # This gives each zone's number of cells.
+    # For each clue, this gives the mines that it needs and its zones.
+    clues: tuple[tuple[int, tuple[int, ...]], ...]
 
 
 class Problem:
-    """A solver for one component. A *possibility* is a literal: a zone has a mine, or has a safe cell."""
+    """A Problem is a SAT solver loaded with one component, with a budget of conflicts.
+
+    A *possibility* is a literal that says that a zone has a mine, or that it has a safe cell.
+    """
 
     def __init__(self, component: Component, conflicts: int) -> None:
         self.component = component
         self._conflicts_left = self._conflicts = conflicts
         extent_of = component.extents
-        self._starts = starts = list(accumulate(extent_of, initial=1))  # each zone's first variable
+        # These are the first variables of the zones.
+        self._starts = starts = list(accumulate(extent_of, initial=1))
         self._cells = self._last_variable = starts[-1] - 1
         with held:
             self._solver = Minisat22()
@@ -62,13 +68,14 @@ class Problem:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with held:  # stopped halfway, PySAT would free the solver again in its finaliser
+        with held:  # If this were stopped halfway, PySAT's finaliser would free the solver a second time.
             self._solver.delete()
 
     def backbone(self) -> tuple[set[int], dict[int, bool]]:
-        """The mines of models that show every possibility, and whether each certain zone is mined.
+        """Find models until every possibility has been shown or refuted.
 
-        No model: impossible.
+        The first result holds the numbers of mines in those models, and is empty if the component is
+        impossible. The second says, for each certain zone, whether it is mined.
         """
         starts = self._starts
         unshown, mined = {*starts[:-1], *[1 - end for end in starts[1:]]}, set(range(1, self._cells + 1))
@@ -78,24 +85,28 @@ class Problem:
             unshown.difference_update(literals)
             if not unshown:
                 break
-            # The next model must show something new, so one refutation proves all that is left impossible.
+            # The next model must show something new, so one refutation rules out all the remaining
+            # possibilities.
             self._solver.add_clause(unshown)
             self._solver.set_phases(unshown)
         return counts, {bisect(starts, abs(v)) - 1: v < 0 for v in sorted(unshown, key=abs) if counts}
 
     def suppose(self, zone: int, is_mine: bool) -> None:
-        """That some cell of the zone is a mine, or that some cell of it is safe."""
+        """Add the assumption that some cell of the zone is a mine, or that some cell of it is safe."""
         variables = self._zones[zone]
         self._solver.add_clause([variables[0] if is_mine else -variables[-1]])
 
     def solution(self, like: Sequence[bool]) -> list[bool] | None:
-        """Whether each cell is mined, zone by zone and a zone's mines first. It keeps to `like` where that is easy."""
+        """Return whether each cell is a mine in one solution, or None if there is no solution.
+
+        The cells are listed zone by zone, with a zone's mines first. The solver prefers the values in `like`.
+        """
         self._solver.set_phases([v if mined else -v for v, mined in enumerate(like, 1)])
         literals = self._solve()
         return None if literals is None else [literal > 0 for literal in literals]
 
     def mine_counts(self, known: Iterable[int]) -> set[int]:
-        """Every number of mines that the component can hold, given some of them."""
+        """Return every number of mines that the component can hold, given some that it is known to."""
         counts = set(known)
         fixed, more_than = self._sum()
         for mines in counts:
@@ -106,6 +117,7 @@ class Problem:
         return counts
 
     def forbid_counts(self, counts: Iterable[int]) -> None:
+        """Rule out the solutions that have any of these numbers of mines."""
         fixed, more_than = self._sum()
         for mines in counts:
             self._forbid(mines - fixed, more_than)
@@ -117,7 +129,10 @@ class Problem:
             )
 
     def _sum(self) -> tuple[int, Sequence[int]]:
-        """The component's mines, as a fixed part and a unary number. Clues that share no zone are the fixed part."""
+        """Encode the component's number of mines as a constant plus a unary number, with a totalizer.
+
+        The constant is the sum of some clues that share no zone, which keeps the totalizer small.
+        """
         fixed, free = 0, dict(enumerate(self._zones))
         extents = self.component.extents
         for need, zones in sorted(self.component.clues, key=lambda clue: -sum(extents[z] for z in clue[1])):
@@ -134,6 +149,7 @@ class Problem:
         return fixed, terms[0] if terms else []
 
     def _add(self, a: Sequence[int], b: Sequence[int]) -> Sequence[int]:
+        """Add the clauses that sum two unary numbers, and return the variables of the sum."""
         total = range(self._last_variable + 1, self._last_variable + 1 + len(a) + len(b))
         self._last_variable = total[-1]
         for i in range(len(a) + 1):
@@ -166,13 +182,16 @@ class Problem:
 
 @lru_cache(maxsize=4096)
 def _literals(first: int, extent: int) -> tuple[int, ...]:
-    """Each variable of a zone, and then its negation."""
+    """Return each variable of a zone, followed by its negation."""
     return tuple(literal for variable in range(first, first + extent) for literal in (variable, -variable))
 
 
 @cache
 def _exactly(need: int, extents: tuple[int, ...]) -> list[Callable[[Sequence[int]], Sequence[int]]]:
-    """For each clause of a clue, what picks it from the `_literals` of the clue's zones."""
+    """Encode "exactly `need` mines" for a clue.
+
+    Each result picks one clause from the `_literals` of its zones.
+    """
     ends = list(accumulate(extents))
     too_many = [
         [2 * (end - extent + k) - 1 for end, extent, k in zip(ends, extents, split, strict=True) if k]
@@ -186,6 +205,7 @@ def _exactly(need: int, extents: tuple[int, ...]) -> list[Callable[[Sequence[int
 
 
 def _splits(total: int, limits: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """Yield every way to split a total into parts that stay within these limits."""
     if not limits:
         yield ()
         return

@@ -1,4 +1,4 @@
-"""Two layouts that fit a board and differ on an uncertain cell."""
+"""This module finds two layouts that fit a board and differ on one cell, to show that the cell is uncertain."""
 
 from collections.abc import Sequence
 from itertools import compress
@@ -13,13 +13,16 @@ from minelab.solver.state.arrays import ACTIVE
 from minelab.solver.state.components import active_clues, gather
 from minelab.solver.state.knowledge import Knowledge
 
-_REACH = 4  # of the surroundings, on an endless board
+_REACH = 4  # On an endless board, the layouts extend this far around the cell.
 
 Zones = list[list[Cell]]
 
 
 def two_layouts(board: Board, knowledge: Knowledge, cell: Cell) -> tuple[Region, np.ndarray, np.ndarray]:
-    """A region, its layout with a mine on the cell, and one without. `knowledge` has been counted."""
+    """Return a region, a layout of it with a mine on the cell, and one without.
+
+    `knowledge` must be counted.
+    """
     knowledge.reduce()
     region = Region(*cell, 1, 1).grown(_REACH) if board.endless else board.region
     parts = _parts(knowledge, region)
@@ -41,14 +44,14 @@ def two_layouts(board: Board, knowledge: Knowledge, cell: Cell) -> tuple[Region,
         like = set().union(*placed)
         layout = codes == MINE
         layout.flat[interior[:in_rest]] = True
-        _fill(layout, region, [*like, *[cell] * is_mine], True)
+        _fill(layout, region, [*like, cell] if is_mine else list(like), True)
         layout.flags.writeable = False
         layouts.append(layout)
     return region, layouts[0], layouts[1]
 
 
 def _parts(knowledge: Knowledge, region: Region) -> list[tuple[Component, Zones]]:
-    """The components that reach into the region, with the cells of their zones."""
+    """Return the components that reach into the region, each with the cells of its zones."""
     if knowledge.has_total:
         seeds = active_clues(knowledge.known)
     else:
@@ -65,7 +68,7 @@ def _parts(knowledge: Knowledge, region: Region) -> list[tuple[Component, Zones]
 def _mines(
     part: tuple[Component, Zones], cell: Cell, is_mine: bool, like: set[Cell], forbidden: Sequence[int] = ()
 ) -> set[Cell]:
-    """Those of one solution, which keeps to `like` where that is easy."""
+    """Return the mines of one solution of a component, preferring those in `like`."""
 
     def preference(other: Cell) -> int:
         return (-2 if is_mine else 2) if other == cell else -(other in like)
@@ -95,9 +98,9 @@ def _fit_total(
     least: int,
     most: int,
 ) -> None:
-    """Place some components' mines anew, until all hold from `least` to `most` together."""
+    """Solve some components again with other numbers of mines, until their sum is from `least` to `most`."""
     held = sum(map(len, placed))
-    # Each sum that can be reached, with the new counts that reach it. Small components are asked first.
+    # This maps each reachable sum to the new counts that reach it. Small components are tried first.
     reached: dict[int, dict[int, int]] = {held: {}}
     counts: dict[int, set[int]] = {}
     waiting = sorted(range(len(parts)), key=lambda i: -len(parts[i][1]))

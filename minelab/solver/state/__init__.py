@@ -1,1 +1,1 @@
-"""What is known of a board, and what single clues add to it."""
+"""This package holds what is known of a board, and the reasoning from one or two clues that adds to it."""

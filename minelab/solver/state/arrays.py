@@ -1,4 +1,4 @@
-"""The solver's working state as kernels see it, and the two ways in which it changes."""
+"""This module defines the solver's state as kernels see it. It changes by `learn` and by `decide`."""
 
 from typing import NamedTuple
 
@@ -8,48 +8,55 @@ from minelab.cells import FLAG, HIDDEN, MINE, WALL
 from minelab.kernels.addressing import ALL_BLOCKS, TILE_CELLS, around, push, touch
 from minelab.kernels.jit import i64, inline, kernel, routine, subroutine
 
-# Bits of `marks`. The first three say which stacks hold a clue.
+# These are the bits of `marks`. The first three say which stacks hold a clue.
 TO_REDUCE, TO_PROCESS, TO_COUNT = 1, 2, 4
-ACTIVE = 8  # a clue with an undecided neighbour, as of its last reduction
-COUNTED = 16  # its component has been counted by itself since then
-ESTIMATED = 32  # and that was too hard
+ACTIVE = 8  # The clue had an undecided neighbour when it was last reduced.
+COUNTED = 16  # The clue's component has been counted alone since then.
+ESTIMATED = 32  # That count was too hard, so its risks are estimates.
 
-# Elements of `tally`. Only a walled board keeps the first two.
+# These index `tally`. The first two are meaningful only on a walled board.
 UNDECIDED, MINES_LEFT, ACTIVE_CLUES, CONFLICT = range(4)
 
-# How a kernel ended.
+# A kernel returns one of these statuses.
 DONE, IMPOSSIBLE, TOO_HARD, UNFINISHED = range(4)
 
-# By code, four bits for each, so that one sum counts both.
+# For each code, the high four bits count a mine and the low four a hidden cell, so that one sum counts both.
 _MINE_AND_ROOM = np.array([(code == MINE) << 4 | (code == HIDDEN) for code in range(256)], np.uint8)
 
 
 class Known(NamedTuple):
-    cells: np.ndarray  # a clue, HIDDEN (undecided), MINE, UNREAD (safe) or WALL
+    """Known holds the solver's state for one board, in arrays that are indexed by a plane.
+
+    A clue's *need* is the number of mines that it still lacks. Its *room* is its number of undecided
+    neighbours.
+    """
+
+    cells: np.ndarray  # Each is a clue, HIDDEN (undecided), MINE, UNREAD (safe) or WALL.
     tiles: np.ndarray
     stride: int
     marks: np.ndarray
-    scratch: np.ndarray  # all zeros between calls
-    risk: np.ndarray  # of each undecided cell beside a clue, as of its last count; else 0
+    scratch: np.ndarray  # This is all zeros between calls.
+    # An undecided cell beside a clue has its last counted risk here. Other undecided cells have 0.
+    risk: np.ndarray
     to_reduce: np.ndarray
     to_process: np.ndarray
     to_count: np.ndarray
-    found: np.ndarray  # a stack of the cells decided since it was last emptied
-    touched: np.ndarray  # by tile: the blocks in which a cell or its risk changed
+    found: np.ndarray  # This stack lists the cells decided since it was last emptied.
+    touched: np.ndarray  # For each tile, this marks the blocks in which a cell or its risk has changed.
     tally: np.ndarray
 
 
 @kernel
 def new_known(cells: np.ndarray, tiles: np.ndarray, stride: int, mines: int) -> Known:
-    """Take over `cells`, with its clues waiting to be reduced."""
+    """Make a state that owns `cells`, with its clues queued for reduction."""
     size = len(cells)
     stacks = np.empty((4, size + 1), np.int32)
     to_reduce, to_process, to_count, found = stacks[0], stacks[1], stacks[2], stacks[3]
     marks, scratch, risk = np.empty(size, np.uint8), np.zeros(size, np.int32), np.zeros(size, np.float64)
-    undecided, mined = _survey(cells, marks)
+    undecided, mined = _mark_and_count(cells, marks)
     mines -= mined
     if not len(tiles):
-        _spare_cleared(cells, marks, stride)
+        _skip_cleared_zeros(cells, marks, stride)
     stack_marked(marks, i64(TO_REDUCE), to_reduce)
     to_process[0] = to_count[0] = found[0] = 0
     touched = np.empty(size // TILE_CELLS + 1, np.uint16)
@@ -63,8 +70,11 @@ def new_known(cells: np.ndarray, tiles: np.ndarray, stride: int, mines: int) -> 
 
 
 @subroutine
-def _survey(cells: np.ndarray, marks: np.ndarray) -> tuple[int, int]:
-    """Mark the clues, and count the undecided cells and the mines: in bytes, so many cells go at a time."""
+def _mark_and_count(cells: np.ndarray, marks: np.ndarray) -> tuple[int, int]:
+    """Mark the clues for reduction, and count the undecided cells and the mines.
+
+    The sums are kept in bytes, so that the compiler can vectorise the loop.
+    """
     undecided = mined = 0
     for start in range(0, len(cells), 192):
         some_undecided = some_mined = np.uint8(0)
@@ -78,8 +88,8 @@ def _survey(cells: np.ndarray, marks: np.ndarray) -> tuple[int, int]:
 
 
 @subroutine
-def _spare_cleared(cells: np.ndarray, marks: np.ndarray, stride: int) -> None:
-    """On a walled plane, a zero among clues has nothing to say, and need not wait."""
+def _skip_cleared_zeros(cells: np.ndarray, marks: np.ndarray, stride: int) -> None:
+    """On a walled plane, unmark each zero that has only clues around it, because it can prove nothing."""
     above, beside, below, own = cells, cells[stride:], cells[2 * stride :], marks[stride + 1 :]
     for i in range(np.uint64(len(below) - 2)):
         matters = beside[i + np.uint64(1)] != 0
@@ -90,9 +100,10 @@ def _spare_cleared(cells: np.ndarray, marks: np.ndarray, stride: int) -> None:
 
 @inline
 def put_if(stack: np.ndarray, length: int, cell: int, is_wanted: bool) -> int:
-    """Push with no branch for the processor to guess, and return the new length.
+    """Push a cell if it is wanted, without a branch, and return the stack's new length.
 
-    It always writes, so the stack must not be full. One of cells never is: walls and slot 0 are not pushed.
+    The kernel always writes, so the stack must not be full. A stack of cells never is, because walls and slot
+    0 are not pushed.
     """
     stack[np.uint64(length + 1)] = cell
     return length + i64(is_wanted)
@@ -100,7 +111,7 @@ def put_if(stack: np.ndarray, length: int, cell: int, is_wanted: bool) -> int:
 
 @subroutine
 def stack_marked(marks: np.ndarray, bit: int, stack: np.ndarray) -> None:
-    """Make a stack of the cells that have this mark. It passes over eight others at a time."""
+    """Fill a stack with the cells that have this mark, testing eight cells at a time."""
     words, length = marks[: len(marks) // 8 * 8].view(np.int64), 0
     for word in range(len(words)):
         if words[word] & bit * 0x0101010101010101:
@@ -113,26 +124,31 @@ def stack_marked(marks: np.ndarray, bit: int, stack: np.ndarray) -> None:
 
 @inline
 def unmark(known: Known, cell: int, bits: int) -> None:
+    """Clear these bits of a cell's marks."""
     known.marks[cell] &= ~bits
 
 
 @inline
 def _queue_onto(known: Known, cell: int, waiting: int) -> int:
-    """Takes and returns the length of `to_reduce`."""
+    """Queue a cell for reduction if it is a clue that is not queued yet.
+
+    Take and return the queue's length.
+    """
     marks = known.marks[np.uint64(cell)]
-    is_asleep = (known.cells[np.uint64(cell)] <= 8) & (marks & TO_REDUCE == 0)
-    known.marks[np.uint64(cell)] = marks | TO_REDUCE * is_asleep
-    return put_if(known.to_reduce, waiting, cell, is_asleep)
+    is_new = (known.cells[np.uint64(cell)] <= 8) & (marks & TO_REDUCE == 0)
+    known.marks[np.uint64(cell)] = marks | TO_REDUCE * is_new
+    return put_if(known.to_reduce, waiting, cell, is_new)
 
 
 @inline
 def queue_clue(known: Known, cell: int) -> None:
+    """Queue a clue for reduction, unless it is queued already."""
     known.to_reduce[0] = _queue_onto(known, cell, i64(known.to_reduce[0]))
 
 
 @inline
 def learn(known: Known, cell: int, code: int) -> None:
-    """Take in what a cell is, and wake the clues that this touches."""
+    """Record what a cell is, and queue the clues that this affects."""
     was_undecided = known.cells[np.uint64(cell)] == HIDDEN
     known.cells[np.uint64(cell)] = code
     touch(known.touched, cell)
@@ -149,7 +165,7 @@ def learn(known: Known, cell: int, code: int) -> None:
 
 @inline
 def decide(known: Known, cell: int, code: int) -> None:
-    """Record a proof that a cell is a MINE, or safe (UNREAD)."""
+    """Record a proof that a cell is a mine (MINE) or safe (UNREAD)."""
     if known.cells[cell] == HIDDEN:
         learn(known, cell, code)
         push(known.found, cell)
@@ -157,7 +173,7 @@ def decide(known: Known, cell: int, code: int) -> None:
 
 @inline
 def decide_around(known: Known, clue: int, code: int) -> None:
-    """`decide` for each neighbour."""
+    """Do what `decide` does for each undecided neighbour of a clue."""
     before = found = i64(known.found[0])
     for cell in around(known.tiles, known.stride, clue):
         found = put_if(known.found, found, cell, known.cells[np.uint64(cell)] == HIDDEN)
@@ -168,13 +184,14 @@ def decide_around(known: Known, clue: int, code: int) -> None:
 
 @routine
 def learn_all(known: Known, cells: np.ndarray, codes: np.ndarray) -> None:
+    """Call `learn` for each of these cells."""
     for i in range(len(cells)):
         learn(known, cells[i], i64(codes[i]))
 
 
 @inline
 def remaining_counts(known: Known, clue: int) -> tuple[int, int]:
-    """The mines that a clue still needs, and its undecided neighbours."""
+    """Return how many mines a clue still needs, and how many undecided neighbours it has."""
     both = 0
     for cell in around(known.tiles, known.stride, clue):
         both += i64(_MINE_AND_ROOM[known.cells[np.uint64(cell)]])
@@ -183,7 +200,7 @@ def remaining_counts(known: Known, clue: int) -> tuple[int, int]:
 
 @routine
 def mark_processed(known: Known) -> None:
-    """Note that a complete solver has seen every waiting clue."""
+    """Empty the queue of clues that wait for a complete solver."""
     for i in range(known.to_process[0]):
         unmark(known, i64(known.to_process[i + 1]), i64(TO_PROCESS))
     known.to_process[0] = 0
@@ -191,6 +208,7 @@ def mark_processed(known: Known) -> None:
 
 @routine
 def queue_all_clues(known: Known) -> None:
+    """Queue every active clue for reduction, so that every component is counted again."""
     for cell in range(len(known.cells)):
         if known.marks[cell] & ACTIVE:
             queue_clue(known, cell)
@@ -198,6 +216,7 @@ def queue_all_clues(known: Known) -> None:
 
 @kernel
 def load_walled(codes: np.ndarray, mines: int, flags_become: int) -> Known:
+    """Make the state of a walled board from its codes, with each flag replaced by `flags_become`."""
     height, width = codes.shape
     stride = width + 2
     cells = np.empty(stride * (height + 2), np.uint8)

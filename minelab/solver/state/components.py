@@ -1,4 +1,8 @@
-"""Groups the undecided cells into zones and components. What follows needs no geometry."""
+"""These kernels group undecided cells into zones and components. The later stages then need no geometry.
+
+A *zone* is a set of undecided cells that touch exactly the same clues. A *component* is a set of clues and
+zones that are linked to one another.
+"""
 
 import numpy as np
 
@@ -11,30 +15,33 @@ from minelab.solver.state.arrays import ACTIVE, Known, put_if, remaining_counts,
 CLUE = record(
     ("cell", "i4"),
     ("component", "i4"),
-    ("need", "i4"),  # 0 < need < room, since reduction has run
+    ("need", "i4"),  # After reduction, 0 < need < room.
     ("room", "i4"),
-    ("slot", "i4"),  # where counting packs it
-    ("unplaced", "i4"),  # for the sweep
+    ("slot", "i4"),  # Counting packs the clue into this slot of a state.
+    ("unplaced", "i4"),  # The sweep counts the clue's remaining zones here.
     ("degree", "i4"),
     ("zones", "i4", (8,)),
 )
 ZONE = record(
-    ("risk", "f8"),  # of each of its cells, once counted
+    ("risk", "f8"),  # After a count, this is the risk of each of the zone's cells.
     ("signature", "i4"),
-    ("placed", "i4"),  # for the sweep
-    ("extent", "i4"),  # its number of cells
+    ("placed", "i4"),  # The sweep marks the zone here once it is joined.
+    ("extent", "i4"),  # This is the zone's number of cells.
     ("degree", "i4"),
     ("cells", "i4", (8,)),
     ("clues", "i4", (8,)),
 )
 
-# Where each neighbour lies in a 5x5 square, from the cell before it in reading order.
+# These are the offsets of a cell's eight neighbours in a 5x5 square, counted from its top-left neighbour.
 _PLACES = (0, 1, 2, 5, 7, 10, 11, 12)
 
 
 @kernel
 def gather(known: Known, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The clues and zones of the seeds' components, each component in one run. Nothing waits to be reduced."""
+    """Return the clues and zones of the components that hold the seeds, with each component contiguous.
+
+    No clue may be waiting for reduction.
+    """
     capacity, spare = max(len(seeds) + 8, 48), np.empty((3, 9), np.int32)
     while True:
         clues, zones = np.empty(capacity, CLUE), np.empty(3 * capacity, ZONE)
@@ -46,6 +53,7 @@ def gather(known: Known, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def active_clues(known: Known) -> np.ndarray:
+    """Return the indices of the clues that have an undecided neighbour."""
     active = np.empty(len(known.marks) + 1, np.int32)
     stack_marked(known.marks, i64(ACTIVE), active)
     return active[1 : active[0] + 1]
@@ -55,10 +63,15 @@ def active_clues(known: Known) -> np.ndarray:
 def _gather_into(
     known: Known, seeds: np.ndarray, clues: np.ndarray, zones: np.ndarray, spare: np.ndarray
 ) -> tuple[int, int, bool]:
-    number = known.scratch  # one more than the index of each clue met, and 1 on each cell met
+    """Collect components by breadth-first search.
+
+    Return the counts of clues and zones, and whether they fitted.
+    """
+    number = known.scratch  # This holds 1 + the index of each clue that has been met, and 1 for each cell.
     clue_count = zone_count = done = component = 0
     fitted = True
-    new_cells, places, its_clues = spare[0], spare[1], spare[2]  # stacks, whose lengths are kept apart
+    # These are stacks, whose lengths are kept in local variables.
+    new_cells, places, its_clues = spare[0], spare[1], spare[2]
     for seed in seeds:
         if number[seed] or not known.marks[seed] & ACTIVE:
             continue
@@ -123,7 +136,7 @@ def _gather_into(
 
 
 def in_clue_order(known: Known, cells: np.ndarray) -> np.ndarray:
-    """Cells of one clue together and the interior last, so that listing layouts meets few dead ends."""
+    """Order cells so that those of one clue are together and the interior is last, to cut short backtracking."""
     zones = gather(known, active_clues(known))[1]
     frontier = zones["cells"][np.arange(8) < zones["extent"][:, None]].tolist()
     wanted = dict.fromkeys(cells.tolist())

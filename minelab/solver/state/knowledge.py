@@ -1,4 +1,4 @@
-"""What has been seen and proved of one board, with the clues that still wait for each stage."""
+"""This module defines Knowledge, through which the rest of minelab uses the solver's state."""
 
 import math
 from functools import lru_cache
@@ -33,11 +33,12 @@ from minelab.solver.state.arrays import (
 from minelab.solver.state.components import active_clues, gather
 from minelab.solver.state.reduction import reduce
 
-ANY_DENSITY = 0.5  # with no total, what is certain is the same at every density
+ANY_DENSITY = 0.5  # With no total, the certain cells are the same at every density.
 _MOST_CELLS_LISTED = 1200
 
 
 def check_solvable(board: Board) -> None:
+    """Raise UsageError unless the argument is a whole Board."""
     if not isinstance(board, Board):
         raise UsageError(f"expected a Board, not {type(board).__name__}; see Board.from_text and ml.load")
     if board.is_part:
@@ -45,11 +46,13 @@ def check_solvable(board: Board) -> None:
 
 
 def check_has_odds(board: Board) -> None:
+    """Raise UsageError unless the board has a total or a density, without which risks are undefined."""
     check_solvable(board)
     if board.lacks_total:
         raise UsageError(
             "chances depend on the number of mines, which this board lacks",
             remedies=(
+                InPython("use board.with_total(mines=...)"),
                 InPython(
                     "pass mines= (its total) or density= (each cell's chance) to probabilities or sample"
                 ),
@@ -59,7 +62,11 @@ def check_has_odds(board: Board) -> None:
 
 
 def with_prior(board: Board, mines: int | None, density: float | None) -> tuple[Board, float | None]:
-    """The board under a caller's `mines=` and `density=`. Walls stay, and a density within them is given apart."""
+    """Apply a caller's `mines` and `density` to a board.
+
+    A walled board keeps its walls. A Board cannot have both walls and a density, so in that case the density
+    is returned as the second result.
+    """
     if mines is not None or density is not None:
         check_solvable(board)
         if mines is None and not board.endless:
@@ -70,7 +77,7 @@ def with_prior(board: Board, mines: int | None, density: float | None) -> tuple[
 
 
 class PositionKey(NamedTuple):
-    """All that is known of a walled board, and nothing of how it was reached."""
+    """A PositionKey holds everything that is known of a walled board, and nothing about how it was reached."""
 
     cells: bytes
     stride: int
@@ -78,24 +85,27 @@ class PositionKey(NamedTuple):
 
 
 class Knowledge:
-    """The solver's boundary. Outside the solver, `known` is only handed to kernels, and never looked into.
+    """Knowledge holds what has been seen and proved on one board, and the clues that wait for each stage.
 
-    With no density, the mine total counts. An *index* is a cell's place in the plane.
+    Code outside the solver only passes `known` on to kernels, and never reads it. If there is no density, the
+    mine total is used. An *index* is a cell's position in the plane.
     """
 
     def __init__(self, plane: Plane, known: Known, density: float | None) -> None:
         self.plane = plane
         self.known = known
         self.density = density
-        self.interior_risk = math.nan if density is None else density  # as of the last count
-        self.has_estimates = False  # some component has been too hard for a quick count
+        self.interior_risk = math.nan if density is None else density  # The last count set this.
+        self.has_estimates = False  # This becomes true once a component has been too hard for a quick count.
 
     @classmethod
     def blank(cls, plane: Plane, mines: int | None, density: float | None) -> "Knowledge":
+        """Return the knowledge of a board on which nothing is open."""
         return cls(plane, new_known(plane.blank(), plane.tiles, plane.stride, mines or 0), density)
 
     @classmethod
     def of(cls, board: Board, trust_flags: bool = False) -> "Knowledge":
+        """Return the knowledge of what a board shows, with nothing deduced yet."""
         check_solvable(board)
         flags_become = MINE if trust_flags else HIDDEN
         if not board.endless:
@@ -116,8 +126,12 @@ class Knowledge:
         density: float = ANY_DENSITY,
         flags_become: int = HIDDEN,
     ) -> "Knowledge":
-        """Of the cells between walls. The density counts only if there is no total."""
-        codes.flags.writeable = False  # as a Board's are, so that one compiled kernel serves all
+        """Return the knowledge of the cells within some walls.
+
+        The density is used only if there is no total.
+        """
+        # A Board's codes are read-only too, so one compiled kernel serves both.
+        codes.flags.writeable = False
         known = load_walled(codes, mines or 0, flags_become)
         return cls(WalledPlane(walls), known, density if mines is None else None)
 
@@ -134,7 +148,7 @@ class Knowledge:
 
     @property
     def undecided(self) -> int:
-        """Of a walled board: how many cells are neither open nor proved."""
+        """The number of cells of a walled board that are neither open nor proved."""
         return self.known.tally.item(UNDECIDED)
 
     @property
@@ -143,7 +157,7 @@ class Knowledge:
 
     @property
     def active_clues(self) -> int:
-        """How many clues have an undecided neighbour, as of the last reduction."""
+        """The number of clues that had an undecided neighbour at the last reduction."""
         return self.known.tally.item(ACTIVE_CLUES)
 
     @property
@@ -152,12 +166,12 @@ class Knowledge:
 
     @property
     def has_safe_waiting(self) -> bool:
-        """Whether `take_found` would give a safe cell."""
+        """Whether `take_found` would return a safe cell."""
         stack = self.known.found
         return bool((self.known.cells[stack[1 : stack[0] + 1]] != MINE).any())
 
     def is_active(self, cell: Cell) -> bool:
-        """Whether it is a clue with an undecided neighbour, as of the last reduction."""
+        """Return whether the cell is a clue that had an undecided neighbour at the last reduction."""
         return bool(self.known.marks.item(self.plane.index(cell)) & ACTIVE)
 
     def waits_for_reduction(self, clue: Cell) -> bool:
@@ -170,36 +184,36 @@ class Knowledge:
         return np.flatnonzero(self.known.cells == HIDDEN)
 
     def frontier_indices(self) -> np.ndarray:
-        """Of the undecided cells beside a clue, as of the last count."""
+        """Return the indices of the undecided cells that lay beside a clue at the last count."""
         return np.flatnonzero((self.known.cells == HIDDEN) & (self.known.risk > 0))
 
     def risks_at(self, indices: np.ndarray) -> np.ndarray:
-        """Of undecided cells, as of the last count."""
+        """Return the risks that these undecided cells had at the last count."""
         risks = self.known.risk[indices]
         return np.where(risks > 0, risks, self.interior_risk)
 
     def codes_in(self, region: Region) -> Codes:
-        """With HIDDEN for what is undecided, MINE for a proven mine and UNREAD for a proven safe cell."""
+        """Return a region's codes: HIDDEN if undecided, MINE for a proven mine, and UNREAD for a proven safe cell."""
         return self.plane.window(self.known.cells, region, HIDDEN)
 
     def frontier_risks_in(self, region: Region) -> np.ndarray:
-        """As of the last count; 0 for an undecided cell that touches no clue."""
+        """Return a region's risks from the last count, with 0 for an undecided cell that touches no clue."""
         return self.plane.window(self.known.risk, region, 0)
 
     def risks_in(self, region: Region) -> np.ndarray:
-        """As of the last count; 0 on safe and open cells."""
+        """Return a region's risks from the last count, with 0 on safe and open cells and 1 on mines."""
         codes, counted = self.codes_in(region), self.frontier_risks_in(region)
         return np.where(codes == HIDDEN, np.where(counted > 0, counted, self.interior_risk), codes == MINE)
 
     def estimated_in(self, region: Region) -> np.ndarray:
-        """The undecided cells whose components were too hard to count."""
+        """Return a mask of a region's undecided cells whose components were too hard to count."""
         clues = self.plane.window(self.known.marks, region, 0) & ESTIMATED > 0
         return beside(clues) & (self.codes_in(region) == HIDDEN)
 
     def component_sizes(self) -> tuple[int, ...]:
-        """The undecided cells of each component, largest first, once nothing waits to be reduced.
+        """Return the number of undecided cells in each component, largest first. Reduction must have finished.
 
-        On an endless board, of those alone that wait for the CSP.
+        On an endless board, only the components that wait for the constraint solver are listed.
         """
         known = self.known
         if isinstance(self.plane, WalledPlane):
@@ -210,8 +224,8 @@ class Knowledge:
         sizes = np.bincount(clues["component"][zones["clues"][:, 0]], zones["extent"])
         return tuple(sorted(map(int, sizes), reverse=True))
 
-    def wake_csp(self) -> None:
-        """Subset reasoning takes clues off the CSP's list. This puts back all that have not been counted."""
+    def requeue_for_csp(self) -> None:
+        """Put every uncounted clue back on the constraint solver's queue, which subset reasoning empties."""
         known = self.known
         changed = known.to_count[1 : known.to_count[0] + 1]
         taken_off = changed[known.marks[changed] & TO_PROCESS == 0]
@@ -224,7 +238,7 @@ class Knowledge:
             mark_processed(self.known)
 
     def touch_all(self) -> None:
-        """Have a strategy that keeps scores look at every part of the board again."""
+        """Mark the whole board as changed, so that a strategy that caches scores computes them all again."""
         self.known.touched[:] = ALL_BLOCKS
 
     @property
@@ -236,38 +250,38 @@ class Knowledge:
         return isinstance(self.plane, EndlessPlane) or bool(self.undecided)
 
     def is_estimated(self, cell: Cell) -> bool:
-        """Whether the cell's component was too hard to count."""
+        """Return whether the cell's component was too hard to count."""
         return any(self.known.marks[self.plane.index(other)] & ESTIMATED for other in neighbours(cell))
 
     def total_may_decide(self) -> bool:
-        """False when so many mines and safe cells are left that any frontier can be completed."""
+        """Return False if so many mines and safe cells are left that the total cannot prove anything."""
         self.reduce()
         tally = self.known.tally.tolist()
         fewest = min(tally[MINES_LEFT], tally[UNDECIDED] - tally[MINES_LEFT])
         return self.has_total and fewest <= 8 * tally[ACTIVE_CLUES]
 
     def risk(self, cell: Cell) -> float:
-        """A covered cell's chance of being a mine, as of the last count."""
+        """Return a hidden cell's chance of being a mine at the last count."""
         index = self.plane.index(cell)
         if self.known.cells[index] != HIDDEN:
             return float(self.known.cells[index] == MINE)
         return self.known.risk.item(index) or self.interior_risk
 
     def learn(self, xs: np.ndarray, ys: np.ndarray, codes: np.ndarray) -> None:
-        """Take in a batch of clues, mines and unread cells."""
+        """Record a batch of clues, mines and safe cells."""
         indices = self.plane.claim_all(xs, ys)
         self.fit()
         learn_all(self.known, indices, codes)
 
     def contradicts(self, xs: np.ndarray, ys: np.ndarray, codes: np.ndarray) -> np.ndarray:
-        """Which of these opened cells are mines where they were proved safe, or the other way round."""
+        """Return a mask of these opened cells that are mines but were proved safe, or the other way round."""
         indices = self.plane.claim_all(xs, ys)
         self.fit()
         proved = self.known.cells[indices]
         return (proved != HIDDEN) & ((proved == MINE) != (codes == MINE))
 
     def fit(self) -> None:
-        """Follow the plane's growth."""
+        """Lengthen the arrays if the plane has grown."""
         old, size = self.known, self.plane.size
         if len(old.cells) < size:
             stacks = ("to_reduce", "to_process", "to_count", "found")
@@ -288,17 +302,20 @@ class Knowledge:
             self.check(reduce(self.known))
 
     def check(self, status: int) -> int:
-        """Pass a kernel's status on, or raise with the clue where it met a contradiction."""
+        """Return a kernel's status.
+
+        If that is IMPOSSIBLE, raise ImpossibleBoard with the clue where it failed.
+        """
         if status == IMPOSSIBLE:
             raise self.contradiction(int(self.known.tally[CONFLICT]))
         return status
 
     def contradiction(self, clue: int = -1) -> ImpossibleBoard:
-        """A bare error; `minelab.solver.conflict` works out the clues to blame."""
+        """Return a bare ImpossibleBoard. `minelab.solver.conflict` later works out which clues conflict."""
         return ImpossibleBoard("no layout fits this board", [self.plane.cell(clue)] if clue >= 0 else [])
 
     def take_found(self) -> tuple[frozenset[Cell], frozenset[Cell]]:
-        """The safe cells and the mines proved since the last call."""
+        """Return the safe cells and the mines that have been proved since the last call."""
         stack = self.known.found
         indices = stack[1 : stack[0] + 1]
         stack[0] = 0
@@ -312,6 +329,6 @@ class Knowledge:
 
 @lru_cache(maxsize=8)
 def _every_cell(walls: Region) -> np.ndarray:
-    """By index. Looking a cell up costs far less than making it."""
+    """Return the cell at each index of a walled plane. Looking a cell up is much cheaper than building it."""
     plane = WalledPlane(walls)
     return np.fromiter(as_cells(*plane.coordinates(np.arange(plane.size))), object)

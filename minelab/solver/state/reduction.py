@@ -1,4 +1,4 @@
-"""Reasoning from one clue at a time, and from two."""
+"""These kernels reason from one clue at a time (reduction), and from two clues at a time (subset reasoning)."""
 
 from minelab.cells import HIDDEN, MINE, UNREAD
 from minelab.kernels.addressing import around, pop, push
@@ -22,7 +22,11 @@ from minelab.solver.state.arrays import (
 
 @routine
 def reduce(known: Known) -> int:
-    """Decide around every waiting clue that is met, or needs all its room, until nothing changes."""
+    """Propagate single clues until nothing changes.
+
+    A clue that has all its mines makes its other neighbours safe. A clue that needs all its undecided
+    neighbours makes them mines.
+    """
     marks = known.marks
     while known.to_reduce[0]:
         clue = pop(known.to_reduce)
@@ -48,7 +52,7 @@ def reduce(known: Known) -> int:
 
 @routine
 def reduce_pairs(known: Known) -> int:
-    """Reduction and subset reasoning, until neither finds more."""
+    """Alternate reduction with comparisons of overlapping clues, until neither finds more."""
     while reduce(known) == DONE:
         if not known.to_process[0]:
             return DONE
@@ -65,7 +69,10 @@ def reduce_pairs(known: Known) -> int:
 
 @subroutine
 def _compare(known: Known, big: int, small: int) -> None:
-    """If `big` can meet its need only by filling all its own cells, then those of `small` are safe."""
+    """Compare two clues. If `big` needs every cell that only it touches, those cells are mines.
+
+    The cells that only `small` touches are then safe.
+    """
     own = 0
     for cell in around(known.tiles, known.stride, big):
         own += _is_own(known, cell, small)
@@ -80,6 +87,7 @@ def _compare(known: Known, big: int, small: int) -> None:
 
 @inline
 def _is_own(known: Known, cell: int, other_clue: int) -> bool:
+    """Return whether a cell is undecided and does not touch the other clue."""
     own = known.cells[cell] == HIDDEN
     for shared in around(known.tiles, known.stride, other_clue):
         own &= shared != cell

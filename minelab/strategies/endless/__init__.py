@@ -1,1 +1,1 @@
-"""`best` on an endless board."""
+"""This package holds the strategy "best" for an endless board."""

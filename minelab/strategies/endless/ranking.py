@@ -1,4 +1,6 @@
-"""Keeps every block's best guess, and scores again only around what changed."""
+"""These kernels cache the best guess of each 8x8 block, and score a block again only when something near it
+changes.
+"""
 
 from typing import NamedTuple
 
@@ -18,32 +20,36 @@ from minelab.kernels.addressing import (
 from minelab.kernels.jit import i64, inline, kernel, lowest_bit, routine, subroutine
 from minelab.solver.state.arrays import Known
 from minelab.strategies.endless.features.view import Views, load_view
-from minelab.strategies.endless.networks import MOODS, GuessEvaluator, judge_closely, sift
+from minelab.strategies.endless.networks import MODES, GuessEvaluator, evaluate_closely, passes_filters
 from minelab.strategies.endless.window import NEAR, Window, place, untouched
 from minelab.strategies.safest import TIE
 
 BLOCKS = (TILE // BLOCK) ** 2
-_LEVELS = 20  # of crowding; so few that a small change seldom makes far blocks stale
+_LEVELS = 20  # Crowding has so few levels that a small change seldom makes distant blocks stale.
 _CELLS_A_CALL = 1000
 
 
 class Ranking(NamedTuple):
-    by_block: np.ndarray  # [tile, block, mood]: the highest merit, or 0
-    best_cell: np.ndarray  # [tile, block, mood]: which has it
-    floors: np.ndarray  # [tile, block, mood]: the judge's, when it was scored. A lower merit may be a sieve's
-    by_tile: np.ndarray  # [tile, mood]
-    decided: np.ndarray  # [tile, block]: its cells that are not undecided
-    crowding: np.ndarray  # [tile, block]: their share of the 5x5 blocks around, in coarse steps
-    saw_wide: np.ndarray  # [tile, block]: whether its score depends on its wide window
-    stale: np.ndarray  # by tile: the blocks to score again
+    """A Ranking holds the cached scores of every block of an endless plane."""
+
+    by_block: np.ndarray  # For each [tile, block, mode], this is the highest merit, or 0.
+    best_cell: np.ndarray  # This is the cell that has that merit.
+    # These were the floors when the block was scored. A merit under its floor may be only a filter's.
+    floors: np.ndarray
+    by_tile: np.ndarray  # For each [tile, mode], this is the highest merit.
+    decided: np.ndarray  # For each [tile, block], this counts the open and proved cells.
+    crowding: np.ndarray  # This is the share of such cells in the 5x5 blocks around, in coarse steps.
+    saw_wide: np.ndarray  # This says whether the block's score depends on its wide window.
+    stale: np.ndarray  # For each tile, this marks the blocks that must be scored again.
 
 
 def new_ranking(tiles: int) -> Ranking:
+    """Allocate an empty Ranking for this many tiles."""
     best = (
-        np.zeros((tiles, BLOCKS, MOODS)),
-        np.zeros((tiles, BLOCKS, MOODS), np.int32),
-        np.zeros((tiles, BLOCKS, MOODS)),
-        np.zeros((tiles, MOODS)),
+        np.zeros((tiles, BLOCKS, MODES)),
+        np.zeros((tiles, BLOCKS, MODES), np.int32),
+        np.zeros((tiles, BLOCKS, MODES)),
+        np.zeros((tiles, MODES)),
     )
     counts = np.zeros((3, tiles, BLOCKS), np.uint8)
     return Ranking(*best, counts[0], counts[1], counts[2], np.zeros(tiles, np.uint16))
@@ -51,7 +57,10 @@ def new_ranking(tiles: int) -> Ranking:
 
 @inline
 def _is_better(known: Known, merit: float, cell: int, best_merit: float, best: int) -> bool:
-    """Of equals, the nearer the start."""
+    """Return whether a cell beats the best so far.
+
+    Of two with equal merits, the one nearer the start wins.
+    """
     if abs(merit - best_merit) > TIE:
         return merit > best_merit
     x, y = position(known.tiles, known.stride, cell)
@@ -61,7 +70,7 @@ def _is_better(known: Known, merit: float, cell: int, best_merit: float, best: i
 
 @inline
 def _is_candidate(known: Known, window: Window, cell: int, beyond_frontier: bool) -> bool:
-    """On the frontier, or just behind it, where a blast reaches further into untouched ground."""
+    """Return whether a cell is on the frontier or just behind it, where a blast reaches more untouched cells."""
     if known.cells[cell] != HIDDEN:
         return False
     return known.risk[cell] > 0 or (beyond_frontier and untouched(window, place(cell), i64(1)) < 0.99)
@@ -77,7 +86,7 @@ def _crowding(known: Known, ranking: Ranking, cell: int) -> int:
 
 
 @kernel
-def judge_block(
+def evaluate_block(
     known: Known,
     evaluator: GuessEvaluator,
     views: Views,
@@ -85,49 +94,54 @@ def judge_block(
     within: int,
     beyond_frontier: bool,
 ) -> np.ndarray:
-    """A row for each candidate in a cell's block: its cell, its merit in each mood, and 1 if it had a close look."""
+    """Evaluate the candidates in the block of the cell `within`.
+
+    Each row of the result holds a cell, its merit in each mode, and 1 if it was evaluated closely.
+    """
     tile, block = within // TILE_CELLS, block_of(within)
     corner, count, decided = block_corner(tile, block), 0, 0
     for i in range(9):
         other = shifted(known.tiles, corner, (i % 3 - 1) * BLOCK, (i // 3 - 1) * BLOCK)
         decided += i64(ranking.decided[other // TILE_CELLS, block_of(other)])
-    rows = np.zeros((BLOCK * BLOCK, MOODS + 2))
+    rows = np.zeros((BLOCK * BLOCK, MODES + 2))
     if decided and ranking.decided[tile, block] < BLOCK * BLOCK:
         load_view(known, corner, evaluator.density, views.near)
         has_wide = False
         for i in range(BLOCK * BLOCK):
             cell = corner + i // BLOCK * TILE + i % BLOCK
             if _is_candidate(known, views.near.window, cell, beyond_frontier):
-                if sift(evaluator, views.near, cell, 1 - ranking.crowding[tile, block] / _LEVELS):
+                if passes_filters(evaluator, views.near, cell, 1 - ranking.crowding[tile, block] / _LEVELS):
                     if not has_wide:
                         load_view(known, corner, evaluator.density, views.wide)
-                    judge_closely(known, evaluator, views.wide, cell)
+                    evaluate_closely(known, evaluator, views.wide, cell)
                     has_wide, rows[count, -1] = True, 1
                 rows[count, 0] = cell
-                for mood in range(MOODS):
-                    rows[count, 1 + mood] = evaluator.merits[mood]
+                for mode in range(MODES):
+                    rows[count, 1 + mode] = evaluator.merits[mode]
                 count += 1
     return rows[:count]
 
 
 @subroutine
 def _keep_best(known: Known, ranking: Ranking, tile: int, block: int, rows: np.ndarray) -> None:
+    """Cache the best of a block's rows in each mode, and update its tile's highest merit."""
     ranking.saw_wide[tile, block] = False
     for i in range(len(rows)):
         ranking.saw_wide[tile, block] |= rows[i, -1] > 0
-    for mood in range(MOODS):
+    for mode in range(MODES):
         highest, best = 0.0, i64(0)
         for i in range(len(rows)):
-            if _is_better(known, rows[i, 1 + mood], i64(rows[i, 0]), highest, best):
-                highest, best = rows[i, 1 + mood], i64(rows[i, 0])
-        ranking.by_block[tile, block, mood], ranking.best_cell[tile, block, mood] = highest, best
+            if _is_better(known, rows[i, 1 + mode], i64(rows[i, 0]), highest, best):
+                highest, best = rows[i, 1 + mode], i64(rows[i, 0])
+        ranking.by_block[tile, block, mode], ranking.best_cell[tile, block, mode] = highest, best
         for other in range(BLOCKS):
-            highest = max(highest, ranking.by_block[tile, other, mood])
-        ranking.by_tile[tile, mood] = highest
+            highest = max(highest, ranking.by_block[tile, other, mode])
+        ranking.by_tile[tile, mode] = highest
 
 
 @subroutine
 def _note_change(known: Known, ranking: Ranking, tile: int, block: int) -> None:
+    """Update the counts of a block that has changed, and mark the blocks whose scores depend on it as stale."""
     corner, decided = block_corner(tile, block), 0
     for i in range(BLOCK * BLOCK):
         decided += known.cells[corner + i // BLOCK * TILE + i % BLOCK] != HIDDEN
@@ -147,48 +161,56 @@ def _note_change(known: Known, ranking: Ranking, tile: int, block: int) -> None:
 def refresh(
     known: Known, evaluator: GuessEvaluator, views: Views, ranking: Ranking, beyond_frontier: bool
 ) -> bool:
-    """Score the stale blocks again. False if some are left, so that Python can see Ctrl-C."""
+    """Score the stale blocks again.
+
+    The kernel returns False if some are left, so that Python can notice Ctrl-C.
+    """
     for tile in range(1, len(known.tiles)):
         touched = i64(known.touched[tile])
         known.touched[tile] = 0
         while touched:
             _note_change(known, ranking, tile, lowest_bit(touched))
             touched &= touched - 1
-    judged = 0
+    evaluated = 0
     for tile in range(1, len(known.tiles)):
         while ranking.stale[tile]:
-            if judged > _CELLS_A_CALL:
+            if evaluated > _CELLS_A_CALL:
                 return False
             block = lowest_bit(i64(ranking.stale[tile]))
             ranking.stale[tile] &= ranking.stale[tile] - 1
-            rows = judge_block(known, evaluator, views, ranking, block_corner(tile, block), beyond_frontier)
+            rows = evaluate_block(
+                known, evaluator, views, ranking, block_corner(tile, block), beyond_frontier
+            )
             _keep_best(known, ranking, tile, block, rows)
-            for mood in range(MOODS):
-                ranking.floors[tile, block, mood] = evaluator.floors[mood]
-            judged += len(rows)
+            for mode in range(MODES):
+                ranking.floors[tile, block, mode] = evaluator.floors[mode]
+            evaluated += len(rows)
     return True
 
 
 @routine
-def best_nearby(known: Known, ranking: Ranking, mood: int) -> tuple[int, float]:
-    """The candidate with the highest merit, and that merit: 0 if there is none."""
+def best_nearby(known: Known, ranking: Ranking, mode: int) -> tuple[int, float]:
+    """Return the candidate with the highest merit, and that merit, which is 0 if there is no candidate."""
     enough = 0.0
     for tile in range(1, len(known.tiles)):
-        enough = max(enough, ranking.by_tile[tile, mood] - TIE)
+        enough = max(enough, ranking.by_tile[tile, mode] - TIE)
     best, highest = i64(0), 0.0
     for tile in range(1, len(known.tiles) if enough else 0):
-        for block in range(BLOCKS if ranking.by_tile[tile, mood] >= enough else 0):
-            merit, cell = ranking.by_block[tile, block, mood], i64(ranking.best_cell[tile, block, mood])
+        for block in range(BLOCKS if ranking.by_tile[tile, mode] >= enough else 0):
+            merit, cell = ranking.by_block[tile, block, mode], i64(ranking.best_cell[tile, block, mode])
             if _is_better(known, merit, cell, highest, best):
                 best, highest = cell, merit
     return best, highest
 
 
 @routine
-def reopen(ranking: Ranking, cell: int, mood: int) -> bool:
-    """Whether the best merit of a cell's block may be only a sieve's. If so, the block is now stale."""
+def reopen(ranking: Ranking, cell: int, mode: int) -> bool:
+    """Mark a cell's block as stale if its best merit may be only a filter's estimate.
+
+    Return whether it did.
+    """
     tile, block = cell // TILE_CELLS, block_of(cell)
-    is_rough = 0 < ranking.by_block[tile, block, mood] < ranking.floors[tile, block, mood]
+    is_rough = 0 < ranking.by_block[tile, block, mode] < ranking.floors[tile, block, mode]
     if is_rough:
         touch(ranking.stale, cell)
     return is_rough
@@ -199,6 +221,6 @@ def appraise(known: Known, evaluator: GuessEvaluator, views: Views, ranking: Ran
     """Evaluate one undecided cell, and leave the result in `evaluator`."""
     corner = block_corner(cell // TILE_CELLS, block_of(cell))
     load_view(known, corner, evaluator.density, views.near)
-    if sift(evaluator, views.near, cell, 1 - _crowding(known, ranking, cell) / _LEVELS):
+    if passes_filters(evaluator, views.near, cell, 1 - _crowding(known, ranking, cell) / _LEVELS):
         load_view(known, corner, evaluator.density, views.wide)
-        judge_closely(known, evaluator, views.wide, cell)
+        evaluate_closely(known, evaluator, views.wide, cell)

@@ -1,1 +1,1 @@
-"""`best` on a walled board."""
+"""This package holds the strategy "best" for a walled board."""

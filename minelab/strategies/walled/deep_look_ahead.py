@@ -1,5 +1,7 @@
-"""The deep look-ahead. It plays on from a guess along every likely line: each number that the guess could show,
-the cells that this proves safe, their numbers, and the guesses after those. Each line's chance is exact.
+"""The deep look-ahead searches the likely continuations of a guess, depth first.
+
+A *line* is one continuation: a number that the guess shows, the numbers of the cells that this proves safe,
+and any later guesses. The chance of each line is counted exactly.
 """
 
 import math
@@ -15,44 +17,46 @@ from minelab.solver.state.arrays import UNDECIDED, Known, learn
 from minelab.solver.state.reduction import reduce
 from minelab.strategies.network import Network, feature_names, feature_row
 from minelab.strategies.walled.features import FEATURES, undecided_cells
-from minelab.strategies.walled.fifty_fifties import AVOIDED, INSIDE, exposure
+from minelab.strategies.walled.fifty_fifties import AVOIDED, INSIDE, fifty_fifty_shares
 from minelab.strategies.walled.outlook import OUTLOOK, describe_outlook
 from minelab.strategies.walled.rollout_policy import rollout_guess
-from minelab.strategies.walled.trial import copy_known, survey
+from minelab.strategies.walled.trial import copy_known, count_all_risks
 
-# Given that the candidate is safe. `end` is a mean over the lines that survive, and the rest are sums over all.
+# These features assume that the candidate is safe. `end` is a mean over the lines that survive, and the
+# others are sums over all lines.
 _ROW = feature_row(("end", OUTLOOK), "survival", "guesses", "risked", "risked_in_5050s", "avoided_5050s")
 DEEP_FEATURES = (*FEATURES, *feature_names(_ROW))
 _COUNT, _OUTLOOK_COUNT = len(feature_names(_ROW)), len(feature_names(OUTLOOK))
 
-_GUESSING = 3.0  # a later guess is made only on a line this many times as likely as the least
-_NEGLIGIBLE = 0.1  # numbers less likely than this share of the least are counted in with the last one tried
-_CANDIDATES, _LEAST_5050 = 3, 0.012  # of a later guess
+_GUESSING = 3.0  # A later guess is made only on a line that is this many times as likely as `least`.
+# Numbers that are less likely than this share of `least` are merged with the last one tried.
+_NEGLIGIBLE = 0.1
+_CANDIDATES, _LEAST_5050 = 3, 0.012  # These settings apply to a later guess.
 _DEEPEST = 24
 _MOST_WORK = 100_000_000
 
-# A cell that is being opened. Its numbers are tried from their mean outward.
+# A step describes a cell that is being opened. Its numbers are tried from their mean outward.
 _STEP = record(
     ("cell", "i8"),
     ("fewest", "i8"),
     ("most", "i8"),
-    ("below", "i8"),  # the next number on that side of the mean
+    ("below", "i8"),  # This is the next number to try below the mean.
     ("above", "i8"),
     ("expected", "f8"),
     ("chance", "f8"),
-    ("left", "f8"),  # of that chance, for the numbers not yet tried
-    ("log_unit", "f8"),  # so many layouts make a chance of 1
+    ("left", "f8"),  # This part of the chance belongs to the numbers not yet tried.
+    ("log_unit", "f8"),  # This is the logarithm of the number of layouts that amounts to a chance of 1.
 )
 _CELLS, _MARKS, _FRONTIER = range(3)
 
 
 class _Line(NamedTuple):
-    """The position at the end of the line being followed, and those before each of its steps."""
+    """A _Line holds the position at the end of the current line, and the position before each of its steps."""
 
     known: Known
-    frontier: np.ndarray  # the cells beside a clue
+    frontier: np.ndarray  # This marks the cells beside a clue.
     steps: np.ndarray
-    planes: np.ndarray  # [step, cells or marks or frontier, cell]
+    planes: np.ndarray  # This is indexed by [step, cells or marks or frontier, cell].
     tallies: np.ndarray
 
 
@@ -64,7 +68,10 @@ def _copy(source: np.ndarray, target: np.ndarray) -> None:
 
 @subroutine
 def _begin_step(line: _Line, depth: int, cell: int, chance: float, log_layouts: float) -> None:
-    """`log_layouts` counts those in which the cell is safe."""
+    """Save the position, and start a step that opens a cell.
+
+    `log_layouts` counts the layouts in which it is safe.
+    """
     known, step = line.known, line.steps[depth]
     _copy(known.cells, line.planes[depth, _CELLS])
     _copy(known.marks, line.planes[depth, _MARKS])
@@ -86,7 +93,10 @@ def _begin_step(line: _Line, depth: int, cell: int, chance: float, log_layouts: 
 
 @subroutine
 def _show_next_number(line: _Line, depth: int) -> bool:
-    """Go back to before the step, and open its cell. False if it has shown every number."""
+    """Restore the position before a step, and show the cell's next number.
+
+    Return False if all have been shown.
+    """
     known, step = line.known, line.steps[depth]
     if step.below >= step.fewest and (
         step.above > step.most or 2 * step.expected < step.below + step.above + 1e-9
@@ -109,6 +119,7 @@ def _show_next_number(line: _Line, depth: int) -> bool:
 
 @subroutine
 def _take_in_proofs(known: Known, cells: np.ndarray) -> None:
+    """Decide those of the cells whose risk is now 0 or 1, and reduce."""
     for cell in cells:
         risk = known.risk[np.uint64(cell)]
         if (risk == 0 or risk == 1) and known.cells[np.uint64(cell)] == HIDDEN:
@@ -126,7 +137,10 @@ def _follow_lines(
     features: np.ndarray,
     meter: np.ndarray,
 ) -> bool:
-    """Depth first from the line's one step. False if that is too hard."""
+    """Search depth first from the line's first step, and add up the features.
+
+    Return False if that is too hard.
+    """
     known, depth = line.known, i64(0)
     row, outlook = features.view(_ROW)[0], np.empty(_OUTLOOK_COUNT, np.float64)
     while depth >= 0:
@@ -137,7 +151,7 @@ def _follow_lines(
         meter[SPENT] += 4 * len(known.cells)
         if meter[SPENT] > _MOST_WORK or not _show_next_number(line, depth):
             return False
-        log_layouts = survey(known, meter)
+        log_layouts = count_all_risks(known, meter)
         chance = math.exp(log_layouts - step.log_unit)
         if not chance:
             continue
@@ -149,21 +163,21 @@ def _follow_lines(
             known, log_layouts, undecided, line.frontier, outlook.view(OUTLOOK)[0]
         )
         goes_on = depth + 1 < _DEEPEST and known.tally[UNDECIDED] > 0
-        # With several safe cells in hand, little that the next number shows will matter.
+        # When several safe cells are waiting, the next number matters little, so the line ends sooner.
         if not (goes_on and chance > least * (useful or _GUESSING)):
             row.survival += chance
             for i in range(_OUTLOOK_COUNT):
                 features[i] += chance * outlook[i]
             continue
         if not useful:
-            shares = exposure(known, trial, log_layouts, _LEAST_5050, meter)
+            shares = fifty_fifty_shares(known, trial, log_layouts, _LEAST_5050, meter)
             cell = rollout_guess(known, trial, log_layouts, shares, network, i64(_CANDIDATES), meter)
             risk, inside, avoided = known.risk[cell], shares[cell, INSIDE], shares[cell, AVOIDED]
             row.guesses += chance
             row.risked += chance * risk
             row.risked_in_5050s += chance * inside
             row.avoided_5050s += chance * avoided
-            # Lines that end before a 50/50 would lose as much by it, so that loss is not counted.
+            # Lines that end before a 50/50 would lose as much to it later, so that loss is left out.
             chance *= min(max((1 - risk + inside) * (1 + avoided), 0.01), 1.0)
             log_layouts += math.log(1 - risk)
         depth += 1
@@ -184,9 +198,10 @@ def follow(
     network: Network,
     least: float,
 ) -> np.ndarray:
-    """For each cell, what DEEP_FEATURES adds to FEATURES, from the lines whose chance is over `least`.
+    """Return, for each cell, the features that DEEP_FEATURES adds to FEATURES.
 
-    There are no rows if that is too hard. `known` is surveyed, and the next two are room to work.
+    Only lines whose chance is over `least` are followed. The result has no rows if the search is too hard.
+    `known` must have been through `count_all_risks`. `ahead` and `trial` are working space.
     """
     size, meter = len(known.cells), np.zeros(2, np.int64)
     planes, tallies = (

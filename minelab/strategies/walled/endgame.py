@@ -1,4 +1,7 @@
-"""Exact play when few layouts are left: list them all, and search the game tree for the most wins."""
+"""These kernels play an endgame exactly.
+
+They list every layout, and search the game tree for the most wins.
+"""
 
 import numpy as np
 
@@ -16,33 +19,34 @@ from minelab.kernels.jit import (
 from minelab.kernels.records import record
 from minelab.solver.state.arrays import Known, remaining_counts
 
-MOST_CELLS = 64  # a layout is one word
-_MINED = 9  # what a mined cell shows, in the table of outcomes
-_NODE_WORK = 12  # a node costs about this many layouts more than it holds
+MOST_CELLS = 64  # A layout is stored in one word.
+_MINED = 9  # In the table of outcomes, a mined cell shows this number.
+_NODE_WORK = 12  # A node costs as much as its layouts plus about this many more.
 _NUMBER_BITS = 4
-# A move is its safe layouts << _CELL_BITS | its cell, and a span its layouts << _START_BITS | where they start.
+# A move is packed as (its safe layouts << _CELL_BITS | its cell). A span is packed as (its number of layouts
+# << _START_BITS | where they start).
 _CELL_BITS, _START_BITS = 6, 32
 _CELL, _START = (1 << _CELL_BITS) - 1, (1 << _START_BITS) - 1
 
 _LAYOUT = record(
-    ("mines", "i8"),  # a bit for each cell
-    ("numbers", "i8", (_NUMBER_BITS,)),  # a word for each bit of the cells' numbers
-    ("key", "u8"),  # random; a set of layouts is known by their sum
+    ("mines", "i8"),  # This has a bit for each cell.
+    ("numbers", "i8", (_NUMBER_BITS,)),  # There is a word for each bit of the cells' numbers.
+    ("key", "u8"),  # Keys are random, and their sum identifies a set of layouts, as in Zobrist hashing.
 )
 _MEMO = record(("key", "i8"), ("result", "i4"), ("is_exact", "i4"))
 _FRAME = record(
-    ("key", "i8"),  # of its set of layouts; 0 if it is not to be remembered
+    ("key", "i8"),  # This identifies the frame's set of layouts. It is 0 if the result is not to be cached.
     ("start", "i8"),
     ("count", "i8"),
-    ("alpha", "i8"),  # a result no greater than this is of no use
+    ("alpha", "i8"),  # A result that is no greater than this is of no use to the caller.
     ("best", "i8"),
-    ("bound", "i8"),  # the most that the move being tried can still win
+    ("bound", "i8"),  # The move being tried can win at most this many layouts.
     ("move", "i8"),
     ("moves", "i8"),
     ("group", "i8"),
     ("groups", "i8"),
-    ("order", "i8", (MOST_CELLS,)),  # its moves
-    ("spans", "i8", (_MINED,)),  # one for each number that the move being tried may show
+    ("order", "i8", (MOST_CELLS,)),  # These are the frame's moves.
+    ("spans", "i8", (_MINED,)),  # There is a span for each number that the move being tried may show.
 )
 
 
@@ -50,7 +54,11 @@ _FRAME = record(
 def list_layouts(
     known: Known, cells: np.ndarray, fewest: int, most: int, limit: int, meter: np.ndarray
 ) -> np.ndarray:
-    """Every way to put `fewest` to `most` mines on the cells, as bits. None if there are over `limit`."""
+    """List every way to put from `fewest` to `most` mines on the cells, by backtracking.
+
+    Each layout is a word with a bit for each cell. The result is empty if there are more than `limit`, or if
+    the meter runs out.
+    """
     count = len(cells)
     clues, needs = np.empty((count, 8), np.int64), np.empty((count, 8), np.int64)
     degrees = np.zeros(count, np.int64)
@@ -68,7 +76,7 @@ def list_layouts(
         known.scratch[cells[i]] = 0
 
     layouts, found = np.empty(limit, np.int64), 0
-    i = mined = mines = i64(0)  # cell i is on trial, as a mine if its bit is set
+    i = mined = mines = i64(0)  # Cell i is being tried, as a mine if its bit in `mined` is set.
     while True:
         meter[SPENT] += 1
         later = -2 << i
@@ -104,10 +112,11 @@ def _bits_around(known: Known, cell: int) -> int:
 def search(
     known: Known, cells: np.ndarray, layouts: np.ndarray, breadth: int, every_move: bool, meter: np.ndarray
 ) -> np.ndarray:
-    """The layouts that each cell wins as the next guess, or -1. All are -1 if the meter runs out.
+    """Return how many layouts each cell wins as the next guess, with -1 where that was not worked out.
 
-    Only the best cell's count is sure to be worked out, unless `every_move`. After the first guess, only the
-    `breadth` safest cells are tried at each turn, so the counts are exact if that is MOST_CELLS.
+    Only the best cell's count is sure to be worked out, unless `every_move` is set. All are -1 if the meter
+    runs out. After the first guess, only the `breadth` safest cells are tried at each turn, so the counts are
+    exact if `breadth` is MOST_CELLS.
     """
     count = len(layouts)
     shows = np.empty((len(cells), count), np.uint8)
@@ -142,14 +151,17 @@ def search(
 
 @inline
 def _slot(memo: np.ndarray, key: int) -> int:
-    return key >> 8 & len(memo) - 1  # not the lowest bit, which is always set
+    return key >> 8 & len(memo) - 1  # The lowest bit is always set, so it is left out.
 
 
 @inline
 def _list_moves(
     frame: np.record, planes: np.ndarray, sets: np.ndarray, memo: np.ndarray, tally: np.ndarray
 ) -> int:
-    """Fill in the moves worth trying, the safest first. Returns the result if it is known at once, else -1."""
+    """List the moves worth trying, safest first.
+
+    Return the frame's result if that is known at once, or else -1.
+    """
     mined = 0
     set1 = set2 = set4 = set8 = clear1 = clear2 = clear4 = clear8 = 0
     key = np.uint64(0)
@@ -162,7 +174,7 @@ def _list_moves(
         clear1, clear2 = clear1 | ~(bit1 | mines), clear2 | ~(bit2 | mines)
         clear4, clear8 = clear4 | ~(bit4 | mines), clear8 | ~(bit8 | mines)
         key += layout.key
-    # A dead cell can show only one number, so opening it teaches nothing.
+    # A dead cell can show only one number, so opening it reveals nothing. The other cells are living.
     living = set1 & clear1 | set2 & clear2 | set4 & clear4 | set8 & clear8
     frame.key = frame.best = frame.move = frame.group = frame.groups = 0
     if not living:
@@ -198,7 +210,10 @@ def _list_moves(
 
 @inline
 def _split(frame: np.record, shown: np.ndarray, sets: np.ndarray, free: int, tally: np.ndarray) -> None:
-    """Sort the frame's layouts by what a cell shows, into the space from `free`. The largest group comes first."""
+    """Group the frame's layouts by what a cell shows, with a counting sort into the space from `free`.
+
+    The spans of the groups are listed largest first.
+    """
     for number in range(_MINED + 1):
         tally[number] = 0
     for at in range(frame.start, frame.start + frame.count):
@@ -206,7 +221,7 @@ def _split(frame: np.record, shown: np.ndarray, sets: np.ndarray, free: int, tal
     frame.group = frame.groups = 0
     for number in range(_MINED + 1):
         count, tally[number] = tally[number], free
-        if count > 1 and number != _MINED:  # a lone layout is won
+        if count > 1 and number != _MINED:  # A group of one layout is always won.
             at, span = frame.groups, count << _START_BITS | free
             while at and frame.spans[at - 1] < span:
                 frame.spans[at] = frame.spans[at - 1]
@@ -233,11 +248,15 @@ def _search(
     wins: np.ndarray,
     meter: np.ndarray,
 ) -> bool:
-    """Depth first, with a stack of its own. A result at or below its frame's alpha is only an upper bound."""
+    """Search the game tree by branch and bound, depth first, with a transposition table and an explicit stack.
+
+    A result that is at or below its frame's alpha is only an upper bound.
+    """
     root = frames[0]
     root.start, root.count, root.alpha = 0, len(planes), 0
     if _list_moves(root, planes, sets, memo, tally) >= 0:
-        for cell in range(len(wins)):  # all are dead, so one layout can be won, by any cell that is ever safe
+        # Every cell is dead, so one layout can be won, by any cell that is ever safe.
+        for cell in range(len(wins)):
             for n in range(len(planes)):
                 wins[cell] = max(wins[cell], i64(shows[cell, n] != _MINED))
         return True

@@ -1,4 +1,4 @@
-"""Describes each candidate guess by solving the board again for every number that it could show."""
+"""The look-ahead describes each candidate guess by counting the board again for every number that it could show."""
 
 import math
 
@@ -11,11 +11,12 @@ from minelab.solver.state.arrays import ACTIVE_CLUES, MINES_LEFT, UNDECIDED, Kno
 from minelab.strategies.network import Network, feature_names, feature_row
 from minelab.strategies.safest import TIE
 from minelab.strategies.walled.fifty_fifties import AVOIDED, INSIDE
-from minelab.strategies.walled.trial import copy_known, survey
+from minelab.strategies.walled.trial import copy_known, count_all_risks
 
-# What is known of a candidate. Those from `progress` on are means over its numbers, given that it is safe.
+# These features describe a candidate. Those from `progress` on are means over its numbers, given that it is
+# safe.
 _ROW = feature_row(
-    "undecided", "density", "layouts", "least_risk", "clues", "early",  # of the whole board
+    "undecided", "density", "layouts", "least_risk", "clues", "early",  # These describe the whole board.
     "risk", "inside_5050", "avoids_5050", "in_interior", "beside_undecided", "beside_interior", "beside_walls",
     "beside_variance", "nearby_undecided", "nearby_clues",
     "progress", "two_safe", "many_safe", "useful_safe", "goes_on", "goes_on_inward", "new_ground", "zero",
@@ -25,13 +26,13 @@ _ROW = feature_row(
 FEATURES = feature_names(_ROW)
 PROGRESS, _LIKELIEST, RISK = map(FEATURES.index, ("progress", "likeliest", "risk"))
 _COUNT = len(FEATURES)
-_NEGLIGIBLE = 0.003  # numbers that together are less likely are not tried
+_NEGLIGIBLE = 0.003  # The remaining numbers are not tried once their total chance is under this.
 _MOST_WORK = 200_000_000
 
 
 @subkernel
 def undecided_cells(known: Known) -> tuple[np.ndarray, np.ndarray]:
-    """A list of them, and a mask of those that lie beside a clue."""
+    """Return a list of the undecided cells, and a mask of those that lie beside a clue."""
     undecided, frontier = np.empty(known.tally[UNDECIDED], np.int64), np.zeros(len(known.cells), np.uint8)
     count = 0
     for cell in range(len(known.cells)):
@@ -44,7 +45,7 @@ def undecided_cells(known: Known) -> tuple[np.ndarray, np.ndarray]:
 
 @inline
 def _surroundings(known: Known, frontier: np.ndarray, cell: int) -> tuple[int, int, float]:
-    """A cell's undecided neighbours, how many of those are in the interior, and the variance of their mines."""
+    """Return how many of a cell's neighbours are undecided, how many are interior, and their mines' variance."""
     undecided = interior = 0
     variance = 0.0
     for other in around(known.tiles, known.stride, cell):
@@ -63,7 +64,10 @@ def _shortlist(
     chosen: np.ndarray,
     promise: np.ndarray,
 ) -> int:
-    """The most promising cells by a cheap measure: safe, and with few unknowns around to blur the number."""
+    """Fill `chosen` with the most promising cells by a cheap measure, and return how many there are.
+
+    The measure favours a safe cell with few unknown neighbours, because its number says more about each.
+    """
     count = 0
     for cell in undecided:
         beside, interior, variance = _surroundings(known, frontier, cell)
@@ -77,7 +81,8 @@ def _shortlist(
             - 0.011 * interior
             - 0.02 * variance
         )
-        if not frontier[cell] and interior == beside:  # far from any clue, so much like every other such cell
+        # A cell far from any clue is much like every other such cell, so only a few are kept.
+        if not frontier[cell] and interior == beside:
             alike = 0
             for i in range(count):
                 alike += abs(promise[i] - (value - 0.01)) < 1e-9
@@ -105,6 +110,10 @@ def _add_outcome(
     chance: float,
     row: np.record,
 ) -> None:
+    """Add the features of one outcome to the row, weighted by its chance.
+
+    `trial` holds the risks after it.
+    """
     safe = useful = new_ground = mines = flips = 0
     stalls = stalls_inward = least = second = near = 1.0
     gain = variance = 0.0
@@ -117,7 +126,7 @@ def _add_outcome(
             mines += 1
             continue
         if risk > 0 and not frontier[other] and risk >= second and risk > 0.12:
-            continue  # nearly all of the interior, and of no interest
+            continue  # This skips nearly all of the interior, which is of no interest.
         unknown = inward = 0
         clear = 1.0
         beside_cell = False
@@ -167,9 +176,9 @@ def describe(
     most: int,
     meter: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """At most `most` candidates, from `among` unless it is empty, and a row of FEATURES for each.
+    """Return at most `most` candidates, and a row of FEATURES for each, from a look-ahead of one move.
 
-    `known` has been surveyed.
+    The candidates come from `among`, unless that is empty. `known` must have been through `count_all_risks`.
     """
     undecided, frontier = undecided_cells(known)
     count, least_risk = len(undecided), 1.0
@@ -215,7 +224,7 @@ def describe(
             copy_known(known, trial)
             learn(trial, cell, i64(number))
             meter[SPENT] += 2 * len(known.cells)
-            chance = math.exp(survey(trial, meter) - log_layouts) / safety
+            chance = math.exp(count_all_risks(trial, meter) - log_layouts) / safety
             if chance > 0:
                 _add_outcome(known, trial, undecided, frontier, cell, chance, row)
                 row.zero += chance * (number == fewest)
@@ -232,10 +241,10 @@ def describe(
 
 @kernel
 def log_scores(network: Network, features: np.ndarray) -> np.ndarray:
-    """Each candidate's chance to win, by a network with one output, but for a factor that they all share."""
+    """Return the logarithm of each candidate's estimated chance to win, up to a constant that all share."""
     scores, units = np.empty(len(features), np.float64), np.empty(len(network.bias), np.float64)
     for c, row in enumerate(features):
-        # A dead cell teaches nothing but that it is safe.
+        # A dead cell reveals nothing except that it is safe, so its score is halved.
         score = math.log((1 - row[RISK]) * (0.5 if row[_LIKELIEST] > 1 - TIE else 1.0))
         for unit in range(len(units)):
             units[unit] = network.bias[unit]

@@ -1,4 +1,7 @@
-"""50/50s: pairs of layouts that no cell outside them can tell apart. At most one of each pair can be won."""
+"""These kernels find 50/50s: pairs of layouts that no cell outside them can tell apart.
+
+A player can win at most one layout of each pair.
+"""
 
 import math
 
@@ -8,17 +11,20 @@ from minelab.cells import HIDDEN, MINE, UNREAD, WALL
 from minelab.kernels.addressing import around
 from minelab.kernels.jit import i64, inline, kernel
 from minelab.solver.state.arrays import Known, learn, remaining_counts
-from minelab.strategies.walled.trial import copy_known, survey
+from minelab.strategies.walled.trial import copy_known, count_all_risks
 
-# Columns of the exposure: a cell's share in the 50/50s that may yet form.
+# These are the columns of `fifty_fifty_shares`.
 INSIDE, AVOIDED, FORCED = range(3)
-LEAST_5050 = 0.004  # the usual chance below which one is not worth counting
+LEAST_5050 = 0.004  # A 50/50 that is less likely than this is usually not worth counting.
 _MOST_COUNTED = 24
 
 
 @inline
 def _shape(stride: int, cell: int, kind: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """A pair across, a pair down, or a square: two mined cells, two safe ones, and the six that could tell."""
+    """Return the cells of a possible 50/50 (two mined, then two safe), and the six that could resolve it.
+
+    `kind` selects a pair across, a pair down, or a 2x2 square. Cells are repeated where a shape has fewer.
+    """
     right, down = cell + 1, cell + stride
     if kind == 0:
         left, far = cell - 1, cell + 2
@@ -38,24 +44,29 @@ def _shape(stride: int, cell: int, kind: int) -> tuple[tuple[int, ...], tuple[in
 
 
 @kernel
-def exposure(known: Known, trial: Known, log_layouts: float, least: float, meter: np.ndarray) -> np.ndarray:
-    """For each cell: the chance that it is the mine of a 50/50 (INSIDE); by how much 50/50s become less likely if
-    it is safe (AVOIDED); and whether it is a mine only as half of one pair (FORCED), which makes its risk free.
+def fifty_fifty_shares(
+    known: Known, trial: Known, log_layouts: float, least: float, meter: np.ndarray
+) -> np.ndarray:
+    """Measure each cell's part in the 50/50s that may yet form, by counting each small pattern exactly.
 
-    Only those that seem to have a chance of `least` are counted.
+    The column INSIDE is the chance that the cell is the mine of a 50/50. AVOIDED is how much less likely
+    50/50s become if the cell is safe. FORCED is 1 if the cell can be a mine only as half of one pair, so that
+    opening it adds no risk.
+
+    A pattern is counted only if a rough estimate of its chance reaches `least`.
     """
     shares = np.zeros((len(known.cells), 3), np.float64)
     counted = 0
     for cell in range(len(known.cells)):
         for kind in range(3 if known.cells[cell] == HIDDEN else 0):
-            members, tellers = _shape(known.stride, cell, kind)
+            members, resolvers = _shape(known.stride, cell, kind)
             seems = 1.0
             for member in members:
                 seems *= known.cells[member] == HIDDEN
             if not seems:
                 continue
             for i in range(4 if kind == 2 else 6):
-                seems *= 1.0 if known.cells[tellers[i]] == WALL else known.risk[tellers[i]]
+                seems *= 1.0 if known.cells[resolvers[i]] == WALL else known.risk[resolvers[i]]
             risk = min(known.risk[members[0]], known.risk[members[2]])
             if seems * risk * (risk if kind == 2 else 1.0) < least or counted == _MOST_COUNTED:
                 continue
@@ -63,10 +74,11 @@ def exposure(known: Known, trial: Known, log_layouts: float, least: float, meter
             copy_known(known, trial)
             for i in range(4):
                 learn(trial, members[i], MINE if i < 2 else UNREAD)
-            for teller in tellers:
-                if trial.cells[teller] == HIDDEN:
-                    learn(trial, teller, i64(MINE))
-            half = math.exp(survey(trial, meter) - log_layouts)  # its twin is just as likely
+            for resolver in resolvers:
+                if trial.cells[resolver] == HIDDEN:
+                    learn(trial, resolver, i64(MINE))
+            # The pair's other layout is exactly as likely.
+            half = math.exp(count_all_risks(trial, meter) - log_layouts)
             if not half:
                 continue
             for other in range(len(known.cells)):
@@ -85,12 +97,15 @@ def exposure(known: Known, trial: Known, log_layouts: float, least: float, meter
 
 @kernel
 def forced_chain(known: Known) -> np.ndarray:
-    """The cells of a longer 50/50 that is sure to be one, or none. Clues with one mine in two link them."""
+    """Return the cells of a chain that is sure to be a 50/50, or no cells.
+
+    The chain is found by breadth-first search along the clues that have one mine in two cells.
+    """
     sign, chain = np.zeros(len(known.cells), np.int64), np.empty(len(known.cells), np.int64)
     for first in range(len(known.cells)):
         if known.cells[first] != HIDDEN or abs(known.risk[first] - 0.5) > 1e-9 or sign[first]:
             continue
-        # Signs are +-first, so that cells of earlier chains count as outsiders.
+        # The signs are plus and minus `first`, so that the cells of earlier chains count as outsiders.
         sign[first], chain[0], length, done, balance = first, first, 1, 0, 0
         while done < length:
             cell = chain[done]
@@ -100,22 +115,29 @@ def forced_chain(known: Known) -> np.ndarray:
                     for other in around(known.tiles, known.stride, clue):
                         if known.cells[other] == HIDDEN and not sign[other]:
                             sign[other], chain[length], length = -sign[cell], other, length + 1
-        can_be_told = balance != 0
+        can_be_resolved = balance != 0
         for i in range(length):
-            for teller in around(known.tiles, known.stride, chain[i]):
-                if known.cells[teller] != MINE and known.cells[teller] != WALL and abs(sign[teller]) != first:
+            for resolver in around(known.tiles, known.stride, chain[i]):
+                if (
+                    known.cells[resolver] != MINE
+                    and known.cells[resolver] != WALL
+                    and abs(sign[resolver]) != first
+                ):
                     seen = 0
-                    for other in around(known.tiles, known.stride, teller):
+                    for other in around(known.tiles, known.stride, resolver):
                         seen += sign[other] * (abs(sign[other]) == first)
-                    can_be_told |= seen != 0
-        if not can_be_told:
+                    can_be_resolved |= seen != 0
+        if not can_be_resolved:
             return chain[:length]
     return chain[:0]
 
 
 @kernel
 def sealed_regions(known: Known, most_cells: int) -> np.ndarray:
-    """Groups of frontier cells that neither touch nor share a clue with any other: each one's cells, then -1."""
+    """Find the small groups of frontier cells that neither touch nor share a clue with any other undecided cell.
+
+    The search is breadth first. The result lists the cells of each group, followed by -1.
+    """
     met, found = np.zeros(len(known.cells), np.uint8), np.empty(2 * len(known.cells), np.int64)
     end = 0
     for first in range(len(known.cells)):

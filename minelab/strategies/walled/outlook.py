@@ -1,4 +1,4 @@
-"""Describes a position at which a line ends: whether logic will go on, and what a guess would cost."""
+"""This kernel describes the position at the end of a line: whether logic can go on, and what a guess would cost."""
 
 import math
 
@@ -22,9 +22,10 @@ OUTLOOK = feature_row(
 def describe_outlook(
     known: Known, log_layouts: float, cells: np.ndarray, frontier: np.ndarray, row: np.record
 ) -> tuple[int, int]:
-    """Write the OUTLOOK features of a surveyed position. `cells` were undecided when the line began.
+    """Write the OUTLOOK features of a counted position. `cells` were undecided when the line began.
 
-    Returns how many safe cells can still teach something, and the one of them whose number is surest.
+    The kernel returns how many safe cells can still reveal something, and the one whose number is most
+    predictable.
     """
     useful = new_ground = edge = flips = 0
     stalls = stalls_inward = 1.0

@@ -1,4 +1,7 @@
-"""The layouts on which rollouts are made. Those of one seed differ as little as they can, so luck cancels."""
+"""These kernels draw the layouts for rollouts.
+
+The layouts of one seed differ as little as they can, so that luck cancels out (common random numbers).
+"""
 
 import numpy as np
 
@@ -14,7 +17,7 @@ from minelab.solver.state.reduction import reduce
 
 @subkernel
 def shuffled(known: Known, seed: int) -> np.ndarray:
-    """The undecided cells, in the order in which the interior is mined."""
+    """Return the undecided cells in the order in which the interior gets its mines, by a Fisher-Yates shuffle."""
     order, count = np.empty(len(known.cells), np.int64), 0
     for cell in range(len(known.cells)):
         if known.cells[cell] == HIDDEN:
@@ -28,10 +31,10 @@ def shuffled(known: Known, seed: int) -> np.ndarray:
 def draw_layout(
     known: Known, order: np.ndarray, seed: int, turn: int, mined: np.ndarray, meter: np.ndarray
 ) -> bool:
-    """Lay a layout drawn evenly from those that fit. False if that is too hard.
+    """Fill `mined` with a layout drawn uniformly from those that fit. Return False if that is too hard.
 
-    The frontier is drawn anew for each `turn`. The interior always takes the first cells of `order`, which stays
-    even however a game has gone, since no cell of the interior has been told from another.
+    The frontier is drawn anew for each `turn`. The interior always takes the first cells of `order`. That
+    stays uniform however the game has gone, because nothing has told one interior cell from another.
     """
     if reduce(known) != DONE:
         return False
@@ -41,9 +44,9 @@ def draw_layout(
     if counted.status != DONE:
         return False
     paths, tables = find_paths(clues, zones, counted, prior), len(counted.tables)
-    dice, totals = np.empty((1, tables), np.float64), np.empty(1, np.int64)
+    uniforms, totals = np.empty((1, tables), np.float64), np.empty(1, np.int64)
     for i in range(tables):
-        dice[0, i] = uniform_at(seed, turn, i)
+        uniforms[0, i] = uniform_at(seed, turn, i)
     rest = 0.0
     for share in paths.shares:
         rest += share
@@ -56,7 +59,7 @@ def draw_layout(
     for z in range(len(zones)):
         for i in range(zones[z].extent):
             places[z, i], in_zone[zones[z].cells[i]] = zones[z].cells[i], 1
-    fill_zones(counted, paths, zones, places, totals, dice, np.empty((tables, 2), np.int64), layout)
+    fill_zones(counted, paths, zones, places, totals, uniforms, np.empty((tables, 2), np.int64), layout)
     for cell in range(len(mined)):
         mined[cell] = layout[0, cell] or known.cells[cell] == MINE
     left = prior.mines - totals[0]

@@ -1,4 +1,4 @@
-"""A faster look-ahead, which makes the later guesses of a line or a rollout."""
+"""This faster look-ahead makes the later guesses of a line or a rollout."""
 
 import numpy as np
 
@@ -20,7 +20,10 @@ def rollout_guess(
     candidates: int,
     meter: np.ndarray,
 ) -> int:
-    """A forced 50/50, or else the best of a few candidates. `known` is surveyed."""
+    """Return a cell of a forced 50/50, or else the best of a few candidates.
+
+    `known` must have all its risks.
+    """
     for cell in range(len(shares)):
         if shares[cell, FORCED]:
             return cell

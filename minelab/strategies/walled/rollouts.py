@@ -1,7 +1,8 @@
-"""Plays a position to its end from each of several guesses, on sampled layouts, to learn what each is worth.
+"""A rollout plays a position to its end on a sampled layout, to estimate what a guess is worth.
 
-A rollout never dies. A guess that would hit a mine is made on a layout drawn again without that mine, and the
-result is the chance of having survived them all. That has the mean of a win or a loss, and far less noise.
+A rollout never loses. If a guess would hit a mine, the layout is drawn again without that mine. The result is
+the chance of having survived every guess. That has the same mean as counting wins and losses, and far less
+noise.
 """
 
 import math
@@ -27,42 +28,45 @@ from minelab.solver.state.knowledge import Knowledge, PositionKey
 from minelab.strategies.advancing import COMPLETE, advance
 from minelab.strategies.network import Network
 from minelab.strategies.walled.endgame import MOST_CELLS, list_layouts, search
-from minelab.strategies.walled.fifty_fifties import LEAST_5050, exposure
+from minelab.strategies.walled.fifty_fifties import LEAST_5050, fifty_fifty_shares
 from minelab.strategies.walled.rollout_layouts import draw_layout, shuffled
 from minelab.strategies.walled.rollout_policy import rollout_guess
-from minelab.strategies.walled.trial import copy_known, survey
+from minelab.strategies.walled.trial import copy_known, count_all_risks
 
-_LAYOUTS = 200  # a rollout ends with the exact chance to win from this many
+_LAYOUTS = 200  # Once at most this many layouts are left, a rollout ends with the exact chance to win.
 _CELLS = 40
-_UNKNOWN_CHANCE = 0.5  # of a position that is too hard to count
-_NEXT_CANDIDATES, _LATER_CANDIDATES = 6, 3  # that the look-ahead weighs
-_WORK_A_CELL = 450  # of opening it, and of the logic that follows
+_UNKNOWN_CHANCE = 0.5  # This is the assumed chance to win from a position that is too hard to count.
+# The look-ahead compares this many candidates for the next guess, and for later ones.
+_NEXT_CANDIDATES, _LATER_CANDIDATES = 6, 3
+_WORK_A_CELL = 450  # This is the cost of opening a cell and of the logic that follows.
 _CHOICES = 1 << 16
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-_REMEMBERED = 256  # positions of one layout
+_REMEMBERED = 256  # At most this many positions are remembered for one layout.
 
-# What was decided in a position: a guess and its safety, or the cell -1 and the chance to win.
+# A choice caches what was decided in a position: a guess and its safety, or the cell -1 and the chance to
+# win.
 CHOICE = record(("key", "i8"), ("cell", "i8"), ("chance", "f8"))
 
 
-class Table(NamedTuple):
-    """What rollouts are made on. Each Known has the size of the position."""
+class RolloutState(NamedTuple):
+    """A RolloutState holds the working arrays of rollouts. Each Known has the size of the position."""
 
     world: World
-    game: Known  # that is being played
-    surveyed: Known  # the same, for a guess
+    game: Known  # This is the game that is being played.
+    counted: Known  # This copy of it gets every cell's risk before a guess.
     trial: Known
-    choices: np.ndarray  # of CHOICE, by the low bits of their keys
+    choices: np.ndarray  # This is a hash table of CHOICE, indexed by the low bits of the key.
 
     @classmethod
-    def of(cls, key: PositionKey) -> "Table":
-        game, surveyed, trial = (Knowledge.from_key(key).known for _ in range(3))
+    def of(cls, key: PositionKey) -> "RolloutState":
+        game, counted, trial = (Knowledge.from_key(key).known for _ in range(3))
         world = new_world(game.cells.copy(), game.tiles, key.stride)
-        return cls(world, game, surveyed, trial, np.zeros(_CHOICES, CHOICE))
+        return cls(world, game, counted, trial, np.zeros(_CHOICES, CHOICE))
 
 
 @subroutine
 def _restart(known: Known, world: World, game: Known) -> None:
+    """Reset a rollout's game to the starting position."""
     copy_known(known, game)
     for cell in range(len(world.shown)):
         world.shown[cell], game.risk[cell] = known.cells[cell], 0.0
@@ -71,7 +75,7 @@ def _restart(known: Known, world: World, game: Known) -> None:
 
 @routine
 def fingerprint(known: Known) -> int:
-    """Of what is left to solve, whatever the cleared part shows."""
+    """Hash the part of a position that is left to solve, ignoring what the cleared part shows."""
     key = np.uint64(known.tally[MINES_LEFT] + 1) * _MIXER
     for cell in range(len(known.cells)):
         if known.cells[cell] == HIDDEN or known.marks[cell] & ACTIVE:
@@ -82,7 +86,7 @@ def fingerprint(known: Known) -> int:
 
 @subkernel
 def _exact_chance(known: Known, log_layouts: float, meter: np.ndarray) -> float:
-    """The chance to win, or -1 if there are too many layouts."""
+    """Return the exact chance to win by the endgame search, or -1 if there are too many layouts."""
     if known.tally[UNDECIDED] > _CELLS or log_layouts > math.log(_LAYOUTS):
         return -1.0
     cells, count = np.empty(known.tally[UNDECIDED], np.int64), 0
@@ -99,32 +103,42 @@ def _exact_chance(known: Known, log_layouts: float, meter: np.ndarray) -> float:
 
 
 @subkernel
-def _choose(table: Table, network: Network, candidates: int, meter: np.ndarray) -> tuple[int, float]:
-    """The rollout policy is a faster `best`, with a small endgame and few candidates."""
-    known = table.surveyed
-    copy_known(table.game, known)
-    log_layouts = survey(known, meter)
+def _choose(state: RolloutState, network: Network, candidates: int, meter: np.ndarray) -> tuple[int, float]:
+    """Return the rollout's next guess and its safety, or else -1 and the chance to win.
+
+    This policy is a faster "best", with a small endgame search and few candidates.
+    """
+    known = state.counted
+    copy_known(state.game, known)
+    log_layouts = count_all_risks(known, meter)
     if log_layouts == -math.inf:
         return -1, _UNKNOWN_CHANCE
     chance = _exact_chance(known, log_layouts, meter)
     if chance >= 0:
         return -1, chance
-    shares = exposure(known, table.trial, log_layouts, LEAST_5050, meter)
-    cell = rollout_guess(known, table.trial, log_layouts, shares, network, candidates, meter)
+    shares = fifty_fifty_shares(known, state.trial, log_layouts, LEAST_5050, meter)
+    cell = rollout_guess(known, state.trial, log_layouts, shares, network, candidates, meter)
     return cell, 1 - known.risk[cell]
 
 
 @kernel
 def roll_out(
-    known: Known, cells: np.ndarray, seeds: np.ndarray, table: Table, network: Network, meter: np.ndarray
+    known: Known,
+    cells: np.ndarray,
+    seeds: np.ndarray,
+    state: RolloutState,
+    network: Network,
+    meter: np.ndarray,
 ) -> np.ndarray:
-    """For each seed and each cell, an unbiased estimate of the chance to win with that guess. `known` is surveyed.
+    """Estimate the chance to win for each seed and each first guess, by Monte Carlo rollouts.
 
-    There are fewer rows if the meter runs out.
+    The estimates are unbiased. The result has fewer rows if the meter runs out. `known` must have been
+    through `count_all_risks`.
     """
-    world, game, mined = table.world, table.game, table.world.mined
+    world, game, mined = state.world, state.game, state.world.mined
     chances, first_layout = np.empty((len(seeds), len(cells)), np.float64), np.empty(len(mined), np.uint8)
-    # The positions met on one seed, each with its chance to win: candidates that come to the same one share that.
+    # These hold the positions met on one seed and their chances to win. Candidates that reach the same
+    # position share its result.
     keys, worth = np.empty(_REMEMBERED, np.int64), np.empty(_REMEMBERED, np.float64)
     learnt, work = np.zeros(1, np.int64), np.zeros(2, np.int64)
     for row, seed in enumerate(seeds):
@@ -144,10 +158,10 @@ def roll_out(
                 if meter[SPENT] > meter[LIMIT]:
                     return chances[:row]
                 if mined[cell]:
-                    copy_known(game, table.trial)
-                    learn(table.trial, cell, i64(UNREAD))
+                    copy_known(game, state.trial)
+                    learn(state.trial, cell, i64(UNREAD))
                     turn += 1
-                    if not draw_layout(table.trial, order, seed, turn, mined, work):
+                    if not draw_layout(state.trial, order, seed, turn, mined, work):
                         survival *= _UNKNOWN_CHANCE
                         break
                 begin_opening(world, cell)
@@ -166,11 +180,11 @@ def roll_out(
                     break
                 if met < _REMEMBERED:
                     keys[met], worth[met], met = key, survival, met + 1
-                choice = table.choices[key & len(table.choices) - 1]
+                choice = state.choices[key & len(state.choices) - 1]
                 if choice.key != key:
                     choice.key = key
                     choice.cell, choice.chance = _choose(
-                        table, network, i64(_LATER_CANDIDATES if guesses else _NEXT_CANDIDATES), work
+                        state, network, i64(_LATER_CANDIDATES if guesses else _NEXT_CANDIDATES), work
                     )
                 guesses += 1
                 cell, survival = choice.cell, survival * choice.chance

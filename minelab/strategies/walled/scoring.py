@@ -1,4 +1,4 @@
-"""Ranks the candidates of the look-ahead: all by one network, and then the closest by a second, which sees deeper."""
+"""This module ranks the look-ahead's candidates with one network, and then the closest with a deeper one."""
 
 import numpy as np
 
@@ -9,25 +9,28 @@ from minelab.strategies.walled.features import FEATURES, log_scores
 from minelab.strategies.walled.position import Position
 
 _LEAST_SCORE, _MOST_CONTENDERS = 0.97, 4
-_LARGEST_AREA = 2500  # each step of a line copies the board
+_LARGEST_AREA = 2500  # Each step of a line copies the board, which is too slow on a larger one.
 
 
 def ranked(logarithms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """From the logarithms of scores: their order, and the scores in that order. The winner's is 1."""
+    """Turn logarithms of scores into their order, best first, and the scores in that order. The best is 1."""
     scores = np.exp(logarithms - logarithms.max())
     order = np.argsort(-np.where(scores > 1 - TIE, 1.0, scores), kind="stable")
     return order, scores[order]
 
 
 def contenders(scores: np.ndarray, least: float, most: int) -> np.ndarray:
-    """Which of these falling scores are close to the first. Equal ones are mirror images, so one stands for all."""
+    """Return the indices of the falling scores that are close to the first.
+
+    Equal scores come from mirror images, so only the first of them is listed.
+    """
     return np.flatnonzero((scores >= least) & (np.diff(scores, prepend=np.inf) < -TIE))[:most]
 
 
 def score(
     position: Position, cells: np.ndarray, features: np.ndarray, deep: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The candidates' order, and their scores in that order."""
+    """Return the candidates' order, best first, and their scores in that order."""
     network = fitted("walled", FEATURES)
     order, scores = ranked(log_scores(network, features))
     close = contenders(scores, _LEAST_SCORE, _MOST_CONTENDERS)

@@ -1,4 +1,4 @@
-"""When to search an endgame, and how widely."""
+"""This module decides when to search an endgame, and how widely."""
 
 import math
 from collections.abc import Callable
@@ -12,29 +12,35 @@ from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.walled.endgame import MOST_CELLS, list_layouts, search
 from minelab.strategies.walled.fifty_fifties import sealed_regions
 
-_UNWATCHED_WORK = 100_000_000  # a search on a larger budget runs where Ctrl-C can stop it
-_NARROW_WORK = 1000  # for each layout allowed
+_UNWATCHED_WORK = 100_000_000  # A search on a larger budget runs on a thread, so that Ctrl-C can stop it.
+_NARROW_WORK = 1000  # This much work is allowed for each layout of the budget.
+# Each pair gives a number of layouts, and how many guesses are tried at each turn with up to that many.
 _BREADTHS = (
     (5000, 3),
     (15_000, 2),
     (math.inf, 1),
-)  # for up to so many layouts, the guesses tried at each turn
+)
 
 
 class Budget(NamedTuple):
-    exact: int  # layouts
+    """A Budget gives the most layouts for an exact search, the most work for it, and the most for a narrow one."""
+
+    exact: int
     work: int
-    narrow: int  # layouts
+    narrow: int
 
 
 class Searched(NamedTuple):
-    cells: np.ndarray  # the winner first
+    """Searched holds the guesses that a search evaluated, with their chances to win."""
+
+    cells: np.ndarray  # The best cell comes first.
     chances: np.ndarray
 
 
 def exact_endgame(
     knowledge: Knowledge, log_layouts: float, budget: Budget, thorough: bool
 ) -> Searched | None:
+    """Search every way to finish the game. Return None if that is beyond the budget."""
     if not _within_reach(knowledge, log_layouts, budget.exact):
         return None
     return _search(
@@ -45,7 +51,7 @@ def exact_endgame(
 def narrow_endgame(
     knowledge: Knowledge, log_layouts: float, budget: Budget, thorough: bool
 ) -> Searched | None:
-    """Every first guess, but only the safest few after it. Its chances are lower bounds."""
+    """Search every first guess, but only the safest few after it. The resulting chances are lower bounds."""
     if not _within_reach(knowledge, log_layouts, budget.narrow):
         return None
     work = _NARROW_WORK * budget.narrow
@@ -55,7 +61,10 @@ def narrow_endgame(
 
 
 def sealed_region(knowledge: Knowledge, budget: Budget, thorough: bool) -> Searched | None:
-    """Nothing outside a sealed region with a fixed number of mines can help in it, so it is a game of its own."""
+    """Search a closed-off region that has a fixed number of mines, if there is one.
+
+    Nothing outside such a region can help inside it, so it is a game of its own.
+    """
     found = sealed_regions(knowledge.known, MOST_CELLS if budget.exact else 0)
     for region in np.split(found, np.flatnonzero(found < 0) + 1)[:-1] if len(found) else ():
         cells = in_clue_order(knowledge.known, region[:-1])

@@ -1,4 +1,4 @@
-"""Counts a position as it would be after a supposition, leaving the real one alone."""
+"""These kernels count a position as it would be under an assumption, without changing the real one."""
 
 import math
 
@@ -14,7 +14,10 @@ from minelab.solver.state.reduction import reduce
 
 @subroutine
 def copy_known(source: Known, target: Known) -> None:
-    """Make `target` the same position, with nothing waiting. Nothing in `source` waits to be reduced."""
+    """Copy a position into `target`, and empty its queues.
+
+    No clue of `source` may be waiting for reduction.
+    """
     for cell in range(len(source.cells)):
         target.cells[cell], target.marks[cell] = source.cells[cell], source.marks[cell]
     for i in range(len(source.tally)):
@@ -23,10 +26,11 @@ def copy_known(source: Known, target: Known) -> None:
 
 
 @kernel
-def survey(known: Known, meter: np.ndarray) -> float:
-    """Count, and write every cell's risk: 1 on mines, 0 on open cells and walls. Returns log(layouts).
+def count_all_risks(known: Known, meter: np.ndarray) -> float:
+    """Count the board, write every cell's risk, and return the logarithm of the number of layouts.
 
-    That is -inf if the position is impossible, or too hard.
+    The risk is 1 on mines, and 0 on open cells and walls. The result is -inf if the position is impossible or
+    too hard.
     """
     if reduce(known) != DONE:
         return -math.inf

@@ -1,1 +1,1 @@
-"""What the endless player's networks see."""
+"""This package computes the features, which are the inputs of the endless player's networks."""

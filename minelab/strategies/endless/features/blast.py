@@ -1,4 +1,4 @@
-"""How far a cell's blast would spread, and into what: it is set off on many sampled layouts at once."""
+"""These kernels measure how far a cell's blast would spread, by simulating it on many sampled layouts at once."""
 
 import math
 
@@ -21,14 +21,19 @@ BLAST = feature_row(
 
 @subroutine
 def _add_up(view: View, draw: int, count: int, row: np.record) -> None:
-    """Add a flood's totals over its layouts to the row, mark the patches of its deep mines, and clear it."""
+    """Add one blast's totals over its layouts to the row, mark the patches of its deep mines, and clear the blast."""
     window, floods = view.window, view.layouts.floods[draw]
-    ones = twos = fours = 0  # the bits of each layout's count of deep mines
-    one = two = four = eight = 0  # the layouts in which that has come so far
+    # These are the bits of a counter of deep mines, with one bit position for each layout.
+    ones = twos = fours = 0
+    one = two = four = eight = 0  # These mark the layouts in which the counter has reached 1, 2, 4 and 8.
     for i in range(count):
         at = view.layouts.met[i]
         flood = floods[at]
-        exploded, opened, flood.lit = flood.lit & flood.mined, count_ones(flood.lit & ~flood.mined), 0
+        exploded, opened, flood.reached = (
+            flood.reached & flood.mined,
+            count_ones(flood.reached & ~flood.mined),
+            0,
+        )
         if not window.risk[at]:
             continue
         mines = count_ones(exploded)
@@ -67,7 +72,7 @@ def _add_up(view: View, draw: int, count: int, row: np.record) -> None:
 
 @subroutine
 def follow_blast(view: View, at: int, features: np.ndarray) -> None:
-    """Write the BLAST features, each the root of a mean over the layouts, which it then restores."""
+    """Write the BLAST features, each the square root of a mean over the layouts. Then restore the layouts."""
     row, draws = features.view(BLAST)[0], len(view.layouts.floods)
     for i in range(len(features)):
         features[i] = 0.0

@@ -1,4 +1,4 @@
-"""Counts again as if a cell showed each of its numbers, and as if it were a mine."""
+"""These kernels count a component again, as if a cell showed each of its numbers and as if it were a mine."""
 
 import math
 
@@ -11,18 +11,18 @@ from minelab.solver.counting.count import Prior, count
 from minelab.solver.state.arrays import ACTIVE, DONE, IMPOSSIBLE, Known
 from minelab.solver.state.components import gather
 from minelab.strategies.endless.features.outcome import OUT_OF_SIGHT, OUTCOME, describe_outcome
-from minelab.strategies.endless.layouts import SampledLayouts, relay
+from minelab.strategies.endless.layouts import SampledLayouts, resample
 from minelab.strategies.endless.window import SIDE, Window, place, untouched
 
 IF_SAFE = ("chance", "number", "mines_to_place", *OUTCOME)
 IF_MINE = ("freed_by_mine", "found_by_mine", "freed_by_mine_into_open")
 
-_MOST_WORK = 400_000  # for the counts of one cell
+_MOST_WORK = 400_000  # This is the budget for all the counts of one cell.
 
 
 @subkernel
 def _suppose(known: Known, cell: int, code: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The clues and zones that would be linked to a cell if it held this code, and their places in its window.
+    """Return the clues and zones that a cell would be linked to if it held this code, and their window places.
 
     If the code is a number, the cell is the first clue. `known` is left as it was.
     """
@@ -45,6 +45,7 @@ def _suppose(known: Known, cell: int, code: int) -> tuple[np.ndarray, np.ndarray
 
 @subkernel
 def _count(clues: np.ndarray, zones: np.ndarray, density: float, meter: np.ndarray) -> tuple[int, float]:
+    """Count one component by a sweep. Return a status and the logarithm of its layouts' total weight."""
     meter[LIMIT] = _MOST_WORK
     prior = Prior(False, 0, 0, density / (1 - density))
     status, _, log_layouts = count(clues, zones, np.empty((0, 2), np.int32), prior, meter)
@@ -61,9 +62,10 @@ def _put(window: Window, zones: np.ndarray, places: np.ndarray) -> None:
 
 @subkernel
 def if_safe(known: Known, window: Window, cell: int, density: float, rows: np.ndarray) -> int:
-    """Write a record's IF_SAFE features for each number that an undecided cell could show, and return how many.
+    """Write a row of IF_SAFE features for each number that an undecided cell could show. Return how many rows.
 
-    The window is the wide one of its block. Where counting is too hard there is one row, in which nothing is learnt.
+    `window` is the wide window of the cell's block. If counting is too hard, there is one row, in which the
+    number proves nothing.
     """
     clues, zones, places = _suppose(known, cell, i64(0))
     at, meter, before = place(cell), np.zeros(2, np.int64), np.empty(len(zones))
@@ -103,7 +105,10 @@ def if_safe(known: Known, window: Window, cell: int, density: float, rows: np.nd
 def if_mine(
     known: Known, window: Window, layouts: SampledLayouts, cell: int, density: float, row: np.record
 ) -> None:
-    """Write the IF_MINE features of an undecided cell, and lay its blast. The window is the wide one of its block."""
+    """Write the IF_MINE features of an undecided cell, and set the layouts to the risks given that it is a mine.
+
+    `window` is the wide window of the cell's block.
+    """
     clues, zones, places = _suppose(known, cell, i64(MINE))
     freed, found, into_open = 0, 0, 0.0
     if _count(clues, zones, density, np.zeros(2, np.int64))[0] == DONE:
@@ -112,7 +117,7 @@ def if_mine(
             freed, found = freed + extent * (risk == 0), found + extent * (risk == 1)
             for i in range(extent):
                 if places[z, i] != OUT_OF_SIGHT:
-                    relay(layouts, places[z, i], risk, False)
+                    resample(layouts, places[z, i], risk, False)
                     into_open += (risk == 0) * untouched(window, places[z, i], i64(3))
     row.freed_by_mine, row.found_by_mine = math.sqrt(freed), math.sqrt(found)
     row.freed_by_mine_into_open = math.sqrt(into_open)

@@ -1,4 +1,4 @@
-"""Describes the position that would follow if a cell showed one of its numbers."""
+"""This kernel describes the position that would follow if a cell showed one of its numbers."""
 
 import math
 
@@ -14,13 +14,15 @@ OUTCOME = (
     "least_risk", "log_least_risk", "least_risk_before", "least_risk_open", "least_risk_clear",
     "low_risks", "low_risks_added", "blast_offer",
 )  # fmt: skip
-OUT_OF_SIGHT = -1  # the place of a cell that the window does not hold with all its neighbours
+OUT_OF_SIGHT = -1  # This is the place of a cell that is not in the window together with all its neighbours.
 
 
 @inline
 def _around(window: Window, guessed: int, at: int) -> tuple[float, float, float, int, int]:
-    """Of a cell's neighbours: their mines' mean and variance, the chance that no undecided one is a mine,
-    and how many are undecided and how many untouched.
+    """Describe a cell's neighbours.
+
+    The results are the mean and the variance of their mines, the chance that no undecided one is a mine, the
+    number that are undecided, and the number that are untouched.
     """
     mines, variance, clear, undecided, fresh = 0.0, 0.0, 1.0, 0, 0
     for step in STEPS:
@@ -36,9 +38,9 @@ def _around(window: Window, guessed: int, at: int) -> tuple[float, float, float,
 def describe_outcome(
     window: Window, guessed: int, zones: np.ndarray, places: np.ndarray, before: np.ndarray, row: np.record
 ) -> None:
-    """Write the OUTCOME features. The zones and the window hold the new risks, and `before` the zones' old ones.
+    """Write the OUTCOME features. The zones and the window hold the new risks, and `before` holds the old ones.
 
-    `places` has a row for each zone, with its cells' places in the window.
+    `places` has a row for each zone, with the places of its cells in the window.
     """
     freed = found = cells = exposes = enclosed = linked = 0
     moved = outward = low = added = offer = digits = near = far = tight = 0.0

@@ -1,4 +1,4 @@
-"""What can be told of a cell from the risks around it, without counting anything again."""
+"""These kernels describe a cell from the risks around it, without counting anything again."""
 
 import math
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from minelab.cells import HIDDEN, MINE
 from minelab.kernels.jit import i64, subroutine
-from minelab.strategies.endless.layouts import SampledLayouts, relay
+from minelab.strategies.endless.layouts import SampledLayouts, resample
 from minelab.strategies.endless.window import SIDE, STEPS, Window, distance, square
 
 GLANCE = (
@@ -20,7 +20,7 @@ SURVEY = ("beside_clues", "subset_clears", "mine_frees", "safe_forces", "least_r
 
 @subroutine
 def glance(window: Window, at: int, density: float, open_ground: float, row: np.record) -> None:
-    """Write the GLANCE features of a cell of the window's middle block."""
+    """Write the GLANCE features, the cheapest ones, for a cell in the window's middle block."""
     mines, variance, clear, own = 0.0, 0.0, 1.0, window.risk[at]
     for step in STEPS:
         risk = window.risk[np.uint64(at + step)]
@@ -43,7 +43,10 @@ def glance(window: Window, at: int, density: float, open_ground: float, row: np.
 
 @subroutine
 def survey(window: Window, layouts: SampledLayouts, at: int, row: np.record) -> None:
-    """Write the SURVEY features: what single clues would prove. By them alone, it lays the cell's blast."""
+    """Write the SURVEY features, which say what single clues would prove about a cell's neighbours.
+
+    It also lowers the layouts' risks as those clues alone would if the cell were a mine, ready for its blast.
+    """
     codes, risks = window.codes, window.risk
     undecided = clues = frees = forces = 0
     subset, clear, least_room = 0.0, 1.0, 8
@@ -72,7 +75,7 @@ def survey(window: Window, layouts: SampledLayouts, at: int, row: np.record) -> 
                 factor = (need - 1) / (need - risks[at])
                 for step in STEPS:
                     if codes[clue + step] == HIDDEN and 0 <= factor < 1:
-                        relay(layouts, clue + step, risks[clue + step] * factor, True)
+                        resample(layouts, clue + step, risks[clue + step] * factor, True)
     row.beside_clues = clues
     row.subset_clears = subset
     row.mine_frees = math.sqrt(frees)
