@@ -67,13 +67,13 @@ def test_the_harder_steps_are_a_part_of_all(data, kept, needs):
 
 def test_what_is_beyond_the_quick_kernels_comes_out_the_same(data, monkeypatch):
     def one_counted(*arguments):
-        counted, end = look_back(*arguments)
+        counted, end = label_steps(*arguments)
         needs, _, risks = arguments[-3:]
         needs[1:], risks[1:] = np.minimum(needs[1:], 1), 0
         return min(counted, 1), end
 
-    look_back = steps._look_back
-    monkeypatch.setattr(steps, "_look_back", one_counted)
+    label_steps = steps._label_steps
+    monkeypatch.setattr(steps, "_label_steps", one_counted)
     monkeypatch.setattr(steps, "_play_safest", lambda *_: False)
     slow = made()
     np.testing.assert_array_equal(slow.positions, data.positions)
