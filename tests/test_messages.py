@@ -1,11 +1,14 @@
 """Errors in the words of Python, of the command line and of the explorer, and numbers in words."""
 
 import pickle
+import re
 import shlex
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from midgames import position
+from PIL import Image
 
 import minelab as ml
 from minelab.advice import report
@@ -13,6 +16,7 @@ from minelab.cli import main
 from minelab.display import counted
 from minelab.explorer.file_import import import_file
 from minelab.explorer.messages import for_the_page
+from minelab.fitting.skins.scene import screenshot
 
 DIALECT = "0 1 x\n0 1 x\n"
 
@@ -116,3 +120,18 @@ def test_an_estimate_near_certainty_has_no_empty_interval(win, low, high, expect
     )
     assert advice.outlook.endswith(expected)
     assert ">99 to >99" not in "".join(report.table(advice))
+
+
+@pytest.mark.slow
+def test_each_front_end_offers_its_own_way_to_choose_one_of_two_boards(run):
+    both = Image.new("RGB", (900, 420), "white")
+    for seed, corner in ((3, (0, 0)), (4, (500, 20))):
+        both.paste(screenshot(position(seed, (9, 9, 10))[0], 19, pitch=24)[0], corner)
+    both.save("both.png")
+    boxes = re.findall(r"give (--box [\d,]+\d)", run("analyse both.png")[1])
+    assert len(boxes) == 2 and run(f"analyse both.png --games 0 {boxes[1]}") == (0, "")
+    assert "this picture holds 2 boards: crop it to one (in" in run("solve both.png")[1]
+
+    data = Path("both.png").read_bytes()
+    with pytest.raises(ml.FormatError, match="holds 2 boards: crop it to one$"):
+        import_file(ml.load("1.\n1.", mines=1), data, "both.png", len(data))

@@ -11,6 +11,7 @@ from minelab.core import checks
 from minelab.core.board import Board
 from minelab.display import Drawable
 from minelab.errors import FormatError, UsageError
+from minelab.remedies import Give, LeaveOut
 from minelab.vision.pictures import Pixels, Source, load_pixels
 from minelab.vision.skins import counter
 from minelab.vision.skins.boards import Found, find_boards
@@ -132,7 +133,7 @@ def _checked(box: Any, pixels: Pixels) -> Box:
     left, top, right, bottom = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
     if left >= right or top >= bottom:
         raise UsageError(
-            f"box, as (left, top, right, bottom), holds nothing of this {width}x{height} picture"
+            f"(left, top, right, bottom) holds nothing of this {width}x{height} picture", argument="box"
         )
     return left, top, right, bottom
 
@@ -140,14 +141,18 @@ def _checked(box: Any, pixels: Pixels) -> Box:
 def _only(boards: list[Found], left: int, top: int) -> Found:
     if not boards:
         raise FormatError(
-            "no board in this picture: found no grid of cells, 12 to 240 pixels each, that reads as Minesweeper "
-            "(if there is one, pass a box around it, or a sharper picture)"
+            "no board in this picture: found no grid of cells, 12 to 240 pixels each, that reads as Minesweeper",
+            remedies=(
+                "crop it to the board",
+                "use a sharper picture",
+                Give({"box": None}, call="read_capture"),
+            ),
         )
     if len(boards) > 1:
         framed = sorted(board.lattice.moved(left, top).framed for board in boards)
         raise FormatError(
-            f"this picture holds {len(boards)} boards: choose one with read_capture and "
-            + " or ".join(f"box={box}" for box in framed)
+            f"this picture holds {len(boards)} boards",
+            remedies=("crop it to one", *(Give({"box": box}, call="read_capture") for box in framed)),
         )
     return boards[0]
 
@@ -157,8 +162,8 @@ def _cut(found: Found, mines: int | None) -> str:
     if found.cut and mines is not None:
         sides = ", ".join(_SIDE_NAMES[side] for side in found.cut)
         raise UsageError(
-            f"the board goes on beyond the picture ({sides}), so its total says nothing of the part shown: "
-            "leave out mines"
+            f"the board goes on beyond the picture ({sides}), so its total says nothing of the part shown",
+            remedies=(LeaveOut("mines"),),
         )
     return (
         ""
