@@ -1,1 +1,1 @@
-"""Live games: the browser, the adapters that drive pages, the practice page and the capture reader."""
+"""This package plays games in Chromium. It holds the browser, an adapter for each site, and the practice page."""

@@ -1,4 +1,4 @@
-"""What a Browser needs in order to play a page."""
+"""An adapter tells a Browser how to start, read and click the game on one kind of page."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
@@ -8,41 +8,70 @@ from minelab.cells import Cell, Region
 from minelab.core.board import Board
 from minelab.core.host import Sight
 from minelab.errors import UsageError
+from minelab.remedies import InPython
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page
 
 LOOPBACK = ("localhost", "127.0.0.1")
+# A bare new_game() would open the practice page, whatever the site was.
+START_AGAIN = InPython("call new_game with this game's arguments, and play it with a new Session")
 
 
 class Click(NamedTuple):
-    """What an adapter is asked to do on a page: press a `button` on a `cell`, so many `times`."""
+    """One click that an adapter is asked to make.
+
+    Attributes:
+        cell: The cell to click, as `(x, y)`.
+        button: "left" opens a hidden cell, or chords on a number. "right" gives the cell its next mark, such as a
+            flag.
+        times: How many times to press the button. A second left click chords on the cell that the first one opened.
+    """
 
     cell: Cell
-    button: str  # "left" opens or chords; "right" gives the cell its next mark
+    button: str
     times: int = 1
 
 
 @runtime_checkable
 class Adapter(Protocol):
-    """What a Browser needs in order to play a page: `start`, `look` and `click`.
+    """The three methods that a `Browser` needs in order to play a page: `start`, `look` and `click`.
 
-    Its methods run on the browser's thread. It may also have `offline = True`, to cut the browser off from the
-    network; `picture(page, region)`, the PNG of a region, to be saved in place of the whole window; and `forget()`,
-    which `Browser.call` calls on its caller's thread, to drop what it remembers of the page.
+    Any object with these methods is an adapter, so yours need not inherit from this class. Pass it as
+    `ml.Browser(adapter)`. Each method receives Playwright's `Page`, and runs on the browser's own thread.
+
+    An adapter may also have these members:
+
+    - `offline = True` stops the browser from resolving any host but this machine.
+    - `picture(page, region)` returns a PNG of a region, which is saved in place of the whole window.
+    - `forget()` drops whatever the adapter remembers of the page. `Browser.call` calls it, on the caller's thread.
     """
 
     def start(self, page: "Page") -> Board:
-        """Load the page and begin a game. Returns the board with nothing open."""
+        """Load the page and begin a game.
+
+        Returns:
+            The board with nothing open, from `Board.blank`. It gives the size and mine total, or the density.
+        """
 
     def look(self, page: "Page", regions: Sequence[Region] | None) -> Sight:
-        """Read at least these regions. With None, read all that has been played."""
+        """Read the cells of the page, and whether its game has ended.
+
+        Args:
+            page: The page to read.
+            regions: The regions to read. The adapter may read more than these. None asks for everything that has
+                been played.
+
+        Returns:
+            A `Sight` that holds each region that was read, with its cell codes.
+        """
 
     def click(self, page: "Page", clicks: Sequence[Click]) -> None:
-        """Make these clicks."""
+        """Make these clicks on the page, in order."""
 
 
 def is_local(url: str) -> bool:
+    """Return whether an address is a file or a server on this machine. Raise UsageError if it is no address."""
     try:
         parts = urlsplit(url) if isinstance(url, str) else None
     except ValueError:

@@ -1,4 +1,4 @@
-"""Browser: a page in Chromium, as a host that a Session can play."""
+"""A Browser holds a page in Chromium, and lets a Session play the game on it."""
 
 import weakref
 from collections.abc import Callable, Sequence
@@ -15,25 +15,44 @@ from minelab.core.board import Board
 from minelab.core.host import Patch, Sight
 from minelab.decide.planner import ActionPlannerController
 from minelab.errors import HostError, UsageError
-from minelab.live.adapter import Adapter, Click
+from minelab.live.adapter import START_AGAIN, Adapter, Click
 from minelab.live.chromium import has_display
 from minelab.live.sites import adapter_for
 from minelab.live.thread import BrowserThread, Result
-from minelab.remedies import InPython, LeaveOut
+from minelab.remedies import LeaveOut
 
-# How long the page may take before it counts as hung. Each region or click may need a pan.
+# After this many seconds, the page counts as hung. Each region or click adds time, because it may need a pan.
 _SECONDS, _SECONDS_AN_ITEM, _SECONDS_FOR_EVERYTHING = 30, 0.5, 600
 _MARKS = (FLAG, QUESTION)
 _SHOWN = (*CODES.values(), QUESTION, UNSEEN)
-_LONGEST_CYCLE = 3  # of marks
+_LONGEST_CYCLE = 3  # right clicks go from hidden to a flag, to a question mark, and back
 _PAUSES_FOR_A_MARK = (0, 0.1, 0.3, 0.6, 1)
 
 
 class Browser:
-    """Opens Chromium on a new game. `site` is a name, which takes `options`, or an adapter.
+    """A Minesweeper game in Chromium, which a `Session` can play.
 
-    With no site it plays the page at `url=` by its pixels, or else the practice page.
-    With `headless=None` it shows a window if there is a display.
+    The browser stays open until you call `close`, or leave its `with` block. In a notebook, it draws itself as a
+    screenshot of its window.
+
+    Args:
+        site: "practice", "1000mines", "minesweeper-for-web", "any", or an `Adapter` of your own. The default is
+            "any" if you give `url=`, which plays that page by its pixels. Otherwise it is the practice page, which
+            comes with minelab and needs no network.
+        headless: Whether to hide the window. By default the window shows if there is a display.
+        window: The window's width and height in pixels, each from 300 to 8000.
+        **options: The site's own options. The practice page takes `seed`, `density`, `lives` and its switches.
+            "1000mines" takes `mode`, `density`, `url` and `patience`. "minesweeper-for-web" takes `url`. "any"
+            takes `url`, `mines`, `box`, `size` and `patience`.
+
+    Attributes:
+        adapter: The adapter that plays the current game.
+        headless: Whether the window is hidden.
+
+    Raises:
+        NoBrowser: No Chromium could be found, installed or started.
+        HostError: The page shows no game that can be played.
+        UsageError: An argument is wrong, or the site does not take it.
     """
 
     def __init__(
@@ -55,36 +74,46 @@ class Browser:
             )
         self._offline = bool(getattr(adapter, "offline", False))
         self._thread = BrowserThread(self.headless, self._offline, (width, height))
-        self._closer = weakref.finalize(self, self._thread.close)  # which also runs when Python exits
+        self._closer = weakref.finalize(self, self._thread.close)  # This also runs when Python exits.
         try:
-            self._ask(lambda page: None, None)  # the first use may have to download Chromium
+            self._run(lambda page: None, None)  # This has no time limit, as it may download Chromium.
             self.new_game(adapter)
         except BaseException:
             self.close()
             raise
 
     def new_game(self, site: str | Adapter | None = None, **options: Any) -> Self:
-        """Begin another game in the same window, for a new Session."""
+        """Begin another game in the same window, and return this browser.
+
+        The arguments are the `site` and `options` of `Browser`. Those of the last game are not remembered, so with
+        no arguments this opens the practice page. Play the game with a new `Session`.
+        """
         adapter = adapter_for(site, options)
         if self._offline and not getattr(adapter, "offline", False):
-            raise UsageError("this browser is cut off from the network: open another for that site")
-        blank = self._ask(adapter.start, _SECONDS_FOR_EVERYTHING)
+            raise UsageError("this browser is cut off from the network: open another Browser for that site")
+        blank = self._run(adapter.start, _SECONDS_FOR_EVERYTHING)
         if not isinstance(blank, Board):
             raise UsageError(f"an adapter's start must return a blank Board, not {blank!r}")
         self.adapter, self._blank = adapter, blank
-        self._fresh: list[Patch] = []  # read since the last click
+        self._latest_patches: list[Patch] = []  # what was read since the last click
         return self
 
     def call(self, function: Callable[[Page], Result]) -> Result:
-        """Run `function(page)` on the browser's thread. Playwright's objects work only inside it."""
+        """Run your own Playwright code, and return its result.
+
+        Args:
+            function: A function that takes Playwright's `Page`, such as `lambda page: page.title()`. It runs on the
+                browser's thread. Playwright's objects work only inside it, so return plain values.
+        """
         if not callable(function):
             raise UsageError("call takes a function of the page, such as lambda page: page.title()")
-        self._fresh = []
+        self._latest_patches = []
         if forget := getattr(self.adapter, "forget", None):
             forget()
         return self._thread.run(function)
 
     def close(self) -> None:
+        """End Chromium. Closing a browser again does nothing."""
         self._closer()
 
     def __enter__(self) -> Self:
@@ -93,26 +122,30 @@ class Browser:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    # A Browser is a LiveHost.
+    # The next five methods make a Browser a LiveHost, which is what a Session plays.
 
     def blank_board(self) -> Board:
+        """Return the game's board with nothing open. It gives the size and mine total, or the density."""
         return self._blank
 
     def look(self, regions: Sequence[Region] | None) -> Sight:
+        """Read at least these regions of the page. With None, read everything that has been played."""
         seconds = _SECONDS_FOR_EVERYTHING if regions is None else _SECONDS + _SECONDS_AN_ITEM * len(regions)
-        sight = _checked(self._ask(self.adapter.look, seconds, regions))
-        self._fresh = list(sight.patches)
+        sight = _checked(self._run(self.adapter.look, seconds, regions))
+        self._latest_patches = list(sight.patches)
         return sight
 
     def act(self, plan: PathfinderPlan) -> None:
+        """Make a plan's clicks. A cell that the plan flags ends with a flag, whatever mark it had."""
         marks = self._marks([action.cell for action in plan.actions if action.type == "flag"])
-        if doubted := [cell for cell, mark in marks.items() if mark == QUESTION]:
-            self.clear(doubted)
+        if questioned := [cell for cell, mark in marks.items() if mark == QUESTION]:
+            self.clear(questioned)
         # A right click on a flag would take it away.
         needed = [a for a in plan.actions if a.type != "flag" or marks[a.cell] in (HIDDEN, QUESTION)]
         self._click([Click(action.cell, action.button, action.clicks) for action in needed])
 
     def clear(self, cells: Sequence[Cell]) -> None:
+        """Take the flags and question marks off these cells, by right clicks."""
         marks = self._marks(cells)
         for _ in range(_LONGEST_CYCLE):
             if marked := {cell: mark for cell, mark in marks.items() if mark in _MARKS}:
@@ -122,34 +155,34 @@ class Browser:
             raise HostError(f"right clicks do not take the mark off {left[0]}", left[0])
 
     def picture(self, region: Region | None = None) -> bytes:
-        """A PNG of a region, if the adapter can take one, or else of the window."""
+        """Return a PNG of a region. With no region, or if the adapter cannot take one, it shows the whole window."""
         of_region = getattr(self.adapter, "picture", None)
         if region is None or of_region is None:
-            return self._ask(lambda page: page.screenshot(), _SECONDS)
-        return self._ask(of_region, _SECONDS, region)
+            return self._run(lambda page: page.screenshot(), _SECONDS)
+        return self._run(of_region, _SECONDS, region)
 
     def _marks(self, cells: Sequence[Cell]) -> dict[Cell, int]:
-        """What the cells show. A Session has just looked at them, which saves looking again."""
-        marks = _codes_in(self._fresh, cells)
+        """Return the codes of these cells. A Session has usually just read them, which saves another look."""
+        marks = _codes_in(self._latest_patches, cells)
         if UNSEEN in marks.values():
             marks = _codes_in(self.look(ActionPlannerController().frame(cells)).patches, cells)
         return marks
 
     def _next_marks(self, old: dict[Cell, int]) -> dict[Cell, int]:
-        """Waits for each change to show: one click too many would go round the cycle, and back to a flag."""
+        """Wait until each right click shows. One click too many would turn a cleared cell into a flag again."""
         for pause in _PAUSES_FOR_A_MARK:
             sleep(pause)
-            self._fresh = []
+            self._latest_patches = []
             marks = self._marks(list(old))
             if not (unchanged := [cell for cell, mark in marks.items() if mark in (old[cell], UNSEEN)]):
                 return marks
         raise HostError(f"the right click on {unchanged[0]} had no effect", unchanged[0])
 
     def _click(self, clicks: list[Click]) -> None:
-        self._fresh = []
-        self._ask(self.adapter.click, _SECONDS + _SECONDS_AN_ITEM * len(clicks), clicks)
+        self._latest_patches = []
+        self._run(self.adapter.click, _SECONDS + _SECONDS_AN_ITEM * len(clicks), clicks)
 
-    def _ask(self, job: Callable[..., Result], seconds: float | None, *arguments: Any) -> Result:
+    def _run(self, job: Callable[..., Result], seconds: float | None, *arguments: Any) -> Result:
         try:
             # Playwright keeps the latest job's frames, so a job that held self would keep Chromium open.
             return self._thread.run(lambda page: job(page, *arguments), seconds)
@@ -157,7 +190,7 @@ class Browser:
             if "context was destroyed" in error.message:
                 raise HostError(
                     "the page was reloaded or left, and its game is gone",
-                    remedies=(InPython("call new_game()"),),
+                    remedies=(START_AGAIN,),
                 ) from error
             raise HostError(f"the page cannot be played: {error.message.splitlines()[0]}") from error
 

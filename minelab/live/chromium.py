@@ -1,4 +1,4 @@
-"""Finds, or installs, a Chromium, and starts it."""
+"""This module finds a Chromium, or downloads one, and starts it."""
 
 import logging
 import os
@@ -20,24 +20,24 @@ if TYPE_CHECKING:
 SETTING = "MINELAB_CHROMIUM"
 SANDBOX_SETTING = "MINELAB_SANDBOX"
 _MAC_FOLDERS = ("/Applications", "~/Applications")
-_WINDOWS_FOLDERS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")  # variables that name them
+_WINDOWS_FOLDERS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")  # environment variables
 
 
-class _Make(NamedTuple):
+class _Brand(NamedTuple):
     commands: tuple[str, ...]
     mac_app: str
     windows_path: str
 
 
-# In order of preference.
-_MAKES = (
-    _Make(("chromium", "chromium-browser"), "Chromium", "Chromium/Application/chrome.exe"),
-    _Make(
+# The first of these that is installed is used.
+_BRANDS = (
+    _Brand(("chromium", "chromium-browser"), "Chromium", "Chromium/Application/chrome.exe"),
+    _Brand(
         ("google-chrome", "google-chrome-stable", "chrome"),
         "Google Chrome",
         "Google/Chrome/Application/chrome.exe",
     ),
-    _Make(
+    _Brand(
         ("microsoft-edge", "microsoft-edge-stable", "msedge"),
         "Microsoft Edge",
         "Microsoft/Edge/Application/msedge.exe",
@@ -51,14 +51,14 @@ _SANDBOX_ADVICE = (
     "install a browser that brings its own (Google Chrome, or on Debian: apt install chromium-sandbox), or allow "
     f"user namespaces. To go on without one, for pages that you trust, set {SANDBOX_SETTING}=off in the environment"
 )
-# In Chromium's words, and in those that Playwright puts in their place.
+# These are Chromium's own messages, and the one that Playwright puts in their place.
 _SANDBOX_FAILED = re.compile("No usable sandbox|SUID sandbox|move to new namespace|sandboxing failed")
 _INSTALL_SECONDS = 600
 
 # Playwright's own switches turn off Chromium's traffic, except that to these hosts.
-_CALLED_UNASKED = ("accounts.google.com", "update.googleapis.com")
+_BACKGROUND_HOSTS = ("accounts.google.com", "update.googleapis.com")
 _QUIET = ["--disable-quic", "--disable-domain-reliability", "--no-pings"]
-_ONLINE = ["--host-resolver-rules=" + ", ".join(f"MAP {host} ^NOTFOUND" for host in _CALLED_UNASKED)]
+_ONLINE = ["--host-resolver-rules=" + ", ".join(f"MAP {host} ^NOTFOUND" for host in _BACKGROUND_HOSTS)]
 _OFFLINE = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ^NOTFOUND" + "".join(f", EXCLUDE {host}" for host in LOOPBACK),
@@ -72,15 +72,19 @@ def has_display() -> bool:
 
 
 def installed() -> str | None:
+    """Return the path of the browser that the user chose, or else of an installed one, or None."""
     if chosen := os.environ.get(SETTING):
         if path := shutil.which(os.path.expanduser(chosen)):
             return path
-        raise UsageError(f"{SETTING} is {chosen!r}, which is not a program")
-    return next(filter(None, map(shutil.which, _places())), None)
+        raise UsageError(
+            f"{SETTING} is {chosen!r}, which is not a program",
+            remedies=("set it to the path of Chrome, Edge or Chromium", "unset it"),
+        )
+    return next(filter(None, map(shutil.which, _candidate_paths())), None)
 
 
-def _places() -> Iterator[str]:
-    for commands, app, windows_path in _MAKES:
+def _candidate_paths() -> Iterator[str]:
+    for commands, app, windows_path in _BRANDS:
         yield from commands
         for folder in map(os.path.expanduser, _MAC_FOLDERS):
             yield f"{folder}/{app}.app/Contents/MacOS/{app}"
@@ -89,13 +93,13 @@ def _places() -> Iterator[str]:
 
 
 def wants_sandbox() -> bool:
-    """Chromium refuses to run as root with its sandbox."""
+    """Return whether to start Chromium in its sandbox. Chromium refuses to do that as root."""
     choice = checks.one_of(os.environ.get(SANDBOX_SETTING) or "on", SANDBOX_SETTING, ("on", "off"))
     return choice == "on" and (sys.platform == "win32" or os.geteuid() != 0)
 
 
 def playwrights_own(path: str) -> str:
-    """Playwright's Chromium, which belongs at `path`, downloaded if it is not there."""
+    """Return `path`, where Playwright keeps its own Chromium. Download that first if it is not there."""
     if not Path(path).exists():
         _log.warning("No Chrome, Edge or Chromium was found, so Playwright's is being downloaded.")
         command = [sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]

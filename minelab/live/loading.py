@@ -1,4 +1,4 @@
-"""Loads a page for an adapter, without waiting for requests that never end."""
+"""This module loads a page for an adapter, without waiting for requests that never end."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,15 +10,15 @@ from minelab.errors import HostError
 
 Game = TypeVar("Game")
 
-_SECONDS_FOR_EXTRAS = 2  # pictures, frames and late scripts, once the document itself is there
+_SECONDS_FOR_EXTRAS = 2  # to wait for pictures, frames and late scripts, after the document itself
 _LEAST_PATIENCE = 2
 _DRAWS = "() => document.body && new Promise(requestAnimationFrame)"
 
 
 def load(page: Page, url: str, patience: float, find_game: Callable[[], Game]) -> Game:
-    """Returns what `find_game` does, which raises a HostError if the page shows no game.
+    """Load a page, and return the result of `find_game`, which raises a HostError if the page shows no game.
 
-    An advert that never arrives holds back the page's load event, and as a script it holds back the page itself.
+    An advert that never arrives delays the page's load event. If the advert is a script, it delays the page itself.
     So if no game shows, the page is loaded once more, without the requests that were still unanswered.
     """
     patience = max(patience, _LEAST_PATIENCE)
@@ -70,7 +70,7 @@ def load(page: Page, url: str, patience: float, find_game: Callable[[], Game]) -
 
 
 def _wait_for_load(page: Page, patience: float) -> bool:
-    """Whether the load event came."""
+    """Wait for the page's load event, and return whether it came."""
     with suppress(TimeoutError):
         page.wait_for_load_state("domcontentloaded", timeout=1000 * patience)
         page.wait_for_load_state("load", timeout=1000 * _SECONDS_FOR_EXTRAS)
@@ -79,7 +79,7 @@ def _wait_for_load(page: Page, patience: float) -> bool:
 
 
 def _wait_for_drawing(page: Page) -> None:
-    """A screenshot of a page that is not drawn yet would never return."""
+    """Wait until the page draws a frame. A screenshot that is asked for before then would never return."""
     if page.evaluate("document.readyState") != "complete":
         try:
             page.wait_for_function(_DRAWS, polling=100, timeout=1000 * _SECONDS_FOR_EXTRAS)

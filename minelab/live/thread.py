@@ -1,4 +1,8 @@
-"""The one thread that touches Playwright, whose objects work nowhere else and never inside a notebook's loop."""
+"""All calls to Playwright are made on one thread.
+
+Playwright's objects work only on the thread that made them, and its blocking calls cannot run inside a notebook's
+event loop.
+"""
 
 import asyncio
 import os
@@ -24,7 +28,10 @@ _SECONDS_BETWEEN_CHECKS = 0.5
 
 
 class _Request:
-    """Not a Future: Ctrl-C in the caller could leave a Future's lock held, and the thread stuck on it."""
+    """A job and its result.
+
+    A Future would not do: Ctrl-C in the caller could leave its lock held, and the browser's thread stuck on it.
+    """
 
     def __init__(self, job: Callable[[Page], Any]) -> None:
         self.job, self.wanted = job, True
@@ -35,7 +42,10 @@ class _Request:
 
 
 class BrowserThread:
-    """Runs jobs in order. The caller only waits, so Ctrl-C reaches it at once, and never cuts a job in two."""
+    """The thread that owns Chromium, and runs jobs on its page in order.
+
+    The caller only waits. So Ctrl-C reaches the caller at once, and never interrupts a job halfway.
+    """
 
     def __init__(self, headless: bool, offline: bool, window: tuple[int, int]) -> None:
         self.gone: str | None = None  # why there is no browser any more
@@ -47,6 +57,7 @@ class BrowserThread:
         self._thread.start()
 
     def run(self, job: Callable[[Page], Result], seconds: float | None = None) -> Result:
+        """Run `job(page)` and return its result. Raise HostError if that takes more than `seconds`."""
         if threading.current_thread() is self._thread and self._page:
             return job(self._page)
         request, began = _Request(job), monotonic()
@@ -54,7 +65,7 @@ class BrowserThread:
             self._requests.put(request)
             while not request.done.acquire(timeout=0.1):
                 if not self._thread.is_alive() and request.done.locked():
-                    raise self._loss()
+                    raise self._gone_error()
                 if seconds is not None and monotonic() - began > seconds:
                     raise HostError(
                         f"the browser has not answered for {seconds:.0f} s",
@@ -71,28 +82,27 @@ class BrowserThread:
         self._requests.put(None)
         if threading.current_thread() is self._thread:
             return
-        self._thread.join(
-            _SECONDS_TO_CLOSE if self._process else 0
-        )  # else it is still starting, or has ended
-        if self._thread.is_alive() and self._process:  # stuck in a job
+        # With no process, Chromium is still starting or has already ended.
+        self._thread.join(_SECONDS_TO_CLOSE if self._process else 0)
+        if self._thread.is_alive() and self._process:  # The thread is stuck in a job.
             with suppress(OSError):
                 os.kill(self._process, getattr(signal, "SIGKILL", signal.SIGTERM))
             self._process = None
             self._thread.join(_SECONDS_TO_CLOSE)
 
     def _serve(self) -> None:
-        with suppress(Exception), ExitStack() as cleanup:  # closing what has crashed fails in many ways
+        with suppress(Exception), ExitStack() as cleanup:  # Closing a crashed browser fails in many ways.
             while request := self._next_request():
                 try:
                     request.result = self._do(request.job, cleanup) if request.wanted else None
                 except BaseException as error:  # noqa: BLE001 (it is raised in the caller)
                     request.error = error
                 request.done.release()
-                del request  # it would keep a dropped Browser from being collected
+                del request  # It would keep a dropped Browser from being collected.
         self._process = None
 
     def _next_request(self) -> _Request | None:
-        """None once the page is gone: Chromium would outlive its last window."""
+        """Wait for a request. Return None once the page is gone, because Chromium would outlive its last window."""
         while not self.gone:
             try:
                 return self._requests.get(timeout=_SECONDS_BETWEEN_CHECKS)
@@ -103,14 +113,14 @@ class BrowserThread:
 
     def _do(self, job: Callable[[Page], Result], cleanup: ExitStack) -> Result:
         if self.gone:
-            raise self._loss()
+            raise self._gone_error()
         page = self._page = self._page or self._open(cleanup)
         try:
             return job(page)
         except Exception as error:
             self._check_alive(page)
             if self.gone:
-                raise self._loss() from error
+                raise self._gone_error() from error
             raise
 
     def _open(self, cleanup: ExitStack) -> Page:
@@ -129,13 +139,13 @@ class BrowserThread:
         return page
 
     def _check_alive(self, page: Page) -> None:
-        # Playwright hears news only during a call. One call may fail with the error of a user's listener.
+        # Playwright receives events only during a call. The first call may fail with the error of a user's listener.
         for _ in range(2):
-            with suppress(Exception):  # a dead driver raises no Playwright Error
+            with suppress(Exception):  # A dead driver raises no Playwright Error.
                 return page.wait_for_timeout(20)
         self.gone = self.gone or "was closed, or has crashed"
 
-    def _loss(self) -> HostError:
+    def _gone_error(self) -> HostError:
         return HostError(
             f"the browser {self.gone or 'has ended'}", remedies=(InPython("open another with ml.Browser()"),)
         )

@@ -1,1 +1,1 @@
-"""From pictures to boards."""
+"""This package reads boards from pictures."""

@@ -1,4 +1,4 @@
-"""Turns a file, an image or an array into upright RGB pixels."""
+"""This module turns a file, an image or an array into upright RGB pixels."""
 
 import io
 import os
@@ -25,7 +25,7 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
 _HEIC = re.compile(rb"....ftyp(?:he[iv][cxms]|(?:mif1|msf1)(?!.*avi[fs]))", re.DOTALL)
 _BRANDS_END = 48  # bytes
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError)  # what Pillow's decoders raise
-# By EXIF's orientation. ImageOps.exif_transpose also rewrites the other tags, and fails on odd ones.
+# The keys are EXIF orientations. ImageOps.exif_transpose is not used, because it fails on odd values of other tags.
 _TURNS: dict[object, Image.Transpose] = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -35,10 +35,11 @@ _TURNS: dict[object, Image.Transpose] = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_LIMITS = f"the limit is {MOST_PIXELS:,} pixels, and {LONGEST_SIDE:,} on a side"
+_LIMITS = f"the limit is {MOST_PIXELS:,} pixels, and {LONGEST_SIDE:,} on a side, so crop it to the board"
 
 
 def load_pixels(source: Source) -> Pixels:
+    """Return the RGB pixels of a picture, turned as a viewer would show it."""
     if isinstance(source, np.ndarray):
         return _decoded(_from_array(source), "the array")
     if isinstance(source, Image.Image):
@@ -97,7 +98,7 @@ def _from_file(file: BinaryIO, name: str) -> Pixels:
 
 
 def _heic_format(name: str) -> tuple[str, ...]:
-    """The decoder is an extra, because its wheels are under the GPL."""
+    """Load the HEIC decoder, and return its format. The decoder is optional, because its wheels are under the GPL."""
     try:
         from pillow_heif import register_heif_opener
     except ImportError:
@@ -122,7 +123,7 @@ def _decoded(image: Image.Image, name: str) -> Pixels:
 
 
 def _in_8_bits(image: Image.Image) -> Image.Image:
-    """Pillow scales 16-bit colour by itself, but it clips 16-bit grey, which leaves a white picture."""
+    """Scale 16-bit grey to 8 bits. Pillow scales 16-bit colour itself, but would clip grey to a white picture."""
     if not image.mode.startswith("I;16"):
         return image
     levels = np.asarray(image)
@@ -133,7 +134,7 @@ def _in_8_bits(image: Image.Image) -> Image.Image:
 
 
 def _orientation(image: Image.Image) -> object:
-    """A viewer shows a picture with damaged EXIF as it is stored, so that is no reason to refuse it."""
+    """Return the EXIF orientation, or None. Damaged EXIF is ignored, as a picture viewer ignores it."""
     with suppress(struct.error, *_DAMAGE), warnings.catch_warnings(action="ignore"):
         return image.getexif().get(ExifTags.Base.Orientation)
     return None

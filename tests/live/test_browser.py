@@ -23,8 +23,8 @@ from minelab.views.live import caption, window_for
         ("practice", {"sed": 1}, "no option 'sed'"),
         ("practice", {"window": (5, 5)}, "window"),
         ("1000mines", {"mode": "master"}, "pass density="),
-        ("1000mines", {"seed": 1}, "takes mode"),
-        ("minesweeper-for-web", {}, "url"),
+        ("1000mines", {"seed": 1}, "takes mode.*but not seed: leave out seed"),
+        ("minesweeper-for-web", {}, "needs its url: pass url="),
         ("minesweeper-for-web", {"url": "game.html"}, "url must begin"),
     ],
 )

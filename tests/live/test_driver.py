@@ -240,7 +240,7 @@ def test_a_restart_holds_back_clicks_and_another_mode_or_a_reload_stops_the_game
     with pytest.raises(ml.HostError, match="restarted in the mode 'master'"):
         session.step()
     browser.call(lambda page: page.reload())
-    with pytest.raises(ml.HostError, match="reloaded"):
+    with pytest.raises(ml.HostError, match="reloaded.*new_game with this game's arguments"):
         session.step()
 
 

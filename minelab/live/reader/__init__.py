@@ -1,1 +1,1 @@
-"""Reads boards from pictures of 1000mines.com and of the practice page."""
+"""This package reads cells from the canvas of 1000mines.com and of the practice page."""

@@ -1,4 +1,4 @@
-"""Reads the canvas's own pixels, where the grid is known and nothing lies over the cells."""
+"""This module reads a canvas's own pixels, where the grid is known and nothing lies over the cells."""
 
 import numpy as np
 
@@ -11,9 +11,16 @@ from minelab.vision.thousand_mines.faces import ART, PITCH, SIDE, read_faces
 
 
 def read_cells(pixels: np.ndarray, offset: tuple[int, int], columns: int, rows: int) -> Codes:
-    """The codes of cells at pitch 25, the first of which has its interior at the pixel `offset`.
+    """Read cells in the colours of 1000mines.com, from a picture whose grid is known.
 
-    A cell that is unclear, or not wholly within `pixels`, is UNSEEN.
+    Args:
+        pixels: A uint8 array of RGB or RGBA pixels, in which cells are 25 pixels apart.
+        offset: The pixel `(x, y)` at which the interior of the first cell begins.
+        columns: The number of columns to read.
+        rows: The number of rows to read.
+
+    Returns:
+        The cell codes, as `[row, column]`. A cell that is unclear, or not wholly in the picture, is UNSEEN.
     """
     is_picture = isinstance(pixels, np.ndarray) and pixels.ndim == 3 and pixels.shape[2] in (3, 4)
     if not is_picture or pixels.dtype != np.uint8:
@@ -37,6 +44,7 @@ def read_cells(pixels: np.ndarray, offset: tuple[int, int], columns: int, rows: 
 
 
 def _with_decor_as_zeros(faces: Codes) -> Codes:
+    """Replace decor with zeros. Decor is a picture that the site draws over 3x3 zeros."""
     art = faces == ART
     if art.any():
         # The middle of a piece of decor can look like anything, but a cell among eight zeros is a zero.

@@ -1,4 +1,4 @@
-"""Adapters by name."""
+"""The table of sites that a Browser knows by name. To add a site, list its adapter here."""
 
 import inspect
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from minelab.live.sites.any_page.adapter import AnyPage
 from minelab.live.sites.minesweeper_for_web import MinesweeperForWeb
 from minelab.live.sites.practice import Practice
 from minelab.live.sites.thousand_mines.adapter import ThousandMines
+from minelab.remedies import Give, InPython, LeaveOut
 
 SITES: dict[str, Callable[..., Adapter]] = {
     "practice": Practice,
@@ -20,20 +21,37 @@ SITES: dict[str, Callable[..., Adapter]] = {
 
 
 def adapter_for(site: str | Adapter | None, options: dict[str, Any]) -> Adapter:
+    """Return the adapter that the `site` and `options` of a Browser ask for."""
     if site is None:
         site = "any" if "url" in options else "practice"
     if isinstance(site, Adapter) and not isinstance(site, type):
         if options:
-            raise UsageError(f"{', '.join(options)} cannot be passed on to an adapter that is already made")
+            raise UsageError(
+                f"{', '.join(options)} cannot be passed on to an adapter that is already made",
+                remedies=(InPython("give the adapter its options when you make it"),),
+            )
         return site
     if not isinstance(site, str) or site not in SITES:
         raise UsageError(
-            f"a site is one of {', '.join(map(repr, SITES))}, or an object with the methods "
-            f"start, look and click, not {site!r}"
+            f"a site is one of {', '.join(map(repr, SITES))}, not {site!r}",
+            remedies=(
+                Give({"url": None}, purpose="alone, to play a page by its pixels"),
+                InPython("pass an object with the methods start, look and click"),
+            ),
         )
-    signature = inspect.signature(SITES[site])
-    try:
-        signature.bind(**options)
-    except TypeError as error:
-        raise UsageError(f"{site!r} takes {', '.join(signature.parameters)}; {error}") from None
+    _check_options(site, options)
     return SITES[site](**options)
+
+
+def _check_options(site: str, options: dict[str, Any]) -> None:
+    parameters = inspect.signature(SITES[site]).parameters
+    named = {name: each for name, each in parameters.items() if each.kind != each.VAR_KEYWORD}
+    unknown = [name for name in options if name not in named]
+    if unknown and len(named) == len(parameters):  # An adapter that takes any keyword checks them itself.
+        raise UsageError(
+            f"{site!r} takes {', '.join(named)}, but not {unknown[0]}", remedies=(LeaveOut(unknown[0]),)
+        )
+    if missing := [
+        name for name, each in named.items() if each.default is each.empty and name not in options
+    ]:
+        raise UsageError(f"{site!r} needs its {missing[0]}", remedies=(Give({missing[0]: None}),))

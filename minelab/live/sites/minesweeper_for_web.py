@@ -16,7 +16,7 @@ _PATIENCE = 10  # seconds
 _CODES = {f"#number-{number}": number for number in range(1, 9)} | {
     "#blank": 0,
     "#unopened-square": HIDDEN,
-    "#bomb": HIDDEN,  # shown once the game is over, but never opened
+    "#bomb": HIDDEN,  # The page shows it once the game is over, but it was never opened.
     "#flag": FLAG,
     "#flag-missed": FLAG,
     "#question-mark": QUESTION,
@@ -33,6 +33,8 @@ _CLICK = f"""(clicks) => clicks.forEach(([x, y, ctrlKey]) => {{
 
 
 class MinesweeperForWeb:
+    """An adapter that reads each cell's icon from the element, and clicks by script."""
+
     def __init__(self, url: str) -> None:
         self.url, self.offline = url, is_local(url)
 
@@ -58,4 +60,4 @@ def _wait_for_game(page: Page) -> None:
     try:
         page.wait_for_selector("minesweeper-game .sweeper-field", timeout=1000 * _PATIENCE)
     except TimeoutError:
-        raise HostError("the page shows no <minesweeper-game>") from None
+        raise HostError("the page shows no <minesweeper-game>", remedies=("check its address",)) from None

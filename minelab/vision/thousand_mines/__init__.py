@@ -1,1 +1,1 @@
-"""Reads pictures in the colours of 1000mines.com, which the practice page shares."""
+"""This package reads pictures in the colours of 1000mines.com, which the practice page shares."""

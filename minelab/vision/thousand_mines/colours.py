@@ -1,4 +1,7 @@
-"""The site's colours, and what a single pixel can be part of."""
+"""This module holds the site's colours, and says what a pixel of each colour can be a part of.
+
+The paper is the page's background, which shows in hidden cells. An ink is the colour of one digit.
+"""
 
 from collections.abc import Callable
 from functools import cache
@@ -16,14 +19,14 @@ WHITE_PAPER = 255
 LINE_GREY = 85
 _TILE_GREY, _ZERO_OPACITY, _DIGIT_OPACITY = 153, 0.5, 0.6
 
-# Tones, as bits: a pixel can have several.
+# A tone is a range of colours. Each is one bit, because a pixel can have several.
 PAPER, ZERO_GREY, DIGIT_GREY, ROUGH_GREY, LINE, DARK = (1 << bit for bit in range(6))
 WHITE, YELLOW, FIRE, CLOTH, NAVY, COLOURED = (1 << bit for bit in range(6, 12))
 
-# What a pixel of a glyph is, besides the inks 1 to 8.
+# A pixel of a digit has one of the inks 1 to 8, or one of these values.
 NO_INK, STRAY = 0, 9
 
-# Each digit's ink in the plain palette, then as a monitor profile shifts it.
+# Each row has a digit's ink as the site gives it, and then as a monitor profile shifts it.
 _INKS = np.array(
     [
         [(0, 0, 153), (13, 5, 151)],
@@ -44,31 +47,31 @@ _SAME_HUE = np.cos(np.radians(18))
 
 
 def packed(pixels: np.ndarray) -> Colours:
-    """RGB or RGBA pixels as one number each."""
+    """Return RGB or RGBA pixels as one number each."""
     image = on_page(Image.fromarray(np.ascontiguousarray(pixels)))
     return np.frombuffer(image.tobytes("raw", "RGBX"), "<u4").reshape(pixels.shape[:2]) & np.uint32(0xFFFFFF)
 
 
 def channels(colours: Colours) -> NDArray[np.uint8]:
-    """Red, green and blue on a new first axis."""
+    """Unpack colours into red, green and blue, along a new first axis."""
     return np.stack([(colours >> shift).astype(np.uint8) for shift in (0, 8, 16)])
 
 
-def total(found: np.ndarray) -> np.ndarray:
-    """How many pixels are true in each of a stack of masks."""
+def count_true(found: np.ndarray) -> np.ndarray:
+    """Return how many pixels are true in each of a stack of masks."""
     return found.reshape(len(found), found.shape[1] * found.shape[2]).view(np.uint8).sum(1, dtype=np.uint16)
 
 
 class Palette:
-    """The colours of the tiles on one paper."""
+    """The colours of the tiles on one paper. `tones`, `inks` and `hues` each classify packed pixels."""
 
     def __init__(self, paper: int) -> None:
         self.paper = paper
         self.zero_grey = round(paper + (_TILE_GREY - paper) * _ZERO_OPACITY)
         self.digit_grey = int(paper + (_TILE_GREY - paper) * _DIGIT_OPACITY)
-        self.tones = _remembered(self._tones)
-        self.inks = _remembered(self._inks)
-        self.hues = _remembered(self._hues)
+        self.tones = _cached_by_colour(self._tones)
+        self.inks = _cached_by_colour(self._inks)
+        self.hues = _cached_by_colour(self._hues)
 
     def _tones(self, rgb: np.ndarray) -> np.ndarray:
         red, green, blue = rgb
@@ -91,7 +94,10 @@ class Palette:
         return np.sum([bit * found for bit, found in tests.items()], axis=0)
 
     def _inks(self, rgb: np.ndarray) -> np.ndarray:
-        """Smoothing and scaling only blend an ink with its background, so the direction from that tells."""
+        """Return each colour's ink, judged by its direction from the background colour.
+
+        Smoothing and scaling only blend an ink with its background, so they keep that direction.
+        """
         away, towards = rgb.T - self.digit_grey, _INKS - self.digit_grey
         lengths = np.linalg.norm(towards, axis=1)
         along = np.maximum(away @ (towards.T / lengths), 0)
@@ -104,7 +110,10 @@ class Palette:
         return np.select(tests, [NO_INK, STRAY, NO_INK], nearest // 2 + 1)
 
     def _hues(self, rgb: np.ndarray) -> np.ndarray:
-        """JPEG keeps a stroke's darkness and hue, but pales it. So a 3 and a 5 both come out as 3."""
+        """Return each colour's ink, judged by its hue alone. A 3 and a 5 are both red, so both give 3.
+
+        JPEG keeps a stroke's darkness and hue, but makes it paler.
+        """
         chroma, inks = _chroma(rgb.T), _chroma(_INKS[:12])
         along = chroma @ (inks.T / np.linalg.norm(inks, axis=1))
         digits, vividness = along.argmax(axis=1) // 2 + 1, np.linalg.norm(chroma, axis=1)
@@ -118,19 +127,19 @@ def _chroma(rgb: np.ndarray) -> np.ndarray:
 
 
 def palette_of(colours: Colours) -> Palette:
-    """The palette whose greys are commonest among these pixels."""
+    """Return the palette whose greys are commonest among these pixels."""
 
     def evidence(palette: Palette) -> float:
         # The digit grey falls between two levels, and programs round it either way.
         greys = palette.zero_grey, palette.digit_grey, palette.digit_grey + 1, palette.paper
         *open_greys, paper = (int(np.count_nonzero(colours == grey * 0x010101)) for grey in greys)
-        return sum(open_greys) + paper / 16  # white is also ink, and the colour of many a panel
+        return sum(open_greys) + paper / 16  # White counts less: it is also an ink, and many panels have it.
 
     return max(_palettes(), key=evidence)
 
 
 def has_red_and_blue_swapped(pixels: np.ndarray) -> bool:
-    """In such a picture the 1s look like 3s and the 3s like 1s, but not exactly."""
+    """Return whether the pixels are in BGR order. Then the 1s look like 3s and the 3s like 1s, but not exactly."""
     seen = packed(pixels[::2])
     inks = _INKS[[0, 1, 4, 5]].astype(np.uint8)[None]
     straight, swapped = (
@@ -144,18 +153,23 @@ def _palettes() -> tuple[Palette, Palette]:
     return Palette(PAGE_PAPER), Palette(WHITE_PAPER)
 
 
-def _remembered(judge: Callable[[np.ndarray], np.ndarray]) -> Callable[[Colours], NDArray[np.uint16]]:
-    """Judges each colour once. A game has a few thousand, so the table's memory stays mostly untouched."""
+def _cached_by_colour(
+    classify: Callable[[np.ndarray], np.ndarray],
+) -> Callable[[Colours], NDArray[np.uint16]]:
+    """Wrap `classify` so that it sees each colour only once.
+
+    A game has a few thousand colours, so most of the table's memory is never touched.
+    """
     table = np.zeros(1 << 24, np.uint16)
-    judged = np.uint16(1 << 15)
+    is_cached = np.uint16(1 << 15)
 
     def look_up(colours: Colours) -> NDArray[np.uint16]:
-        verdicts = table.take(colours)
-        if verdicts.size and verdicts.min() == 0:
-            new = np.unique(colours[verdicts == 0])
-            table[new] = judge(channels(new).astype(np.float32)).astype(np.uint16) | judged
-            verdicts = table.take(colours)
-        verdicts ^= judged
-        return verdicts
+        classes = table.take(colours)
+        if classes.size and classes.min() == 0:
+            new = np.unique(colours[classes == 0])
+            table[new] = classify(channels(new).astype(np.float32)).astype(np.uint16) | is_cached
+            classes = table.take(colours)
+        classes ^= is_cached
+        return classes
 
     return look_up

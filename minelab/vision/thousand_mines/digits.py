@@ -1,10 +1,10 @@
-"""Tells digits apart by their ink."""
+"""This module tells the site's digits apart by the colour of their ink."""
 
 import numpy as np
 
 from minelab.cells import UNSEEN
 from minelab.vision.thousand_mines import colours
-from minelab.vision.thousand_mines.colours import Colours, Palette, total
+from minelab.vision.thousand_mines.colours import Colours, Palette, count_true
 
 BARE = UNSEEN + 1  # a digit's background with no digit, which the site never shows
 GLYPH = np.s_[:, 4:19, 7:17]
@@ -16,7 +16,7 @@ _LIKE_SPIKES, _UNLIKE_SPIKES = (3, 5, 7), (1, 2, 4, 6)
 
 
 def read_digits(cells: Colours, palette: Palette) -> np.ndarray:
-    """A digit, UNSEEN or BARE for each of a stack of cells that have a digit's background."""
+    """Return a digit, UNSEEN or BARE for each of a stack of cells that have a digit's background."""
     inks = palette.inks(cells)
     digits = _commonest_ink(inks)
     # Black and white are also the colours of pointers and captions: no other colour may show beside them.
@@ -26,8 +26,8 @@ def read_digits(cells: Colours, palette: Palette) -> np.ndarray:
         by_hue = _commonest_ink(hues)
         red = by_hue == 3
         by_hue[red] = _three_or_five(cells[unsure][red][GLYPH], palette)
-        coloured = red | (total(np.isin(hues[GLYPH], _UNLIKE_SPIKES)) > 2)
-        coloured |= total(hues[:, 7:16, 9:15] == 3) > 6
+        coloured = red | (count_true(np.isin(hues[GLYPH], _UNLIKE_SPIKES)) > 2)
+        coloured |= count_true(hues[:, 7:16, 9:15] == 3) > 6
         digits[unsure] = np.select([by_hue <= 6, coloured], [by_hue, UNSEEN], digits[unsure])
     sevens = digits == 7
     if sevens.any():
@@ -36,8 +36,11 @@ def read_digits(cells: Colours, palette: Palette) -> np.ndarray:
 
 
 def _is_seven(cells: Colours, inks: np.ndarray) -> np.ndarray:
-    """Blacker than a stroke that lost its colour; and, unlike the page's lettering, standing on one leg."""
-    black = total(colours.channels(cells[GLYPH]).max(axis=0) <= 40) >= 4
+    """Return which cells hold a 7.
+
+    A 7 is blacker than a digit that has lost its colour. Unlike the page's lettering, its lower half is one stroke.
+    """
+    black = count_true(colours.channels(cells[GLYPH]).max(axis=0) <= 40) >= 4
     leg = inks[:, 9:17, 5:19] == 7
     strokes = (np.diff(leg, axis=2, prepend=False) & leg).sum(axis=2)
     return black & (((strokes == 1) & (leg.sum(axis=2) <= 5)).sum(axis=1) >= 3)
@@ -45,13 +48,13 @@ def _is_seven(cells: Colours, inks: np.ndarray) -> np.ndarray:
 
 def _commonest_ink(inks: np.ndarray) -> np.ndarray:
     glyphs = np.ascontiguousarray(inks[GLYPH])
-    votes = np.stack([total(glyphs == ink) for ink in range(1, 9)], axis=1).astype(int)
+    votes = np.stack([count_true(glyphs == ink) for ink in range(1, 9)], axis=1).astype(int)
     digits, best = votes.argmax(axis=1) + 1, votes.max(axis=1)
-    rivals = votes.sum(axis=1) - best + total(glyphs == colours.STRAY)
+    rivals = votes.sum(axis=1) - best + count_true(glyphs == colours.STRAY)
     other_hues = (votes * np.isin(np.arange(1, 9), _UNLIKE_SPIKES)).sum(axis=1)
     other_hues -= best * np.isin(digits, _UNLIKE_SPIKES)
     inked = inks == digits.astype(inks.dtype)[:, None, None]
-    spilt = np.sum([total(inked[margin]) for margin in _MARGINS], axis=0)
+    spilt = np.sum([count_true(inked[margin]) for margin in _MARGINS], axis=0)
     like_spikes = np.isin(digits, _LIKE_SPIKES)
     clear = (
         (best >= 20)
@@ -64,7 +67,7 @@ def _commonest_ink(inks: np.ndarray) -> np.ndarray:
 
 
 def _is_stroke(inked: np.ndarray) -> np.ndarray:
-    """Tall, through the middle of the cell, and nowhere as thick as a blot."""
+    """Return which masks could be a digit: they are tall, cross the middle of the cell, and have no thick blot."""
     solid = np.ascontiguousarray(inked.transpose(1, 2, 0))
     tall = solid[:, 2:-2].any(axis=1).sum(axis=0) >= 9
     for _ in range(_THICKEST_STROKE):
@@ -73,7 +76,7 @@ def _is_stroke(inked: np.ndarray) -> np.ndarray:
 
 
 def _three_or_five(glyphs: Colours, palette: Palette) -> np.ndarray:
-    """Smearing moves a glyph's colour about, but changes neither its sum nor the stroke's darkness."""
+    """Tell red 3s from red 5s. Blurring spreads a digit's colour, but keeps its sum and the stroke's darkness."""
     if not len(glyphs):
         return np.zeros(0, int)
     rgb = colours.channels(glyphs.reshape(len(glyphs), -1)).astype(np.float32)

@@ -1,14 +1,14 @@
-"""What each cell shows, judged from its own pixels by their colours and never by a glyph's shape."""
+"""This module reads the face of each cell, which is what its own pixels show. It goes mainly by their colours."""
 
 import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Codes
 from minelab.vision.thousand_mines import colours
-from minelab.vision.thousand_mines.colours import Colours, Palette, total
+from minelab.vision.thousand_mines.colours import Colours, Palette, count_true
 from minelab.vision.thousand_mines.digits import GLYPH, read_digits
 
 PITCH, SIDE = 25, 24  # a cell's interior, then a line
-ART = UNSEEN + 2  # looks like a piece of decor, which stands on zeros
+ART = UNSEEN + 2  # looks like decor, which is a picture that the site draws over 3x3 zeros
 
 _AREA = SIDE * SIDE
 _INNER = np.s_[:, 3:-3, 3:-3]  # clear of the lines, however blurred
@@ -18,7 +18,7 @@ _RIM = np.pad(np.zeros((SIDE - 6, SIDE - 6), bool), 3, constant_values=True)
 
 
 def read_faces(cells: Colours, palette: Palette) -> Codes:
-    """A code, ART or BARE for each of a stack of cell interiors."""
+    """Return a cell code, ART or BARE for each of a stack of cell interiors."""
     tones = palette.tones(cells)
     codes = np.full(len(cells), UNSEEN, np.uint8)
     paper = _count(tones, colours.PAPER)
@@ -65,13 +65,13 @@ def _is_art(tones: np.ndarray) -> np.ndarray:
     other_background = _share(tones, colours.DIGIT_GREY) > np.maximum(grey, 0.15)
     other_background |= _share(tones, colours.PAPER) > 0.08
     burning = (_count(tones, colours.FIRE) >= 4) & (_count(tones, colours.WHITE) >= 2)
-    # Decor is larger than a cell. What floats in the middle is a digit or a blast on its way in.
+    # Decor is larger than a cell. A shape that touches no edge is a digit or an explosion that is still appearing.
     floating = _count(tones[:, 1:-1, 1:-1] * _RIM[1:-1, 1:-1], colours.ZERO_GREY) == _RIM[1:-1, 1:-1].sum()
     return (outlined | (grey >= 0.3)) & ~other_background & ~burning & ~floating
 
 
 def _count(tones: np.ndarray, tone: int) -> np.ndarray:
-    return total(tones & tone != 0)
+    return count_true(tones & tone != 0)
 
 
 def _share(tones: np.ndarray, tone: int) -> np.ndarray:

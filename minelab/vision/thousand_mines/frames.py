@@ -1,4 +1,4 @@
-"""Which sides of each cell have their line. Whatever lies over a board hides some."""
+"""This module finds which sides of each cell have their grid line. Anything that lies over a board hides some."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ _DARKEST, _LIGHTEST, _MOST_TINT = 40, 172, 30
 
 
 class Frames(NamedTuple):
-    """Each array is [side, row, column], with the sides left, right, top and bottom."""
+    """The lines around each cell. Each array is [side, row, column], with the sides left, right, top and bottom."""
 
     drawn: np.ndarray
     sharp: np.ndarray  # unbroken, and of the line's exact grey
@@ -22,18 +22,22 @@ class Frames(NamedTuple):
 
     @property
     def closed(self) -> np.ndarray:
+        """The cells that have a line on every side that can be seen, and on at least two."""
         return (self.drawn | self.unknowable).all(axis=0) & (self.drawn.sum(axis=0) >= 2)
 
 
 def find_frames(pixels: Pixels, grid: Grid) -> Frames:
-    upright = _upright_sides(pixels, grid.across, grid.down)
-    level = _upright_sides(pixels.transpose(1, 0, 2), grid.down, grid.across)
+    vertical = _vertical_sides(pixels, grid.across, grid.down)
+    horizontal = _vertical_sides(pixels.transpose(1, 0, 2), grid.down, grid.across)
     return Frames(
-        *(np.stack([u[:, :-1], u[:, 1:], v.T[:-1], v.T[1:]]) for u, v in zip(upright, level, strict=True))
+        *(
+            np.stack([u[:, :-1], u[:, 1:], v.T[:-1], v.T[1:]])
+            for u, v in zip(vertical, horizontal, strict=True)
+        )
     )
 
 
-def _upright_sides(pixels: Pixels, across: Axis, down: Axis) -> tuple[np.ndarray, ...]:
+def _vertical_sides(pixels: Pixels, across: Axis, down: Axis) -> tuple[np.ndarray, ...]:
     middles = across.places(np.array([-0.5]), across.cells + 1)
     xs = across.pixels_at(middles + np.array([-1, 0, 1]) * max(1, across.pitch / PITCH / 2))
     ys = down.pixels_at(down.places(_ALONG))

@@ -1,4 +1,4 @@
-"""Fits a square grid to the lines of a picture."""
+"""This module fits a square grid to the lines of a picture. The pitch is the distance from one cell to the next."""
 
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ class Axis(NamedTuple):
         return cls(middle - unit * SIDE / 2, pitch, max(0, int(np.ceil((pixels - middle) / pitch))), pixels)
 
     def places(self, within_cell: np.ndarray, cells: int | None = None) -> np.ndarray:
-        """[cell, point]: where points lie that are so far into each cell, as measured at pitch 25."""
+        """Return the pixel positions, as [cell, point], of points within each cell that are given at pitch 25."""
         starts = self.start + self.pitch * np.arange(self.cells if cells is None else cells)
         return starts[:, None] + within_cell * self.pitch / PITCH
 
@@ -35,7 +35,7 @@ class Axis(NamedTuple):
         return np.clip(np.floor(places), 0, self.pixels - 1).astype(np.intp)
 
     def whole(self) -> np.ndarray:
-        """Which cells the picture's edge leaves whole, but for a sliver."""
+        """Return which cells lie wholly in the picture, apart from a sliver."""
         first, last = self.places(np.array([1.5, SIDE - 1.5])).T
         return (first >= 0) & (last <= self.pixels)
 
@@ -46,13 +46,16 @@ class Grid(NamedTuple):
 
 
 class _Fit(NamedTuple):
-    merit: float
+    score: float
     pitch: float
     lines: tuple[float, ...]  # one line of the grid on each axis
 
 
 def likely_grids(both: tuple[Lines, Lines], width: int, height: int) -> list[Grid]:
-    """The grids that fit the upright and level lines, best first. Only reading tells which is a board's."""
+    """Return the grids that fit the vertical and horizontal lines, best first.
+
+    Only a reading of the cells can tell which of them is a board's.
+    """
     if not all(len(lines.places) for lines in both):
         return []
     fits: list[_Fit] = []
@@ -71,7 +74,7 @@ def likely_grids(both: tuple[Lines, Lines], width: int, height: int) -> list[Gri
 
 
 def refitted(grid: Grid, both: tuple[Lines, Lines], opened: np.ndarray) -> Grid:
-    """Fitted again to the lines beside open cells: one line of a far-off button can tilt the first fit."""
+    """Fit the grid again to the lines beside open cells. One line of a distant button can skew the first fit."""
     near = []
     for axis, lines, used in zip(grid, both, (opened.any(axis=0), opened.any(axis=1)), strict=True):
         middles = axis.places(np.array([SIDE / 2]))[used]
@@ -88,17 +91,17 @@ def _periods(both: tuple[Lines, Lines]) -> np.ndarray:
     if span < SMALLEST_PITCH:
         return np.zeros(0)
     frequencies = np.arange(1 / LARGEST_PITCH, 1 / SMALLEST_PITCH, 1 / (12 * span))
-    power = np.sum([abs(_waves(lines, frequencies)) for lines in both], axis=0)
+    power = np.sum([abs(_spectrum(lines, frequencies)) for lines in both], axis=0)
     peaks = 1 + np.flatnonzero((power[1:-1] >= power[:-2]) & (power[1:-1] > power[2:]))
     return 1 / frequencies[peaks[np.argsort(-power[peaks])[:_PITCHES_FITTED]]]
 
 
-def _waves(lines: Lines, frequencies: np.ndarray) -> np.ndarray:
+def _spectrum(lines: Lines, frequencies: np.ndarray) -> np.ndarray:
     return (np.exp(2j * np.pi * frequencies[:, None] * lines.places) * lines.weights).sum(axis=1)
 
 
 def _fitted(both: tuple[Lines, Lines], pitch: float) -> _Fit:
-    """Least squares, in which the lines of panels and lettering count for less and less."""
+    """Fit a grid by least squares. Each round gives less weight to lines off the grid, such as those of panels."""
     anchors = [_best_line(lines, pitch) for lines in both]
     for slack in (3, 2, 1, 1):
         covariance = variance = furthest = 0.0
@@ -132,6 +135,6 @@ def _best_line(lines: Lines, pitch: float) -> float:
 
 
 def _closeness(distances: np.ndarray, pitch: float, slack: float) -> np.ndarray:
-    """From 1 for a whole number of pitches down to 0."""
+    """Return 1 for a distance that is a whole number of pitches, falling to 0 for one that is far from it."""
     misses = (distances + pitch / 2) % pitch - pitch / 2
     return np.exp(-0.5 * (misses / (slack * (0.5 + 0.01 * pitch))) ** 2)

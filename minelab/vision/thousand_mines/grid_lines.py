@@ -1,4 +1,4 @@
-"""Finds the thin grey lines that run around open cells."""
+"""This module finds the thin grey lines that run around open cells."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from minelab.vision.pictures import Pixels
 
-_SHORTEST_RUN = 5  # a line shows in so many sampled rows on end
+_SHORTEST_RUN = 5  # A line must show in this many consecutive sampled rows.
 _REACHES = (2, 5)  # how far to each side the background lies, for small and large zooms
 _DARKEST_LINE, _DARKEST_BACKGROUND, _LEAST_CONTRAST, _MOST_TINT = 56, 176, 16, 24
 _MOST_LINES = 400
@@ -14,20 +14,20 @@ _SMALL_PICTURE = 200 * 200
 
 
 class Lines(NamedTuple):
-    """Parallel lines: where the middle of each lies, and how much it counts."""
+    """A set of parallel lines, with the position of each line's middle and its weight in a fit."""
 
     places: np.ndarray
     weights: np.ndarray
 
 
 def find_lines(pixels: Pixels) -> tuple[Lines, Lines]:
-    """The upright lines, then the level ones."""
+    """Return the vertical lines, and then the horizontal ones."""
     # A small crop may have only the short pieces that explosions leave of a line.
     step = 1 if pixels.shape[0] * pixels.shape[1] <= _SMALL_PICTURE else 3
-    return _upright_lines(pixels[::step]), _upright_lines(pixels.transpose(1, 0, 2)[::step])
+    return _vertical_lines(pixels[::step]), _vertical_lines(pixels.transpose(1, 0, 2)[::step])
 
 
-def _upright_lines(pixels: Pixels) -> Lines:
+def _vertical_lines(pixels: Pixels) -> Lines:
     red, green, blue = (np.array(pixels[..., channel], np.int16, order="C") for channel in range(3))
     grey = (abs(red - green) <= _MOST_TINT) & (abs(blue - green) <= _MOST_TINT) & (green >= _DARKEST_LINE)
     depth = np.zeros_like(green)

@@ -1,4 +1,4 @@
-"""Reads a picture in which the grid must be found, and in which anything may lie over the cells."""
+"""This module reads a screenshot of the site, in which the grid must be found and anything may lie over the cells."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from minelab.vision.thousand_mines.grid import Grid, likely_grids, refitted
 from minelab.vision.thousand_mines.grid_lines import find_lines
 from minelab.vision.thousand_mines.survey import survey
 
-_HEADER_ROWS = 5  # its 52 pixels and its shadow, at the smallest zoom
+_HEADER_ROWS = 5  # The page's header and its shadow cover this many rows at the smallest zoom.
 
 
 class Reading(NamedTuple):
@@ -26,7 +26,7 @@ class Reading(NamedTuple):
 
 
 def read_screen(pixels: Pixels) -> Reading | None:
-    """None if it shows no board in the colours of 1000mines.com."""
+    """Read the board in a picture. Return None if it shows no board in the colours of 1000mines.com."""
     height, width = pixels.shape[:2]
     lines = find_lines(pixels)
     best = None
@@ -56,37 +56,36 @@ def _read(pixels: Pixels, grid: Grid) -> Reading:
     nothing = Reading(np.full(framed.shape, UNSEEN, np.uint8), grid, 0, 0)
     if not framed.any():
         return nothing
-    lined = frames.drawn.sum(axis=0) > 0  # these are enough to refuse a grid, and are often few
+    lined = frames.drawn.sum(axis=0) > 0  # These few cells are enough to refuse a grid.
     first = survey(pixels, grid, framed, lined)
     digits = _is_digit(first.faces)
     if not ((digits & frames.closed) | (first.faces == MINE)).any():
         return nothing
     if np.count_nonzero((first.faces == BARE) & frames.closed) > 2 + np.count_nonzero(digits) / 4:
-        return nothing  # another game, whose inks mean other digits
+        return nothing  # This is another game, whose inks mean other digits.
     faces, zero_grey, crossed = map(np.add, first, survey(pixels, grid, framed, ~lined))
     cut = ~np.outer(grid.down.whole(), grid.across.whole())
     faces[(crossed & (faces != ART)) | cut] = UNSEEN
     on_zero_grey = ((faces == 0) | (faces == ART)) & (zero_grey >= 0.1)
-    codes = _trusted(faces, on_zero_grey, frames)
+    codes = _confirmed(faces, on_zero_grey, frames)
     codes[_false_openings(codes, on_zero_grey, frames, cut)] = UNSEEN
     # Black and white marks prove nothing: a line seen through the wrong grid is one.
-    telling = ((codes >= 1) & (codes <= 6) & frames.closed) | ((codes == MINE) & frames.drawn.any(axis=0))
-    if np.count_nonzero(telling & beside(crossed & (faces != ART))) > 0.6 * telling.sum():
-        return nothing  # the board's own lines run through this grid's cells
-    return Reading(codes, grid, int(telling.sum()), int(frames.closed.sum()))
+    is_evidence = ((codes >= 1) & (codes <= 6) & frames.closed) | ((codes == MINE) & frames.drawn.any(axis=0))
+    if np.count_nonzero(is_evidence & beside(crossed & (faces != ART))) > 0.6 * is_evidence.sum():
+        return nothing  # The board's own lines run through this grid's cells.
+    return Reading(codes, grid, int(is_evidence.sum()), int(frames.closed.sum()))
 
 
-def _trusted(faces: Codes, on_zero_grey: np.ndarray, frames: Frames) -> Codes:
-    """The faces that their lines and their neighbours bear out."""
+def _confirmed(faces: Codes, on_zero_grey: np.ndarray, frames: Frames) -> Codes:
+    """Return the codes of the faces that their lines and their neighbours confirm. The others are UNSEEN."""
     codes = faces.copy()
     lineless = ~frames.drawn.any(axis=0) & ~frames.unknowable.all(axis=0)
     codes[(faces == BARE) | (_is_digit(faces) & lineless)] = UNSEEN
     among_spikes = beside(faces == MINE) & (frames.drawn.sum(axis=0) >= 2)
-    codes[np.isin(faces, (7, 8)) & ~frames.closed & ~among_spikes] = UNSEEN  # it may be lettering
-    codes[np.isin(faces, (7, 8)) & (count_around(faces == UNSEEN) >= 3)] = (
-        UNSEEN  # or a digit drained of colour
-    )
-    codes[(faces == 0) & ~frames.closed] = UNSEEN  # a grey button looks like a zero, but has no lines
+    # A black 7 or a white 8 may really be lettering, or another digit that has lost its colour.
+    codes[np.isin(faces, (7, 8)) & ~frames.closed & ~among_spikes] = UNSEEN
+    codes[np.isin(faces, (7, 8)) & (count_around(faces == UNSEEN) >= 3)] = UNSEEN
+    codes[(faces == 0) & ~frames.closed] = UNSEEN  # A grey button looks like a zero, but has no lines.
     uncovered = (frames.sharp | frames.unknowable).all(axis=0) & frames.closed & ~beside(codes == UNSEEN)
     codes[faces == ART] = np.where(uncovered & on_zero_grey, 0, UNSEEN)[faces == ART]
     codes[_decor(faces, on_zero_grey, frames)] = 0
@@ -96,24 +95,25 @@ def _trusted(faces: Codes, on_zero_grey: np.ndarray, frames: Frames) -> Codes:
 
 
 def _false_openings(codes: Codes, on_zero_grey: np.ndarray, frames: Frames, cut: np.ndarray) -> np.ndarray:
-    """Zeros that may be hidden cells under a grey veil, framed by the stubs of their open neighbours' lines.
+    """Return the zeros that may really be hidden cells under a grey overlay.
 
-    No hidden cell touches a true zero, so a patch of zeros is true or false as a whole. It is true if it has a
-    line that no digit is near enough to have drawn. Any other patch needs digits all round that can find their
-    mines without it.
+    Such a cell can seem to have its lines, because short stubs of line stick out of its open neighbours. No hidden
+    cell touches a true zero, so a patch of zeros is true or false as a whole. A patch is true if it has a line that
+    no digit is near enough to have drawn. Any other patch must be surrounded by digits that have room for their
+    mines outside it.
     """
     zeros = codes == 0
     grey = sliding_window_view(np.pad(zeros | on_zero_grey, 1), (3, 3))
     by_side = grey[..., :2], grey[..., 1:], grey[..., :2, :], grey[..., 1:, :]  # the six cells that touch it
     has_own_line = zeros & (frames.drawn & [six.all(axis=(2, 3)) for six in by_side]).any(axis=0)
     room = 8 - count_around(codes <= 8)
-    objects = ~cut & ~zeros & ~(_is_digit(codes) & (codes <= room))
+    contradicts = ~cut & ~zeros & ~(_is_digit(codes) & (codes <= room))
     patches, _ = ndimage.label(zeros, np.ones((3, 3)))
-    return np.isin(patches, np.setdiff1d(patches[zeros & beside(objects)], patches[has_own_line]))
+    return np.isin(patches, np.setdiff1d(patches[zeros & beside(contradicts)], patches[has_own_line]))
 
 
 def _decor(faces: Codes, on_zero_grey: np.ndarray, frames: Frames) -> np.ndarray:
-    """Decor hides the lines inside its 3x3 zeros, but leaves their grey all round it, and their outline."""
+    """Return the cells under decor. Decor hides the lines within its 3x3 zeros, but not their outline or grey."""
     found = np.zeros(faces.shape, bool)
     if min(faces.shape) < 3:
         return found
@@ -132,7 +132,7 @@ def _decor(faces: Codes, on_zero_grey: np.ndarray, frames: Frames) -> np.ndarray
 
 
 def _header(codes: Codes) -> np.ndarray:
-    """The page's header has the colour of hidden cells; only its shadow, across the window, gives it away."""
+    """Return the rows under the page's header. It has the colour of hidden cells, so only its shadow reveals it."""
     shadows = np.flatnonzero((codes[1:_HEADER_ROWS] == UNSEEN).mean(axis=1) >= 0.9)
     covered = shadows[0] + 1 if len(shadows) else 0
     return (np.arange(len(codes)) < covered)[:, None]

@@ -1,4 +1,4 @@
-"""Cuts a picture into cells of the usual size, and looks at each by itself."""
+"""This module cuts a picture into cells of the site's usual size, and reads each cell by itself."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,10 @@ class Survey(NamedTuple):
 
 
 def survey(pixels: Pixels, grid: Grid, framed: np.ndarray, wanted: np.ndarray) -> Survey:
-    """Of the `wanted` cells; zeros for the rest. The `framed` ones give the palette, so the page has no say."""
+    """Read the `wanted` cells, and leave zeros in the arrays for the others.
+
+    The palette is chosen from the `framed` cells alone, so that the rest of the page cannot affect it.
+    """
     # Picking pixels, not blending them, keeps the colours as pure as the picture has them.
     xs, ys = (axis.pixels_at(axis.places(np.arange(SIDE) + 0.5)) for axis in grid)
     rows, columns = (index[:_CELLS_AT_ONCE] for index in np.nonzero(framed))
@@ -37,12 +40,12 @@ def survey(pixels: Pixels, grid: Grid, framed: np.ndarray, wanted: np.ndarray) -
         cells, places = band.reshape(-1, SIDE, len(columns), SIDE)[j, :, i], (some[j], columns[i])
         tones = palette.tones(cells)
         found.faces[places], found.crossed[places] = read_faces(cells, palette), _crossed(tones)
-        found.zero_grey[places] = colours.total(tones & colours.ZERO_GREY != 0) / SIDE**2
+        found.zero_grey[places] = colours.count_true(tones & colours.ZERO_GREY != 0) / SIDE**2
     return found
 
 
 def _crossed(tones: np.ndarray) -> np.ndarray:
-    crossed = colours.total(tones & colours.ROUGH_GREY != 0) >= 0.25 * SIDE**2
+    crossed = colours.count_true(tones & colours.ROUGH_GREY != 0) >= 0.25 * SIDE**2
     line = tones[crossed] & colours.LINE != 0
     longest = np.maximum(line.sum(axis=1), line.sum(axis=2))[:, 3:-3].max(axis=1)
     crossed[crossed] = longest >= 0.85 * SIDE

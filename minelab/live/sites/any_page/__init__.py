@@ -1,1 +1,1 @@
-"""Plays any page, by screenshots and real mouse events."""
+"""This package plays any page, by screenshots and real mouse events."""

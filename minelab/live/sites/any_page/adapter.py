@@ -1,4 +1,4 @@
-"""AnyPage: the adapter for a page of which nothing is known."""
+"""The adapter for a page about which nothing is known in advance."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -17,8 +17,8 @@ from minelab.core.host import Sight
 from minelab.errors import Disturbed, HostError, Misreading, UsageError
 from minelab.live.adapter import Click, is_local
 from minelab.live.loading import load
+from minelab.live.sites.any_page.board_tracker import BoardTracker
 from minelab.live.sites.any_page.finding import OutOfSight, find, given_lattice, is_same_place
-from minelab.live.sites.any_page.watch import Watch
 from minelab.live.sites.any_page.window import Window
 from minelab.remedies import Give
 from minelab.vision.skins import counter
@@ -27,14 +27,17 @@ from minelab.vision.skins.lattice import Box, Lattice
 if TYPE_CHECKING:
     from playwright.sync_api import Page
 
-_FRESH_FOR = 0.05  # seconds; the look that ends a step serves those that open the next
+_FRESH_FOR = 0.05  # seconds, so that the look which ends a step also serves the start of the next
 _BETWEEN_SEARCHES = 0.1
 _CLICKS_BETWEEN_LOOKS = 16
 _MOST_INTERRUPTIONS = 50  # in a row
 
 
 class AnyPage:
-    """It opens each cell with one left click, and keeps its flags to itself: a page needs neither flags nor chords."""
+    """An adapter that reads screenshots, and opens each cell with one left click.
+
+    It remembers the session's flags and never places them on the page, so the page needs neither flags nor chords.
+    """
 
     def __init__(
         self,
@@ -53,8 +56,8 @@ class AnyPage:
 
     @property
     def lattice(self) -> Lattice:
-        """Where the cells lie in a screenshot."""
-        return self._watch.lattice
+        """The lattice that says where the cells lie in a screenshot."""
+        return self._tracker.lattice
 
     def start(self, page: "Page") -> Board:
         self._window = Window(page)
@@ -66,67 +69,71 @@ class AnyPage:
                 f"the page's {size} board has no counter that can be read", remedies=(Give({"mines": None}),)
             )
         if mines >= codes.size:
-            raise UsageError(f"{mines} mines leave no safe cell on the page's {size} board")
-        self._watch = Watch(self._window, image, lattice, codes, mines)
+            raise UsageError(
+                f"{mines} mines leave no safe cell on the page's {size} board",
+                remedies=(Give({"mines": None}, purpose="with the page's own total"),),
+            )
+        self._tracker = BoardTracker(self._window, image, lattice, codes, mines)
         self._walls = Region(0, 0, lattice.columns, lattice.rows)
         return Board.blank(self._walls, mines)
 
     def look(self, page: "Page", regions: Sequence[Region] | None) -> Sight:
-        watch = self._watch
-        if regions is not None and not regions:  # the glance between steps
-            with suppress(Misreading):  # the look that follows meets it again, and tries more than once
+        tracker = self._tracker
+        if regions is not None and not regions:  # Between steps, the session only asks what has moved.
+            with suppress(Misreading):  # The next look meets it again, and tries several times.
                 self._refresh()
-            moved, watch.moved = watch.moved, False
-            return Sight([], watch.state, moved=moved)
+            moved, tracker.moved = tracker.moved, False
+            return Sight([], tracker.state, moved=moved)
         self._refresh()
-        codes = np.where(watch.flags & (watch.codes == HIDDEN), FLAG, watch.codes)
-        return Sight([(self._walls, codes)], watch.state)
+        codes = np.where(tracker.flags & (tracker.codes == HIDDEN), FLAG, tracker.codes)
+        return Sight([(self._walls, codes)], tracker.state)
 
     def click(self, page: "Page", clicks: Sequence[Click]) -> None:
         self._hold_if_moved()
         for (x, y), button, _ in clicks:
-            if button == "right" and self._watch.codes[y, x] in (FLAG, QUESTION):  # a person's
-                self._watch.flags[y, x] = False
-                was_made = self._window.click(self.lattice, self._watch.view, (x, y), "right")
+            if button == "right" and self._tracker.codes[y, x] in (FLAG, QUESTION):  # a person's mark
+                self._tracker.flags[y, x] = False
+                was_made = self._window.click(self.lattice, self._tracker.view, (x, y), "right")
                 self._look_after_clicks(was_made)
             elif button == "right":
-                self._watch.flags[y, x] ^= True
+                self._tracker.flags[y, x] ^= True
         self._open([click.cell for click in clicks if click.button == "left"])
 
     def forget(self) -> None:
-        """Other code has had the page, so the next look must be a new one."""
+        """Make the next look take a new screenshot, because other code has used the page."""
         self._looked = -np.inf
 
     def _open(self, cells: list[Cell]) -> None:
-        """Clicks again on those that a page ignored while it was busy with the others."""
-        watch, before = self._watch, None
-        was_open = is_clue(watch.codes)
-        cells = [(x, y) for x, y in cells if watch.codes[y, x] == HIDDEN]
-        at_once = 1  # so that it is known which guess has lost
-        if len(cells) > 1 and watch.are_proven_safe(cells):
-            by_mine = beside(watch.flags)  # the others may be zeros, whose openings then spread meanwhile
+        """Open these cells. Click again on any that the page ignored while it was busy with the others."""
+        tracker, before = self._tracker, None
+        was_open = is_clue(tracker.codes)
+        cells = [(x, y) for x, y in cells if tracker.codes[y, x] == HIDDEN]
+        at_once = 1  # Guesses are clicked one by one, to know which of them lost.
+        if len(cells) > 1 and tracker.are_proven_safe(cells):
+            # Cells that may be zeros come first, so that their openings spread during the other clicks.
+            by_mine = beside(tracker.flags)
             cells.sort(key=lambda cell: by_mine[cell[::-1]])
             at_once = _CLICKS_BETWEEN_LOOKS
-        while (cells := [(x, y) for x, y in cells if watch.codes[y, x] == HIDDEN]) and cells != before:
-            if watch.state != "playing" or not is_clue(watch.codes[was_open]).all():  # over, or restarted
-                return
+        while (cells := [(x, y) for x, y in cells if tracker.codes[y, x] == HIDDEN]) and cells != before:
+            if tracker.state != "playing" or not is_clue(tracker.codes[was_open]).all():
+                return  # The game has ended, or was restarted.
             self._hold_if_moved()
             self._look_after_clicks(all(map(self._click_open, cells[:at_once])))
             before = cells
 
     def _click_open(self, cell: Cell) -> bool:
-        was_made = self._window.click(self.lattice, self._watch.view, cell, "left")
-        self._watch.clicked[cell[::-1]] |= was_made
+        was_made = self._window.click(self.lattice, self._tracker.view, cell, "left")
+        self._tracker.clicked[cell[::-1]] |= was_made
         return was_made
 
     def _look_after_clicks(self, were_all_made: bool) -> None:
         self._window.leave()
-        view = self._watch.view
+        view = self._tracker.view
         try:
             self._update(after_clicks=True)
         except Misreading as error:
             raise Disturbed(f"{error}, so further clicks were held back") from error
-        if self._watch.state != "playing" or (were_all_made and view == self._watch.view):
+        if self._tracker.state != "playing" or (were_all_made and view == self._tracker.view):
             self._interruptions = 0
             return
         self._interruptions += 1
@@ -135,7 +142,7 @@ class AnyPage:
         raise Disturbed("the view changed during the clicks, so the rest were held back")
 
     def _hold_if_moved(self) -> None:
-        if self._watch.moved:
+        if self._tracker.moved:
             raise Disturbed("a person has moved the view since the last look, so clicks were held back")
 
     def _refresh(self) -> None:
@@ -144,26 +151,29 @@ class AnyPage:
 
     def _update(self, after_clicks: bool = False) -> None:
         self._looked = -np.inf
-        self._watch.update(after_clicks)
+        self._tracker.update(after_clicks)
         self._looked = monotonic()
 
     def _wait_for_board(self) -> tuple[Image.Image, Lattice, Codes]:
-        """One that has stopped moving: a page may deal its cells one by one, or wait for a person to choose a level."""
+        """Wait for a board that has stopped moving, and return its screenshot, lattice and codes.
+
+        A page may draw its cells one by one, or wait for a person to choose a level.
+        """
         deadline, problem = monotonic() + self._patience, HostError("the board does not keep still")
         searched: Image.Image | None = None
         found: tuple[Lattice, Codes] | None = None
-        scrolls = ["center", "start", "end"]  # a footer or a header may be in the way of each
+        scroll_sides = ["center", "start", "end"]  # A footer or a header may hide the board at any of these.
         self._window.leave()
         while True:
-            image, earlier = self._window.shot(), found
+            image, earlier = self._window.screenshot(), found
             if image is not searched:
                 searched = image
                 try:
                     found = find(image, self._given, self._window.beyond)
                 except Misreading as error:
                     found, problem = None, error
-                    if isinstance(error, OutOfSight) and scrolls:
-                        self._window.scroll_to(error.lattice, scrolls.pop(0))
+                    if isinstance(error, OutOfSight) and scroll_sides:
+                        self._window.scroll_to(error.lattice, scroll_sides.pop(0))
                         searched = None
                         continue
             if found and earlier and is_same_place(found[0], earlier[0]) and (found[1] == earlier[1]).all():

@@ -1,4 +1,7 @@
-"""Whether a game has ended. At the end pages draw what they like, so a win and a loss each need evidence."""
+"""This module decides whether a game has ended.
+
+Pages draw all sorts of things at the end of a game, so a win and a loss each need positive evidence.
+"""
 
 from typing import NamedTuple
 
@@ -17,37 +20,42 @@ class Ending(NamedTuple):
 
 
 class Change(NamedTuple):
-    """What a board showed before some clicks, and what it shows now. Arrays are [row, column]."""
+    """A board before some clicks, and as it shows now. Arrays are [row, column]."""
 
     before: Codes
     now: Codes  # UNSEEN where unclear
-    clicked: np.ndarray  # by us
+    clicked: np.ndarray  # the cells that minelab clicked
     pressed: np.ndarray  # the cell that a person clicked last, if any
     mines: int
 
     @property
     def opened(self) -> Codes:
-        """The earlier board with the new clues. What was open stays, whatever is drawn over it."""
+        """The earlier board with the new clues added. A cell that was open stays open, whatever is drawn over it."""
         return np.where(is_clue(self.now) & ~is_clue(self.before), self.now, self.before)
 
     @property
     def unanswered(self) -> np.ndarray:
-        """The clicked cells that have changed, and show no clue. A zero beside an unopened cell is none."""
+        """The clicked cells that have changed but show no clue.
+
+        A zero beside a covered cell does not count as a clue.
+        """
         is_open = is_clue(self.opened)
         is_answered = is_open & ~((self.opened == 0) & beside(~is_open))
         return self.clicked & ~is_answered & ~np.isin(self.now, _COVERED)
 
     @property
-    def spoilt(self) -> np.ndarray:
+    def obscured(self) -> np.ndarray:
         """The digits that no longer show, because the board has moved or something is drawn over it."""
         return is_clue(self.before) & (self.before > 0) & (self.now != self.before)
 
     @property
     def is_in_place(self) -> bool:
-        return bool(2 * self.spoilt.sum() <= np.count_nonzero(is_clue(self.before) & (self.before > 0)))
+        """Whether at least half of the earlier digits still show where they were."""
+        return bool(2 * self.obscured.sum() <= np.count_nonzero(is_clue(self.before) & (self.before > 0)))
 
     @property
     def shows_mines(self) -> bool:
+        """Whether the page shows most of its mines."""
         return int(np.count_nonzero((self.now == MINE) & ~is_clue(self.before))) > max(2, self.mines / 2)
 
     @property
@@ -57,9 +65,9 @@ class Change(NamedTuple):
 
     @property
     def has_spread(self) -> bool:
-        """Whether a click has uncovered all its neighbours, as a zero does, whatever picture the page has for one."""
-        struck = self.uncovered & (self.clicked | self.pressed)
-        return bool((struck & ~beside(self.now == HIDDEN) & beside(self.uncovered)).any())
+        """Whether a click has uncovered all its neighbours, which marks a zero however the page draws one."""
+        triggered = self.uncovered & (self.clicked | self.pressed)
+        return bool((triggered & ~beside(self.now == HIDDEN) & beside(self.uncovered)).any())
 
     @property
     def is_opening(self) -> bool:
@@ -78,25 +86,26 @@ class Change(NamedTuple):
         return bool(self.clicked.any() and opens_only_itself and left > self.mines)
 
     def lost(self, hit: np.ndarray) -> Ending:
+        """Return a lost game, whose board holds the earlier cells, the clicked clues and the mine that was `hit`."""
         answered = self.clicked & is_clue(self.now)
         return Ending("lost", np.select([hit, answered], [np.uint8(MINE), self.now], self.before))
 
 
 def is_solved(codes: Codes, mines: int) -> bool:
-    """Whether just so many cells are unopened, and every clue counts them as mines."""
+    """Return whether exactly `mines` cells are unopened, and every clue agrees that they are the mines."""
     mined = ~is_clue(codes)
     return np.count_nonzero(mined) == mines and bool((count_around(mined) == codes)[~mined].all())
 
 
-def plain_ending(change: Change) -> Ending | None:
-    """An ending that shows in one picture, with no need to wait."""
+def immediate_ending(change: Change) -> Ending | None:
+    """Return an ending that one picture proves without waiting, or None."""
     opened, hit = change.opened, change.unanswered
     if is_solved(opened, change.mines):
         return _ending_of_solved(change)
     if not change.is_in_place or change.is_opening:
         return None
     # A banner may lie over a click that has won, and the page may show its mines then too.
-    is_clear = not (change.spoilt & beside(hit)).any()
+    is_clear = not (change.obscured & beside(hit)).any()
     if (hit & (change.now == MINE)).any() and (is_clear or change.cannot_be_won):
         return change.lost(hit & (change.now == MINE))
     if change.shows_mines and hit.sum() == 1 and change.cannot_be_won:
@@ -104,33 +113,36 @@ def plain_ending(change: Change) -> Ending | None:
     return None
 
 
-def lasting_ending(change: Change, is_no_number: bool) -> Ending | None:
-    """A loss that shows only in that the page stays as it is. `is_no_number` is said of the guessed cell."""
-    hit, struck = change.unanswered, change.uncovered & (change.clicked | change.pressed)
+def ending_after_wait(change: Change, is_no_number: bool) -> Ending | None:
+    """Return a loss that is proven only because the page has stopped changing, or None.
+
+    `is_no_number` says that the guessed cell shows neither a digit nor a zero.
+    """
+    hit, triggered = change.unanswered, change.uncovered & (change.clicked | change.pressed)
     if not change.is_in_place:
         return None
-    if struck.sum() == 1 and _is_layout_of_mines(change):
-        return change.lost(struck)
+    if triggered.sum() == 1 and _is_layout_of_mines(change):
+        return change.lost(triggered)
     if change.is_opening:
         return None
-    is_clear = not (change.spoilt & ~beside(hit)).any()
+    is_clear = not (change.obscured & ~beside(hit)).any()
     if is_no_number and not change.has_spread and (is_clear or change.cannot_be_won):
         return change.lost(hit)
     if change.shows_mines and change.cannot_be_won:
-        return change.lost(struck & (change.now == MINE))
+        return change.lost(triggered & (change.now == MINE))
     return None
 
 
 def _is_layout_of_mines(change: Change) -> bool:
-    """Whether the uncovered cells are just the mines, whatever the reader takes their pictures for."""
+    """Return whether the uncovered cells are exactly the mines, whatever their pictures were read as."""
     uncovered, was_open = change.uncovered, is_clue(change.before)
     fits = uncovered.sum() == change.mines and (count_around(uncovered) == change.before)[was_open].all()
     may_be_first_opening = change.has_spread and not was_open.any()
-    return bool(fits and change.mines > 1 and not may_be_first_opening and not change.spoilt.any())
+    return bool(fits and change.mines > 1 and not may_be_first_opening and not change.obscured.any())
 
 
 def _ending_of_solved(change: Change) -> Ending | None:
-    """Every safe cell shows. That is so after a win, and on some pages after a loss too."""
+    """Return the ending of a board on which every safe cell shows. Some pages show them all after a loss too."""
     opened = change.opened
     mined, is_covered = ~is_clue(opened), np.isin(change.now, _COVERED)
     if (hit := mined & (change.clicked | (change.pressed & ~is_covered))).any():

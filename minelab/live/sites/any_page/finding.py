@@ -1,4 +1,4 @@
-"""Where the board lies in the window, and what it shows at first."""
+"""This module finds where the board lies in the window, and reads what it shows at first."""
 
 from collections.abc import Callable
 from typing import Any
@@ -23,13 +23,13 @@ _LEAST_MERIT, _LEAST_SIDE = 0.9, 5  # of a grid of flat squares
 _GIVE_A_BOX = Give(
     {"box": None, "size": None}, purpose="(left, top, right and bottom in pixels; columns and rows)"
 )
-_LARGER_WINDOW = InPython("pass a larger window=")
+_LARGER_WINDOW = InPython("open a Browser with a larger window=")
 _CLIPPED = "part of the board is out of sight"
 _SHOW_IT_ALL = (_LARGER_WINDOW, "choose a smaller board")
 
 
 class OutOfSight(Misreading):
-    """Only the cells of `lattice` show, and the board goes on beyond them, or may."""
+    """Only the cells of `lattice` show, and the board may go on beyond them."""
 
     def __init__(self, message: str, lattice: Lattice, remedies: tuple[Remedy, ...] = ()) -> None:
         super().__init__(message, remedies=remedies)
@@ -37,6 +37,7 @@ class OutOfSight(Misreading):
 
 
 def given_lattice(box: Any, size: Any) -> Lattice | None:
+    """Return the lattice that the user's `box` and `size` describe, or None if neither was given."""
     if box is None and size is None:
         return None
     if not all(isinstance(part, tuple | list) and len(part) == n for part, n in ((box, 4), (size, 2))):
@@ -55,14 +56,21 @@ def given_lattice(box: Any, size: Any) -> Lattice | None:
 def find(
     image: Image.Image, given: Lattice | None, beyond: Callable[[Lattice], set[Beyond]]
 ) -> tuple[Lattice, Codes]:
-    """The one whole board, with no cell in doubt. Else a Misreading that says what to do."""
+    """Return the lattice and codes of the page's one whole board.
+
+    If there is no such board, or any cell is in doubt, raise a Misreading that says what to do.
+    """
     if given and not is_inside(given, image):
-        raise UsageError(f"box reaches beyond the window, which is {image.width}x{image.height} pixels")
+        raise UsageError(
+            f"reaches beyond the window, which is {image.width}x{image.height} pixels",
+            argument="box",
+            remedies=("measure it again", _LARGER_WINDOW),
+        )
     if given and Beyond.HIDDEN_CELLS in beyond(given):
         raise Misreading(_CLIPPED, remedies=_SHOW_IT_ALL)
     lattice, codes = (given, read_cells(image, given).codes) if given else _only_board(image, beyond)
     if given and not is_clue(codes).any():
-        codes = np.where(codes == UNSEEN, HIDDEN, codes)  # the caller vouches that these are cells
+        codes = np.where(codes == UNSEEN, HIDDEN, codes)  # The user has said that these are cells.
     if doubts := np.count_nonzero(codes == UNSEEN):
         raise Misreading(
             f"{doubts} of the board's cells {'is' if doubts == 1 else 'are'} covered or unclear",
@@ -76,7 +84,7 @@ def is_same_place(one: Lattice, other: Lattice) -> bool:
 
 
 def is_inside(lattice: Lattice, image: Image.Image) -> bool:
-    """Whether the picture holds every cell, but for a sliver."""
+    """Return whether the picture holds every cell, apart from a sliver at its edge."""
     (left, top), (right, bottom) = (
         lattice.point(0.1, 0.1),
         lattice.point(lattice.columns - 0.1, lattice.rows - 0.1),
@@ -84,8 +92,8 @@ def is_inside(lattice: Lattice, image: Image.Image) -> bool:
     return min(left, top) >= 0 and right <= image.width and bottom <= image.height
 
 
-def places(image: Image.Image, shape: tuple[int, ...]) -> list[tuple[Lattice, Codes]]:
-    """Where a board of this shape lies. Its cells may be in doubt, as at the end of a game."""
+def boards_of_shape(image: Image.Image, shape: tuple[int, ...]) -> list[tuple[Lattice, Codes]]:
+    """Return each board of this shape in the picture. Its cells may be in doubt, as at the end of a game."""
     boards = find_boards(image) or _grids(image)
     return [(board.lattice, board.codes) for board in boards if board.codes.shape == shape]
 
@@ -108,7 +116,7 @@ def _only_board(image: Image.Image, beyond: Callable[[Lattice], set[Beyond]]) ->
 
 
 def _grids(image: Image.Image) -> list[Found]:
-    """The plainest grid of squares, whatever they show."""
+    """Return the clearest grid of squares, whatever they show, as a list of at most one."""
     for merit, seed in seeds(image)[:1]:
         if merit > _LEAST_MERIT and (reach := extent(image, seed)):
             codes = reach.cells.codes

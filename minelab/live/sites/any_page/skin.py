@@ -1,4 +1,7 @@
-"""Skin: what the cells of one page look like, learnt as they open."""
+"""This module learns what the cells of one page look like, as they open.
+
+A patch is the picture of a cell with a margin around it. A face is that picture without the margin.
+"""
 
 import numpy as np
 from scipy import ndimage
@@ -19,7 +22,7 @@ _INSET = MARGIN + 1  # a patch's outermost pixels are blurred with its neighbour
 
 
 def differ(these: np.ndarray, those: np.ndarray) -> np.ndarray:
-    """[row, column]: which cells show another face, in two arrays of patches."""
+    """Compare two arrays of patches, and return the cells whose faces differ, as [row, column]."""
     found = (these != those).any(axis=(2, 3, 4))
     gaps = _faces(these[found]) - _faces(those[found])
     found[found] = (gaps**2).mean(axis=(1, 2, 3)) > _SAME**2
@@ -31,13 +34,13 @@ def _faces(patches: np.ndarray) -> np.ndarray:
 
 
 def _shapes(faces: np.ndarray) -> np.ndarray:
-    """How far each pixel is from its face's ground, from 0 to 255."""
+    """Return how far each pixel is from the background of its face, from 0 to 255."""
     ink = np.linalg.norm(faces - np.median(faces, axis=(1, 2), keepdims=True), axis=-1)
     return 255 * ink / np.maximum(ink.max(axis=(1, 2), keepdims=True), _SHADED)
 
 
 def _ink(faces: np.ndarray) -> np.ndarray:
-    """The share of each face's middle that stands out from its ground."""
+    """Return the share of each face's middle that stands out from its background."""
     middles = faces[_MIDDLE]
     return (abs(middles - np.median(faces, axis=(1, 2), keepdims=True)).max(axis=-1) > _TINTED).mean(
         axis=(1, 2)
@@ -45,7 +48,10 @@ def _ink(faces: np.ndarray) -> np.ndarray:
 
 
 class Skin:
-    """Arrays are [row, column, ...]. `codes` is the latest reading that was accepted."""
+    """The faces that one page has shown so far, with the code of each.
+
+    Arrays are [row, column, ...]. `codes` is the latest reading that was accepted.
+    """
 
     def __init__(self, patches: np.ndarray, codes: Codes) -> None:
         self._patches, self.codes = patches, codes
@@ -56,7 +62,7 @@ class Skin:
         return ~differ(patches, self._patches)
 
     def recognise(self, patches: np.ndarray) -> Codes:
-        """UNSEEN where a face is new."""
+        """Read the cells by comparing them with the known faces. A new face gives UNSEEN."""
         changed = differ(patches, self._patches)
         faces, found = _faces(patches[changed]), np.full(np.count_nonzero(changed), UNSEEN, np.uint8)
         matches = np.zeros(len(faces), int)
@@ -69,14 +75,14 @@ class Skin:
         return codes
 
     def knows_the_shapes(self, patches: np.ndarray) -> bool:
-        """Whether each is a whole digit that it has learnt, on another ground: so no stage of an animation."""
+        """Return whether each patch is a known digit on another background, and so no frame of an animation."""
         digits = [faces for code, faces in self._examples.items() if 1 <= code <= 8]
         if not digits or not len(patches):
             return not len(patches)
         return bool((distances(_shapes(_faces(patches)), _shapes(np.concatenate(digits))) < _SAME).all())
 
-    def study(self, patches: np.ndarray, known: Codes, clicked: np.ndarray) -> Codes:
-        """Reads the new faces with the network. Those that it is not sure of stay UNSEEN."""
+    def classify_new(self, patches: np.ndarray, known: Codes, clicked: np.ndarray) -> Codes:
+        """Read the new faces with the network. Those that it is not sure of stay UNSEEN."""
         new, codes = known == UNSEEN, known.copy()
         chances = classify(patches[new])
         glyphs = chances[:, :BLANK_HIDDEN]
@@ -85,7 +91,7 @@ class Skin:
         blank[new] = (chances[:, BLANK_HIDDEN:OTHER].sum(axis=1) >= _SURE) | are_plain(looks(patches[new]))
         blank &= codes == UNSEEN
         shaded[blank] = distances(_faces(patches[blank]), self._examples.get(HIDDEN, np.empty(0))) < _SHADED
-        # A blank that is no longer the hidden face may only be lit or pressed. A zero has opened its neighbours.
+        # A blank that differs from a hidden cell may only be highlighted. A true zero has opened its neighbours.
         areas, count = ndimage.label(blank, np.ones((3, 3)))
         by_hidden = beside(codes == HIDDEN)
         by_opening = beside(is_clue(codes) & ~is_clue(self.codes)) | (self.codes == 0)
@@ -98,9 +104,9 @@ class Skin:
         return codes
 
     def shows_no_number(self, frames: np.ndarray) -> bool:
-        """Whether these pictures of one cell show that it was opened, and is neither a digit nor a zero.
+        """Return whether these pictures of one cell show that it was opened, and is neither a digit nor a zero.
 
-        That the network reads no digit is not enough, for it cannot read the digits of every page.
+        It is not enough that the network reads no digit, because the network cannot read the digits of every page.
         """
         if HIDDEN not in self._examples:
             return False
@@ -121,7 +127,7 @@ class Skin:
         return bool(not is_open_ground.all() or _ink(faces).max() > 2 * _ink(known).max())
 
     def accept(self, patches: np.ndarray, known: Codes, codes: Codes) -> bool:
-        """Takes in a reading with no doubts. If it has new faces, some layout must fit it."""
+        """Learn from a reading that has no doubts. Return False if it has new faces and no layout fits it."""
         new = known == UNSEEN
         if new.any():
             with ClueSolver(codes) as layouts:

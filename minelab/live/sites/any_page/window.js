@@ -1,5 +1,5 @@
-// What only the page's layout can tell: where the board's element lies, what covers it, and what is clipped.
-// Nothing here reads a cell. A `grid` is { left, top, width, height, columns, rows }, with the size of one cell,
+// This script answers what only the page's layout can tell: where the board lies, what covers it, and what is clipped.
+// It never reads a cell. A `grid` is { left, top, width, height, columns, rows }, where width and height are one cell's,
 // in the pixels of a screenshot.
 ([command, ...given]) => {
   const key = Symbol.for("minelab");
@@ -13,7 +13,7 @@
     let aim = null; // the click that is on its way: { grid, view, point }
     let hasStopped = false; // whether an event of that click was kept from the page
     let press = null; // where a person last pressed the left button
-    let fades = [];
+    let fadeAnimations = [];
 
     const pointOf = (grid, x, y) =>
       [grid.left + (x + 0.5) * grid.width, grid.top + (y + 0.5) * grid.height].map((n) => n / devicePixelRatio);
@@ -26,7 +26,7 @@
       return Math.max(box.width / grid.width, box.height / grid.height) * devicePixelRatio < 1.2;
     };
 
-    // The elements at a point, the topmost first, with those inside shadow trees.
+    // Returns the elements at a point, the topmost first, including those inside shadow trees.
     function stackAt(point, root = document) {
       const own = root.elementsFromPoint(...point).filter((element) => element.getRootNode() === root);
       return own.flatMap((element) => [...(element.shadowRoot ? stackAt(point, element.shadowRoot) : []), element]);
@@ -49,7 +49,7 @@
     const hasKeptStill = ({ grid, view }) => view[0] === devicePixelRatio && isNear(viewOf(grid), view);
 
     // A zoom can come between the aim and the click, so the click is checked again as it arrives.
-    function screen(event) {
+    function filterEvent(event) {
       const point = [event.clientX, event.clientY];
       if (!event.isTrusted) return;
       if (!aim) {
@@ -62,7 +62,7 @@
       event.preventDefault();
     }
     for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "contextmenu"])
-      addEventListener(type, screen, true);
+      addEventListener(type, filterEvent, true);
 
     // Hit tests pass through an element with `pointer-events: none`, which hides the board all the same.
     function withAllSolid(job) {
@@ -76,7 +76,7 @@
       }
     }
 
-    // What lies in the line of cells just beyond the grid, on any side. The answers are those of `Beyond` in window.py.
+    // Returns what lies in the line of cells just beyond the grid, on any side, as a value of `Beyond` in window.py.
     function beyond(grid) {
       const { columns, rows } = grid;
       const along = (count, place) => Array.from({ length: count }, (_, i) => pointOf(grid, ...place(i)));
@@ -117,12 +117,12 @@
         hasStopped = false;
         return [viewOf(grid), pressed];
       },
-      // False if the click must not be made.
+      // Announces a click, and returns false if it must not be made.
       aim(grid, view, point) {
         aim = { grid, view, point };
         return !hasStopped && hasKeptStill(aim);
       },
-      // The frame that holds the board, if one does.
+      // Returns the frame that holds the board, or null.
       frame(grid) {
         const holder = findBoard(grid);
         return holder.localName === "iframe" ? holder : null;
@@ -141,11 +141,11 @@
         const covers = new Set(withAllSolid(() => middles(grid).flatMap(above)));
         for (const cover of covers)
           for (const pseudoElement of [null, "::backdrop"])
-            fades.push(cover.animate({ opacity: [0, 0] }, { pseudoElement, duration: 60_000 }));
+            fadeAnimations.push(cover.animate({ opacity: [0, 0] }, { pseudoElement, duration: 60_000 }));
         return covers.size > 0;
       },
       showCovers() {
-        for (const fade of fades.splice(0)) fade.cancel();
+        for (const fade of fadeAnimations.splice(0)) fade.cancel();
       },
     };
   }

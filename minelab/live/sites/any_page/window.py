@@ -1,4 +1,4 @@
-"""Window: a page as a person has it, with pixels to look at and a mouse."""
+"""This module uses a page as a person does, through its pixels and a mouse."""
 
 from base64 import b64decode
 from enum import Enum
@@ -24,25 +24,28 @@ _FRAME_CORNER = """(frame) => {
 
 
 class Beyond(Enum):
-    """What is hidden lies under a footer or the like, or outside a scroll box or the window."""
+    """What a page has just beyond a grid of cells.
+
+    A hidden part lies under something such as a footer, or outside a scroll box or the window.
+    """
 
     NOTHING = "nothing"
-    OTHER_EDGES = "other edges"  # the cells that show are more or fewer than these
+    OTHER_EDGES = "other edges"  # The page shows more or fewer cells than the grid has.
     HIDDEN_CELLS = "hidden cells"
     HIDDEN_PICTURE = "hidden picture"  # more of the canvas or frame, which may be only its margin
 
 
 class View(NamedTuple):
-    """Where the element that holds the board lies. A scroll, a zoom or a new layout changes it."""
+    """The place of the element that holds the board. A scroll, a zoom or a new layout changes it."""
 
-    scale: float  # the mouse counts in CSS pixels, each of which is so many of a screenshot's
+    scale: float  # screenshot pixels for each CSS pixel; the mouse counts in CSS pixels
     left: int
     top: int
     width: int
 
 
 class Window:
-    """Points are in the screenshot's pixels."""
+    """The screenshots and the mouse of one page. Points are in a screenshot's pixels."""
 
     def __init__(self, page: "Page") -> None:
         self._page = page
@@ -50,24 +53,30 @@ class Window:
         self._png = ""
         self._image = Image.new("RGB", (1, 1))
 
-    def shot(self) -> Image.Image:
-        """The same object while nothing changes. Playwright's own screenshot packs its PNG far more slowly."""
+    def screenshot(self) -> Image.Image:
+        """Return a screenshot, which is the same object for as long as nothing changes.
+
+        This asks Chromium directly, because Playwright's own screenshot compresses its PNG far more slowly.
+        """
         png = self._devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})["data"]
         if png != self._png:
             self._png, self._image = png, Image.open(BytesIO(b64decode(png))).convert("RGB")
         return self._image
 
     def begin(self, lattice: Lattice) -> None:
-        """Note which elements lie at the cells now. Any that come over them later are covers."""
+        """Note which elements lie at the cells now. Any element that comes over them later counts as a cover."""
         self._ask("begin", lattice)
 
     def measure(self, lattice: Lattice) -> tuple[View, Cell | None]:
-        """The view, and the cell of a person's last left click since it was measured before."""
+        """Return the view, and the cell of a person's last left click since the previous call."""
         view, press = self._ask("measure", lattice)
         return View(*view), press and _cell_at(lattice, press)
 
     def click(self, lattice: Lattice, view: View, cell: Cell, button: Literal["left", "right"]) -> bool:
-        """Click only if the view is still this one. A click that a zoom overtakes is kept from the page."""
+        """Click a cell if the view is still this one, and return whether the click was sent.
+
+        If a zoom comes while the click is on its way, window.js keeps the click from the page.
+        """
         x, y = lattice.middle(cell)
         if not self._ask("aim", lattice, list(view), [x, y]):
             return False
@@ -79,11 +88,11 @@ class Window:
         self._page.mouse.move(x / view.scale, y / view.scale)
 
     def leave(self) -> None:
-        """Take the mouse off the page, so that it lights up no cell."""
+        """Take the mouse off the page, so that it highlights no cell."""
         self._page.mouse.move(-1, -1)
 
     def beyond(self, lattice: Lattice) -> set[Beyond]:
-        """What the page, and each frame around the board, has just beyond these cells."""
+        """Return what the page, and each frame around the board, has just beyond these cells."""
         found = {Beyond(frame.evaluate(_SCRIPT, ["beyond", grid])) for frame, grid in self._frames(lattice)}
         return found - {Beyond.NOTHING}
 
@@ -93,7 +102,7 @@ class Window:
             frame.evaluate(_SCRIPT, ["scrollToBoard", grid, side])
 
     def hide_covers(self, lattice: Lattice) -> bool:
-        """Make the banners and dialogs over the board transparent. False if there are none."""
+        """Make the banners and dialogs over the board transparent. Return False if there are none."""
         return bool(self._ask("hideCovers", lattice))
 
     def show_covers(self) -> None:
@@ -103,7 +112,7 @@ class Window:
         return self._page.evaluate(_SCRIPT, [command, _grid(lattice), *arguments])
 
     def _frames(self, lattice: Lattice) -> list[tuple["Frame", dict[str, float]]]:
-        """The page and each nested frame that holds the board, with the place of the cells in it."""
+        """Return the page and each nested frame that holds the board, each with the place of the cells in it."""
         frame: Frame | None = self._page.main_frame
         found = []
         while frame:

@@ -1,4 +1,4 @@
-"""The practice page: the site's adapter, pointed at the page that ships with minelab."""
+"""The practice page comes with minelab, and is played by the adapter of 1000mines.com."""
 
 from pathlib import Path
 from urllib.parse import urlencode
@@ -9,7 +9,8 @@ from minelab.live.sites.thousand_mines.adapter import IMPOSSIBLE_DENSITY, Thousa
 
 PAGE = Path(__file__).with_name("page") / "index.html"
 
-# What is unknown of the site. The first value is the default; page/settings.js has the same table.
+# Each switch stands for something that is unknown about the site. Its first value is the default.
+# page/settings.js has the same table.
 SWITCHES: dict[str, tuple[str | bool, ...]] = {
     "acts_on": ("click", "mouseup", "mousedown"),
     "chords": ("click", "dblclick", "none"),
@@ -31,7 +32,11 @@ SWITCHES: dict[str, tuple[str | bool, ...]] = {
 
 
 class Practice(ThousandMines):
-    """The game of `Game.endless` with the same arguments. The switches reach the page, and never the driver."""
+    """The adapter for the practice page, whose game is that of `Game.endless` with the same arguments.
+
+    The switches go into the page's address. The driver is not told of them, so it must cope as it would on the
+    site.
+    """
 
     def __init__(
         self,

@@ -1,1 +1,1 @@
-"""The driver of 1000mines.com, and so of the practice page."""
+"""This package plays 1000mines.com, and the practice page that imitates it."""

@@ -11,12 +11,12 @@ from minelab.core import checks
 from minelab.core.board import POINTS_A_LIFE, Board
 from minelab.core.host import Patch, Sight
 from minelab.errors import HostError, UsageError
-from minelab.live.adapter import Click, is_local
+from minelab.live.adapter import START_AGAIN, Click, is_local
 from minelab.live.loading import load
 from minelab.live.sites.thousand_mines import calibration
 from minelab.live.sites.thousand_mines.driver import Driver
 from minelab.live.sites.thousand_mines.status import lives_lost, names_mode, read_lives, read_score
-from minelab.remedies import Give, InPython
+from minelab.remedies import Give
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page
@@ -27,7 +27,10 @@ _SQUARE = 8  # cells
 
 
 class ThousandMines:
-    """`patience` is how many seconds the page may take to show each thing that the driver needs."""
+    """An adapter that starts a game in one of the site's modes, and plays it through a Driver.
+
+    `patience` is how many seconds the page may take to show each thing that the driver needs.
+    """
 
     def __init__(
         self,
@@ -51,28 +54,29 @@ class ThousandMines:
     def start(self, page: "Page") -> Board:
         load(page, self.url, self._patience, lambda: self._open_game(page))
         self._driver = Driver(page)
-        self._played: set[Cell] = set()  # the squares of a lattice where anything may have happened
+        self._played: set[Cell] = set()  # the 8x8 squares in which anything may have happened
         self.habits = calibration.measure_habits(self._driver, self._patience)
         score, lives = read_score(self._driver.status[0]), read_lives(self._driver.status[1])
-        self._first_lives = (
-            None if lives is None else lives - score // POINTS_A_LIFE
-        )  # an opening can earn one
+        # The first opening may already have earned a life.
+        self._first_lives = None if lives is None else lives - score // POINTS_A_LIFE
         self._driver.do("watchPerson")
         return Board.blank(Region(0, 0, 0, 0), density=self.density)
 
     def look(self, page: "Page", regions: Sequence[Region] | None) -> Sight:
         if regions is not None and not regions:
-            glance = self._driver.do("glance")
-            return self._sight(glance["status"], [], glance["moved"], [(x, y) for x, y in glance["touched"]])
-        # Everything is asked for when something is amiss, so then nothing off the screen is trusted.
+            activity = self._driver.do("personActivity")
+            return self._sight(
+                activity["status"], [], activity["moved"], [(x, y) for x, y in activity["touched"]]
+            )
+        # A session asks for everything when a reading went wrong, so tiles off the screen are not trusted then.
         wanted, where = (self._everything(), "screen") if regions is None else (regions, "best")
         patches = self._read(wanted, where)
-        if touched := self._driver.touched:  # the score counts what a person has just opened
+        if touched := self._driver.touched:  # The score includes what a person has just opened.
             patches = self._read([*wanted, *(Region(*cell, 1, 1).grown(1) for cell in touched)], where)
         return self._sight(self._driver.status, patches)
 
     def click(self, page: "Page", clicks: Sequence[Click]) -> None:
-        self._note(Region(*click.cell, 1, 1) for click in clicks)
+        self._remember_played(Region(*click.cell, 1, 1) for click in clicks)
         self._driver.click(clicks)
 
     def picture(self, page: "Page", region: Region) -> bytes:
@@ -86,16 +90,16 @@ class ThousandMines:
         calibration.check_elements(page, self._patience)
 
     def _read(self, regions: Sequence[Region], where: str) -> list[Patch]:
-        self._note(regions)
+        self._remember_played(regions)
         return list(zip(regions, self._driver.read(regions, where), strict=True))
 
-    def _note(self, regions: Iterable[Region]) -> None:
+    def _remember_played(self, regions: Iterable[Region]) -> None:
         self._played.update(key for region in regions for key, _ in region.squares(_SQUARE))
 
     def _everything(self) -> list[Region]:
-        """What was played, and the inner part of the screen, which needs no pan."""
+        """Return the regions that were played, and the inner part of the screen, which needs no pan."""
         screen = Region.between(*self._driver.do("screen")).grown(-_SQUARE)
-        self._note(
+        self._remember_played(
             [calibration.OPENING, screen] if min(screen.width, screen.height) > 0 else [calibration.OPENING]
         )
         return [Region(i * _SQUARE, j * _SQUARE, _SQUARE, _SQUARE) for i, j in sorted(self._played)]
@@ -104,10 +108,10 @@ class ThousandMines:
         self, status: list[str], patches: list[Patch], moved: bool = False, touched: Sequence[Cell] = ()
     ) -> Sight:
         score, lives, mode = read_score(status[0]), read_lives(status[1]), status[2]
-        if not names_mode(mode, self.mode):  # the density would be another
+        if not names_mode(mode, self.mode):  # Another mode has another density.
             raise HostError(
                 f"the page was restarted in the mode {mode[:40]!r}, not {self.mode!r}",
-                remedies=(InPython("call new_game()"),),
+                remedies=(START_AGAIN,),
             )
         lost = lives_lost(self._first_lives, score, lives)
         return Sight(patches, "lost" if lives == 0 else "playing", score, lives, moved, touched, lost)

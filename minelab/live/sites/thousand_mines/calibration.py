@@ -1,4 +1,4 @@
-"""Before the first step: checks what the driver relies on, and measures what is unknown of the page."""
+"""Before the first step, this module checks that the page has what the driver needs, and measures how it behaves."""
 
 from collections.abc import Callable, Sequence
 from time import monotonic, sleep
@@ -33,9 +33,11 @@ _MISSING = """() => {
 
 
 class Habits(NamedTuple):
-    clicks_outside: bool  # a click beyond the window works
-    paints_outside: bool  # tiles beyond the window are kept up to date
-    paint_frames: int  # until a click shows
+    """How a page behaves, as measured at the start of its game."""
+
+    clicks_outside: bool  # whether a click beyond the window works
+    paints_outside: bool  # whether tiles beyond the window are kept up to date
+    paint_frames: int  # how many frames pass until a click shows
 
 
 def press(page: Page, selector: str, patience: float) -> None:
@@ -48,7 +50,7 @@ def press(page: Page, selector: str, patience: float) -> None:
 
 
 def choose_mode(page: Page, mode: str, patience: float) -> None:
-    """The site keeps its mode buttons off the screen, so only a script can click one."""
+    """Start a game in this mode. The site keeps its mode buttons off the screen, so only a script can click one."""
     selector = f"#new-game-{mode}"
     _wait_for(lambda: [] if page.locator(selector).count() else [selector], patience)
     page.locator(selector).first.evaluate("(button) => button.click()")
@@ -77,7 +79,7 @@ def _lacking(missing: Sequence[str]) -> HostError:
 
 
 def measure_habits(driver: Driver, patience: float) -> Habits:
-    """Flags a cell beside the opening, on the screen and then off it, and takes the flag away again."""
+    """Measure the page by flagging a cell beside the opening, on the screen and then off it. The flag is removed."""
     opening = "an opening of zeros from (-2, -2) to (0, 0), at a pitch of 25 pixels"
     _wait_for(lambda: [opening] if driver.read([OPENING])[0].any() else [], patience)
     cell = _first_hidden(driver)
@@ -111,7 +113,7 @@ def _first_hidden(driver: Driver) -> Cell:
 
 
 def _right_click(driver: Driver, cell: Cell) -> dict[str, int]:
-    """Returns the frames and milliseconds that it took to show."""
+    """Make a right click, and return the frames and milliseconds that it took to show."""
     if lag := driver.do("timeRightClick", cell=cell):
         return lag
     raise _lacking(["an answer to a script's right click"])

@@ -1,17 +1,18 @@
-// Runs inside the page. It uses only elements, their boxes, canvas pixels and mouse events.
+// This script runs inside the page. It uses only elements, their boxes, canvas pixels and mouse events.
+// A tile is one of the page's 512x512 canvases. A face is the picture of one cell. To pan is to drag the board.
 () => {
   const PITCH = 25, TILE = 512, ANCHOR_CELLS = 24;
   const SHAKE_PIXELS = 8, PAN_SLACK = 60;
   const SLOWEST_FRAME_MS = 2500; // a minimised window draws once a second
   const SAFE_CELL = [-1, -1]; // a zero among zeros, where a press can do no harm
   const anchor = document.getElementById("anchor"), control = document.getElementById("control");
-  const scratch = new OffscreenCanvas(1, 1), pen = scratch.getContext("2d", { willReadFrequently: true });
+  const scratch = new OffscreenCanvas(1, 1), context = scratch.getContext("2d", { willReadFrequently: true });
 
-  // What the page is known to allow. The adapter measures it before the game.
+  // These say what the page is known to allow. The adapter measures them before the game.
   const habits = { clicksOutside: false, paintsOutside: false, paintFrames: 2, paintMs: 250 };
   const person = { watched: false, holding: false, pressed: false, moved: false, cells: [] };
   const faces = new Map(); // the fingerprint of a cell's pixels -> its number
-  const inked = new Set(); // the tiles on which something has been seen
+  const paintedTiles = new Set(); // the tiles on which something has been seen
   let resting = box(); // where the board is when it does not shake
   let sending = false, unpainted = false;
 
@@ -27,7 +28,7 @@
 
   const atRest = () => same(box(), resting);
 
-  // False if none was drawn in time.
+  // Waits for the next frame, and returns false if none was drawn in time.
   const frame = (ms = 100) =>
     new Promise((go) => (requestAnimationFrame(() => setTimeout(go, 0, true)), setTimeout(go, ms, false)));
 
@@ -41,16 +42,16 @@
     unpainted = false;
   }
 
-  // Waits until the board is back in its place, or keeps still in a new one. True if it has left the old one.
-  // Only drawn frames count: between them a shake stands still too, and would pass for a pan.
+  // Waits until the board is back in its place, or keeps still in a new one. Returns true if it has left the old one.
+  // Only drawn frames count, because a shake also stands still between frames, and would be taken for a pan.
   async function comeToRest() {
     let last = box(), since = performance.now(), frames = 0;
     const deadline = since + 2 * SLOWEST_FRAME_MS;
     while (person.holding || !atRest()) {
       if (!person.holding && frames >= 3 && performance.now() > since + 80) return restHere();
-      if (performance.now() > deadline && (person.holding || !frames)) return true; // and has no new one yet
+      if (performance.now() > deadline && (person.holding || !frames)) return true; // It has no new place yet.
       if (await frame(SLOWEST_FRAME_MS)) frames++;
-      else if (0.48 * box().pitch > SHAKE_PIXELS + 1) return restHere(); // no shake can spoil the aim
+      else if (0.48 * box().pitch > SHAKE_PIXELS + 1) return restHere(); // Cells this large are hit despite any shake.
       else throw new Error("the window draws nothing, so a shake cannot be told from a pan: bring it back on the screen");
       if (!same(box(), last)) [last, since, frames] = [box(), performance.now(), 0];
     }
@@ -63,7 +64,7 @@
   }
 
   // A shake ends where it began, and a person's drag or zoom does not.
-  async function settle() {
+  async function noticePersonsMove() {
     if (await comeToRest()) person.moved = unpainted = true;
   }
 
@@ -79,11 +80,11 @@
       left + (x + width) * pitch <= x1 && top + (y + height) * pitch <= y1;
   }
 
-  // In cells, with some slack for a pan that is not exact.
+  // Returns how many columns and rows fit in the window, with some slack for a pan that is not exact.
   function room() {
     const [x0, y0, x1, y1] = playArea();
     const cells = [x1 - x0, y1 - y0].map((pixels) => Math.floor((pixels - PAN_SLACK) / box().pitch));
-    if (Math.min(...cells) < 1) throw new Error("the window is too small for the board's zoom");
+    if (Math.min(...cells) < 1) throw new Error("the window is too small for the board's zoom: zoom out, or enlarge the window");
     return cells;
   }
 
@@ -105,7 +106,7 @@
     sending = false;
   }
 
-  // Every event of a real click, since any one of them may be the one that acts.
+  // Sends every event of a real click, since the page may act on any one of them.
   function click([x, y, button, times], view) {
     const point = pointOf([x, y], view), target = anchor.querySelector("canvas") ?? anchor;
     send(target, "mousemove", point);
@@ -129,7 +130,7 @@
 
   // A drag may move the board by less than was asked, so each is measured.
   async function centreOn([x, y, width, height]) {
-    await settle();
+    await noticePersonsMove();
     for (let tries = 0; tries < 24; tries++) {
       const before = box(), [x0, y0, x1, y1] = playArea();
       const [atX, atY] = pointOf([x + (width - 1) / 2, y + (height - 1) / 2]);
@@ -150,7 +151,7 @@
   }
 
   // Does `job` to all the items. One pan serves as many as fit the window.
-  // False if it gave up, because `mayGoOn` said so or the view was moved away from a pan.
+  // Returns false if it gave up, because `mayGoOn` said so or the view was moved away after a pan.
   async function visit(items, regionOf, doableOutside, job, mayGoOn = () => true) {
     for (let panned = false; mayGoOn(); panned = true) {
       const onScreen = screenTest(), doable = (item) => onScreen(regionOf(item)) || doableOutside(item);
@@ -166,9 +167,9 @@
         return width <= columns && height <= rows ? [x, y, width, height] : a;
       });
       await centreOn(target);
-      const awaited = tilesUnder(target).filter(({ id }) => inked.has(id));
+      const awaited = tilesUnder(target).filter(({ id }) => paintedTiles.has(id));
       for (let n = 0; n < 60 && !awaited.every(({ id }) => document.getElementById(id)); n++) await frame();
-      await settle();
+      await noticePersonsMove();
     }
     return false;
   }
@@ -178,7 +179,7 @@
       if (sending || !person.watched) return;
       person.holding = Boolean(event.buttons & 1);
       if (type === "mousemove") return;
-      person.pressed = unpainted = true; // off the board too, where a button restarts the game
+      person.pressed = unpainted = true; // This counts off the board too, where a button restarts the game.
       if (!control.contains(event.target)) return;
       const { left, top, pitch } = box();
       const cell = [(event.clientX - left) / pitch, (event.clientY - top) / pitch].map(Math.floor);
@@ -201,18 +202,18 @@
     const [x, y, width, height] = region.map((cells) => cells * PITCH);
     if (scratch.width < width) scratch.width = width;
     if (scratch.height < height) scratch.height = height;
-    pen.clearRect(0, 0, width, height);
+    context.clearRect(0, 0, width, height);
     for (const { id, i, j } of tilesUnder(region)) {
       const tile = document.getElementById(id);
       if (!tile) continue;
       const left = Math.max(x, i * TILE), top = Math.max(y, j * TILE);
       const size = [Math.min(x + width, (i + 1) * TILE) - left, Math.min(y + height, (j + 1) * TILE) - top];
-      pen.drawImage(tile, left - i * TILE, top - j * TILE, ...size, left - x, top - y, ...size);
+      context.drawImage(tile, left - i * TILE, top - j * TILE, ...size, left - x, top - y, ...size);
     }
-    return new Uint32Array(pen.getImageData(0, 0, width, height).data.buffer);
+    return new Uint32Array(context.getImageData(0, 0, width, height).data.buffer);
   }
 
-  // 53 bits; 0 for a cell that is wholly clear.
+  // Returns a 53-bit hash of a cell's pixels. A wholly transparent cell gives 0.
   function fingerprint(pixels, start, stride) {
     let a = 0, b = 0;
     for (let row = 0; row < PITCH; row++) {
@@ -238,7 +239,7 @@
           for (let n = 0; n < PITCH; n++) face.set(pixels.subarray(start + n * stride, start + n * stride + PITCH), n * PITCH);
           fresh.push(btoa(String.fromCharCode.apply(null, new Uint8Array(face.buffer))));
         }
-        if (print) inked.add([x + column, y + row].map((cell) => Math.floor(((cell + 0.5) * PITCH) / TILE)).join("x"));
+        if (print) paintedTiles.add([x + column, y + row].map((cell) => Math.floor(((cell + 0.5) * PITCH) / TILE)).join("x"));
         numbers.push(faces.get(print));
       }
     }
@@ -276,13 +277,13 @@
       throw new Error("the board does not stay where it is panned to");
     },
 
-    // Each batch is a list of [x, y, button, times], in any order. False if some were held back for a person.
+    // Each batch is a list of [x, y, button, times], in any order. Returns false if a person's input held some back.
     async click({ batches, anywhere }) {
       const undisturbed = () => !person.pressed && !person.holding && atRest();
       const clickAll = (ready, view = box()) => ready.forEach((item) => click(item, view));
       let done = true;
       for (const batch of batches) {
-        await settle();
+        await noticePersonsMove();
         done = await visit(batch, ([x, y]) => [x, y, 1, 1], () => anywhere || habits.clicksOutside, clickAll, undisturbed);
         if (!done) break;
       }
@@ -290,20 +291,20 @@
       return done;
     },
 
-    async glance() {
-      await settle();
+    async personActivity() {
+      await noticePersonsMove();
       const { moved } = person;
       person.moved = person.pressed = false;
       return { moved, touched: moved ? [] : person.cells.splice(0), status: status() };
     },
 
-    // Left, top, right and bottom, in cells.
+    // Returns the left, top, right and bottom of the play area, in cells.
     screen() {
       const { left, top, pitch } = box(), [x0, y0, x1, y1] = playArea();
       return [x0 - left, y0 - top, x1 - left, y1 - top].map((pixels) => Math.floor(pixels / pitch));
     },
 
-    // How long a right click takes to be painted; null if it never is.
+    // Returns how long a right click takes to be painted, or null if it never is.
     async timeRightClick({ cell }) {
       if (!screenTest()([...cell, 1, 1])) await centreOn([...cell, 1, 1]);
       const face = () => fingerprint(pixelsOf([...cell, 1, 1]), 0, PITCH), before = face();
@@ -322,6 +323,6 @@
     watchPerson: () => void Object.assign(person, { watched: true, moved: false }),
   };
 
-  // As JSON text both ways, which Playwright carries much faster than arrays.
+  // Arguments and results travel as JSON text, which Playwright carries much faster than arrays.
   return async (name, argument) => JSON.stringify((await commands[name](JSON.parse(argument))) ?? null);
 }

@@ -1,4 +1,4 @@
-"""The Python end of driver.js: clicks go in, and cells come out."""
+"""This module is the Python side of driver.js. It sends clicks to the page, and reads the cells that come back."""
 
 import base64
 import json
@@ -24,39 +24,46 @@ _BUTTONS = {"left": 0, "right": 2}
 
 
 class Driver:
+    """The connection to driver.js in one page.
+
+    A face is the 25x25 picture of a cell. The page sends each distinct face once, and after that only its number.
+    """
+
     def __init__(self, page: "Page") -> None:
         self._handle = page.evaluate_handle(_SCRIPT.read_text(encoding="utf-8"))
         self._faces: list[np.ndarray] = []  # the pixels of each distinct cell
         self._codes: Codes = np.empty(0, np.uint8)  # what each face was read as
         self.status: list[str] = []  # the texts of the score, lives and mode, as of the last reading
-        self.touched: list[Cell] = []  # by a person, between the last glance and the last reading
+        self.touched: list[Cell] = []  # the cells that a person had newly clicked, as of the last reading
 
     def do(self, command: str, **arguments: Any) -> Any:
+        """Run one of the commands of driver.js, and return its result."""
         call = "(driver, [command, argument]) => driver(command, argument)"
         return json.loads(self._handle.evaluate(call, [command, json.dumps(arguments)]))
 
     def click(self, clicks: Sequence[Click], anywhere: bool = False) -> None:
-        # Within a run of like clicks the order is free, which saves pans.
+        # Clicks of one kind that follow each other may be made in any order, which saves pans.
         runs = groupby(clicks, lambda click: (click.button, click.times))
         batches = [[[*click.cell, _BUTTONS[button], times] for click in run] for (button, times), run in runs]
         if not self.do("click", batches=batches, anywhere=anywhere):
             raise Disturbed("a person has used the page since the last look, so clicks were held back")
 
     def read(self, regions: Sequence[Region], where: str = "best") -> list[Codes]:
+        """Return the codes of each region. `where` says when to pan, as in the command `read` of driver.js."""
         readings = [self._codes[faces] for faces in self._capture(regions, where)]
         for region, codes in zip(regions, readings, strict=True):
-            if (codes == UNSEEN).any():  # the middle of decor, for one, is known only by what surrounds it
+            if (codes == UNSEEN).any():  # Some cells, such as the middle of decor, need their neighbours.
                 pixels = self.pixels(region.grown(1))
                 codes[:] = read_cells(pixels, (0, 0), region.width + 2, region.height + 2)[1:-1, 1:-1]
         return readings
 
     def pixels(self, region: Region) -> np.ndarray:
-        """The tiles' own RGBA pixels."""
+        """Return the RGBA pixels of a region, as the page's canvas tiles hold them."""
         (faces,) = self._capture([region], "best")
         return np.vstack([np.hstack([self._faces[face] for face in row]) for row in faces.tolist()])
 
     def _capture(self, regions: Sequence[Region], where: str) -> list[np.ndarray]:
-        """For each region, the number of each cell's face."""
+        """Return an array for each region, which holds the number of each cell's face."""
         known = len(self._faces) if len(self._faces) < _MOST_FACES else 0
         answer = self.do("read", regions=regions, known=known, where=where)
         self.status, self.touched = answer["status"], [(x, y) for x, y in answer["touched"]]

@@ -1,4 +1,4 @@
-"""The texts of the status panel."""
+"""This module reads the score, lives and mode from the texts of the site's status panel."""
 
 import re
 
@@ -9,14 +9,17 @@ _FILLED_HEARTS = "♥❤🖤"
 
 
 def read_score(text: str) -> int:
-    digits = re.sub(r"[^0-9]", "", text)  # whatever separates the thousands
+    digits = re.sub(r"[^0-9]", "", text)  # This drops whatever separates the thousands.
     if not digits:
         raise HostError(f"#score holds no number, but {text[:40]!r}")
     return int(digits)
 
 
 def read_lives(text: str) -> int | None:
-    """None if they are unlimited, or written in an unknown way. The site's text for over three is unknown."""
+    """Return the lives left, or None if they are unlimited or written in an unknown way.
+
+    How the site writes more than three lives is unknown, so several ways are accepted.
+    """
     hearts = sum(map(text.count, _FILLED_HEARTS))
     if number := re.search(r"(\+?)\s*([0-9]+)", text):
         return int(number[2]) + (hearts if number[1] else 0)
@@ -24,7 +27,7 @@ def read_lives(text: str) -> int | None:
 
 
 def lives_lost(first_lives: int | None, score: int, lives: int | None) -> int | None:
-    """Those given and earned, less those left. None if the texts tell no such count."""
+    """Return the lives given and earned, minus those left. Return None if the texts give no such count."""
     if first_lives is None or lives is None:
         return None
     lost = first_lives + score // POINTS_A_LIFE - lives

@@ -1,4 +1,4 @@
-// The picture of a cell: 24 pixels of interior, then its right and bottom grid lines. No font is needed.
+// This script draws a cell: 24 pixels of interior, then its right and bottom grid lines. It needs no font.
 
 const PITCH = 25, INTERIOR = 24, STUB = 17;
 const ZERO_GREY = "rgba(153, 153, 153, 0.5)", DIGIT_GREY = "rgba(153, 153, 153, 0.6)", LINE_GREY = "#555";
@@ -40,7 +40,7 @@ function drawFace(pen, code) {
   }
 }
 
-// Around (0, 0). Its spikes reach into the cells beside it.
+// Draws an explosion around (0, 0). Its spikes reach into the cells beside it.
 function drawStar(pen, shape) {
   const spikes = 7 + (shape % 2), glow = pen.createRadialGradient(0, 0, 0, 0, 0, 15);
   for (const [at, colour] of [[0.3, "#fff"], [0.42, "#ffff2a"], [0.52, "#ffff2a"], [0.7, "#f80"], [1, "#c00"]]) {
@@ -54,7 +54,7 @@ function drawStar(pen, shape) {
   fillPath(pen, glow, `M${corners.join(" L")} Z`);
 }
 
-// A potted cactus around (0, 0), over 3x3 cells.
+// Draws a potted cactus around (0, 0), over 3x3 cells.
 function drawThing(pen) {
   pen.lineCap = "round";
   const pot = "M-16 14 H16 V19 H13 L10 32 H-10 L-13 19 H-16 Z";
@@ -66,7 +66,7 @@ function drawThing(pen) {
   fillPath(pen, "#b9713d", pot);
 }
 
-// A line along the first axis. It is whole beside an open cell; else stubs stick out of open cells at its ends.
+// Draws a line along the first axis. It is whole beside an open cell. Otherwise only stubs show, at open cells by its ends.
 function lineParts(beside, before, after) {
   if (beside) return [[0, PITCH]];
   return [before && [0, STUB], after && [INTERIOR - STUB, STUB + 1]].filter(Boolean);
@@ -99,7 +99,7 @@ class Art {
   #pictures = new Map();
   #pen = new OffscreenCanvas(PITCH, PITCH).getContext("2d", { willReadFrequently: true });
 
-  // The ImageData of a cell, which depends on its neighbours and on nothing further away.
+  // Returns the ImageData of a cell, which depends on its neighbours and on nothing further away.
   picture(game, x, y) {
     const look = { code: game.shown.get(x, y), open: 0, stars: [], thing: null };
     for (let place = 0; place < 9; place++) {

@@ -1,4 +1,4 @@
-// The rules. With every switch at its default they are those of Game.endless.
+// This script holds the rules. With every switch at its default, they are those of Game.endless.
 
 const [HIDDEN, FLAG, MINE, QUESTION] = [9, 10, 11, 13]; // 0 to 8 are numbers
 const POINTS_A_LIFE = 1000;
@@ -7,7 +7,7 @@ const AROUND = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1
 const isOpen = (code) => code <= 8 || code === MINE;
 const neighbours = (x, y) => AROUND.map(([dx, dy]) => [x + dx, y + dy]);
 
-// A byte for each cell of the plane, in chunks of 32x32.
+// This stores a byte for each cell of the plane, in chunks of 32x32.
 class Grid {
   #chunks = new Map();
   #last = {};
@@ -28,7 +28,7 @@ class Grid {
 
 class Game {
   shown = new Grid();
-  changed = []; // since the page last took them
+  changed = []; // the cells that have changed since the page last took this list
   score = 0;
   things = 0;
   blasts = 0;
@@ -60,7 +60,7 @@ class Game {
     this.#show(x, y, code === HIDDEN ? FLAG : code === FLAG ? afterFlag : HIDDEN);
   }
 
-  // Things lie on a lattice, so that they never overlap, over 3x3 zeros.
+  // A "thing" is the site's word for a picture over 3x3 zeros. Things lie on a lattice, so that they never overlap.
   hasThing(x, y) {
     if (x % 3 || y % 3 || this.shown.get(x, y) !== 0) return false;
     return neighbours(x, y).every((cell) => this.#number(...cell) === 0);
@@ -91,7 +91,7 @@ class Game {
     }
   }
 
-  // A zero and a mine alike open all their neighbours: that is a flood, and a blast.
+  // A zero opens all its neighbours, which is a flood. A mine does the same, which is a blast.
   #reveal(startX, startY) {
     if (!this.lives || isOpen(this.shown.get(startX, startY))) return;
     const spared = (cell) =>

@@ -1,4 +1,4 @@
-// Turns mouse events into moves, drags and zooms. `play(move, cell)` names a method of Game.
+// This script turns mouse events into moves, drags and zooms. In `play(move, cell)`, `move` names a method of Game.
 
 const DRAG_THRESHOLD = 5;
 
@@ -35,7 +35,7 @@ function listen(control, view, settings, play) {
     if (!press) return;
     const dx = event.clientX - press.clientX, dy = event.clientY - press.clientY;
     if (!dragged && Math.hypot(dx, dy) < DRAG_THRESHOLD) return;
-    // The site moved by half of two equal moves: it either loses the first, or halves them all.
+    // Two equal mouse moves were seen to pan the site by half their sum. So it either loses the first, or halves each.
     const share = { late: dragged ? 1 : 0, half: 0.5, full: 1 }[settings.drag];
     [press, dragged] = [event, true];
     view.pan(share * dx, share * dy);

@@ -1,4 +1,4 @@
-// Where the mines are: the same function of a seed as minelab/game/layouts.py.
+// This script places the mines, by the same function of a seed as minelab/game/layouts.py.
 
 function mix(value) {
   let h = value >>> 0;

@@ -1,4 +1,4 @@
-// Joins the parts. The game stays private, as the real site's is.
+// This script joins the parts of the page. It keeps the game private, as the real site does.
 
 (() => {
   const element = (id) => document.getElementById(id);

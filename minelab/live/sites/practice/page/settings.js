@@ -1,9 +1,9 @@
-// What the address may ask for, as in index.html?seed=1&lives=none&tiles=dropped
+// This script reads the settings from the address, as in index.html?seed=1&lives=none&tiles=dropped
 
-// Only impossible's density is the real site's.
+// These are densities. Only that of the impossible mode is known to be the real site's.
 const MODES = { beginner: 0.14, master: 0.2, ultimate: 0.26, impossible: 0.31, deathmatch: 0.35 };
 
-// The first value is the default. practice.py has the same table.
+// The first value is the default. practice/__init__.py has the same table.
 const SWITCHES = {
   acts_on: ["click", "mouseup", "mousedown"],
   chords: ["click", "dblclick", "none"],
@@ -25,7 +25,7 @@ const SWITCHES = {
 
 const NUMBERS = {
   seed: (n) => Number.isSafeInteger(n) && n >= 0,
-  density: (n) => n >= 0.12 && n <= 0.38, // outside, a flood or a blast may never end
+  density: (n) => n >= 0.12 && n <= 0.38, // Outside this range, a flood or a blast may never end.
   lives: (n) => n === Infinity || (Number.isInteger(n) && n >= 1),
 };
 

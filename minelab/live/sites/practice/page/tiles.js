@@ -1,4 +1,4 @@
-// Keeps the canvas tiles painted. Only changed cells and new tiles cost anything.
+// This script keeps the canvas tiles painted. Only changed cells and new tiles cost anything.
 
 const TILE = 512;
 const MOST_KEPT = 256; // a megabyte each
@@ -46,7 +46,7 @@ class Tiles {
     }
   }
 
-  // With their neighbours, into which lines, stars and things reach.
+  // Changed cells are painted with their neighbours, because lines, explosions and things reach into those.
   #takeChanged() {
     const cells = this.game.changed.splice(0).flatMap((cell) => [cell, ...neighbours(...cell)]);
     return new Map(cells.map((cell) => [String(cell), cell])).values();

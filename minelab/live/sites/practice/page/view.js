@@ -1,4 +1,4 @@
-// Where the board is in the window: panning, zooming and shaking.
+// This script places the board in the window, as it is panned, zoomed and shaken.
 
 const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2];
 const SHAKE_MS = 300, SHAKE_PIXELS = 8;
@@ -26,7 +26,7 @@ class View {
     return [x - this.left, y - this.top].map((pixels) => Math.floor(pixels / this.zoom / PITCH));
   }
 
-  // Left, top, right and bottom, in the tiles' pixels.
+  // Returns the left, top, right and bottom of what shows, in the tiles' pixels.
   visiblePixels() {
     return [-this.left, -this.top, innerWidth - this.left, innerHeight - this.top].map((p) => p / this.zoom);
   }
