@@ -97,7 +97,7 @@ def test_a_great_effort_can_be_cancelled():
 
 
 def test_advice_says_that_its_guess_was_played_out():
-    assert "played out" in ml.advise(one_in_the_corner(9, 9, 10), effort=0.2).reason
+    assert "Simulated games" in ml.advise(one_in_the_corner(9, 9, 10), effort=0.2).reason
 
 
 @pytest.mark.parametrize("effort", [-1, 3601, "high", None, True, float("nan")])
