@@ -11,7 +11,7 @@ from minelab.fitting.skins.paint import BLACK, WHITE, Colour, Dice
 from minelab.vision.skins.lattice import Lattice, patches
 
 # The letters that resemble digits are drawn more often. Those that some fonts draw just like a 0 or a 1 are left out.
-_LETTERS = "".join(sorted(set(string.ascii_letters) - set("IOlo"))) + 3 * "ABDGJSTZabdgsy"
+_LETTERS = "".join(sorted(set(string.ascii_letters) - set("IOlo"))) + 3 * "ABDGJSTZabdgsy!"
 _INKS = (BLACK, BLACK, WHITE, (255, 0, 0), (255, 0, 0), (0, 0, 255), (0, 140, 0), (255, 230, 0))
 
 
@@ -25,12 +25,12 @@ def scribble(image: Image.Image, lattice: Lattice, dice: Dice) -> tuple[np.ndarr
         scatter = dice.choice([0, 0.05, 0.14])
         middle = np.array(lattice.point(dice.gauss(x + 0.5, scatter), dice.gauss(y + 0.5, scatter)))
         width = max(1, round(pitch * dice.uniform(0.04, 0.16)))
-        kind = dice.choice(["letter", "letter", "letter", "dot", "ring", "line", "underline"])
+        kind = dice.choice(["letter", "letter", "letter", "dot", "dot", "ring", "line", "underline"])
         if kind == "letter":
             font = lettering.font(dice.choice(lettering.FONTS), 2 * round(pitch * dice.uniform(0.25, 0.52)))
             pen.text(middle.tolist(), dice.choice(_LETTERS), paint, font, "mm")
         elif kind == "dot":
-            pen.circle(middle.tolist(), pitch * dice.uniform(0.06, 0.3), paint)
+            pen.circle(middle.tolist(), pitch * dice.uniform(0.06, 0.45), paint)
         elif kind == "ring":
             pen.circle(middle.tolist(), pitch * dice.uniform(0.25, 0.7), outline=paint, width=width)
         else:

@@ -8,7 +8,7 @@ from minelab.core.interrupts import held
 from minelab.fitting import FIRST_SEED
 from minelab.fitting.skins.samples import ILLEGIBLE, sample
 from minelab.jobs.progress import progress_bar
-from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, SIGHTS, Layers, logits, shapes
+from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, PEN, SIGHTS, Layers, logits, shapes
 
 SKINS = 72_000
 _SKINS_A_ROUND, _ROUNDS_KEPT = 200, 10
@@ -33,7 +33,7 @@ def train(skins: int) -> tuple[Layers, float]:
         outputs = logits(layers, patches, jax.numpy)
         wanted = optax.smooth_labels(jax.nn.one_hot(sights, SIGHTS), _SMOOTHING)
         naming = optax.softmax_cross_entropy(outputs[:, :SIGHTS], wanted) * (sights != ILLEGIBLE)
-        return (naming + optax.sigmoid_binary_cross_entropy(outputs[:, SIGHTS], is_marked)).mean()
+        return (naming + optax.sigmoid_binary_cross_entropy(outputs[:, PEN], is_marked)).mean()
 
     @jax.jit
     def step(layers: Layers, state: optax.OptState, *batch: jax.Array) -> tuple[Layers, optax.OptState]:

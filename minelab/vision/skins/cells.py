@@ -43,7 +43,7 @@ def interpret(chances: np.ndarray, seen: np.ndarray, cut: str, marked: np.ndarra
     nothing = np.zeros(chances.shape[:2], bool)
     marked = nothing if marked is None else marked
     cells, confirmed = _interpreted(chances, seen, cut, marked, nothing)
-    if not cells.conflicts and (named := named_twins(cells.codes, chances, seen, cells.cut)) is not None:
+    if not cells.conflicts and (named := named_twins(cells.codes, chances, seen)) is not None:
         again, also = _interpreted(named, seen, cut, marked, nothing)
         if not again.conflicts and again.cut == cells.cut:
             cells, confirmed, chances = again, also, named
@@ -58,7 +58,7 @@ def _interpreted(
 ) -> tuple[Cells, np.ndarray]:
     """Also the unclear cells in which the clues bore out the network's guess."""
     codes = _glyphs(chances, seen, trusted)
-    codes[marked & is_clue(codes) & ~trusted] = UNSEEN
+    codes[marked & ~trusted & (is_clue(codes) | (codes == BLANK))] = UNSEEN
     unclear = codes == UNSEEN
     with ClueSolver(codes) as layouts:
         conflicts = _doubt_conflicts(codes, layouts, None, "")
@@ -99,7 +99,11 @@ def _glyphs(chances: np.ndarray, seen: np.ndarray, trusted: np.ndarray) -> Codes
         is_stray = has_kin & is_clue(guesses[unsure]) & (nearness > 0.8)
         is_twin = _CODE_OF_GLYPH == kinds[apart.argmin(axis=0), None]
         is_other = ~agrees & (nearness < 0.4) & (has_kin | (merged[unsure][is_twin] > 0.01))
-        verdicts = [agrees & (nearness < 0.6) & (confidence[unsure] > 0.15), is_other | is_stray]
+        # Faint digits all look much alike, so a twin cannot decide between two values.
+        has_rival = is_clue(guesses[unsure]) & (
+            confidence[unsure] < 0.85 * merged[unsure][:, :FLAGGED].sum(axis=1)
+        )
+        verdicts = [~has_rival & agrees & (nearness < 0.6) & (confidence[unsure] > 0.15), is_other | is_stray]
         codes[unsure] = np.select(verdicts, [guesses[unsure], np.uint8(UNSEEN)], codes[unsure])
     codes[_are_like_other_digits(codes, faces) & ~trusted] = UNSEEN
     flags = (codes == FLAG) & ~trusted
@@ -157,7 +161,7 @@ def _settle_blanks(
     numbered, count = ndimage.label(blank, np.ones((3, 3)))
     areas = [numbered == number for number in range(1, count + 1)]
     by_cover = beside(np.isin(codes, (FLAG, MINE, QUESTION)))
-    may_be_open = [by_cover[area].mean() < 0.1 and layouts.allow(area) for area in areas]
+    may_be_open = [by_cover[area].mean() < 0.1 and layouts.allow_zeros(area) for area in areas]
     hidden = blank & ~np.isin(numbered, 1 + np.flatnonzero(may_be_open))
     to_open = np.zeros(blank.shape)
     to_open[blank] = distances(rims(seen[blank]), rims(seen[clues]))
@@ -186,10 +190,13 @@ def _settle_blanks(
             found += 2 * np.log(8 / (np.median(distances(seen[area], seen[zeros])) + 1.5))
         return float(found)
 
+    # A hidden area would pass for an opening if its mines could be blamed on digits that a pen has spoilt.
+    spoilt_digits = (codes == UNSEEN) & (chances[..., 1:FLAGGED].sum(axis=-1) > _SURE)
     undecided = [area for area, may in zip(areas, may_be_open, strict=True) if may]
     for area in sorted(undecided, key=evidence, reverse=True):
         lead = evidence(area)
-        if lead > _CLEAR_LEAD and layouts.allow(zeros | area):
+        looks_hidden = np.median(odds[area]) < -1 and np.median(to_open[area]) > 15
+        if lead > _CLEAR_LEAD and not looks_hidden and layouts.allow_zeros(zeros | area, spoilt_digits):
             zeros |= area
         else:
             codes[area] = HIDDEN if lead < -_CLEAR_LEAD else UNSEEN
@@ -197,15 +204,17 @@ def _settle_blanks(
         codes[codes == 0] = UNSEEN  # a game prints all its zeros, or none
     codes[(codes == 0) & beside(blank)] = UNSEEN
     codes[hidden], codes[zeros] = HIDDEN, 0
+    codes[zeros & by_cover] = (
+        UNSEEN  # a zero would have opened that cell, so a digit may have been painted out
+    )
     _doubt_misfits(codes, seen, hidden, zeros, to_open)
     return zeros & (codes == 0)
 
 
 def _prints_zeros(codes: Codes) -> bool:
     """Whether this game prints its zeros. Its blanks are then hidden, so they touch no zero, as a pen's rings would."""
-    return np.count_nonzero((codes == 0) & ~beside(codes == BLANK)) >= max(
-        2, np.count_nonzero(codes == 0) / 2
-    )
+    zeros = codes == 0
+    return bool(np.count_nonzero(zeros & ~beside(codes == BLANK)) >= max(2, np.count_nonzero(zeros) / 2))
 
 
 def _doubt_misfits(

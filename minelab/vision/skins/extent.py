@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
+from scipy import ndimage
 
 from minelab.cells import HIDDEN, UNSEEN, Region, is_clue
 from minelab.vision.skins.cells import Cells, interpret
@@ -12,7 +13,7 @@ from minelab.vision.skins.field import SLIVER, Field
 from minelab.vision.skins.finding import merits
 from minelab.vision.skins.lattice import CELL, PATCH, SIDES, Lattice
 from minelab.vision.skins.looks import are_plain, colours, distances, grounds, interiors, middles, rims
-from minelab.vision.skins.marks import marked_digits
+from minelab.vision.skins.marks import marked_cells
 from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, OTHER
 
 _SURE, _LIKELY, _ENOUGH, _TRACE = 0.9, 0.75, 0.55, 0.1  # shares of a line that belong to the board
@@ -20,6 +21,7 @@ _TELLING = 0.35  # a line with this share of unmistakable cells belongs, whateve
 _EVEN = 2.5  # grey levels of variation, below which there is nothing to see
 _FAINTEST, _ALIKE = 1.5, 3  # grey levels
 _LEAST_SIDE = 3
+_THINNEST_EDGE = 0.17  # of a cell; a thinner strip may be just the line between two cells
 MOST_CELLS = 20_000  # a larger grid is no board, so that a huge chequer is refused quickly
 _MOST_EXAMPLES, _EXAMPLE_LINES = 1600, 6  # past so many cells, a line is compared only with the nearest lines
 _MOST_COVERED = 0.3  # of a line at the border; with more, the board is cut before it
@@ -72,14 +74,17 @@ def extent(image: Image.Image, seed: Lattice) -> Extent | None:
     # On a board that scrolls every way, or has no lines and so no frame, a wall may be only a toolbar.
     is_frameless = len(cells.cut) >= (1 if len(field.slab_colours(region)) else 3)
     # A crop that was pasted on a page seems to end on every side. One side that the clues show to be cut gives it away.
-    is_frameless |= any(beyond[side] == Beyond.WALL for side in cells.cut)
+    is_frameless |= any(
+        beyond[side] != Beyond.CELLS and _shows_edge(field, region, side) for side in cells.cut
+    )
     unknown = "".join(side for side in SIDES if side not in cells.cut and (beyond[side] or is_frameless))
     return Extent(field.lattice.part(region), cells, unknown, float(merits(cells.chances).sum()))
 
 
 def _read(field: Field, region: Region, cut: str) -> Cells:
     chances = field.chances(region)
-    return interpret(chances, field.looks(region), cut, marked_digits(chances, field.patches(region)))
+    marked = marked_cells(chances, field.pen_chances(region), field.patches(region))
+    return interpret(chances, field.looks(region), cut, marked)
 
 
 def _line(region: Region, side: str, depth: int = 1) -> Region:
@@ -241,6 +246,20 @@ def _would_pass(field: Field, region: Region, side: str, blanks: np.ndarray) -> 
     return bool(np.median(distances(seen, blanks)) < _ALIKE)
 
 
+def _shows_edge(field: Field, region: Region, side: str) -> bool:
+    """Whether the strip outside a side is the same all along, as a frame or a page is, and unlike the start of a cell."""
+    room = field.room(region, side)
+    if room < _THINNEST_EDGE:
+        return False
+    strips, inside = (
+        interiors(_outwards(field, cells, side))[:, :, 1 : int(np.clip(room * CELL, 4, 8))]
+        for cells in (_line(region, side), region)
+    )
+    smooth = ndimage.uniform_filter(strips, (1, 5, 3, 1))  # JPEG and dithering leave a frame grainy
+    unevenness = abs(smooth - np.median(smooth, axis=(0, 1))).max(axis=-1).mean(axis=(1, 2))
+    return bool(np.quantile(unevenness, 0.7) < 5 and np.quantile(distances(strips, inside), 0.3) > 6)
+
+
 def _beyond(field: Field, region: Region, side: str) -> Beyond:
     """Judged by the strip of the picture just outside a side."""
     room, line, last = field.room(region, side), _line(region, side), _line(region, side, 0)
@@ -262,8 +281,10 @@ def _beyond(field: Field, region: Region, side: str) -> Beyond:
     if apart < 6:
         return Beyond.CELLS
     if room < 1:
-        return Beyond.UNKNOWN if apart < 18 or (runs_on and is_slab) else Beyond.WALL
+        is_wall = _shows_edge(field, region, side) and apart >= 18 and not (runs_on and is_slab)
+        return Beyond.WALL if is_wall else Beyond.UNKNOWN
     is_close_call = (
         not _is_featureless(field, line, side) and _belonging(field, line, region, side) > _ENOUGH * 0.7
     )
-    return Beyond.UNKNOWN if is_close_call else Beyond.WALL
+    has_digit = field.chances(line)[..., 1:FLAGGED].max() > _SURE
+    return Beyond.UNKNOWN if is_close_call or has_digit else Beyond.WALL

@@ -8,7 +8,7 @@ from PIL import Image
 from minelab.cells import Region
 from minelab.vision.skins.lattice import PATCH, Lattice, patches
 from minelab.vision.skins.looks import are_plain, colours, distances, looks
-from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, OTHER, SIGHTS, classify
+from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, OTHER, PEN, SIGHTS, judge
 
 SLIVER = 0.13  # of a cell; so much may be missing from the picture
 _SURE, _TRACE = 0.9, 0.2
@@ -27,7 +27,7 @@ class Field:
         self.image, self.lattice = image, lattice
         self.whole = Region.between(left, top, right, bottom)
         self._all, self._held = self.whole.grown(1), Region(0, 0, 0, 0)
-        self._chances = np.full((self._all.height, self._all.width, SIGHTS), np.nan, np.float32)
+        self._chances = np.full((self._all.height, self._all.width, SIGHTS + 1), np.nan, np.float32)
         self._patches = np.zeros((0, 0, PATCH, PATCH, 3), np.uint8)
         self._looks = looks(self._patches)
         self._slabs = _are_slabs(self._patches, self._looks)
@@ -58,9 +58,15 @@ class Field:
         chances = self._chances[region.within(self._all)]
         new = np.isnan(chances[..., 0])
         if new.any():
-            chances[new] = classify(self.patches(region)[new])
+            chances[new] = judge(self.patches(region)[new])
             self._digits += int(np.count_nonzero(chances[new][:, 1:FLAGGED].max(axis=1) > _SURE))
+        chances = chances[..., :SIGHTS]
         return self._with_tiles(region, chances) if self._digits >= _LEAST_DIGITS else chances
+
+    def pen_chances(self, region: Region) -> np.ndarray:
+        """The chance that a pen has marked each cell."""
+        self.chances(region)
+        return self._chances[region.within(self._all)][..., PEN]
 
     def _with_tiles(self, region: Region, chances: np.ndarray) -> np.ndarray:
         """A face that is no number or flag, and fills a block of cells, is a blank, however strange it looks."""

@@ -7,7 +7,7 @@ from types import TracebackType
 import numpy as np
 from pysat.solvers import Solver
 
-from minelab.cells import Codes, is_clue
+from minelab.cells import Codes, beside, is_clue
 from minelab.vision.skins.lattice import BORDERS
 
 _CONFLICTS = 20_000  # a question that takes more is taken to have a layout
@@ -44,6 +44,13 @@ class ClueSolver:
     def allow(self, safe: np.ndarray | None = None, walls: str = "") -> bool:
         """Whether there can be no mine on these cells, nor beyond these sides."""
         return self._fits(self._clues, self._empty(safe, walls))
+
+    def allow_zeros(self, zeros: np.ndarray, safe: np.ndarray | None = None) -> bool:
+        """Whether these cells can all be zeros, while `safe` holds no mine. A zero's neighbours may be out of sight."""
+        padded = np.pad(zeros, 1)
+        return self._fits(
+            self._clues, [*(-self._mines[padded | beside(padded)]).tolist(), *self._empty(safe, "")]
+        )
 
     def forced(self, row: int, column: int, safe: np.ndarray, walls: str) -> np.ndarray:
         """The 3x3 block around a cell: 1 where there must be a mine, 0 where there cannot, and NaN elsewhere."""

@@ -12,7 +12,7 @@ from scipy import ndimage
 
 from minelab.cells import Codes
 from minelab.vision.skins.looks import distances, interiors
-from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, OTHER, classify, pen_chances
+from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, OTHER, PEN, judge
 
 _TRACE, _SURE = 0.2, 0.8  # the network's chances
 _MOST_UNLIKE = 0.25  # how far a digit may differ from its twins, as a share of its contrast
@@ -27,16 +27,26 @@ _GROUND = np.pad(np.pad(np.zeros((14, 12), bool), ((1, 1), (2, 2)), constant_val
 _RIM = np.pad(np.zeros((14, 12), bool), ((3, 3), (4, 4)), constant_values=True)
 
 
-def marked_digits(chances: np.ndarray, patches: np.ndarray) -> np.ndarray:
-    """[row, column]: the cells that the network takes for digits, and that the picture does not bear out."""
+def marked_cells(chances: np.ndarray, pen_chances: np.ndarray, patches: np.ndarray) -> np.ndarray:
+    """[row, column]: the digits and blanks that may be something else under a mark."""
+    blanks = (pen_chances > _TRACE) & (chances[..., BLANK_HIDDEN:OTHER].sum(axis=-1) > _TRACE)
+    is_pattern = are_alike(patches[blanks])
+    if np.count_nonzero(is_pattern) >= 2 * _COMMON:  # so many equal marks are the pattern of the game's tiles
+        blanks[blanks] = ~is_pattern
+    return blanks | _marked_digits(chances, pen_chances, patches)
+
+
+def _marked_digits(chances: np.ndarray, pen_chances: np.ndarray, patches: np.ndarray) -> np.ndarray:
+    """The cells that the network takes for digits, and that the picture does not bear out."""
     found = chances[..., :FLAGGED].sum(axis=-1) > _TRACE
     if not found.any():
         return found
     patches, blanks = patches[found], patches[chances[..., BLANK_HIDDEN:OTHER].sum(axis=-1) > 0.5]
     values, confidence = chances[found][:, :FLAGGED].argmax(axis=1), chances[found][:, :FLAGGED].max(axis=1)
-    is_usual = np.zeros(len(values), bool)
+    is_usual, usual_pen, pen = np.zeros(len(values), bool), np.zeros(len(values)), pen_chances[found]
     for value in np.unique(values):
-        is_usual[values == value] = are_alike(patches[values == value])
+        same = values == value
+        is_usual[same], usual_pen[same] = are_alike(patches[same]), np.median(pen[same])
     twins = np.bincount(values, is_usual)[values]
     is_commonest = values == np.bincount(values, confidence).argmax()
     heights = _heights(_inks(patches)[0])
@@ -45,8 +55,7 @@ def marked_digits(chances: np.ndarray, patches: np.ndarray) -> np.ndarray:
     is_rare = twins < _COMMON
     is_marked = np.where(twins >= 2, ~is_usual, confidence < _SURE)
     is_marked |= is_rare & is_out_of_style & ~(is_commonest & is_usual)
-    is_marked[is_rare] |= pen_chances(patches[is_rare]) > _TRACE
-    found[found] = is_marked
+    found[found] = is_marked | (is_rare & (pen > _TRACE)) | (pen > 3 * usual_pen + 0.05)
     return found
 
 
@@ -60,8 +69,9 @@ def misshapen_digits(codes: Codes, patches: np.ndarray) -> np.ndarray:
     for value in range(1, FLAGGED):
         cells = patches[codes == value]
         is_odd = ~are_alike(cells) if len(cells) > 2 else np.ones(len(cells), bool)
-        named = classify(cells[is_odd]).argmax(axis=-1)
-        is_odd[is_odd] = ((named < FLAGGED) & (named != value)) | (pen_chances(cells[is_odd]) > _TRACE)
+        chances = judge(cells[is_odd])
+        named = chances[:, :PEN].argmax(axis=1)
+        is_odd[is_odd] = ((named < FLAGGED) & (named != value)) | (chances[:, PEN] > _TRACE)
         found[codes == value] = is_odd
     return found
 

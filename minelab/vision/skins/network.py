@@ -13,6 +13,7 @@ from minelab.vision.skins.lattice import PATCH
 # What a patch can show. 0 to 8 are printed digits; OTHER is anything but one whole cell of a board.
 FLAGGED, MINED, QUERIED, BLANK_HIDDEN, BLANK_OPEN, OTHER = range(9, 15)
 SIGHTS = OTHER + 1
+PEN = SIGHTS  # the network's last output says whether a pen has marked the cell
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 CONVOLUTIONS = ((4, 2, 24), (3, 2, 48), (3, 1, 64))  # the side of the kernel, the stride, the channels
@@ -55,24 +56,22 @@ def logits(layers: Layers, patches: Any, xp: ModuleType = np) -> Any:
 
 
 def classify(patches: np.ndarray) -> np.ndarray:
-    """[..., sight]: the chance of each sight, for patches [..., y, x, channel]. Equal patches are judged once."""
+    """The chance of each sight, as [..., sight], for patches [..., y, x, channel]."""
+    return judge(patches)[..., :SIGHTS]
+
+
+def judge(patches: np.ndarray) -> np.ndarray:
+    """The chance of each sight, and at the index PEN the chance of a pen's mark. Equal patches are judged once."""
     flat = patches.reshape(-1, PATCH, PATCH, 3)
     firsts: dict[bytes, int] = {}
     twins = np.array([firsts.setdefault(patch.tobytes(), n) for n, patch in enumerate(flat)], int)
     distinct = list(firsts.values())
-    chances = np.zeros((len(flat), SIGHTS), np.float32)
+    chances = np.zeros((len(flat), SIGHTS + 1), np.float32)
     for start in range(0, len(distinct), _BATCH):
         some = distinct[start : start + _BATCH]
-        chances[some] = softmax(logits(_fitted(), flat[some])[:, :SIGHTS], axis=1)
-    return chances[twins].reshape(*patches.shape[:-3], SIGHTS)
-
-
-def pen_chances(patches: np.ndarray) -> np.ndarray:
-    """The chance that a pen has marked each of these patches, which are [patch, y, x, channel]."""
-    chances = np.zeros(len(patches))
-    for start in range(0, len(patches), _BATCH):
-        chances[start : start + _BATCH] = expit(logits(_fitted(), patches[start : start + _BATCH])[:, SIGHTS])
-    return chances
+        outputs = logits(_fitted(), flat[some])
+        chances[some] = np.column_stack([softmax(outputs[:, :SIGHTS], axis=1), expit(outputs[:, PEN])])
+    return chances[twins].reshape(*patches.shape[:-3], SIGHTS + 1)
 
 
 def save(layers: Layers, path: Path, made_by: str) -> None:

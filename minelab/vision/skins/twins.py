@@ -3,7 +3,6 @@
 import numpy as np
 
 from minelab.cells import UNSEEN, Codes, beside, count_around, is_clue
-from minelab.vision.skins.lattice import SIDES
 from minelab.vision.skins.logic import ClueSolver
 from minelab.vision.skins.looks import distances, middles
 from minelab.vision.skins.network import FLAGGED, SIGHTS
@@ -13,10 +12,10 @@ _SURE = 0.97
 _NEARNESS = 0.35  # of a face's own contrast
 
 
-def named_twins(codes: Codes, chances: np.ndarray, seen: np.ndarray, cut: str) -> np.ndarray | None:
+def named_twins(codes: Codes, chances: np.ndarray, seen: np.ndarray) -> np.ndarray | None:
     """The chances, made sure where only one of its likely digits fits a face in doubt. Else None."""
     codes, named, faces = codes.copy(), chances.copy(), middles(seen)
-    walls, digits = "".join(side for side in SIDES if side not in cut), chances[..., 1:FLAGGED].sum(axis=-1)
+    digits = chances[..., 1:FLAGGED].sum(axis=-1)
     left = (codes == UNSEEN) & (digits > 0.2)
     for _ in range(_MOST_FACES):
         if np.count_nonzero(left) < _LEAST_TWINS:
@@ -25,8 +24,8 @@ def named_twins(codes: Codes, chances: np.ndarray, seen: np.ndarray, cut: str) -
         left &= ~twins
         is_open = digits[twins].mean() > 0.5 or beside(codes == 0)[twins].any()
         if np.count_nonzero(twins) >= _LEAST_TWINS and is_open:
-            odds = chances[twins].mean(axis=0) * np.isin(range(SIGHTS), _fitting(codes, twins, walls))
-            if odds.max() > max(0.1, _SURE * odds.sum()):
+            odds = chances[twins].mean(axis=0) * np.isin(range(SIGHTS), _fitting(codes, twins))
+            if odds.max() > max(0.3, _SURE * odds.sum()):
                 codes[twins], named[twins] = odds.argmax(), np.eye(SIGHTS)[odds.argmax()]
     return None if (named == chances).all() else named
 
@@ -39,10 +38,10 @@ def _commonest(faces: np.ndarray, among: np.ndarray) -> np.ndarray:
     return twins
 
 
-def _fitting(codes: Codes, twins: np.ndarray, walls: str) -> list[int]:
+def _fitting(codes: Codes, twins: np.ndarray) -> list[int]:
     room, found = 8 - count_around(is_clue(codes) | twins)[twins].max(), []
     for digit in range(1, room + 1):
         with ClueSolver(np.where(twins, digit, codes).astype(np.uint8)) as layouts:
-            if layouts.allow(walls=walls):
+            if layouts.allow():
                 found.append(digit)
     return found
