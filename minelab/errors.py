@@ -1,5 +1,7 @@
 """Every error that minelab raises on purpose."""
 
+import inspect
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -147,3 +149,11 @@ class StrategyFailed(MinelabError):
 
     def _render_traceback_(self) -> list[str]:
         return tracebacks.render(self, self.frames)
+
+
+def warn(warning: MinelabWarning) -> None:
+    """Give a warning that points at the user's own line, however deep in minelab it arose."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] in ("minelab", "contextlib"):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(warning, stacklevel=level)

@@ -6,6 +6,7 @@ holds its cause and its remedies apart. Each front end words the remedies that i
 
 import json
 from collections.abc import Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,6 +65,10 @@ class Wording:
 
     def in_python(self, remedy: InPython) -> str:
         return remedy.text
+
+
+# This words the advice in notices, which are printed at once and so never reach a front end as data.
+notice_wording = ContextVar("notice_wording", default=Wording())  # noqa: B039 (A Wording holds no state.)
 
 
 class HasRemedies(Exception):

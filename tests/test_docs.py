@@ -152,7 +152,7 @@ def test_the_commands_run_in_order(page, readers_files, monkeypatch, capsys):
         assert not status and capsys.readouterr().out, words
 
 
-@each([*PAGES, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("notebooks/*.ipynb"))])
+@each([*PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("notebooks/*.ipynb"))])
 def test_the_links_resolve(page):
     def resolves(link):
         name, _, anchor = link.partition("#")

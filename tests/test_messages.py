@@ -135,3 +135,48 @@ def test_each_front_end_offers_its_own_way_to_choose_one_of_two_boards(run):
     data = Path("both.png").read_bytes()
     with pytest.raises(ml.FormatError, match="holds 2 boards: crop it to one$"):
         import_file(ml.load("1.\n1.", mines=1), data, "both.png", len(data))
+
+
+def test_a_session_takes_a_strategy_as_its_player():
+    assert ml.Session(ml.Game(9, 9, 10), player="random").player.name == "random"
+    with pytest.raises(ml.UsageError, match="give only one of them"):
+        ml.Session(ml.Game(9, 9, 10), player="random", strategy="safest")
+
+
+def test_a_board_without_a_total_is_refused_in_a_players_words(run):
+    message = run("solve bare.txt")[1]
+    assert "does not say how many mines it has" in message and "wall" not in message
+
+
+def test_a_benchmark_of_loose_games_says_how_to_save_them(run):
+    with pytest.raises(ml.UsageError, match=r'call ml.save\(games, "games.csv"\)'):
+        ml.benchmark("best", [ml.Game(9, 9, 10, seed=seed) for seed in range(5)])
+    assert run("generate beginner --count 2 --format mbf --out boards")[0] == 0
+    message = run("bench boards -s best")[1]
+    assert "minelab generate BOARD --out games.csv" in message and "ml." not in message
+    assert "A folder gives only its replays" in run("layouts boards --out games.csv")[1]
+
+
+def test_a_recording_in_a_folder_is_named_with_the_way_to_review_it(run, capsys):
+    Path("games").mkdir()
+    ml.Session(ml.Game(9, 9, 10, seed=1), record="games/one.jsonl").run()
+    with pytest.warns(UserWarning, match="pass this file's path to ml.review") as caught:
+        ml.review("games")
+    assert caught[0].filename == __file__
+    with pytest.raises(SystemExit):
+        main(["review", "games/one.jsonl", "--pictures", "risks"])
+    assert "no needless risk, so no picture is drawn" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_a_command_advises_a_players_version_in_its_own_words(run):
+    Path("unseeded.py").write_text(
+        "import secrets\n\ndef guess(board):\n    return secrets.choice(board.find('.'))\n"
+    )
+    line = "bench beginner --games 10 --no-progress --out stored -s "
+    run(line + "unseeded.py:guess")
+    message = run(line + "unseeded.py:guess")[1]
+    assert 'skip this check with -s "Player(..., version=v1)"' in message and "ml." not in message
+    advised = line + "\"Player(strategy='unseeded.py:guess', version=v1)\""
+    run(advised)
+    assert "reused 10 of 10" in run(advised)[1]

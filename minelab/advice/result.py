@@ -178,7 +178,8 @@ class Advice(Drawable):
         if self.state == "guess" and (dead := self.dead.difference(*self.fifty_fifties)):
             cells = counted(len(dead), "cell is", "cells are")
             lines.append(
-                f"{cells} dead (only one number is possible, so the number tells nothing new): {listed(dead)}."
+                f"{cells} dead: {listed(dead)}. "
+                "A dead cell may be a mine. If it is safe, its number tells you nothing new."
             )
         return lines
 

@@ -14,7 +14,7 @@ from minelab.bench.run_folder import open_folder, show_players
 from minelab.bench.store import RUN, SCHEMA, RunStore, join_range
 from minelab.bench.workers.batch import Batch, Played, Row, play_batch, raise_failure
 from minelab.bench.workers.entrants import Entrant
-from minelab.bench.workers.inputs import OUTPUT, UNSTEADY, Inputs, described, joined
+from minelab.bench.workers.inputs import GIVE_A_VERSION, OUTPUT, UNSTEADY, Inputs, described, joined
 from minelab.bench.workers.isolation import Isolated, play_beside_worker, play_isolated
 from minelab.display import counted
 from minelab.game_sets.sets import GameSet
@@ -23,11 +23,11 @@ from minelab.game_sets.version import engine_version
 from minelab.jobs.progress import print_notice
 from minelab.jobs.scheduler import Task, run_tasks
 from minelab.jobs.store import Store
+from minelab.remedies import notice_wording
 
 _FEWEST_SAMPLE_GAMES = 2
 _SAMPLE_SECONDS = 10.0  # of stored playing time, past which a slow player's sample is cut short
 _COMPARED = [name for name in SCHEMA.names if not name.endswith("seconds")]
-_ADVICE = "; Player(version=) would vouch for it"
 
 
 class Verdict(NamedTuple):
@@ -97,7 +97,7 @@ class _SampleCheck:
         for store in stores:
             known = joined(known, store.inputs[name])
         if unsteady := [key for key, seen in known.items() if seen == UNSTEADY]:
-            return f"{described(unsteady[0])} changes while it plays{_ADVICE}"
+            return _with_advice(f"{described(unsteady[0])} changes while it plays")
         if asked := tuple(key for key, seen in known.items() if seen != OUTPUT):
             now = self._play(self._batch(stores[0], range(0))._replace(asked=asked)).current
             if changed := [key for key in asked if now[key] != known[key]]:
@@ -115,11 +115,15 @@ class _SampleCheck:
                 return f"it now reads {described(new[0])}"
             for old, row in zip(sample, played.rows[name], strict=True):
                 if any(old[column] != row.get(column) for column in _COMPARED):
-                    return f"game {old['game']} went differently when it was played again{_ADVICE}"
+                    return _with_advice(f"game {old['game']} went differently when it was played again")
         return ""
 
     def _batch(self, store: RunStore, numbers: range) -> Batch:
         return Batch(store.game_set, [self._entrant], engine_version(), numbers, self._totals).of(numbers)
+
+
+def _with_advice(reason: str) -> str:
+    return f"{reason}. If it is still the same player, {notice_wording.get().in_python(GIVE_A_VERSION)}"
 
 
 def _sample(store: RunStore, name: str) -> tuple[range, list[Row]]:

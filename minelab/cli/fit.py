@@ -17,7 +17,7 @@ class Kind(StrEnum):
     SKINS = "skins"
 
 
-# A fit writes these files last. A fit that was stopped has none of them, and can be resumed without --overwrite.
+# A fit writes these files last. A fit that was stopped has none of them, and can be run again without --overwrite.
 _LAST_WRITTEN = {Kind.WALLED: "walled-deep.json", Kind.ENDLESS: "endless-*.json", Kind.SKINS: "weights.npz"}
 
 
@@ -34,7 +34,10 @@ def fit(
     """Train one of minelab's own networks again.
 
     'walled' and 'endless' train the strategy best by self-play. 'skins' trains the screenshot reader on generated
-    pictures. The command needs JAX and Optax. It writes only to the folder, and the same command resumes it.
+    pictures. The command needs JAX and Optax. It writes only to the folder.
+
+    If you stop 'walled' or 'endless', the same command resumes it. 'skins' cannot be resumed. It starts again, and
+    takes about 20 minutes of CPU time.
     """
     for fitted in folder.glob(_LAST_WRITTEN[kind]):
         check_output(fitted, overwrite)

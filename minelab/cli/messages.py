@@ -9,7 +9,7 @@ from typer.core import TyperCommand
 
 from minelab.display import printable
 from minelab.errors import MinelabError
-from minelab.remedies import Give, HasRemedies, InPython, LeaveOut, Wording
+from minelab.remedies import Give, HasRemedies, InPython, LeaveOut, Wording, notice_wording
 
 
 class CommandWording(Wording):
@@ -54,11 +54,14 @@ class Command(TyperCommand):
     def invoke(self, ctx: Any) -> Any:
         with warnings.catch_warnings():
             warnings.showwarning = lambda warning, *_, **__: self._report(warning, "warning: ")
+            token = notice_wording.set(CommandWording(self))
             try:
                 return super().invoke(ctx)
             except (MinelabError, OSError) as error:
                 self._report(error)
                 sys.exit(1)
+            finally:
+                notice_wording.reset(token)
 
     def _report(self, problem: Any, prefix: str = "") -> None:
         text = problem.worded(CommandWording(self)) if isinstance(problem, HasRemedies) else str(problem)

@@ -8,7 +8,9 @@ import typer
 import minelab as ml
 from minelab.cli.messages import CommandWording
 from minelab.cli.plots import check_output, check_plot, save_plot
+from minelab.display import as_percent, counted
 
+_NOTHING_TO_DRAW = "\nThe game has no needless risk, so no picture is drawn."
 _RISKY = ("guess", "needless", "too hard")
 _HEADINGS = {"bbbv": "3BV", "bbbv_per_second": "3BV/s", "best_seconds": "best time"}
 _OF_A_GAME = "file player date level state seconds bbbv bbbv_per_second efficiency guesses needless chance"
@@ -67,13 +69,15 @@ def review(
     if plot:
         save_plot(ml.views.trend(table) if is_many else table.draw(), plot, overwrite)
     if pictures:
+        print(
+            f"\nDrawing {counted(len(drawn), 'needless risk')} in {pictures}." if drawn else _NOTHING_TO_DRAW
+        )
         pictures.mkdir(parents=True, exist_ok=True)
         for move, picture in drawn.items():
             write_whole(picture, ml.views.png(table.draw(move=move)), overwrite)
 
 
 def _print_games(games: Any) -> None:
-    from minelab.display import as_percent
     from minelab.reviews.trend import by_period, with_levels
 
     shown = games.assign(level=with_levels(games)["level"], date=games["date"].dt.strftime("%Y-%m-%d"))
@@ -91,7 +95,6 @@ def _print_table(table: Any) -> None:
 
 
 def _print_moves(moves: Any) -> None:
-    from minelab.display import as_percent
 
     if len(moves):
         print(f"\n{'move':>5}  {'action':<18}{'risk':>7}  {'verdict':<14}best")

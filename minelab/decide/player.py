@@ -181,8 +181,12 @@ def as_player(given: "Player | Strategy | None" = None, **options: Any) -> Playe
         given = options.pop("strategy")
     if "csp" in options:
         options["solver"] = ("reduction", checks.one_of(options.pop("csp"), "csp", COMPLETE_METHODS))
+    if given is None:
+        return Player(**options)
     if not isinstance(given, Player):
-        return Player(**options) if given is None else Player(strategy=given, **options)
+        if strategy != DEFAULT_STRATEGY:
+            raise UsageError("player and strategy both say how to guess", remedies=("give only one of them",))
+        return Player(**{**options, "strategy": given})
     defaults = {option.name: option.default for option in fields(Player)}
     if changed := [name for name, value in options.items() if value != defaults[name]]:
         raise UsageError(

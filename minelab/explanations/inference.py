@@ -127,12 +127,12 @@ class Reasoner:
         if not own:
             reason = f"{self.needs(needy)} from cells that all touch {name}"
             if shared > most:
-                return self._step(f"{reason}, which could take only {most}", clues)
-            return self._step(f"{reason}, which can take no more than that", clues, safe=others)
-        reason = f"{self.needs(needy)} and has room for only {len(own)} away from {name}"
+                return self._step(f"{reason}. But {name} could take only {most}", clues)
+            return self._step(f"{reason}. That gives {name} all that it needs", clues, safe=others)
+        reason = f"{self.needs(needy)}, and only {len(own)} can lie in cells that do not touch {name}"
         if shared > most:
             return self._step(
-                f"{reason}, which would touch the other {shared} but could take only {most}", clues
+                f"{reason}. The other {shared} would touch {name}, which could take only {most}", clues
             )
         reason += (
             f". So the cells that they share hold {counted(most, 'mine')}. That is all that {name} needs"

@@ -54,10 +54,10 @@ def improve(policy: Policy, rounds: list[np.ndarray]) -> Policy:
 
     unplayed, played = of_kind(NOT_PLAYED)[-_ROWS_TO_COPY:], rounds[-1][rounds[-1]["kind"] != NOT_PLAYED]
     judged = np.concatenate([unplayed, played[-len(unplayed) :]])
-    mines, safes, close_looks = of_kind(MINE_GUESS), of_kind(SAFE_GUESS), _sieve_targets(judged)
+    mines, safes, close_looks = of_kind(MINE_GUESS), of_kind(SAFE_GUESS), _filter_targets(judged)
     return Policy(
-        _fit("glance", judged, sieve_loss, close_looks, policy.glance),
-        _fit("survey", judged, sieve_loss, close_looks, policy.survey),
+        _fit("glance", judged, filter_loss, close_looks, policy.glance),
+        _fit("survey", judged, filter_loss, close_looks, policy.survey),
         _fit("mine", mines, worth_loss, _worth_targets(mines), policy.mine),
         _fit("safe", safes, worth_loss, _worth_targets(safes), policy.safe),
     )
@@ -76,7 +76,7 @@ def worth_loss(logarithms: Array, points: Array, weights: Array) -> Array:
     return weights * poisson_loss(logarithms, points)
 
 
-def sieve_loss(logarithms: Array, points: Array, weights: Array) -> Array:
+def filter_loss(logarithms: Array, points: Array, weights: Array) -> Array:
     """This loss is least at an expectile of the points. It is Poisson's deviance, weighted up where it underrates."""
     deviance = poisson_loss(logarithms, points) - (points - xlogy(points, points))
     return weights * jnp.where(jnp.exp(logarithms) > points, 1 - _OVERRATING, _OVERRATING) * deviance
@@ -88,7 +88,7 @@ def _worth_targets(samples: np.ndarray) -> Targets:
     return Targets(points, weights * np.array([1, 2], np.float32))  # the cautious mode's worth is less noisy
 
 
-def _sieve_targets(samples: np.ndarray) -> Targets:
+def _filter_targets(samples: np.ndarray) -> Targets:
     points = np.ascontiguousarray(samples["expected"]).reshape(-1, 2 * MODES)
     risks = samples["features"][:, _column("risk")]
     weights = np.repeat(np.column_stack([risks, 1 - risks]), MODES, axis=1)

@@ -13,12 +13,16 @@ from minelab.formats.registry import FORMATS, UNREAD_REPLAYS, identified, naming
 from minelab.formats.replay_list import Replays
 from minelab.formats.replays import evfs
 from minelab.formats.source import Source
+from minelab.remedies import InPython
 
 _SUFFIXES = {suffix for format in FORMATS.values() if format.holds_replays for suffix in format.suffixes}
 _SUFFIXES |= UNREAD_REPLAYS.keys()
 _OF_GAMES = [format for format in FORMATS.values() if format.holds_replays or format is recordings.FORMAT]
 _ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _DETECTION_LENGTH = 200_000  # bytes
+_BY_ITSELF = InPython(
+    "pass this file's path to ml.review or ml.load_recording", "give this file's path in place of the folder"
+)
 
 
 def load_replays(
@@ -86,4 +90,7 @@ def _may_hold_a_game(path: Path) -> bool:
         return True
     if suffix in _ARCHIVES:
         raise FormatError("this is an archive: if it holds replays, unpack it")
-    return recognised(Source.of_file(path, most_bytes=_DETECTION_LENGTH), _OF_GAMES) is not None
+    found = recognised(Source.of_file(path, most_bytes=_DETECTION_LENGTH), _OF_GAMES)
+    if found is recordings.FORMAT:
+        raise FormatError("minelab's own recordings are not read from a folder", remedies=(_BY_ITSELF,))
+    return found is not None

@@ -1,12 +1,11 @@
 """A list of replays, with the reasons why other files did not open."""
 
-import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from minelab.display import counted, printable, spreadsheet_safe
-from minelab.errors import FormatError, MinelabWarning
+from minelab.errors import FormatError, MinelabWarning, warn
 from minelab.formats.replay import Replay
 from minelab.formats.replays.evfs import EvfsGames, several_games
 from minelab.formats.replays.playback import Playback
@@ -72,7 +71,7 @@ class Replays(list[Replay]):
     def warn_of_errors(self) -> None:
         """Warn of the files that did not open, for a caller whose user will not see `errors`."""
         if self.errors:
-            warnings.warn(_NotOpened(self.failures), stacklevel=3)
+            warn(FilesNotOpened(self.failures))
 
     def report(self, wording: Wording) -> str:
         """Return the number of replays, and a line for each that did not open."""
@@ -82,7 +81,7 @@ class Replays(list[Replay]):
         return self.report(Wording())
 
 
-class _NotOpened(MinelabWarning):
+class FilesNotOpened(MinelabWarning):
     def __init__(self, failures: dict[Path, FormatError]) -> None:
         self._failures = failures
         super().__init__()

@@ -14,8 +14,14 @@ from minelab.errors import UsageError
 from minelab.formats.layouts.csv_file import Size, read_layouts, unpacked
 from minelab.game.game import MAX_SEED, Game, check_endless
 from minelab.noguess import generator
+from minelab.remedies import InPython
 
 USUAL_LIVES = 3
+_SAVE_THEM = InPython(
+    'call ml.save(games, "games.csv"), and pass that path as the board',
+    "write it with 'minelab layouts REPLAYS --out games.csv' or 'minelab generate BOARD --out games.csv', "
+    "and give that file as the board",
+)
 
 
 def game_seed(run_seed: int, number: int) -> int:
@@ -134,6 +140,10 @@ def game_set_for(board: Any, seed: int, **options: Any) -> GameSet:
     if isinstance(board, str | os.PathLike) and os.path.isfile(path := os.path.expanduser(board)):
         _allow(options, "a file of layouts", "size")
         return _from_file(Path(path), size_of(options["size"]) if options else None, seed)
+    is_folder = isinstance(board, str | os.PathLike) and os.path.isdir(os.path.expanduser(board))
+    is_games = isinstance(board, list | tuple) and any(isinstance(item, Game) for item in board)
+    if is_folder or is_games or isinstance(board, Game):
+        raise UsageError("games of your own must first be saved in one CSV file", remedies=(_SAVE_THEM,))
     raise UsageError(
         f"{board!r:.200} is not {', '.join(LEVELS)}, endless, a size such as 50x50/500 or a file of layouts"
     )

@@ -73,7 +73,7 @@ class Session:
         csp: The constraint solver: "sat" or "count".
         strategy: How to guess. `Player` lists the choices.
         bypass_at: The constraint solver is skipped when reduction finds this many actions, as in `solve`.
-        player: A `Player` to use in place of the five options before it.
+        player: A `Player` to use in place of the five options before it. A strategy is accepted here too.
 
     Attributes:
         guesses: The cells that have been guessed so far, in order.
@@ -103,7 +103,7 @@ class Session:
         csp: str = "sat",
         strategy: Strategy | Player = DEFAULT_STRATEGY,
         bypass_at: float | None = DEFAULT_BYPASS_AT,
-        player: Player | None = None,
+        player: Player | Strategy | None = None,
     ) -> None:
         if not isinstance(host, Host):
             raise UsageError(f"a Session plays a Game or a Browser, not a {type(host).__name__}")

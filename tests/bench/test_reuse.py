@@ -125,7 +125,7 @@ def test_a_player_that_no_check_can_vouch_for_needs_a_version(capsys):
     first, second = (ml.benchmark(players, "beginner", 10, out="run") for _ in range(2))
     assert second.reused == {"unseeded": 0, "remembers": 0, "vouched": 10}
     assert scores(second, "vouched") == scores(first, "vouched")
-    assert capsys.readouterr().err.count("Player(version=) would vouch for it") == 2
+    assert capsys.readouterr().err.count('skip this check with ml.Player(..., version="1")') == 2
 
 
 @pytest.mark.parametrize("version", [12, "", " "])

@@ -69,9 +69,9 @@ def test_scores_are_best_at_the_logarithms_of_the_chances_whatever_their_level_a
 
 
 @pytest.mark.parametrize(
-    ("loss", "points", "best"), [(endless.worth_loss, [-20, 120], 50), (endless.sieve_loss, [0, 100], 85)]
+    ("loss", "points", "best"), [(endless.worth_loss, [-20, 120], 50), (endless.filter_loss, [0, 100], 85)]
 )
-def test_worth_is_a_mean_and_a_sieve_overrates_it(loss, points, best):
+def test_worth_is_a_mean_and_a_filter_overrates_it(loss, points, best):
     tried = np.arange(1, 100)
     losses = loss(np.log(tried)[:, None], np.array(points, float), 1.0).sum(axis=1)
     assert tried[losses.argmin()] == best

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from minelab.core.sources import content, digest
 from minelab.errors import MinelabError
+from minelab.remedies import InPython
 
 Inputs = dict[str, str]
 
@@ -95,9 +96,15 @@ def joined(known: Mapping[str, str], new: Mapping[str, str]) -> Inputs:
     return {**known, **{key: combined(key, known.get(key, seen), seen) for key, seen in new.items()}}
 
 
+GIVE_A_VERSION = InPython(
+    'skip this check with ml.Player(..., version="1")', 'skip this check with -s "Player(..., version=v1)"'
+)
+
+
 def check_not_edited(inputs: Inputs, player: str) -> None:
     if edited := [key for key, seen in inputs.items() if seen == EDITED]:
         raise MinelabError(
             f"{described(edited[0])} changed while {player} was playing, or differs between the workers, so the "
-            "games would be those of two players: run the call again. If it may change, give the Player a version"
+            "games would be those of two players",
+            remedies=("run it again", GIVE_A_VERSION),
         )

@@ -65,11 +65,11 @@ def total_or_density(settings: list[Setting], given: Total) -> tuple[int | None,
     total = given if given.is_given else stated(settings)
     if not total.is_given:
         raise FormatError(
-            "the board needs a mine total or a density",
+            "the board does not say how many mines it has",
             remedies=(
-                "add a line such as '# mines: 10' (walled), '# density: 0.31' (endless) or '# mines: unknown'",
+                "add a line such as '# mines: 10', '# density: 0.31' (for an endless board) or '# mines: unknown'",
                 *GIVE_A_TOTAL,
-                Give({"mines": UNKNOWN}, "if it has walls and no total"),
+                Give({"mines": UNKNOWN}, "if you do not know the number"),
             ),
         )
     return total.numbers

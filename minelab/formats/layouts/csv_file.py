@@ -54,7 +54,10 @@ def unpacked(record: bytes, width: int, height: int) -> Layout:
 
 def write_layouts(layouts: list[Layout]) -> str:
     if not layouts:
-        raise UsageError("there are no games to save")
+        raise UsageError(
+            "there are no games to save. A folder gives only its replays",
+            remedies=("name any other file by itself",),
+        )
     height, width = layouts[0].mined.shape
     if width * height > _MOST_CELLS:
         raise UsageError(

@@ -1,13 +1,12 @@
 """Reads a screenshot as a position, through `read_capture`."""
 
 import re
-import warnings
 from typing import TYPE_CHECKING, Any
 
 from minelab.core.board import Board
 from minelab.core.text.header import GIVE_A_TOTAL, Total
 from minelab.display import counted
-from minelab.errors import MinelabWarning
+from minelab.errors import MinelabWarning, warn
 from minelab.formats.format import Format, Request
 from minelab.formats.source import Source
 from minelab.remedies import Give, InPython
@@ -37,12 +36,12 @@ def read(picture: Any, total: Total) -> Board:
     mines, density = total.numbers
     capture = read_capture(picture, density if total.is_given else "auto", mines=mines)
     if not total.is_given and (capture.board.endless or capture.board.lacks_total):
-        warnings.warn(_no_total(capture), stacklevel=2)
+        warn(_no_total(capture))
     if capture.doubts:
         cells = counted(len(capture.doubts), "cell is", "cells are")
         doubts = InPython("ml.read_capture(picture).doubts lists them", "'minelab analyse' marks them")
         cause = f"{cells} covered, cut off or unclear, and read as hidden"
-        warnings.warn(MinelabWarning(cause, remedies=(doubts,)), stacklevel=2)
+        warn(MinelabWarning(cause, remedies=(doubts,)))
     return capture.board
 
 
