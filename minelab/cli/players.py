@@ -73,7 +73,7 @@ def _setting(setting: ast.keyword) -> Any:
         return list(map(_own, value))
     if setting.arg in ("solver", "strategy", "planner"):
         return _own(value)
-    if isinstance(setting.value, ast.Name) and setting.arg != "name":
+    if isinstance(setting.value, ast.Name) and setting.arg not in ("name", "version"):
         raise ValueError(f"{setting.arg} takes a number, True, False or None, not {value}")
     return value
 
