@@ -2,7 +2,10 @@
 
 import ast
 import copy
+from contextlib import chdir
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from unittest.mock import patch
 
 import matplotlib.pyplot as plt
@@ -37,19 +40,28 @@ def assigned(source):
     return {line.targets[0].id for line in ast.parse(source).body if isinstance(line, ast.Assign)}
 
 
-def findings(number, changes):
-    """What the notebook concludes, on one line. Its figures are built, but not turned into pixels."""
-    conclusions = []
+class Result(NamedTuple):
+    names: dict  # the notebook's variables
+    shown: list  # the values that it displayed
+
+    @property
+    def findings(self):
+        """What the notebook concludes, on one line."""
+        *_, last = (value for value in self.shown if isinstance(value, Markdown))
+        return " ".join(last.data.split())
+
+
+def run_here(number, changes):
+    """Run a notebook in this process and in an empty folder. Its figures are built, but not turned into pixels."""
+    result = Result({"__name__": "__main__"}, [])
 
     def display(*values, **_):
+        result.shown.extend(values)
         for value in values:
-            if isinstance(value, Markdown):
-                conclusions.append(value.data)
-            elif hasattr(value, "_view"):
+            if hasattr(value, "_view"):
                 value.draw()
 
-    names = {"__name__": "__main__"}
-    with patch("IPython.display.display", display), plt.ioff():
+    with patch("IPython.display.display", display), plt.ioff(), TemporaryDirectory() as folder, chdir(folder):
         for index, cell in enumerate(code_cells(with_input(read(number), changes))):
             tree, name = ast.parse(cell.source), f"<code cell {index}>"
             shown = (
@@ -57,7 +69,11 @@ def findings(number, changes):
                 if isinstance(tree.body[-1], ast.Expr)
                 else ast.parse("None").body[0].value
             )
-            exec(compile(tree, name, "exec"), names)
-            display(eval(compile(ast.Expression(shown), name, "eval"), names))
+            exec(compile(tree, name, "exec"), result.names)
+            display(eval(compile(ast.Expression(shown), name, "eval"), result.names))
             plt.close("all")
-    return " ".join(conclusions[-1].split())
+    return result
+
+
+def findings(number, changes):
+    return run_here(number, changes).findings

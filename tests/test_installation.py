@@ -121,7 +121,7 @@ def test_an_installed_minelab_copies_its_notebooks_with_what_they_link_to(bundle
     assert [path.name for path in copies] == sorted(path.name for path in ROOT.glob("notebooks/*.ipynb"))
     assert all(path.stat().st_mode & 0o200 for path in copies)
     links = {link for path in copies for link in re.findall(r"\]\(([\w./-]+)[#)]", path.read_text("utf-8"))}
-    assert "../docs/live.md" in links
+    assert "../docs/guide/play-in-a-browser.md" in links
     assert [link for link in links if not (folder / "notebooks" / link).exists()] == []
 
 
@@ -161,15 +161,16 @@ def test_lab_serves_the_notebooks_on_loopback_behind_a_token_and_without_news(tm
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as server:
         try:
             addresses = (
-                re.search(r"//127\.0\.0\.1:(\d+)/lab(?:\?token=(\w+))?", line) for line in server.stderr
+                re.search(r"//127\.0\.0\.1:(\d+)(/lab[\w./-]*)(?:\?token=(\w+))?", line)
+                for line in server.stderr
             )
-            port, token = next(filter(None, addresses)).groups()
-            path = "/api/contents/notebooks/01-tour.ipynb"
+            port, start, token = next(filter(None, addresses)).groups()
+            path = "/api/contents/notebooks/00-index.ipynb"
             statuses = [get(int(port), path)[0], get(int(port), f"{path}?token={token}")[0]]
-            page = get(int(port), f"/lab?token={token}")[1]
+            page = get(int(port), f"{start}?token={token}")[1]
         finally:
             server.kill()
-    assert statuses == [403, 200]
+    assert statuses == [403, 200] and start == "/lab/tree/notebooks/00-index.ipynb"
     settings = json.loads(re.search(r'id="jupyter-config-data".*?>(.*?)</script>', page, re.DOTALL)[1])
     assert "@jupyterlab/apputils-extension:announcements" in settings["disabledExtensions"]
     assert settings["preferredPath"].strip("/") == "notebooks"

@@ -12,6 +12,7 @@ from minelab.cli.working_folder import working_folder
 from minelab.errors import MinelabError
 
 _NEWS = "@jupyterlab/apputils-extension:announcements"
+_INDEX = "/lab/tree/notebooks/00-index.ipynb"
 
 
 def lab(
@@ -26,7 +27,7 @@ def lab(
     ] = 8888,
     browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
 ) -> None:
-    """Open minelab's notebooks in JupyterLab.
+    """Open minelab's notebooks in JupyterLab, starting at their index.
 
     Only this computer can reach the server. While it runs, minelab compiles its solver in the background.
     """
@@ -47,12 +48,13 @@ def lab(
             f"--IdentityProvider.token={secrets.token_hex(24)}",
             "--LabApp.news_url=None",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            *([] if folder else [f"--LabApp.default_url={_INDEX}"]),
             *([] if browser else ["--no-browser"]),
         ]
     )
     server.identity_provider.token_generated = True  # Without this, the printed address would lack the token.
     server.web_app.settings["page_config_hook"] = _without_news
-    # Its guard ends it with the server, and a notebook that needs a kernel meanwhile waits only for that one.
+    # This process ends with the server. A notebook that starts meanwhile waits only for the functions it needs.
     compiler = Child()
     compiler.call(_compile)
     try:
@@ -64,9 +66,9 @@ def lab(
 def _compile(tell: object) -> None:
     from minelab.compiling import compile_all
 
-    with suppress(MinelabError):  # then each call compiles what it needs
+    with suppress(MinelabError):  # If this fails, each call compiles what it needs.
         compile_all(lambda ready, total: None)
-    os._exit(0)  # to free its memory
+    os._exit(0)  # Exiting frees the compiler's memory.
 
 
 def _without_news(_handler: Any, page: dict[str, Any]) -> dict[str, Any]:
