@@ -136,11 +136,15 @@ def verdict(picture):
     return "right" if board.mines in (None, picture.mines.sum()) else "misread"
 
 
+def seeded_verdict(seed):
+    return verdict(drawn(seed))
+
+
 if __name__ == "__main__":
     first, count = map(int, sys.argv[1:])
     verdicts = Counter()
     for seed in range(first, first + count):
-        verdicts[word := verdict(drawn(seed))] += 1
+        verdicts[word := seeded_verdict(seed)] += 1
         if word in ("unsafe", "misread"):
             print(seed, word, flush=True)
     print(dict(verdicts))

@@ -19,7 +19,7 @@ from minelab.vision.skins.lattice import Box, Lattice, patches
 from minelab.vision.skins.loss import loss
 from minelab.vision.skins.marks import misshapen_digits
 from minelab.vision.thousand_mines.colours import has_red_and_blue_swapped
-from minelab.vision.thousand_mines.screen import read_screen
+from minelab.vision.thousand_mines.screen import Reading, read_screen
 
 SITE_DENSITY = 0.31
 _TELLING_CELLS = 8
@@ -80,10 +80,22 @@ def read_capture(
     mines: int | None = None,
     box: Box | None = None,
 ) -> Capture:
-    """Read a screenshot of any Minesweeper, or the part of it in `box`: left, top, right and bottom, in pixels.
+    """Read the board in a screenshot of any Minesweeper.
 
-    `origin` is the coordinate of the top-left cell. Without `mines` or `density`, a picture of 1000mines.com is
-    endless at density 0.31, and any other has the total that its counter shows for sure, or none.
+    Args:
+        source: The picture: a path, a file's bytes, a Pillow image, or an RGB or RGBA array.
+        density: The share of cells that are mines, which makes the board endless. By default a picture of
+            1000mines.com is endless at density 0.31, and any other board has walls. `None` always gives walls.
+        origin: The coordinates of the top-left cell.
+        mines: The number of mines in the whole game. It also says that the picture shows the whole board.
+            Without it, the board has the total that its counter shows for sure, or no total.
+        box: The part of the picture to read, in pixels: left, top, right and bottom.
+
+    Returns:
+        The board, with the cells that could not be read and the sides on which it may go on.
+
+    Raises:
+        FormatError: The file is no picture or is too large, or the picture holds no board or several.
     """
     origin = checks.cell(origin, "origin")
     if mines is not None:
@@ -95,17 +107,15 @@ def read_capture(
     part = pixels[top:bottom, left:right]
     if isinstance(source, np.ndarray) and has_red_and_blue_swapped(part) and read_screen(part[..., ::-1]):
         raise UsageError("the array's channels are in the order BGR, as OpenCV gives them: pass RGB")
-    reading = read_screen(part)
-    # One red and yellow icon can pass for that site's explosion, with all else in doubt.
+    reading = _read_site(part)
+    # One red and yellow icon, or a yellow ring, can pass for that site's explosion, with much else in doubt.
     is_weak = reading is None or (
-        reading.evidence < _TELLING_CELLS and np.mean(reading.codes == UNSEEN) > 0.5
+        reading.evidence < _TELLING_CELLS
+        and np.mean(reading.codes == UNSEEN) > (0.5 if is_clue(reading.codes).any() else 0.25)
     )
     boards = find_boards(Image.fromarray(part)) if is_weak else []
     if reading and not boards:
-        across, down = reading.grid
-        start, pitch = (float(across.start), float(down.start)), float(across.pitch)
-        codes, lattice = reading.codes, Lattice(start, (pitch, pitch), across.cells, down.cells)
-        codes[misshapen_digits(codes, patches(Image.fromarray(part), lattice))] = UNSEEN
+        codes, lattice = reading.codes, _lattice_of(reading)
         density = SITE_DENSITY if density == "auto" else density
         cut, margins, is_lost = "" if density is None else "LTRB", "", False
     else:
@@ -121,6 +131,24 @@ def read_capture(
     board = _board(codes, margins, mines, density, origin)
     region = Region(*origin, lattice.columns, lattice.rows)
     return Capture(board, doubts, cut, region, lattice, pixels, is_lost)
+
+
+def _read_site(pixels: Pixels) -> Reading | None:
+    """Read a picture of 1000mines.com, whose digits are told by colour. None if their shapes show it to be another game."""
+    reading = read_screen(pixels)
+    if reading is None:
+        return None
+    codes = reading.codes
+    misshapen = misshapen_digits(codes, patches(Image.fromarray(pixels), _lattice_of(reading)))
+    if np.count_nonzero(misshapen) > np.count_nonzero(is_clue(codes) & (codes > 0)) / 2:
+        return None
+    return reading._replace(codes=np.where(misshapen, np.uint8(UNSEEN), codes))
+
+
+def _lattice_of(reading: Reading) -> Lattice:
+    across, down = reading.grid
+    start, pitch = (float(across.start), float(down.start)), float(across.pitch)
+    return Lattice(start, (pitch, pitch), across.cells, down.cells)
 
 
 def _checked(box: Any, pixels: Pixels) -> Box:

@@ -16,7 +16,7 @@ from minelab.vision.skins.threads import one_thread
 
 _LEAST_MERIT = 0.3
 _MOST_TRIED = 5
-_MOST_IN_DOUBT = 0.25
+_MOST_IN_DOUBT = 0.3
 
 
 class Found(NamedTuple):
@@ -71,12 +71,13 @@ def _is_minesweeper(cells: Cells) -> bool:
     doubts, hidden = np.count_nonzero(codes == UNSEEN), codes == HIDDEN
     numbers = is_clue(codes) & (codes > 0)
     marks = np.isin(codes, (FLAG, MINE))
-    if doubts > _MOST_IN_DOUBT * codes.size or doubts > 2 + 0.5 * np.count_nonzero(numbers | marks):
+    if doubts > _MOST_IN_DOUBT * codes.size or doubts > 2 + 0.5 * np.count_nonzero(is_clue(codes) | marks):
         return False
     if cells.conflicts > np.count_nonzero(numbers) / 15:
         return False
     zeros = codes == 0
     has_opening = np.count_nonzero(numbers & beside(zeros)) >= 3 and beside(hidden)[zeros].mean() < 0.35
+    has_opening &= np.count_nonzero(zeros) >= doubts / 10
     has_flags = np.count_nonzero((codes == FLAG) & beside(numbers)) >= 2 and numbers.sum() >= 4 + 3 * doubts
     if has_opening or has_flags:
         return bool((hidden | marks).any())

@@ -99,18 +99,25 @@ def _glyphs(chances: np.ndarray, seen: np.ndarray, trusted: np.ndarray) -> Codes
         is_stray = has_kin & is_clue(guesses[unsure]) & (nearness > 0.8)
         is_twin = _CODE_OF_GLYPH == kinds[apart.argmin(axis=0), None]
         is_other = ~agrees & (nearness < 0.4) & (has_kin | (merged[unsure][is_twin] > 0.01))
-        # Faint digits all look much alike, so a twin cannot decide between two values.
-        has_rival = is_clue(guesses[unsure]) & (
-            confidence[unsure] < 0.85 * merged[unsure][:, :FLAGGED].sum(axis=1)
-        )
-        verdicts = [~has_rival & agrees & (nearness < 0.6) & (confidence[unsure] > 0.15), is_other | is_stray]
+        verdicts = [agrees & (nearness < 0.6) & (confidence[unsure] > 0.15), is_other | is_stray]
         codes[unsure] = np.select(verdicts, [guesses[unsure], np.uint8(UNSEEN)], codes[unsure])
-    codes[_are_like_other_digits(codes, faces) & ~trusted] = UNSEEN
+    codes[(_are_like_other_digits(codes, faces) | _have_rivals(chances)) & is_clue(codes) & ~trusted] = UNSEEN
     flags = (codes == FLAG) & ~trusted
     if np.count_nonzero(flags) >= 4:  # no clue would contradict a false one
         odd = distances(faces[flags], np.median(faces[flags], axis=0, keepdims=True))
         codes[flags] = np.where(odd > 2 * np.median(odd) + 15, UNSEEN, FLAG)
     return codes
+
+
+def _have_rivals(chances: np.ndarray) -> np.ndarray:
+    """The cells in which the network hesitates between two digits.
+
+    Faint or blurred digits all look much alike. So where it hesitates often, it has to be surer of the rest too.
+    """
+    digits = chances[..., :FLAGGED].sum(axis=-1)
+    share = chances[..., :FLAGGED].max(axis=-1) / np.maximum(digits, 1e-6)
+    is_blurred = np.count_nonzero(share[digits > 0.5] < 0.9) > 0.15 * np.count_nonzero(digits > 0.5)
+    return share < (0.97 if is_blurred else 0.87)
 
 
 def _are_like_other_digits(codes: Codes, faces: np.ndarray) -> np.ndarray:
@@ -192,11 +199,21 @@ def _settle_blanks(
 
     # A hidden area would pass for an opening if its mines could be blamed on digits that a pen has spoilt.
     spoilt_digits = (codes == UNSEEN) & (chances[..., 1:FLAGGED].sum(axis=-1) > _SURE)
+    roomy = np.zeros_like(blank)
+    for area in areas:
+        if np.count_nonzero(area) >= 4 and layouts.allow(area):
+            roomy |= area
     undecided = [area for area, may in zip(areas, may_be_open, strict=True) if may]
     for area in sorted(undecided, key=evidence, reverse=True):
         lead = evidence(area)
         looks_hidden = np.median(odds[area]) < -1 and np.median(to_open[area]) > 15
-        if lead > _CLEAR_LEAD and not looks_hidden and layouts.allow_zeros(zeros | area, spoilt_digits):
+        is_fenced = clues[beside(area) & ~area].sum() >= 0.5 * np.count_nonzero(beside(area) & ~area)
+        # The area's mines may not be blamed on another area that could just as well be the opening.
+        rivals = roomy & (to_open < 3 * np.median(to_open[area]) + 8)
+        is_possible = (
+            is_fenced and not looks_hidden and layouts.allow_zeros(zeros | area, spoilt_digits | rivals)
+        )
+        if lead > _CLEAR_LEAD and is_possible:
             zeros |= area
         else:
             codes[area] = HIDDEN if lead < -_CLEAR_LEAD else UNSEEN
@@ -204,9 +221,8 @@ def _settle_blanks(
         codes[codes == 0] = UNSEEN  # a game prints all its zeros, or none
     codes[(codes == 0) & beside(blank)] = UNSEEN
     codes[hidden], codes[zeros] = HIDDEN, 0
-    codes[zeros & by_cover] = (
-        UNSEEN  # a zero would have opened that cell, so a digit may have been painted out
-    )
+    # A zero would have opened the flagged cell beside it, so a digit may have been painted out there.
+    codes[zeros & by_cover] = UNSEEN
     _doubt_misfits(codes, seen, hidden, zeros, to_open)
     return zeros & (codes == 0)
 
@@ -221,6 +237,9 @@ def _doubt_misfits(
     codes: Codes, seen: np.ndarray, hidden: np.ndarray, zeros: np.ndarray, to_open: np.ndarray
 ) -> None:
     """Cells that look like the other kind than their area's: a game caught mid-move, or a clue misread."""
+    if zeros.any():
+        shades = colours(seen[zeros])
+        codes[zeros] = np.where(distances(shades, np.median(shades, axis=0)[None]) > 40, UNSEEN, codes[zeros])
     if not hidden.any():
         return
     usual = np.quantile(to_open[hidden], 0.75)
@@ -228,7 +247,9 @@ def _doubt_misfits(
         codes[hidden & (to_open < 0.3 * usual)] = UNSEEN
     if zeros.any():
         typical = np.median(distances(seen[zeros], seen[codes == HIDDEN]))
-        codes[zeros] = np.where(distances(seen[zeros], seen[codes == HIDDEN]) < 0.3 * typical, UNSEEN, 0)
+        codes[zeros] = np.where(
+            distances(seen[zeros], seen[codes == HIDDEN]) < 0.3 * typical, UNSEEN, codes[zeros]
+        )
 
 
 def _may_be_flags(codes: Codes, chances: np.ndarray, seen: np.ndarray) -> np.ndarray:
@@ -250,7 +271,7 @@ def _confirmed(chances: np.ndarray, mines: np.ndarray, is_by_zero: bool) -> int:
         return FLAG if chances.argmax() == FLAGGED else UNSEEN
     if np.isnan(mines).any():
         digit = int(chances.argmax())  # beside a zero it is a number, so only other numbers rival it
-        is_clear = 0 < digit < FLAGGED and chances[digit] > max(0.5, 0.95 * chances[:FLAGGED].sum())
+        is_clear = 0 < digit < FLAGGED and chances[digit] > max(_LIKELY, 0.97 * chances[:FLAGGED].sum())
         has_room = np.nansum(mines) <= digit <= np.count_nonzero(mines)
         return digit if is_by_zero and is_clear and has_room else UNSEEN
     clue = int(mines.sum())

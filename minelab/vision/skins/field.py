@@ -11,7 +11,7 @@ from minelab.vision.skins.looks import are_plain, colours, distances, looks
 from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, OTHER, PEN, SIGHTS, judge
 
 SLIVER = 0.13  # of a cell; so much may be missing from the picture
-_SURE, _TRACE = 0.9, 0.2
+_SURE, _UNLIKELY = 0.9, 0.5
 _LEAST_DIGITS = 3  # so many digits show that the lattice is right
 _A_BLANK = np.isin(np.arange(SIGHTS), (BLANK_HIDDEN, BLANK_OPEN)) / np.float32(2)
 
@@ -71,7 +71,7 @@ class Field:
     def _with_tiles(self, region: Region, chances: np.ndarray) -> np.ndarray:
         """A face that is no number or flag, and fills a block of cells, is a blank, however strange it looks."""
         is_known = np.maximum(chances[..., BLANK_HIDDEN:OTHER].sum(axis=-1), chances[..., 0]) >= _SURE
-        strange = ~is_known & (chances[..., 1 : FLAGGED + 1].sum(axis=-1) < _TRACE)
+        strange = ~is_known & (chances[..., 1 : FLAGGED + 1].sum(axis=-1) < _UNLIKELY)
         if not strange.any() or (near := _likeness(seen := self.looks(region)[strange])).max() <= 0:
             return chances
         if self._tiles is None:

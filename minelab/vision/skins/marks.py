@@ -10,11 +10,11 @@ from itertools import product
 import numpy as np
 from scipy import ndimage
 
-from minelab.cells import Codes
+from minelab.cells import MINE, Codes, beside
 from minelab.vision.skins.looks import distances, interiors
 from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, OTHER, PEN, judge
 
-_TRACE, _SURE = 0.2, 0.8  # the network's chances
+_TRACE, _SURE = 0.2, 0.9  # the network's chances
 _MOST_UNLIKE = 0.25  # how far a digit may differ from its twins, as a share of its contrast
 _COMMON = 6  # with so many twins, a digit is the game's own
 _MOST_HEIGHT_GAP = 2  # pixels of a patch
@@ -55,24 +55,28 @@ def _marked_digits(chances: np.ndarray, pen_chances: np.ndarray, patches: np.nda
     is_rare = twins < _COMMON
     is_marked = np.where(twins >= 2, ~is_usual, confidence < _SURE)
     is_marked |= is_rare & is_out_of_style & ~(is_commonest & is_usual)
-    found[found] = is_marked | (is_rare & (pen > _TRACE)) | (pen > 3 * usual_pen + 0.05)
+    found[found] = is_marked | (is_rare & (pen > _TRACE)) | (pen > 3 * usual_pen + 0.1)
     return found
 
 
 def misshapen_digits(codes: Codes, patches: np.ndarray) -> np.ndarray:
     """[row, column]: of digits that were read by their colour, those whose shape does not bear the value out.
 
-    A pen can give a digit the colour of another. So a digit that is unlike its twins is given up if the network sees
-    another digit in it, or a pen's mark.
+    A pen can give a digit the colour of another, and so can another game. So a digit is given up if the network is sure
+    that it is another digit. A digit that is unlike its twins is given up on less: a poor chance, or a pen's mark.
     """
-    found = np.zeros(codes.shape, bool)
+    found, by_blasts = (
+        np.zeros(codes.shape, bool),
+        beside(codes == MINE),
+    )  # an explosion's spikes look like ink
     for value in range(1, FLAGGED):
-        cells = patches[codes == value]
+        same = codes == value
+        cells = patches[same]
+        chances = judge(cells)
         is_odd = ~are_alike(cells) if len(cells) > 2 else np.ones(len(cells), bool)
-        chances = judge(cells[is_odd])
-        named = chances[:, :PEN].argmax(axis=1)
-        is_odd[is_odd] = ((named < FLAGGED) & (named != value)) | (chances[:, PEN] > _TRACE)
-        found[codes == value] = is_odd
+        is_other = np.delete(chances[:, :FLAGGED], value, axis=1).max(axis=1) > _SURE
+        is_unlikely = chances[:, value] < _TRACE * chances[:, :FLAGGED].sum(axis=1)
+        found[same] = is_other | (is_odd & (is_unlikely | ((chances[:, PEN] > _SURE) & ~by_blasts[same])))
     return found
 
 

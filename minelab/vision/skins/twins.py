@@ -9,7 +9,7 @@ from minelab.vision.skins.network import FLAGGED, SIGHTS
 
 _LEAST_TWINS, _MOST_FACES = 3, 4
 _SURE = 0.97
-_NEARNESS = 0.35  # of a face's own contrast
+_NEARNESS = 0.15  # of a face's own contrast
 
 
 def named_twins(codes: Codes, chances: np.ndarray, seen: np.ndarray) -> np.ndarray | None:
@@ -26,6 +26,9 @@ def named_twins(codes: Codes, chances: np.ndarray, seen: np.ndarray) -> np.ndarr
         if np.count_nonzero(twins) >= _LEAST_TWINS and is_open:
             odds = chances[twins].mean(axis=0) * np.isin(range(SIGHTS), _fitting(codes, twins))
             if odds.max() > max(0.3, _SURE * odds.sum()):
+                twins &= (
+                    chances[..., odds.argmax()] > 0.3 * digits
+                )  # a faint digit can pass for a twin of another
                 codes[twins], named[twins] = odds.argmax(), np.eye(SIGHTS)[odds.argmax()]
     return None if (named == chances).all() else named
 
