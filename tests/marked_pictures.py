@@ -17,7 +17,7 @@ from minelab.cells import MINE, beside, is_clue, neighbours
 from minelab.fitting.skins import lettering
 from minelab.fitting.skins.paint import Dice
 from minelab.fitting.skins.scene import screenshot, worn
-from minelab.vision.skins.lattice import Lattice
+from minelab.vision.lattice import Lattice
 
 PENS = ("red", "red", "black", "black", "blue", "green", "white", "yellow", "orange", "magenta")
 

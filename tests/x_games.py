@@ -14,7 +14,7 @@ from PIL import ImageGrab
 from scipy import ndimage
 
 from minelab.cells import FLAG, HIDDEN, count_around
-from minelab.vision.skins.lattice import Lattice
+from minelab.vision.lattice import Lattice
 
 # The options, the cells and the total of each level.
 GAMES = {

@@ -50,7 +50,7 @@ def fit(
 
     if kind is Kind.SKINS:
         print(recipes.fit_skins(folder, scale))
-        print(f"To read with them, copy {folder / 'weights.npz'} to minelab/vision/skins.")
+        print(f"To read with them, copy {folder / 'weights.npz'} to minelab/vision.")
         return
     print((recipes.fit_walled if kind is Kind.WALLED else recipes.fit_endless)(folder, scale))
     print(f"To play with them, copy the .json files of {folder} to minelab/strategies/fitted.")

@@ -12,7 +12,7 @@ from minelab.display import counted
 from minelab.errors import UsageError
 from minelab.explorer.scene import Scene
 from minelab.explorer.walls import placed, walls_of
-from minelab.vision.skins.counter import USUAL_TOTALS
+from minelab.vision.counter import USUAL_TOTALS
 
 TITLE = "Edited position"
 _UNCUT = "say that it is the whole board, or set its size"

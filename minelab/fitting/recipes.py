@@ -14,7 +14,7 @@ from minelab.strategies.endless.networks import BOLD, FEATURES
 from minelab.strategies.endless.player import far_click
 from minelab.strategies.network import Provenance
 from minelab.strategies.walled import deep_look_ahead, features
-from minelab.vision.skins import network as reader
+from minelab.vision import network as reader
 
 WALLED_ROUNDS = (
     Round(24_000, least_score=0.85, most_candidates=8, seeds=65),

@@ -12,12 +12,12 @@ from minelab.core.board import Board
 from minelab.display import Drawable
 from minelab.errors import FormatError, UsageError
 from minelab.remedies import Give, LeaveOut
+from minelab.vision import counter
+from minelab.vision.boards import Found, find_boards
+from minelab.vision.lattice import Box, Lattice, patches
+from minelab.vision.loss import loss
+from minelab.vision.marks import misshapen_digits
 from minelab.vision.pictures import Pixels, Source, load_pixels
-from minelab.vision.skins import counter
-from minelab.vision.skins.boards import Found, find_boards
-from minelab.vision.skins.lattice import Box, Lattice, patches
-from minelab.vision.skins.loss import loss
-from minelab.vision.skins.marks import misshapen_digits
 from minelab.vision.thousand_mines.colours import has_red_and_blue_swapped
 from minelab.vision.thousand_mines.screen import Reading, read_screen
 

@@ -12,7 +12,7 @@ import minelab as ml
 from minelab.advice import reading
 from minelab.cells import HIDDEN
 from minelab.cli import main
-from minelab.vision.skins.lattice import Lattice
+from minelab.vision.lattice import Lattice
 
 CORNER = "mines: 3\n. . 1 0\n. . 2 1\n1 2 F 1\n"
 

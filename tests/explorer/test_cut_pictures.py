@@ -8,7 +8,7 @@ import minelab as ml
 from minelab.cells import HIDDEN
 from minelab.explorer import glyphs
 from minelab.explorer.overlay import LAYERS
-from minelab.vision.skins.lattice import Lattice
+from minelab.vision.lattice import Lattice
 
 PARTS = {
     "L": (5, 0, 11, 16),

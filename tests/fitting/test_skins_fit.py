@@ -3,7 +3,7 @@ import pytest
 
 from minelab.cli import main
 from minelab.fitting.skins import training
-from minelab.vision.skins.network import WEIGHTS
+from minelab.vision.network import WEIGHTS
 
 
 def test_a_tiny_fit_writes_weights_of_the_shipped_shapes(tmp_path, capsys, monkeypatch):

@@ -13,11 +13,11 @@ from threadpoolctl import threadpool_info
 import minelab as ml
 from minelab.cells import FLAG, HIDDEN, UNSEEN, Region, beside
 from minelab.fitting.skins.scene import screenshot
-from minelab.vision.skins.cells import interpret, read_cells
-from minelab.vision.skins.lattice import patches
-from minelab.vision.skins.looks import looks
-from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, SIGHTS, WEIGHTS
-from minelab.vision.skins.threads import one_thread
+from minelab.vision.cells import interpret, read_cells
+from minelab.vision.lattice import patches
+from minelab.vision.looks import looks
+from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, SIGHTS, WEIGHTS
+from minelab.vision.threads import one_thread
 
 CODES, MINES, _ = position(3, (12, 10, 20))
 IMAGE, LATTICE = screenshot(CODES, SKIN := 19, pitch=24)

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from minelab.fitting.skins import lettering
 from minelab.fitting.skins.paint import BLACK, WHITE, Colour, Dice
-from minelab.vision.skins.lattice import Lattice, patches
+from minelab.vision.lattice import Lattice, patches
 
 # The letters that resemble digits are drawn more often. Those that some fonts draw just like a 0 or a 1 are left out.
 _LETTERS = "".join(sorted(set(string.ascii_letters) - set("IOlo"))) + 3 * "ABDGJSTZabdgsy!"

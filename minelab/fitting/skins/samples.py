@@ -9,8 +9,8 @@ from minelab.fitting.skins.paint import Dice
 from minelab.fitting.skins.pen import scribble
 from minelab.fitting.skins.scene import staged, worn
 from minelab.fitting.skins.skin import SIGHT_OF_SPRITE, Skin
-from minelab.vision.skins.lattice import PATCH, Lattice, patches
-from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, OTHER
+from minelab.vision.lattice import PATCH, Lattice, patches
+from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, OTHER
 
 ILLEGIBLE = -1  # the sight of a cell under a letter or a dot, which the network is not asked to name
 _COLUMNS, _ROWS = 6, 5

@@ -10,8 +10,8 @@ from minelab.cells import FLAG, HIDDEN, MINE, Codes
 from minelab.fitting.skins import lettering
 from minelab.fitting.skins.paint import BLACK, WHITE, Dice, mixed
 from minelab.fitting.skins.skin import Skin
-from minelab.vision.skins.lattice import Lattice
-from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, MINED
+from minelab.vision.lattice import Lattice
+from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, MINED
 
 Scene = tuple[Image.Image, Lattice]
 

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from minelab.fitting.skins import icons, lettering
 from minelab.fitting.skins.paint import BLACK, SIDE, WHITE, Colour, Dice, luma, mixed
 from minelab.fitting.skins.tiles import KINDS, Cut, merging, tile
-from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, MINED, OTHER, QUERIED
+from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, MINED, OTHER, QUERIED
 
 # The sprites are numbered as the network's sights, then go on with these.
 DECORATED, ALSO_OTHER = OTHER + 1, OTHER + 2

@@ -8,7 +8,7 @@ from minelab.core.interrupts import held
 from minelab.fitting import FIRST_SEED
 from minelab.fitting.skins.samples import ILLEGIBLE, sample
 from minelab.jobs.progress import progress_bar
-from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, PEN, SIGHTS, Layers, logits, shapes
+from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, PEN, SIGHTS, Layers, logits, shapes
 
 SKINS = 72_000
 _SKINS_A_ROUND, _ROUNDS_KEPT = 200, 10

@@ -21,8 +21,8 @@ from minelab.live.sites.any_page.board_tracker import BoardTracker
 from minelab.live.sites.any_page.finding import OutOfSight, find, given_lattice, is_same_place
 from minelab.live.sites.any_page.window import Window
 from minelab.remedies import Give
-from minelab.vision.skins import counter
-from minelab.vision.skins.lattice import Box, Lattice
+from minelab.vision import counter
+from minelab.vision.lattice import Box, Lattice
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page

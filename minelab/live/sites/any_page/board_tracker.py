@@ -16,9 +16,9 @@ from minelab.live.sites.any_page.frame_history import FrameHistory
 from minelab.live.sites.any_page.skin import Skin, differ
 from minelab.live.sites.any_page.window import Window
 from minelab.solver.deduction import deduce
-from minelab.vision.skins.cells import read_cells
-from minelab.vision.skins.lattice import Lattice, patches
-from minelab.vision.skins.threads import one_thread
+from minelab.vision.cells import read_cells
+from minelab.vision.lattice import Lattice, patches
+from minelab.vision.threads import one_thread
 
 # These times are in seconds.
 _BETWEEN_SHOTS = 0.02  # of a still board

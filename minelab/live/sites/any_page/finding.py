@@ -11,12 +11,12 @@ from minelab.core import checks
 from minelab.errors import Misreading, UsageError
 from minelab.live.sites.any_page.window import Beyond
 from minelab.remedies import Give, InPython, Remedy
-from minelab.vision.skins.boards import Found, find_boards
-from minelab.vision.skins.cells import read_cells
-from minelab.vision.skins.extent import extent
-from minelab.vision.skins.finding import seeds
-from minelab.vision.skins.lattice import Lattice
-from minelab.vision.skins.threads import one_thread
+from minelab.vision.boards import Found, find_boards
+from minelab.vision.cells import read_cells
+from minelab.vision.extent import extent
+from minelab.vision.finding import seeds
+from minelab.vision.lattice import Lattice
+from minelab.vision.threads import one_thread
 
 _LEAST_PITCH = 12
 _LEAST_MERIT, _LEAST_SIDE = 0.9, 5  # of a grid of flat squares

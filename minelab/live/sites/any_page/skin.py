@@ -7,10 +7,10 @@ import numpy as np
 from scipy import ndimage
 
 from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Codes, beside, is_clue
-from minelab.vision.skins.lattice import MARGIN, SIDES
-from minelab.vision.skins.logic import ClueSolver
-from minelab.vision.skins.looks import are_plain, distances, looks
-from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, MINED, OTHER, classify
+from minelab.vision.lattice import MARGIN, SIDES
+from minelab.vision.logic import ClueSolver
+from minelab.vision.looks import are_plain, distances, looks
+from minelab.vision.network import BLANK_HIDDEN, FLAGGED, MINED, OTHER, classify
 
 _CODE_OF_SIGHT = np.array([*range(9), FLAG, MINE, QUESTION], np.uint8)
 _SURE = 0.9

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from PIL import Image
 
 from minelab.cells import Cell
-from minelab.vision.skins.lattice import Lattice
+from minelab.vision.lattice import Lattice
 
 if TYPE_CHECKING:
     from playwright.sync_api import Frame, Page

@@ -6,8 +6,8 @@ from scipy import ndimage
 
 from minelab.cells import FLAG, UNSEEN, Codes
 from minelab.core.levels import LEVELS
-from minelab.vision.skins.lattice import Lattice, patches
-from minelab.vision.skins.marks import are_alike
+from minelab.vision.lattice import Lattice, patches
+from minelab.vision.marks import are_alike
 
 USUAL_TOTALS = {(width, height): mines for width, height, mines in LEVELS.values()} | {
     (8, 8): 10,

@@ -8,13 +8,13 @@ from PIL import Image
 from scipy import ndimage
 
 from minelab.cells import HIDDEN, UNSEEN, Region, is_clue
-from minelab.vision.skins.cells import Cells, interpret
-from minelab.vision.skins.field import SLIVER, Field
-from minelab.vision.skins.finding import merits
-from minelab.vision.skins.lattice import CELL, PATCH, SIDES, Lattice
-from minelab.vision.skins.looks import are_plain, colours, distances, grounds, interiors, middles, rims
-from minelab.vision.skins.marks import marked_cells
-from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, OTHER
+from minelab.vision.cells import Cells, interpret
+from minelab.vision.field import SLIVER, Field
+from minelab.vision.finding import merits
+from minelab.vision.lattice import CELL, PATCH, SIDES, Lattice
+from minelab.vision.looks import are_plain, colours, distances, grounds, interiors, middles, rims
+from minelab.vision.marks import marked_cells
+from minelab.vision.network import BLANK_HIDDEN, FLAGGED, OTHER
 
 _SURE, _LIKELY, _ENOUGH, _TRACE = 0.9, 0.75, 0.55, 0.1  # shares of a line that belong to the board
 _TELLING = 0.35  # a line with this share of unmistakable cells belongs, whatever covers the rest

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, UNSEEN, Codes, beside, count_around, is_clue
-from minelab.vision.skins.lattice import BORDERS
-from minelab.vision.skins.marks import are_alike, share_a_tile
+from minelab.vision.lattice import BORDERS
+from minelab.vision.marks import are_alike, share_a_tile
 
 _SEVERAL = 3
 

@@ -8,7 +8,7 @@ import numpy as np
 from pysat.solvers import Solver
 
 from minelab.cells import Codes, beside, is_clue
-from minelab.vision.skins.lattice import BORDERS
+from minelab.vision.lattice import BORDERS
 
 _CONFLICTS = 20_000  # a question that takes more is taken to have a layout
 

@@ -6,13 +6,13 @@ import numpy as np
 from PIL import Image
 
 from minelab.cells import FLAG, HIDDEN, MINE, UNSEEN, Codes, Region, beside, is_clue
-from minelab.vision.skins.cells import Cells
-from minelab.vision.skins.extent import Extent, extent
-from minelab.vision.skins.finding import refitted, seeds
-from minelab.vision.skins.lattice import Box, Lattice
-from minelab.vision.skins.looks import colours
-from minelab.vision.skins.network import BLANK_HIDDEN
-from minelab.vision.skins.threads import one_thread
+from minelab.vision.cells import Cells
+from minelab.vision.extent import Extent, extent
+from minelab.vision.finding import refitted, seeds
+from minelab.vision.lattice import Box, Lattice
+from minelab.vision.looks import colours
+from minelab.vision.network import BLANK_HIDDEN
+from minelab.vision.threads import one_thread
 
 _LEAST_MERIT = 0.3
 _MOST_TRIED = 5

@@ -7,12 +7,12 @@ from PIL import Image
 from scipy import ndimage
 
 from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Codes, beside, first_cell, is_clue
-from minelab.vision.skins.lattice import SIDES, Lattice, patches
-from minelab.vision.skins.logic import ClueSolver
-from minelab.vision.skins.looks import are_plain, colours, distances, grounds, looks, middles, rims
-from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, classify
-from minelab.vision.skins.threads import one_thread
-from minelab.vision.skins.twins import named_twins
+from minelab.vision.lattice import SIDES, Lattice, patches
+from minelab.vision.logic import ClueSolver
+from minelab.vision.looks import are_plain, colours, distances, grounds, looks, middles, rims
+from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, classify
+from minelab.vision.threads import one_thread
+from minelab.vision.twins import named_twins
 
 BLANK = 30  # in `glyphs`: hidden or a zero
 _CODE_OF_GLYPH = np.array([*range(9), FLAG, MINE, QUESTION, BLANK], np.uint8)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from minelab.cells import UNSEEN, Codes, beside, count_around, is_clue
-from minelab.vision.skins.logic import ClueSolver
-from minelab.vision.skins.looks import distances, middles
-from minelab.vision.skins.network import FLAGGED, SIGHTS
+from minelab.vision.logic import ClueSolver
+from minelab.vision.looks import distances, middles
+from minelab.vision.network import FLAGGED, SIGHTS
 
 _LEAST_TWINS, _MOST_FACES = 3, 4
 _SURE = 0.97

@@ -6,9 +6,9 @@ import numpy as np
 from PIL import Image
 
 from minelab.cells import Region
-from minelab.vision.skins.lattice import PATCH, Lattice, patches
-from minelab.vision.skins.looks import are_plain, colours, distances, looks
-from minelab.vision.skins.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, OTHER, PEN, SIGHTS, judge
+from minelab.vision.lattice import PATCH, Lattice, patches
+from minelab.vision.looks import are_plain, colours, distances, looks
+from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, OTHER, PEN, SIGHTS, judge
 
 SLIVER = 0.13  # of a cell; so much may be missing from the picture
 _SURE, _UNLIKELY = 0.9, 0.5

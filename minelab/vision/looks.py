@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from minelab.vision.skins.lattice import CELL, MARGIN
+from minelab.vision.lattice import CELL, MARGIN
 
 _SIDE = 7
 _MOST_EXAMPLES = 400

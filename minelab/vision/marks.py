@@ -11,8 +11,8 @@ import numpy as np
 from scipy import ndimage
 
 from minelab.cells import MINE, Codes, beside
-from minelab.vision.skins.looks import distances, interiors
-from minelab.vision.skins.network import BLANK_HIDDEN, FLAGGED, OTHER, PEN, judge
+from minelab.vision.looks import distances, interiors
+from minelab.vision.network import BLANK_HIDDEN, FLAGGED, OTHER, PEN, judge
 
 _TRACE, _SURE = 0.2, 0.9  # the network's chances
 _MOST_UNLIKE = 0.25  # how far a digit may differ from its twins, as a share of its contrast

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, softmax
 
-from minelab.vision.skins.lattice import PATCH
+from minelab.vision.lattice import PATCH
 
 # What a patch can show. 0 to 8 are printed digits; OTHER is anything but one whole cell of a board.
 FLAGGED, MINED, QUERIED, BLANK_HIDDEN, BLANK_OPEN, OTHER = range(9, 15)

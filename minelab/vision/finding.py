@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image
 from scipy import fft, ndimage
 
-from minelab.vision.skins.lattice import Lattice, patches
-from minelab.vision.skins.network import BLANK_HIDDEN, OTHER, classify
+from minelab.vision.lattice import Lattice, patches
+from minelab.vision.network import BLANK_HIDDEN, OTHER, classify
 
 _PITCHES = np.geomspace(8, 380, 1600)
 _BLOCK = 8  # pixels; edges are averaged so far along themselves

@@ -1,1 +1,0 @@
-"""Reads the board of any game, whatever its skin."""
