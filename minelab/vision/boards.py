@@ -1,4 +1,8 @@
-"""Finds the boards in a picture, and tells them from other things that are drawn in squares."""
+"""This module finds the boards in a picture, and tells them from other things that are drawn in squares.
+
+It starts from seeds, which are small grids that may be part of a board. A merit scores how much a grid looks
+like Minesweeper cells. Both come from `finding`.
+"""
 
 from typing import NamedTuple
 
@@ -14,21 +18,27 @@ from minelab.vision.looks import colours
 from minelab.vision.network import BLANK_HIDDEN
 from minelab.vision.threads import one_thread
 
-_LEAST_MERIT = 0.3
-_MOST_TRIED = 5
-_MOST_IN_DOUBT = 0.3
+_LEAST_MERIT = 0.3  # A seed with less merit is not grown.
+_MOST_TRIED = 5  # At most this many seeds are grown.
+_MOST_IN_DOUBT = 0.3  # At most this share of a board's cells may be in doubt.
+_FREE_DOUBTS, _DOUBTS_PER_GLYPH = (
+    2,
+    0.5,
+)  # A board may have two doubts, and one more for two clues, flags or mines.
 
 
 class Found(NamedTuple):
+    """A board that was found has a place in the picture, a code for each cell, and sides that may not be walls."""
+
     lattice: Lattice
-    codes: Codes  # UNSEEN where in doubt
-    cut: str  # the sides on which the board goes on
-    unknown: str  # the others of which the picture does not tell
+    codes: Codes  # A cell in doubt is UNSEEN.
+    cut: str  # The board goes on beyond these sides.
+    unknown: str  # The picture does not tell whether these other sides are walls.
 
 
 @one_thread()
 def find_boards(image: Image.Image) -> list[Found]:
-    """Those of an RGB image, the best first."""
+    """Return the boards in an RGB image, with the best first."""
     extents: list[Extent] = []
     tried = 0
     for merit, seed in seeds(image):
@@ -47,7 +57,7 @@ def find_boards(image: Image.Image) -> list[Found]:
 
 
 def _improved(image: Image.Image, seed: Lattice, reach: Extent) -> Extent:
-    """Grown again on a better fit, if the first has drifted from the cells."""
+    """Grow the board again on a refitted lattice if the first has drifted from the cells, and return the better."""
     lattice = reach.lattice
     better = refitted(image, lattice)
     if not 0.06 < abs(np.subtract(better.box, lattice.box)).max() / lattice.pitch[0] < 0.5:
@@ -58,7 +68,7 @@ def _improved(image: Image.Image, seed: Lattice, reach: Extent) -> Extent:
 
 
 def _shared(one: Box, other: Box) -> float:
-    """The share of the smaller box that lies in the other."""
+    """Return the share of the smaller box that lies in the other."""
     sides = np.minimum(one[2:], other[2:]) - np.maximum(one[:2], other[:2])
     return float(
         np.maximum(sides, 0).prod() / min(np.subtract(box[2:], box[:2]).prod() for box in (one, other))
@@ -66,12 +76,17 @@ def _shared(one: Box, other: Box) -> float:
 
 
 def _is_minesweeper(cells: Cells) -> bool:
-    """The numbers of many puzzles fit as clues, so there must also be something that only this game has."""
+    """Say whether the cells show Minesweeper.
+
+    The numbers of many other puzzles also fit as clues. So there must be something that only this game has:
+    an opening, flags beside numbers, or raised hidden cells.
+    """
     codes = cells.codes
     doubts, hidden = np.count_nonzero(codes == UNSEEN), codes == HIDDEN
     numbers = is_clue(codes) & (codes > 0)
     marks = np.isin(codes, (FLAG, MINE))
-    if doubts > _MOST_IN_DOUBT * codes.size or doubts > 2 + 0.5 * np.count_nonzero(is_clue(codes) | marks):
+    allowed = _FREE_DOUBTS + _DOUBTS_PER_GLYPH * np.count_nonzero(is_clue(codes) | marks)
+    if doubts > _MOST_IN_DOUBT * codes.size or doubts > allowed:
         return False
     if cells.conflicts > np.count_nonzero(numbers) / 15:
         return False
@@ -85,10 +100,10 @@ def _is_minesweeper(cells: Cells) -> bool:
 
 
 def _are_raised(cells: Cells, hidden: np.ndarray) -> bool:
-    """Whether the hidden cells are buttons, lit from one side, and not the empty squares of a table."""
+    """Say whether the hidden cells are buttons that are lit from one side, unlike the empty squares of a table."""
     shades = colours(cells.looks)
     steps = abs(np.diff(shades, axis=1)).max(axis=-1)[hidden[:, 1:] & hidden[:, :-1]]
-    if not len(steps) or np.quantile(steps, 0.9) > 20:  # a chessboard or a crossword
+    if not len(steps) or np.quantile(steps, 0.9) > 20:  # Neighbours differ on a chessboard or a crossword.
         return False
     look = np.median(cells.looks[hidden], axis=0).mean(axis=-1)
     lopsided = abs(look - look[::-1, ::-1])[1:-1, 1:-1].mean()

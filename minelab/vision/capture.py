@@ -1,4 +1,4 @@
-"""Capture: the board in a picture, and the cells that could not be read."""
+"""This module reads a screenshot into a `Capture`, which holds the board and says what could not be read."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -28,36 +28,55 @@ _SIDE_NAMES = {"L": "left", "T": "top", "R": "right", "B": "bottom"}
 
 @dataclass(frozen=True, repr=False)
 class Capture(Drawable):
-    """A picture, read: its `board`, the cells in `doubts`, and the sides on which the board is `cut`."""
+    """A capture is the board that `read_capture` found in a picture, with what it could not read.
+
+    Pass `board` to the solver. In a notebook, a capture draws itself, so that you can check the reading.
+
+    Attributes:
+        board: The position that the picture shows.
+        doubts: The cells that could not be read, because they are covered, cut off or unclear. They are
+            hidden on `board`, so nothing is deduced from them.
+        cut: The sides on which the board goes on beyond the picture, or may do so. Each is a letter of
+            "LTRB", for left, top, right and bottom. The string is empty if the picture shows the whole board.
+        region: The cells that the picture shows. A board with walls has one more line of hidden cells on each
+            cut side, to hold the mines that the clues count there.
+        lattice: Where the cells lie in the picture, in pixels.
+        pixels: The picture, as an RGB array.
+        is_lost: Whether the picture shows the mines of a lost game.
+    """
 
     _view = "captures:capture"
 
     board: Board
-    doubts: frozenset[Cell]  # covered, cut off or unclear; hidden on the board
-    cut: str  # the sides, out of "LTRB", on which the board goes on beyond the picture, or may
-    region: Region  # the cells in the picture; a walled board has a line of hidden ones more on each cut side
-    lattice: Lattice  # where they lie in it
+    doubts: frozenset[Cell]
+    cut: str
+    region: Region
+    lattice: Lattice
     pixels: Pixels = field(compare=False)
-    is_lost: bool = False  # the picture shows the mines of a lost game
+    is_lost: bool = False
 
     @property
     def pitch(self) -> float:
-        """The pixels from one cell to the next."""
+        """The pitch is the distance in pixels from one cell to the next."""
         return self.lattice.pitch[0]
 
     @property
     def offset(self) -> tuple[float, float]:
-        """The pixel at which the top-left cell begins."""
+        """The offset is the pixel (x, y) at which the top-left cell begins."""
         x, y = self.lattice.origin
         return round(x, 2) + 0.0, round(y, 2) + 0.0
 
     @property
     def usual_mines(self) -> int | None:
-        """The total that a board of this size has as a rule. It is never assumed."""
+        """This is the number of mines that a board of this size usually has. The reader never assumes it.
+
+        It is None if the board is cut, or if its size is not a usual one.
+        """
         return None if self.cut else counter.USUAL_TOTALS.get((self.region.width, self.region.height))
 
     @property
     def summary(self) -> str:
+        """The summary is one line that gives the size, and counts the open cells and the cells in doubt."""
         opened = np.count_nonzero(is_clue(self.board.codes))
         text = (
             f"{self.region.width}x{self.region.height} cells: {opened:,} open, {len(self.doubts):,} in doubt"
@@ -134,7 +153,11 @@ def read_capture(
 
 
 def _read_site(pixels: Pixels) -> Reading | None:
-    """Read a picture of 1000mines.com, whose digits are told by colour. None if their shapes show it to be another game."""
+    """Read a picture of 1000mines.com, or return None if it shows another game.
+
+    That site's digits are read by colour. Another game may use the same colours, so their shapes are checked
+    too.
+    """
     reading = read_screen(pixels)
     if reading is None:
         return None
@@ -167,9 +190,10 @@ def _checked(box: Any, pixels: Pixels) -> Box:
 
 
 def _only(boards: list[Found], left: int, top: int) -> Found:
+    """Return the one board that was found. Raise a FormatError if there is none, or if there are several."""
     if not boards:
         raise FormatError(
-            "no board in this picture: found no grid of cells, 12 to 240 pixels each, that reads as Minesweeper",
+            "no board in this picture: found no grid of cells, 12 to 240 pixels each and at most 20,000 cells in all, that reads as Minesweeper",
             remedies=(
                 "crop it to the board",
                 "use a sharper picture",
@@ -186,7 +210,10 @@ def _only(boards: list[Found], left: int, top: int) -> Found:
 
 
 def _cut(found: Found, mines: int | None) -> str:
-    """Where the picture shows no edge, only the user's total says that a side is a wall."""
+    """Return the sides on which the board may go on.
+
+    A side whose edge the picture does not show counts as a wall only if the user gave the number of mines.
+    """
     if found.cut and mines is not None:
         sides = ", ".join(_SIDE_NAMES[side] for side in found.cut)
         raise UsageError(
@@ -201,7 +228,10 @@ def _cut(found: Found, mines: int | None) -> str:
 
 
 def _board(codes: Codes, margins: str, mines: int | None, density: float | None, origin: Cell) -> Board:
-    """A line of hidden cells on a cut side holds whatever the clues beside it count."""
+    """Build the board, with a line of hidden cells on each side in `margins`.
+
+    That line holds the mines that the clues count beyond the picture.
+    """
     left, top, right, bottom = (int(side in margins) for side in _SIDE_NAMES)
     codes = np.where(np.isin(codes, (UNSEEN, QUESTION)), HIDDEN, codes)
     padded = np.pad(codes, ((top, bottom), (left, right)), constant_values=HIDDEN)

@@ -1,45 +1,60 @@
-"""Reads the cells of a lattice that is known."""
+"""This module reads the cells of a board whose lattice is known.
+
+The network gives each cell a chance for each sight (see `network`). Its guesses are then checked against the
+looks of the other cells (see `looks`), and against the clues. A cell that fails a check is left in doubt.
+Twins are cells that look the same. Throughout, `seen` holds the looks, and a face is the middle of a look.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
-from scipy import ndimage
 
-from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Codes, beside, first_cell, is_clue
+from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Codes, beside, is_clue
+from minelab.vision.blanks import BLANK, settle_blanks
+from minelab.vision.close_ups import with_close_ups
 from minelab.vision.lattice import SIDES, Lattice, patches
 from minelab.vision.logic import ClueSolver
-from minelab.vision.looks import are_plain, colours, distances, grounds, looks, middles, rims
+from minelab.vision.looks import are_plain, colours, distances, grounds, looks, middles
 from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, classify
 from minelab.vision.threads import one_thread
 from minelab.vision.twins import named_twins
 
-BLANK = 30  # in `glyphs`: hidden or a zero
 _CODE_OF_GLYPH = np.array([*range(9), FLAG, MINE, QUESTION, BLANK], np.uint8)
-_TRACE, _LIKELY, _SURE = 0.02, 0.75, 0.9
-_CLEAR_LEAD = 0.8  # of the evidence that a blank area is open, or that it is hidden
-_MOST_CONFLICTS, _MOST_CONFIRMED = 4, 60
+_TRACE, _LIKELY, _SURE = 0.02, 0.75, 0.9  # These are chances that the network gives.
+_MOST_CONFLICTS = 4  # With this many contradictions, every cell is in doubt.
+_MOST_CONFIRMED = 60  # With more unclear cells than this, none is checked against the clues.
+_DIGIT = 0.5  # A cell counts as a digit if the chances of all the digits add up to more than this.
+# A digit's share is its part of the chance of all the digits.
+_HESITANT_SHARE = 0.9  # Below this share, the network hesitates.
+_MOST_HESITANT = (
+    0.15  # A picture counts as blurred if the network hesitates on more than this part of its digits.
+)
+_LEAST_SHARE, _CLEAR_SHARE = 0.87, 0.97  # A digit needs the first share, or the second if it is hard to read.
 
 
 class Cells(NamedTuple):
-    """Each array is [row, column]."""
+    """This is the reading of a board's cells. Each array is indexed by [row, column]."""
 
-    codes: Codes  # UNSEEN where in doubt; question marks are QUESTION
-    cut: str  # the sides, out of "LTRB", that the clues show to be no walls
-    conflicts: int  # how many sets of clues contradicted one another, and are in doubt
-    chances: np.ndarray  # the network's, [row, column, sight]
+    codes: Codes  # A cell in doubt is UNSEEN, and a question mark is QUESTION.
+    cut: str  # These sides, out of "LTRB", are known not to be walls.
+    conflicts: int  # This many sets of clues were contradictory, and are now in doubt.
+    chances: np.ndarray  # These are the network's chances, as [row, column, sight].
     looks: np.ndarray
 
 
 @one_thread()
 def read_cells(image: Image.Image, lattice: Lattice, cut: str = "") -> Cells:
-    """What each cell of an RGB image shows. `cut` has the sides that are known to be no walls."""
+    """Read what each cell of an RGB image shows. `cut` names the sides that are known not to be walls."""
     seen = patches(image, lattice)
-    return interpret(classify(seen), looks(seen), cut)
+    return interpret(with_close_ups(image, lattice, classify(seen)), looks(seen), cut)
 
 
 def interpret(chances: np.ndarray, seen: np.ndarray, cut: str, marked: np.ndarray | None = None) -> Cells:
-    """The same, from the network's chances and the cells' looks. A `marked` cell is read only if clues force it."""
+    """Read the cells from the network's chances and the cells' looks.
+
+    A pen may have changed the cells in `marked`, so each of them is read only if the clues force its value.
+    """
     nothing = np.zeros(chances.shape[:2], bool)
     marked = nothing if marked is None else marked
     cells, confirmed = _interpreted(chances, seen, cut, marked, nothing)
@@ -47,7 +62,7 @@ def interpret(chances: np.ndarray, seen: np.ndarray, cut: str, marked: np.ndarra
         again, also = _interpreted(named, seen, cut, marked, nothing)
         if not again.conflicts and again.cut == cells.cut:
             cells, confirmed, chances = again, also, named
-    if confirmed.any() and (cells.codes == UNSEEN).any():  # the confirmed cells now vouch for their twins
+    if confirmed.any() and (cells.codes == UNSEEN).any():  # Confirmed cells help to read their twins.
         again = _interpreted(chances, seen, cut, marked, confirmed)[0]
         return cells if again.conflicts else again
     return cells
@@ -56,13 +71,13 @@ def interpret(chances: np.ndarray, seen: np.ndarray, cut: str, marked: np.ndarra
 def _interpreted(
     chances: np.ndarray, seen: np.ndarray, cut: str, marked: np.ndarray, trusted: np.ndarray
 ) -> tuple[Cells, np.ndarray]:
-    """Also the unclear cells in which the clues bore out the network's guess."""
+    """Read the cells once. Also return the unclear cells in which the clues confirmed the network's guess."""
     codes = _glyphs(chances, seen, trusted)
     codes[marked & ~trusted & (is_clue(codes) | (codes == BLANK))] = UNSEEN
     unclear = codes == UNSEEN
     with ClueSolver(codes) as layouts:
         conflicts = _doubt_conflicts(codes, layouts, None, "")
-        zeros = _settle_blanks(codes, chances, seen, layouts, _walls(layouts, None, cut))
+        zeros = settle_blanks(codes, chances, seen, layouts, _walls(layouts, None, cut))
         walls = _walls(layouts, zeros, cut)
         conflicts += _doubt_conflicts(codes, layouts, zeros, walls)
         if not conflicts and np.count_nonzero(unclear) <= _MOST_CONFIRMED:
@@ -82,7 +97,10 @@ def _interpreted(
 
 
 def _glyphs(chances: np.ndarray, seen: np.ndarray, trusted: np.ndarray) -> Codes:
-    """A code, BLANK or UNSEEN. Where the network hesitates, the cells of which it is surer have a say."""
+    """Give each cell a code, BLANK or UNSEEN.
+
+    A cell of which the network is unsure is compared with the cells of which it is sure.
+    """
     blank = chances[..., BLANK_HIDDEN] + chances[..., BLANK_OPEN]
     merged = np.concatenate([chances[..., :BLANK_HIDDEN], blank[..., None]], axis=-1)
     guesses, confidence = _CODE_OF_GLYPH[merged.argmax(axis=-1)], merged.max(axis=-1)
@@ -103,25 +121,28 @@ def _glyphs(chances: np.ndarray, seen: np.ndarray, trusted: np.ndarray) -> Codes
         codes[unsure] = np.select(verdicts, [guesses[unsure], np.uint8(UNSEEN)], codes[unsure])
     codes[(_are_like_other_digits(codes, faces) | _have_rivals(chances)) & is_clue(codes) & ~trusted] = UNSEEN
     flags = (codes == FLAG) & ~trusted
-    if np.count_nonzero(flags) >= 4:  # no clue would contradict a false one
+    if np.count_nonzero(flags) >= 4:  # No clue would contradict a false flag, so flags are compared.
         odd = distances(faces[flags], np.median(faces[flags], axis=0, keepdims=True))
         codes[flags] = np.where(odd > 2 * np.median(odd) + 15, UNSEEN, FLAG)
     return codes
 
 
 def _have_rivals(chances: np.ndarray) -> np.ndarray:
-    """The cells in which the network hesitates between two digits.
+    """Find the cells in which the network hesitates between two digits.
 
-    Faint or blurred digits all look much alike. So where it hesitates often, it has to be surer of the rest too.
+    Faint or blurred digits all look much alike. So if the network hesitates often, it must be surer of the
+    rest too.
     """
     digits = chances[..., :FLAGGED].sum(axis=-1)
     share = chances[..., :FLAGGED].max(axis=-1) / np.maximum(digits, 1e-6)
-    is_blurred = np.count_nonzero(share[digits > 0.5] < 0.9) > 0.15 * np.count_nonzero(digits > 0.5)
-    return share < (0.97 if is_blurred else 0.87)
+    is_blurred = np.count_nonzero(
+        share[digits > _DIGIT] < _HESITANT_SHARE
+    ) > _MOST_HESITANT * np.count_nonzero(digits > _DIGIT)
+    return share < (_CLEAR_SHARE if is_blurred else _LEAST_SHARE)
 
 
 def _are_like_other_digits(codes: Codes, faces: np.ndarray) -> np.ndarray:
-    """The digits that are far nearer to the usual face of another than to that of their own."""
+    """Find the digits that look much more like another value's usual face than like their own."""
     found, digits = is_clue(codes), codes[is_clue(codes)]
     if len(kinds := np.unique(digits)):
         usual = [np.median(faces[codes == kind], axis=0, keepdims=True) for kind in kinds]
@@ -131,7 +152,10 @@ def _are_like_other_digits(codes: Codes, faces: np.ndarray) -> np.ndarray:
 
 
 def _bare(chances: np.ndarray, seen: np.ndarray, blank: np.ndarray) -> np.ndarray:
-    """Plain cells, which to the network may be the page. In a colour that the board has not, they are covers."""
+    """Find the plain cells that are blanks, although the network may take them for the page around the board.
+
+    A plain cell in a colour that the board does not use is left out, because something covers it.
+    """
     plain = are_plain(seen) & (chances[..., :BLANK_HIDDEN].sum(axis=-1) < 0.3)
     digits = chances[..., :FLAGGED].sum(axis=-1) > _LIKELY
     known = np.concatenate([colours(seen[blank > _LIKELY]), grounds(seen[digits])])
@@ -140,10 +164,12 @@ def _bare(chances: np.ndarray, seen: np.ndarray, blank: np.ndarray) -> np.ndarra
 
 
 def _walls(layouts: ClueSolver, zeros: np.ndarray | None, cut: str) -> str:
+    """Return the sides that the clues allow to be walls."""
     return "".join(side for side in SIDES if side not in cut and layouts.allow(zeros, side))
 
 
 def _doubt_conflicts(codes: Codes, layouts: ClueSolver, safe: np.ndarray | None, walls: str) -> int:
+    """Put the clues that contradict one another in doubt, and return the number of contradictions."""
     for count in range(_MOST_CONFLICTS):
         clues = layouts.drop_conflict(safe, walls)
         if not clues:
@@ -153,107 +179,13 @@ def _doubt_conflicts(codes: Codes, layouts: ClueSolver, safe: np.ndarray | None,
     return _MOST_CONFLICTS
 
 
-def _settle_blanks(
-    codes: Codes, chances: np.ndarray, seen: np.ndarray, layouts: ClueSolver, walls: str
-) -> np.ndarray:
-    """Makes each blank hidden, a zero or a doubt, and returns the zeros.
-
-    No hidden cell touches a zero, so each area of blanks is one or the other as a whole.
-    """
-    blank, clues = codes == BLANK, is_clue(codes)
-    zeros = np.zeros_like(blank)
-    if _prints_zeros(codes) or not clues.any():
-        codes[blank] = np.where(beside(codes == 0)[blank], UNSEEN, HIDDEN)
-        return zeros
-    numbered, count = ndimage.label(blank, np.ones((3, 3)))
-    areas = [numbered == number for number in range(1, count + 1)]
-    by_cover = beside(np.isin(codes, (FLAG, MINE, QUESTION)))
-    may_be_open = [by_cover[area].mean() < 0.1 and layouts.allow_zeros(area) for area in areas]
-    hidden = blank & ~np.isin(numbered, 1 + np.flatnonzero(may_be_open))
-    to_open = np.zeros(blank.shape)
-    to_open[blank] = distances(rims(seen[blank]), rims(seen[clues]))
-    if (
-        areas and not hidden.any()
-    ):  # then it is the area that is far less like the digits' ground than another
-        apart = [np.median(to_open[area]) for area in areas]
-        if max(apart) > max(25, 3 * min(apart)):
-            hidden, may_be_open[np.argmax(apart)] = areas[np.argmax(apart)], False
-    odds = np.log((chances[..., BLANK_OPEN] + 0.01) / (chances[..., BLANK_HIDDEN] + 0.01))
-
-    def evidence(area: np.ndarray) -> float:
-        """For its being open."""
-        contact = np.count_nonzero(beside(area) & clues)
-        found = (
-            0.3 * np.median(odds[area]) + min(0.25 * contact, 3) - (1 if layouts.allow(area, walls) else 3)
-        )
-        if np.count_nonzero(area) == 1 and layouts.forced(*first_cell(area)[::-1], zeros, walls)[1, 1] == 0:
-            found += 0.7  # it has a zero, open or not
-        if hidden.any():
-            to_hidden = np.median(distances(seen[area], seen[hidden]))
-            to_zero = np.median(distances(seen[area], seen[zeros]) if zeros.any() else to_open[area])
-            yardstick = min(to_zero, np.median(to_open[hidden]), 6 if contact >= 6 else np.inf)
-            found += 2 * np.log((to_hidden + 1.5) / (yardstick + 1.5))
-        elif zeros.any():
-            found += 2 * np.log(8 / (np.median(distances(seen[area], seen[zeros])) + 1.5))
-        return float(found)
-
-    # A hidden area would pass for an opening if its mines could be blamed on digits that a pen has spoilt.
-    spoilt_digits = (codes == UNSEEN) & (chances[..., 1:FLAGGED].sum(axis=-1) > _SURE)
-    roomy = np.zeros_like(blank)
-    for area in areas:
-        if np.count_nonzero(area) >= 4 and layouts.allow(area):
-            roomy |= area
-    undecided = [area for area, may in zip(areas, may_be_open, strict=True) if may]
-    for area in sorted(undecided, key=evidence, reverse=True):
-        lead = evidence(area)
-        looks_hidden = np.median(odds[area]) < -1 and np.median(to_open[area]) > 15
-        is_fenced = clues[beside(area) & ~area].sum() >= 0.5 * np.count_nonzero(beside(area) & ~area)
-        # The area's mines may not be blamed on another area that could just as well be the opening.
-        rivals = roomy & (to_open < 3 * np.median(to_open[area]) + 8)
-        is_possible = (
-            is_fenced and not looks_hidden and layouts.allow_zeros(zeros | area, spoilt_digits | rivals)
-        )
-        if lead > _CLEAR_LEAD and is_possible:
-            zeros |= area
-        else:
-            codes[area] = HIDDEN if lead < -_CLEAR_LEAD else UNSEEN
-    if zeros.any():
-        codes[codes == 0] = UNSEEN  # a game prints all its zeros, or none
-    codes[(codes == 0) & beside(blank)] = UNSEEN
-    codes[hidden], codes[zeros] = HIDDEN, 0
-    # A zero would have opened the flagged cell beside it, so a digit may have been painted out there.
-    codes[zeros & by_cover] = UNSEEN
-    _doubt_misfits(codes, seen, hidden, zeros, to_open)
-    return zeros & (codes == 0)
-
-
-def _prints_zeros(codes: Codes) -> bool:
-    """Whether this game prints its zeros. Its blanks are then hidden, so they touch no zero, as a pen's rings would."""
-    zeros = codes == 0
-    return bool(np.count_nonzero(zeros & ~beside(codes == BLANK)) >= max(2, np.count_nonzero(zeros) / 2))
-
-
-def _doubt_misfits(
-    codes: Codes, seen: np.ndarray, hidden: np.ndarray, zeros: np.ndarray, to_open: np.ndarray
-) -> None:
-    """Cells that look like the other kind than their area's: a game caught mid-move, or a clue misread."""
-    if zeros.any():
-        shades = colours(seen[zeros])
-        codes[zeros] = np.where(distances(shades, np.median(shades, axis=0)[None]) > 40, UNSEEN, codes[zeros])
-    if not hidden.any():
-        return
-    usual = np.quantile(to_open[hidden], 0.75)
-    if usual > 8:
-        codes[hidden & (to_open < 0.3 * usual)] = UNSEEN
-    if zeros.any():
-        typical = np.median(distances(seen[zeros], seen[codes == HIDDEN]))
-        codes[zeros] = np.where(
-            distances(seen[zeros], seen[codes == HIDDEN]) < 0.3 * typical, UNSEEN, codes[zeros]
-        )
-
-
 def _may_be_flags(codes: Codes, chances: np.ndarray, seen: np.ndarray) -> np.ndarray:
-    """Hidden cells with something on them that the others lack. Decor is strewn anywhere, and flags by clues."""
+    """Find the cells that may be flags which the network missed.
+
+    These are mostly hidden cells that show something the others lack. Decoration can lie anywhere, but flags
+    lie beside clues. So if some odd cells are far from the clues, the network must also see a trace of a
+    flag.
+    """
     odd, by_clues = codes == HIDDEN, beside(is_clue(codes))
     if odd.any():
         faces = middles(seen[odd])
@@ -261,19 +193,25 @@ def _may_be_flags(codes: Codes, chances: np.ndarray, seen: np.ndarray) -> np.nda
         odd[odd] = marks > 5 + 4 * np.median(marks)
     if not by_clues[odd].all():
         odd &= chances[..., FLAGGED] > _TRACE
-    queried = codes == QUESTION  # many, and no flag: few people play so
+    # Few people use many question marks and no flag, so those are probably misread flags.
+    queried = codes == QUESTION
     return odd | queried if np.count_nonzero(queried) >= 4 and FLAG not in codes else odd
 
 
 def _confirmed(chances: np.ndarray, mines: np.ndarray, is_by_zero: bool) -> int:
-    """What an unclear cell shows, if the other clues force it, and the network has nothing against it."""
+    """Return the code of an unclear cell if the clues support it and the network allows it, or else UNSEEN.
+
+    `mines` is the 3x3 block that `ClueSolver.forced` gives for the cell.
+    """
     if mines[1, 1] == 1:
         return FLAG if chances.argmax() == FLAGGED else UNSEEN
     if np.isnan(mines).any():
-        digit = int(chances.argmax())  # beside a zero it is a number, so only other numbers rival it
-        is_clear = 0 < digit < FLAGGED and chances[digit] > max(_LIKELY, 0.97 * chances[:FLAGGED].sum())
+        digit = int(chances.argmax())  # A cell beside a zero is open, so only other digits compete.
+        is_clear = 0 < digit < FLAGGED and chances[digit] > max(
+            _LIKELY, _CLEAR_SHARE * chances[:FLAGGED].sum()
+        )
         has_room = np.nansum(mines) <= digit <= np.count_nonzero(mines)
         return digit if is_by_zero and is_clear and has_room else UNSEEN
     clue = int(mines.sum())
     is_digit = clue > 0 and chances[:FLAGGED].sum() > 0.5 and chances[clue] > 0.05
-    return clue if is_digit or (is_by_zero and clue == 0) else UNSEEN  # a zero opens its neighbours
+    return clue if is_digit or (is_by_zero and clue == 0) else UNSEEN  # A zero opens its neighbours.

@@ -1,4 +1,7 @@
-"""The mine total, from the classic counter: three red digits of seven segments, with the clock to its right."""
+"""This module reads the number of mines from the classic counter.
+
+That counter has three red digits of seven segments each, and the clock is to its right.
+"""
 
 import numpy as np
 from PIL import Image
@@ -22,20 +25,20 @@ _SEGMENTS = dict(
     a=(0.5, 0.06), b=(0.87, 0.27), c=(0.87, 0.73), d=(0.5, 0.94), e=(0.13, 0.73), f=(0.13, 0.27), g=(0.5, 0.5)
 )
 _DIGITS = ("abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg")
-_HEADER = 4  # cells
+_HEADER = 4  # The counter lies within this many cells above the board.
 
 
 def total(image: Image.Image, lattice: Lattice, codes: Codes) -> int | None:
-    """The counter plus the flags, if that is sure."""
+    """Return the counter's number plus the flags on the board, or None if either is uncertain."""
     left = None if (codes == UNSEEN).any() else _mines_left(image, lattice)
     if left is None:
         return None
     mines = left + int(np.count_nonzero(codes == FLAG))
     usual = USUAL_TOTALS.get((lattice.columns, lattice.rows))
     if usual and 0 < abs(mines - usual) <= 2:
-        return None  # probably caught between a flag and its count
+        return None  # The picture was probably taken before the counter caught up with a flag.
     if mines != usual and not are_alike(patches(image, lattice)[codes == FLAG]).all():
-        return None  # a pen's mark may have been counted as a flag
+        return None  # A pen's mark may have been counted as a flag.
     return mines if 0 < mines <= np.count_nonzero(codes > 8) else None
 
 
@@ -64,7 +67,7 @@ def _number(lit: np.ndarray) -> int | None:
 
 
 def _digit(lit: np.ndarray) -> str:
-    """The segments that are lit."""
+    """Return the letters of the segments that are lit, or an empty string if they are unclear."""
     height, width = lit.shape
     if width < height / 4:
         return "bc" if lit.any(axis=1).mean() > 0.6 else ""

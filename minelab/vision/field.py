@@ -1,4 +1,7 @@
-"""Field: a lattice laid over a whole picture, whose cells are looked at only when they are asked for."""
+"""This module extends a lattice over a whole picture, and examines each cell only when it is asked for.
+
+A slab is an area of plain cells that run into one another, with no border between them.
+"""
 
 import math
 
@@ -6,18 +9,22 @@ import numpy as np
 from PIL import Image
 
 from minelab.cells import Region
+from minelab.vision.close_ups import with_close_ups
 from minelab.vision.lattice import PATCH, Lattice, patches
 from minelab.vision.looks import are_plain, colours, distances, looks
 from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, OTHER, PEN, SIGHTS, judge
 
-SLIVER = 0.13  # of a cell; so much may be missing from the picture
+SLIVER = 0.13  # This share of a cell may be missing from the picture.
 _SURE, _UNLIKELY = 0.9, 0.5
-_LEAST_DIGITS = 3  # so many digits show that the lattice is right
+_LEAST_DIGITS = 3  # This many digits show that the lattice is right.
 _A_BLANK = np.isin(np.arange(SIGHTS), (BLANK_HIDDEN, BLANK_OPEN)) / np.float32(2)
 
 
 class Field:
-    """Regions count from the lattice's origin. Arrays are [row, column, ...]."""
+    """A field gives the patches, the looks and the network's chances of any region of a picture, and caches them.
+
+    Regions are counted in cells from the lattice's origin. Arrays are indexed by [row, column, ...].
+    """
 
     def __init__(self, image: Image.Image, lattice: Lattice) -> None:
         (left, right), (top, bottom) = (
@@ -35,6 +42,7 @@ class Field:
         self._digits = 0
 
     def holds(self, region: Region) -> bool:
+        """Say whether the picture shows every cell of the region."""
         return self.whole.overlap(region) == region
 
     def patches(self, region: Region) -> np.ndarray:
@@ -51,25 +59,30 @@ class Field:
         return self._looks[region.within(self._held)]
 
     def slab_colours(self, region: Region) -> np.ndarray:
-        """Those of the plain cells that run into their neighbours, with no line between."""
+        """Return the colours of the region's cells that are part of a slab."""
         return colours(self.looks(region))[self._slabs[region.within(self._held)]]
 
     def chances(self, region: Region) -> np.ndarray:
         chances = self._chances[region.within(self._all)]
         new = np.isnan(chances[..., 0])
         if new.any():
-            chances[new] = judge(self.patches(region)[new])
+            judged = np.zeros_like(chances)
+            judged[new] = judge(self.patches(region)[new])
+            chances[new] = with_close_ups(self.image, self.lattice.part(region), judged)[new]
             self._digits += int(np.count_nonzero(chances[new][:, 1:FLAGGED].max(axis=1) > _SURE))
         chances = chances[..., :SIGHTS]
         return self._with_tiles(region, chances) if self._digits >= _LEAST_DIGITS else chances
 
     def pen_chances(self, region: Region) -> np.ndarray:
-        """The chance that a pen has marked each cell."""
+        """Return the chance that a pen has marked each cell."""
         self.chances(region)
         return self._chances[region.within(self._all)][..., PEN]
 
     def _with_tiles(self, region: Region, chances: np.ndarray) -> np.ndarray:
-        """A face that is no number or flag, and fills a block of cells, is a blank, however strange it looks."""
+        """Correct the chances of blanks that the network does not recognise.
+
+        A look that is no number or flag, and that fills a block of cells, is a blank, however strange it is.
+        """
         is_known = np.maximum(chances[..., BLANK_HIDDEN:OTHER].sum(axis=-1), chances[..., 0]) >= _SURE
         strange = ~is_known & (chances[..., 1 : FLAGGED + 1].sum(axis=-1) < _UNLIKELY)
         if not strange.any() or (near := _likeness(seen := self.looks(region)[strange])).max() <= 0:
@@ -80,19 +93,22 @@ class Field:
         return np.where(strange[..., None], _A_BLANK, chances)
 
     def room(self, region: Region, side: str) -> float:
-        """How many cells lie between a side and the picture's edge."""
+        """Return how many cells fit between a side and the picture's edge."""
         left, top, right, bottom = self.lattice.part(region).box
         pixels = {"L": left, "T": top, "R": self.image.width - right, "B": self.image.height - bottom}
         return pixels[side] / self.lattice.pitch[side in "TB"]
 
 
 def _likeness(seen: np.ndarray) -> np.ndarray:
-    """How far a look may lie from its twin's. It is nothing for one that does not vary both ways, as a page may."""
+    """Return how far another look may lie from each look and still count as the same.
+
+    The limit is zero or less for a look that does not vary along both axes, because that may be the page.
+    """
     return 0.4 * np.minimum(*(seen.std(axis=axis).mean(axis=(-2, -1)) for axis in (-2, -3))) - 0.5
 
 
 def _tiles(seen: np.ndarray) -> np.ndarray:
-    """The looks that fill a block of 2x2 cells."""
+    """Return the looks that fill a block of 2x2 cells."""
     first = seen[:-1, :-1]
     apart = [
         ((other - first) ** 2).mean(axis=(2, 3, 4)) for other in (seen[1:, :-1], seen[:-1, 1:], seen[1:, 1:])

@@ -1,4 +1,9 @@
-"""Finds where a picture repeats in squares, and lets the network say which of those lattices hold cells."""
+"""This module finds the places where a picture repeats in squares, and asks the network which of them hold cells.
+
+The results are seeds: small grids from which `extent` grows whole boards. The pitch is the distance from one
+cell to the next. A band is a strip of the picture that is `_BLOCK` pixels high, and a block is a square of
+it.
+"""
 
 from collections.abc import Iterator
 from itertools import product
@@ -12,22 +17,26 @@ from minelab.vision.lattice import Lattice, patches
 from minelab.vision.network import BLANK_HIDDEN, OTHER, classify
 
 _PITCHES = np.geomspace(8, 380, 1600)
-_BLOCK = 8  # pixels; edges are averaged so far along themselves
-_MULTIPLES = ((1, 1.0), (2, 0.7), (3, 0.4))  # of the pitch, with their weights
+_BLOCK = 8  # Edges are averaged over this many pixels of their length.
+_MULTIPLES = (
+    (1, 1.0),
+    (2, 0.7),
+    (3, 0.4),
+)  # A repeat is sought at these multiples of a pitch, with these weights.
 _PEAKS = 5
-_STRETCH = 0.035  # how far a cell may be from square
-_SAMPLE = 4  # the side of the square of cells by which a lattice is judged
+_STRETCH = 0.035  # A cell may differ from a square by this share.
+_SAMPLE = 4  # A seed is a square with this many cells on a side.
 
 
 class Seed(NamedTuple):
-    """A few cells that may be part of a board."""
+    """A seed is a small grid that may be part of a board. Its merit is the mean of its cells' `merits`."""
 
     merit: float
     lattice: Lattice
 
 
 def seeds(image: Image.Image) -> list[Seed]:
-    """Best first."""
+    """Return the seeds of a picture, with the best first."""
     if min(image.size) < 3 * _BLOCK:
         return []
     edges = _edges(image), _edges(image.transpose(Image.Transpose.TRANSPOSE))
@@ -41,7 +50,10 @@ def seeds(image: Image.Image) -> list[Seed]:
 
 
 def refitted(image: Image.Image, lattice: Lattice) -> Lattice:
-    """To the edges of its own cells alone: those of a header or a frame can tilt the first fit."""
+    """Fit a lattice again, to the edges of its own cells alone.
+
+    The edges of a header or a frame can distort the first fit.
+    """
     left, top, right, bottom = np.clip(lattice.box, 0, image.size * 2).tolist()
     inside = image.crop((left, top, right, bottom))
     both = _edges(inside), _edges(inside.transpose(Image.Transpose.TRANSPOSE))
@@ -55,14 +67,17 @@ def refitted(image: Image.Image, lattice: Lattice) -> Lattice:
 
 
 def merits(chances: np.ndarray) -> np.ndarray:
-    """How much each patch speaks for its lattice: a clear glyph counts for most."""
+    """Score how much each patch looks like a well-aligned cell. A clear glyph scores highest."""
     return (
         2 * chances[..., :BLANK_HIDDEN].max(axis=-1) ** 2 + chances[..., BLANK_HIDDEN:OTHER].sum(axis=-1) ** 4
     )
 
 
 def _edges(image: Image.Image) -> np.ndarray:
-    """[band, x]: how much more of an upright edge lies left of each pixel than nearby. Faint ones count too."""
+    """Measure the vertical edge to the left of each pixel, relative to those nearby, as [band, x].
+
+    Strong edges are damped, so that faint ones count too.
+    """
     whole = (0, 0, image.width // _BLOCK * _BLOCK, image.height // _BLOCK * _BLOCK)
     planes = [np.asarray(plane, np.int16) for plane in image.reduce((1, _BLOCK // 2), whole).split()]
     step = np.maximum.reduce([abs(np.diff(plane, prepend=plane[:, :1])) for plane in planes]).astype(
@@ -82,7 +97,7 @@ def _halves(length: int) -> list[slice]:
 
 
 def _repetition(edges: np.ndarray, parts: list[slice]) -> np.ndarray:
-    """[part of the bands, pitch], by autocorrelation."""
+    """Measure by autocorrelation how strongly the edges repeat, as [part of the bands, pitch]."""
     width = edges.shape[1]
     size = fft.next_fast_len(2 * width, real=True)
     spectrum = fft.rfft(edges, size)
@@ -95,7 +110,11 @@ def _repetition(edges: np.ndarray, parts: list[slice]) -> np.ndarray:
 
 
 def _pitches(upright: np.ndarray, level: np.ndarray) -> list[float]:
-    """The likeliest in the whole picture, their halves, and the likeliest in each of nine windows."""
+    """Return the pitches that are worth trying.
+
+    These are the likeliest in the whole picture, the halves of the best two, and the likeliest in each of
+    nine windows.
+    """
     across, down = (
         np.stack([_repetition(edges[:, part], _halves(len(edges))) for part in _halves(edges.shape[1])])
         for edges in (upright, level)
@@ -119,7 +138,7 @@ def _both(across: np.ndarray, down: np.ndarray) -> np.ndarray:
 
 
 def _areas(edges: tuple[np.ndarray, np.ndarray], pitch: float) -> Iterator[np.ndarray]:
-    """Weights on the blocks of the one or two areas that repeat most at this pitch."""
+    """Yield a weight for each block, for the one or two areas that repeat most at this pitch."""
     lag, repeats = round(pitch), []
     for bands in edges:
         echo = np.zeros_like(bands)
@@ -136,7 +155,7 @@ def _areas(edges: tuple[np.ndarray, np.ndarray], pitch: float) -> Iterator[np.nd
 
 
 def _ruling(edges: np.ndarray, weights: np.ndarray, rough: float) -> tuple[float, list[float]]:
-    """One axis's exact pitch, and the places at which a line of the lattice may lie."""
+    """Return the exact pitch along one axis, and the offsets at which a line of the lattice may lie."""
     bands = weights.any(axis=1)
     profile = (edges[bands] * np.sqrt(weights[bands]).repeat(_BLOCK, axis=1)).sum(axis=0)
     harmonics = np.arange(1, int(np.clip(rough / 2.5, 3, 24)) + 1)
@@ -153,13 +172,15 @@ def _ruling(edges: np.ndarray, weights: np.ndarray, rough: float) -> tuple[float
     # A cell's edges are symmetrical about its border, and about its middle.
     mirror, peak = phases[(turns**2 @ waves**2).real.argmax()], phases[(turns @ waves).real.argmax()]
     is_new = 0.12 < (peak - mirror) % 0.5 < 0.38
-    return float(pitch), [float(phase * pitch) for phase in (mirror, mirror + 0.5, *[peak] * bool(is_new))]
+    lines = [mirror, mirror + 0.5, peak] if is_new else [mirror, mirror + 0.5]
+    return float(pitch), [float(phase * pitch) for phase in lines]
 
 
 def _spots(busy: np.ndarray, weights: np.ndarray, pitch: float) -> list[tuple[float, float]]:
-    """The pixel of an area that has most going on around it: digits, if there are any.
+    """Return the pixels of an area at which to try a seed.
 
-    If little repeats there, it may be something louder beside the board, so the pixel where most does follows.
+    The first has the most edges around it, so it lies among digits if there are any. If little repeats there,
+    it may be something beside the board. The pixel where most repeats is then returned as well.
     """
     side = round(_SAMPLE * pitch / _BLOCK) | 1
     around, repeats = (

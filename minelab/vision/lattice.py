@@ -1,4 +1,7 @@
-"""Lattice: where the cells of a board lie in a picture."""
+"""This module says where the cells of a board lie in a picture, and cuts them out as patches.
+
+A patch is the picture of one cell, scaled to a fixed size, with a thin margin of its neighbours.
+"""
 
 from typing import Any, NamedTuple
 
@@ -11,15 +14,20 @@ from minelab.cells import Cell, Region
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels
 
 SIDES = "LTRB"
+# These index the outermost row or column of an array, for each side.
 BORDERS: dict[str, Any] = dict(
     zip(SIDES, (np.s_[:, 0], np.s_[0, :], np.s_[:, -1], np.s_[-1, :]), strict=True)
-)  # of an array
-CELL, MARGIN = 20, 2  # a patch shows a cell at this many pixels, and so many of each neighbour
+)
+CELL, MARGIN = 20, 2  # A patch gives this many pixels to its cell, and to each neighbour.
 PATCH = CELL + 2 * MARGIN
 
 
 class Lattice(NamedTuple):
-    """`origin` is the top-left corner of the first cell and `pitch` a cell's width and height, in pixels."""
+    """A lattice is a regular grid of cells in a picture.
+
+    `origin` is the top-left corner of the first cell, and `pitch` is a cell's width and height. Both are in
+    pixels.
+    """
 
     origin: tuple[float, float]
     pitch: tuple[float, float]
@@ -38,26 +46,29 @@ class Lattice(NamedTuple):
 
     @property
     def framed(self) -> Box:
-        """The box with a cell's room all round, in which the board's frame shows."""
+        """This is the box with one more cell on every side, so that it includes the board's frame."""
         return self.part(Region(0, 0, self.columns, self.rows).grown(1)).box
 
     def moved(self, x: float, y: float) -> "Lattice":
         return self._replace(origin=(self.origin[0] + x, self.origin[1] + y))
 
     def point(self, x: float, y: float) -> tuple[float, float]:
-        """The pixel that lies so many cells from the origin."""
+        """Return the pixel that lies `x` cells right of the origin and `y` cells below it."""
         return self.origin[0] + x * self.pitch[0], self.origin[1] + y * self.pitch[1]
 
     def middle(self, cell: Cell) -> tuple[float, float]:
         return self.point(cell[0] + 0.5, cell[1] + 0.5)
 
     def part(self, region: Region) -> "Lattice":
-        """Some of its cells. The region may reach beyond them."""
+        """Return the lattice of a region of cells. The region may reach beyond this lattice."""
         return Lattice(self.point(region.x, region.y), self.pitch, region.width, region.height)
 
 
 def patches(image: Image.Image, lattice: Lattice) -> np.ndarray:
-    """[row, column, y, x, channel]: each cell of an RGB image at one size. The image's edge is repeated beyond it."""
+    """Cut an RGB image into one patch for each cell, as [row, column, y, x, channel].
+
+    Where a patch reaches beyond the image, the image's edge is repeated.
+    """
     size = np.array([lattice.columns, lattice.rows]) * CELL + 2 * MARGIN
     step = np.array(lattice.pitch) / CELL
     start = np.array(lattice.origin) - MARGIN * step

@@ -1,4 +1,4 @@
-"""Asks whether some layout of mines fits a reading."""
+"""This module asks a SAT solver whether some layout of mines fits the clues that were read."""
 
 from collections.abc import Iterable
 from itertools import combinations
@@ -10,13 +10,14 @@ from pysat.solvers import Solver
 from minelab.cells import Codes, beside, is_clue
 from minelab.vision.lattice import BORDERS
 
-_CONFLICTS = 20_000  # a question that takes more is taken to have a layout
+_CONFLICTS = 20_000  # If the SAT solver needs more conflicts than this, a layout is assumed to exist.
 
 
 class ClueSolver:
-    """The clues, each of which can be dropped, on a board that may go on past every side.
+    """A clue solver answers questions about a reading's clues, and can drop those that conflict.
 
-    A flag proves nothing, and neither does a cell that looks like a mine.
+    The board may go on past every side, unless a question names that side as a wall. A flag proves nothing,
+    and neither does a cell that looks like a mine.
     """
 
     def __init__(self, codes: Codes) -> None:
@@ -24,7 +25,7 @@ class ClueSolver:
             np.add(codes.shape, 2)
         )
         self._solver = Solver(name="glucose4")
-        self._clues: dict[int, tuple[int, int]] = {}  # by the variable that switches each on
+        self._clues: dict[int, tuple[int, int]] = {}  # The key is the variable that switches the clue on.
         self._free = free = np.pad(~is_clue(codes), 1, constant_values=True)
         for switch, (row, column) in enumerate(np.argwhere(is_clue(codes)).tolist(), self._mines.size + 1):
             block = np.s_[row : row + 3, column : column + 3]
@@ -42,18 +43,21 @@ class ClueSolver:
         self._solver.delete()
 
     def allow(self, safe: np.ndarray | None = None, walls: str = "") -> bool:
-        """Whether there can be no mine on these cells, nor beyond these sides."""
+        """Say whether some layout has no mine on the `safe` cells, and none beyond the sides in `walls`."""
         return self._fits(self._clues, self._empty(safe, walls))
 
     def allow_zeros(self, zeros: np.ndarray, safe: np.ndarray | None = None) -> bool:
-        """Whether these cells can all be zeros, while `safe` holds no mine. A zero's neighbours may be out of sight."""
+        """Say whether these cells can all be zeros while `safe` holds no mine.
+
+        The neighbours of a zero must be free of mines even if they lie outside the picture.
+        """
         padded = np.pad(zeros, 1)
         return self._fits(
             self._clues, [*(-self._mines[padded | beside(padded)]).tolist(), *self._empty(safe, "")]
         )
 
     def forced(self, row: int, column: int, safe: np.ndarray, walls: str) -> np.ndarray:
-        """The 3x3 block around a cell: 1 where there must be a mine, 0 where there cannot, and NaN elsewhere."""
+        """Return the 3x3 block around a cell, with 1 for a certain mine, 0 for certainly none, and NaN elsewhere."""
         block, empty = np.s_[row : row + 3, column : column + 3], self._empty(safe, walls)
         found = np.zeros((3, 3))
         for place in zip(*np.nonzero(self._free[block]), strict=True):
@@ -63,7 +67,10 @@ class ClueSolver:
         return found
 
     def drop_conflict(self, safe: np.ndarray | None = None, walls: str = "") -> list[tuple[int, int]]:
-        """Gives up the fewest clues that cannot all hold, and returns their rows and columns. Empty if all can."""
+        """Drop a minimal set of clues that cannot all hold, and return their rows and columns.
+
+        The list is empty if all the clues can hold.
+        """
         empty = self._empty(safe, walls)
         if self._fits(self._clues, empty):
             return []

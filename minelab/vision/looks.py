@@ -1,4 +1,8 @@
-"""Coarse pictures of cells, by which those of one board are compared."""
+"""This module makes looks, by which the cells of one board are compared.
+
+A look is a cell's picture, averaged down to 7x7 pixels. It is coarse, so noise and small shifts hardly change
+it.
+"""
 
 import numpy as np
 
@@ -11,42 +15,43 @@ _RIM = np.pad(np.zeros((_SIDE - 2, _SIDE - 2), bool), 1, constant_values=True)
 
 
 def interiors(patches: np.ndarray) -> np.ndarray:
+    """Return the patches without their margins, which show the neighbouring cells."""
     return patches[..., MARGIN:-MARGIN, MARGIN:-MARGIN, :]
 
 
 def looks(patches: np.ndarray) -> np.ndarray:
-    """[..., y, x, channel]"""
+    """Return the look of each patch, as [..., y, x, channel]."""
     planes = np.moveaxis(interiors(patches), -1, -3).astype(np.float32)
     return np.moveaxis(_POOL @ planes @ _POOL.T, -3, -1)
 
 
 def rims(looks: np.ndarray) -> np.ndarray:
-    """The part that no glyph covers."""
+    """Return the outermost pixels of each look, which no glyph covers."""
     return looks[..., _RIM, :]
 
 
 def middles(looks: np.ndarray) -> np.ndarray:
-    """The part that a glyph does."""
+    """Return each look without its rim. This is the part in which a glyph is drawn."""
     return looks[..., 1:-1, 1:-1, :]
 
 
 def colours(looks: np.ndarray) -> np.ndarray:
-    """In the very middle."""
+    """Return the colour at the centre of each look."""
     return looks[..., _SIDE // 2, _SIDE // 2, :]
 
 
 def grounds(looks: np.ndarray) -> np.ndarray:
-    """The colours behind glyphs."""
+    """Return each look's ground, which is the colour behind its glyph."""
     return np.median(middles(looks)[..., [0, 0, -1, -1], [0, -1, 0, -1], :], axis=-2)
 
 
 def are_plain(looks: np.ndarray) -> np.ndarray:
-    """Which have nothing in their very middle."""
+    """Say which looks have one even colour around their centre."""
     return middles(middles(looks)).std(axis=(-2, -3)).max(axis=-1) < 2.5
 
 
 def distances(these: np.ndarray, examples: np.ndarray) -> np.ndarray:
-    """From each look to the nearest example, in grey levels; infinite if there is none."""
+    """Return the distance in grey levels from each look to the nearest example, or infinity if there is none."""
     if not len(these) or not len(examples):
         return np.full(len(these), np.inf)
     examples = examples[:: len(examples) // _MOST_EXAMPLES + 1]

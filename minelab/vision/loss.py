@@ -1,4 +1,4 @@
-"""Tells the mines of a lost game from the dots that a pen or a finger leaves on a game in play."""
+"""This module tells the mines of a lost game from the dots that a pen or a finger leaves on a game in play."""
 
 from typing import NamedTuple
 
@@ -13,15 +13,15 @@ _SEVERAL = 3
 
 class Loss(NamedTuple):
     is_lost: bool
-    codes: Codes  # a cell that may be only a dot is UNSEEN
+    codes: Codes  # A mine that may be only a dot is UNSEEN.
 
 
 def loss(codes: Codes, patches: np.ndarray, cut: str) -> Loss:
-    """Whether the picture shows a lost game, and the codes without the mines that it does not prove.
+    """Say whether the picture shows a lost game, and put in doubt the mines that it does not prove.
 
-    A lost game shows every mine that has no flag, so no clue may be left needing a hidden cell. Besides, there must be
-    several mines that look alike, or else mines whose whole tile was repainted. A dot leaves the tile around it as it
-    was, so only a repainted cell stays a mine.
+    A lost game shows every mine that has no flag, so no clue may still need a hidden cell. There must also be
+    several mines that look alike, or else mines whose whole tile was repainted. A dot leaves the tile around
+    it as it was, so only a repainted cell stays a mine.
     """
     mines, clues = codes == MINE, is_clue(codes)
     if not mines.any():

@@ -1,4 +1,9 @@
-"""The small convolutional network that says what a cell shows. `minelab fit skins` trains it."""
+"""This module runs the small convolutional network that says what a cell shows.
+
+Its input is a patch, which is one cell's picture (see `lattice`). Its output is a chance for each sight. A
+sight is a class: a digit, a flag, a mine, a question mark, a hidden or open blank, or something else.
+`minelab fit skins` trains the network.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -13,19 +18,19 @@ from minelab.vision.lattice import PATCH
 # What a patch can show. 0 to 8 are printed digits; OTHER is anything but one whole cell of a board.
 FLAGGED, MINED, QUERIED, BLANK_HIDDEN, BLANK_OPEN, OTHER = range(9, 15)
 SIGHTS = OTHER + 1
-PEN = SIGHTS  # the network's last output says whether a pen has marked the cell
+PEN = SIGHTS  # The network's last output says whether a pen has marked the cell.
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
-CONVOLUTIONS = ((4, 2, 24), (3, 2, 48), (3, 1, 64))  # the side of the kernel, the stride, the channels
+CONVOLUTIONS = ((4, 2, 24), (3, 2, 48), (3, 1, 64))  # Each is a kernel size, a stride and channels.
 UNITS = 128
-_NOISE = 6.0  # grey levels; keeps a plain patch from being amplified
+_NOISE = 6.0  # These grey levels keep the noise in a plain patch from being amplified.
 _BATCH = 128
 
-Layers = list[tuple[Any, Any]]  # a matrix and a bias each
+Layers = list[tuple[Any, Any]]  # Each layer is a matrix and a bias.
 
 
 def shapes() -> list[tuple[int, int]]:
-    """Of each layer's matrix."""
+    """Return the shape of each layer's matrix."""
     found, side, channels = [], PATCH, 3
     for kernel, stride, outputs in CONVOLUTIONS:
         found.append((kernel * kernel * channels, outputs))
@@ -56,12 +61,15 @@ def logits(layers: Layers, patches: Any, xp: ModuleType = np) -> Any:
 
 
 def classify(patches: np.ndarray) -> np.ndarray:
-    """The chance of each sight, as [..., sight], for patches [..., y, x, channel]."""
+    """Return the chance of each sight as [..., sight], for patches that are [..., y, x, channel]."""
     return judge(patches)[..., :SIGHTS]
 
 
 def judge(patches: np.ndarray) -> np.ndarray:
-    """The chance of each sight, and at the index PEN the chance of a pen's mark. Equal patches are judged once."""
+    """Return the chance of each sight, and at the index PEN the chance of a pen's mark.
+
+    Equal patches go through the network only once.
+    """
     flat = patches.reshape(-1, PATCH, PATCH, 3)
     firsts: dict[bytes, int] = {}
     twins = np.array([firsts.setdefault(patch.tobytes(), n) for n, patch in enumerate(flat)], int)

@@ -1,4 +1,7 @@
-"""The reader's matrices are small: threads gain nothing on them, and on a busy machine they triple the time."""
+"""This module limits NumPy's linear algebra to one thread while a picture is read.
+
+The reader's matrices are small, so threads gain nothing on them. On a busy machine, threads triple the time.
+"""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,7 +16,10 @@ _readers = 0
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """The limit is the whole process's, so the first reader sets it and the last lifts it."""
+    """Use one thread inside the block.
+
+    The limit applies to the whole process, so the first reader sets it and the last reader lifts it.
+    """
     global _readers
     try:
         with _lock:

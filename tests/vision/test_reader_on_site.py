@@ -54,6 +54,17 @@ def test_every_capture_is_read_exactly():
         assert capture.offset == pytest.approx(entry["pixel_offset"], abs=0.5), name
 
 
+@pytest.mark.parametrize("colour", [(0, 0, 153), (0, 102, 0), (153, 0, 153)])
+def test_a_pen_of_another_digits_colour_does_not_change_a_digit(colour):
+    image, truth = sample("035514-4-grid")
+    capture = ml.read_capture(image, origin=index()["035514-4-grid"]["origin"])
+    image = image.convert("RGB")
+    for y, x in np.argwhere(capture.board.codes == 3)[:30].tolist():
+        spot = capture.lattice.middle((x, y))
+        ImageDraw.Draw(image).circle((spot[0] - 1 + x % 3, spot[1] - 2 + y % 4), 4, colour)
+    assert missed(ml.read_capture(image, origin=capture.region[:2]), truth) > 0
+
+
 def test_every_single_cell_is_right():
     count = 0
     for name, code in CLASSES.items():

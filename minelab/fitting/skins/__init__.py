@@ -1,1 +1,7 @@
-"""Draws Minesweeper in made-up skins, and trains on them the network that reads screenshots."""
+"""This package draws Minesweeper in made-up skins, and trains the screenshot reader's network on them.
+
+A skin is one game's appearance. A tile is the background of a cell, and a sprite is a tile with whatever is
+drawn on it. A ground is the colour behind a drawing. `minelab.vision` defines patches, sights and lattices.
+
+A seed fixes a skin. Changing the order of the random draws therefore changes the training data.
+"""

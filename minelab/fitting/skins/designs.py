@@ -1,4 +1,4 @@
-"""Tiles that are put together at random from a shape, a surface and an edge, as a style sheet would."""
+"""This module builds tiles at random from a shape, a surface and an edge, as a style sheet would."""
 
 import math
 
@@ -11,7 +11,11 @@ _Y, _X = np.mgrid[:SIDE, :SIDE].astype(np.float32) - (SIDE - 1) / 2
 
 
 class Design:
-    """Tiles of one `outline` and `gap` share a board. Those that are `quiet` leave room for a digit."""
+    """A design is the shape and shading of a tile, which can be drawn in any colour.
+
+    `outline` is the radius of the corners, or None for an octagon. `gap` is the space around the tile. A
+    `quiet` design has faint shading, so that a digit on it stays legible.
+    """
 
     def __init__(self, dice: Dice, outline: float | None, gap: float, quiet: bool) -> None:
         self._dice, self._depth = dice, _depth(outline, gap)
@@ -34,9 +38,8 @@ class Design:
         dice = self._dice
         angle = dice.choice([math.pi / 4, -math.pi / 4, math.pi / 2, dice.uniform(0, math.pi)])
         along, strength = _X * math.cos(angle) + _Y * math.sin(angle), dice.uniform(8, 60) * dice.sign()
-        match dice.choice(
-            ["slope", "shine", "grain", *["stripes", "stripes", "shine", "spots"] * (not quiet)]
-        ):
+        bold = [] if quiet else ["stripes", "stripes", "shine", "spots"]
+        match dice.choice(["slope", "shine", "grain", *bold]):
             case "slope":
                 return strength * along / 24
             case "shine":
@@ -58,7 +61,8 @@ class Design:
             dice.uniform(12, 70 if quiet else 170) * dice.sign(),
             dice.uniform(1, 3 if quiet else 5),
         )
-        match dice.choice(["line", "line", "glow", "relief", *["ring", "lip", "relief"] * (not quiet)]):
+        bold = [] if quiet else ["ring", "lip", "relief"]
+        match dice.choice(["line", "line", "glow", "relief", *bold]):
             case "line":
                 return strength * np.clip(width - depth + 0.5, 0, 1)
             case "ring":
@@ -72,7 +76,7 @@ class Design:
 
 
 def _depth(radius: float | None, gap: float) -> np.ndarray:
-    """How far each pixel lies inside a square with corners of this radius, or inside an octagon."""
+    """Return how far each pixel lies inside a square with corners of this radius, or an octagon if it is None."""
     x, y, half = abs(_X), abs(_Y), SIDE / 2 - gap
     if radius is None:
         return half - np.maximum(np.maximum(x, y), (x + y) / 1.45)

@@ -1,4 +1,4 @@
-"""Flags, mines, and the things that lie over boards."""
+"""This module draws flags, mines, decorations and the mouse pointer."""
 
 import math
 
@@ -26,7 +26,7 @@ def flag(image: Image.Image, ground: Colour, dice: Dice) -> None:
     x, top = middle - way * width * dice.uniform(0.1, 0.5), middle - height / 2 + dice.uniform(-2, 2)
     bottom, tip, lean = top + height, x + way * width, dice.choice([0, 0, 0, dice.uniform(-5, 5)])
     pen.line([(x, top), (x + lean, bottom)], pole, dice.randint(2, 4))
-    if dice.chance(0.1 if pole == cloth else 0.7):  # in one colour, a flag on a foot is too like a 1
+    if dice.chance(0.1 if pole == cloth else 0.7):  # In one colour, a flag on a foot is too like a 1.
         half, rise, foot = height * dice.uniform(0.15, 0.45), height * dice.uniform(0.1, 0.3), x + lean
         foot = dice.choice([foot, (foot + middle) / 2])
         pen.rectangle((foot - half, bottom - rise * 0.6, foot + half, bottom), pole)

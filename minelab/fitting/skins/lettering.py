@@ -1,4 +1,4 @@
-"""The shapes of digits: from Matplotlib's and Pillow's fonts, and from strokes."""
+"""This module makes the shapes of digits, from Matplotlib's and Pillow's fonts and from strokes."""
 
 from functools import cache
 from pathlib import Path
@@ -70,14 +70,14 @@ def font(name: str, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 
 @cache
 def typeset(text: str, name: str, weight: int = 0) -> Image.Image:
-    """A mask, cropped to the ink."""
+    """Return a mask of the text, cropped to its ink."""
     mask = Image.new("L", (60 * len(text) + 30, 90))
     ImageDraw.Draw(mask).text((10, 10), text, 255, font(name, 52), stroke_width=weight)
     return mask.crop(mask.getbbox())
 
 
 def digits(dice: Dice) -> list[Image.Image]:
-    """The masks of 0 to 8 in one style."""
+    """Return the masks of the digits 0 to 8, in one random style."""
     if dice.chance(0.55):
         name, weight = dice.choice(FONTS), dice.choice([0, 0, 0, 1, 1, 2])
         return [typeset(digit, name, weight) for digit in _STROKES]
@@ -105,7 +105,7 @@ def _stroked(form: str, width: float, weight: int, rounding: float) -> Image.Ima
 
 
 def _rounded(points: list[tuple[float, float]], rounding: float) -> list[tuple[float, float]]:
-    """Each corner cut by a curve. A point that is given twice stays sharp."""
+    """Replace each corner of a line by a curve. A point that is given twice stays sharp."""
     line = [points[0]]
     for before, corner, after in zip(points, points[1:], points[2:], strict=False):
         if corner in (before, after):

@@ -1,4 +1,4 @@
-"""Random choices, colours and masks."""
+"""This module holds the random choices, colours and masks with which skins are drawn."""
 
 from collections.abc import Sequence
 from random import Random
@@ -7,10 +7,12 @@ from PIL import Image
 
 Colour = tuple[int, int, int]
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
-SIDE = 48  # tiles are drawn at this size, then scaled
+SIDE = 48  # Tiles are drawn at this many pixels, and then scaled.
 
 
 class Dice(Random):
+    """This random number generator can also choose colours."""
+
     def chance(self, probability: float) -> bool:
         return self.random() < probability
 
@@ -18,7 +20,7 @@ class Dice(Random):
         return self.choice([-1, 1])
 
     def colour(self) -> Colour:
-        """Greys, pastels and dark shades are as common as in games."""
+        """Choose a colour. Greys, pastels and dark shades are about as common as they are in games."""
         level = self.choice([self.randint(15, 250), self.randint(170, 255), self.randint(20, 110)])
         tint = self.choice([0, 0, 10, 35, 90, 160])
         return clipped([level + self.uniform(-tint, tint) for _ in range(3)])
@@ -27,12 +29,12 @@ class Dice(Random):
         return clipped([value + self.uniform(-spread, spread) for value in colour])
 
     def shade(self, colour: Colour, least: float, most: float) -> Colour:
-        """Lighter or darker by so much."""
+        """Make a colour lighter or darker, by between `least` and `most` grey levels."""
         step = self.uniform(least, most) * self.sign()
         return lightened(colour, step if 0 <= luma(colour) + step <= 255 else -step)
 
     def against(self, ground: Colour, wish: Colour | None = None, contrast: float = 45) -> Colour:
-        """A colour that shows on the ground: the one wished for, if it does."""
+        """Choose a colour that stands out from `ground`. It is `wish` if that has enough contrast."""
         colour = wish or self.colour()
         while abs(luma(colour) - luma(ground)) + 0.2 * _apart(colour, ground) < contrast * 1.2:
             colour = clipped([self.randint(0, 255) for _ in range(3)])

@@ -1,4 +1,4 @@
-"""The marks that people draw on a screenshot: letters, dots, rings and lines."""
+"""This module draws the marks that people add to a screenshot: letters, dots, rings and lines."""
 
 import math
 import string
@@ -16,7 +16,7 @@ _INKS = (BLACK, BLACK, WHITE, (255, 0, 0), (255, 0, 0), (0, 0, 255), (0, 140, 0)
 
 
 def scribble(image: Image.Image, lattice: Lattice, dice: Dice) -> tuple[np.ndarray, np.ndarray]:
-    """Draw marks on a few cells. The result says which cells have a mark in their middle, and which it makes illegible."""
+    """Draw marks on a few cells. Return masks of the cells that are marked, and of those that are illegible."""
     pen, pitch = ImageDraw.Draw(image, "RGBA"), lattice.pitch[0]
     before, is_covered = patches(image, lattice).astype(int), np.zeros((lattice.rows, lattice.columns), bool)
     for y, x in dice.sample(list(np.ndindex(is_covered.shape)), dice.randint(3, 8)):

@@ -1,4 +1,4 @@
-"""Patches of drawn boards, each with what it shows."""
+"""This module makes training samples: patches of drawn boards, each labelled with the sight that it shows."""
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -12,15 +12,15 @@ from minelab.fitting.skins.skin import SIGHT_OF_SPRITE, Skin
 from minelab.vision.lattice import PATCH, Lattice, patches
 from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, OTHER
 
-ILLEGIBLE = -1  # the sight of a cell under a letter or a dot, which the network is not asked to name
+ILLEGIBLE = -1  # A cell under a letter or a dot has this sight, and the network need not name it.
 _COLUMNS, _ROWS = 6, 5
 _SPRITE_SHARES = (2, 7, 5, 5.5, 4, 3.5, 3.5, 3, 3, 7, 3, 2, 7, 5, 1.5, 3, 1.5)
-_JITTER = 0.035  # of a cell
-_OUTSIDE = 7  # cells taken from around the board
+_JITTER = 0.035  # The lattice is moved by about this share of a cell.
+_OUTSIDE = 7  # This many patches are taken from around the board.
 
 
 def sample(seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Draw one skin. The result is its patches, their sights, and whether each bears a pen's mark."""
+    """Draw one skin. Return its patches, their sights, and whether each has a pen's mark."""
     dice = Dice(seed)
     skin, pitch = Skin(dice), dice.choice([16, dice.randint(12, 24), dice.randint(20, 36)])
     shown = np.reshape(
@@ -54,7 +54,7 @@ def _moved(lattice: Lattice, x: float, y: float, dice: Dice) -> Lattice:
 
 
 def _misplaced(lattice: Lattice, dice: Dice) -> Lattice:
-    """Two cells at a wrong pitch, or out of step."""
+    """Return a lattice of two cells that has the wrong pitch, or that is shifted off the board's cells."""
     if dice.chance(0.55):
         shift = [dice.uniform(0.27, 0.73), dice.choice([0, 0.5, dice.random()])]
         dice.shuffle(shift)
@@ -66,7 +66,10 @@ def _misplaced(lattice: Lattice, dice: Dice) -> Lattice:
 
 
 def _litter(image: Image.Image, lattice: Lattice, sights: np.ndarray, dice: Dice) -> None:
-    """A small pointer or a pen's line leaves a cell legible. A button does not."""
+    """Sometimes draw a pointer, a line or a button over the board.
+
+    A small pointer or a line leaves a cell legible. A large pointer or a button changes its sight to OTHER.
+    """
     pen, pitch = ImageDraw.Draw(image), lattice.pitch[0]
     x, y = dice.randrange(_COLUMNS), dice.randrange(_ROWS)
     if dice.chance(0.3):

@@ -1,4 +1,4 @@
-"""A board in its window, as a screenshot of it might come."""
+"""This module draws a board in its window, as a screenshot might show it. A scene is that image and its lattice."""
 
 import io
 import string
@@ -17,7 +17,7 @@ Scene = tuple[Image.Image, Lattice]
 
 
 def screenshot(codes: Codes, seed: int, pitch: int | None = None) -> Scene:
-    """A position in a random skin."""
+    """Draw a position in a random skin."""
     dice = Dice(seed)
     skin = Skin(dice)
     sights = np.select(
@@ -29,7 +29,7 @@ def screenshot(codes: Codes, seed: int, pitch: int | None = None) -> Scene:
 
 
 def staged(sprites: list[Image.Image], shown: np.ndarray, skin: Skin, pitch: int, dice: Dice) -> Scene:
-    """The sprites that `shown` numbers, in a frame, among the window's other things."""
+    """Draw a board with a frame, text and buttons around it. `shown` gives the index of each cell's sprite."""
     filter = dice.choice([Image.Resampling.BOX, Image.Resampling.BILINEAR, Image.Resampling.HAMMING])
     cells = np.stack([np.asarray(sprite.resize((pitch, pitch), filter)) for sprite in sprites])[shown]
     rows, columns = shown.shape
@@ -48,7 +48,7 @@ def staged(sprites: list[Image.Image], shown: np.ndarray, skin: Skin, pitch: int
 
 
 def worn(scene: Scene, dice: Dice) -> Scene:
-    """Perhaps scaled, blurred, dithered or compressed."""
+    """Degrade a scene at random: it may be scaled, blurred, dithered or compressed."""
     image, lattice = scene
     if dice.chance(0.35):
         scale = max(dice.uniform(0.6, 1.4), 10.5 / lattice.pitch[0])

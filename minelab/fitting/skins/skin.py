@@ -1,11 +1,11 @@
-"""Skin: a made-up game's look, with a sprite for each thing that a cell can show."""
+"""This module makes up a game's appearance, with a sprite for each thing that a cell can show."""
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from minelab.fitting.skins import icons, lettering
 from minelab.fitting.skins.paint import BLACK, SIDE, WHITE, Colour, Dice, luma, mixed
-from minelab.fitting.skins.tiles import KINDS, Cut, merging, tile
+from minelab.fitting.skins.tiles import KINDS, TileSettings, merging, tile
 from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, MINED, OTHER, QUERIED
 
 # The sprites are numbered as the network's sights, then go on with these.
@@ -20,6 +20,8 @@ _FOREIGN = "9999ACEFHKMNRUVWXYadehkmnw+=#%&♔♕♖♗♘♙♚♛♜♝♞♟�
 
 
 class Skin:
+    """A skin is a random choice of tiles, colours and digits."""
+
     def __init__(self, dice: Dice) -> None:
         self._dice = dice
         self._styles = dice.choice(KINDS)
@@ -27,8 +29,8 @@ class Skin:
         alike = dice.chance({"bevel": 0.6, "designed": 0.15}.get(self._styles[0], 0))
         different = dice.choice([dice.shade(self.hidden, 18, 70), dice.against(self.hidden, contrast=25)])
         self.open = dice.shade(self.hidden, 0, 12) if alike else different
-        self._cut = Cut(dice, self.open)
-        self.line = self._cut.line
+        self._settings = TileSettings(dice, self.open)
+        self.line = self._settings.line
         self.chequer = dice.uniform(4, 12) if self._styles[1] == "plain" and dice.chance(0.6) else 0
         self._height = SIDE * dice.choice([dice.uniform(0.28, 0.82), dice.uniform(0.5, 0.7)])
         self._stretch = dice.choice([1, 1, dice.uniform(0.8, 1.4)])
@@ -39,18 +41,18 @@ class Skin:
 
     @property
     def has_buttons(self) -> bool:
-        """Whether even its open cells are shaded, so that any grid of them passes for an untouched board."""
+        """This is true if even open cells are shaded, so that any grid of them passes for an untouched board."""
         return self._styles[1] in ("glossy", "sunken", "rough", "quiet")
 
     def sprites(self) -> list[Image.Image]:
         dice = self._dice
-        hidden, opened = tile(self._styles[0], self.hidden, self._cut), self._open_tile(self.open)
+        hidden, opened = tile(self._styles[0], self.hidden, self._settings), self._open_tile(self.open)
         sprites = self._clues(opened)
         flagged, ground = hidden.copy(), self.hidden
         is_slab = self._styles[0] in ("plain", "dashed")
         if dice.chance(0.15):
             ground = dice.colour()
-            flagged = tile(dice.choice([self._styles[0], "spaced"]), ground, self._cut)
+            flagged = tile(dice.choice([self._styles[0], "spaced"]), ground, self._settings)
         elif is_slab:
             flagged = merging(ground, self.open, dice)
         icons.flag(flagged, ground, dice)
@@ -73,7 +75,7 @@ class Skin:
         return [*sprites, self._foreign(opened, mined), decorated, self._foreign(opened, mined)]
 
     def lettered(self, text: str) -> Image.Image:
-        """An open cell that shows the text."""
+        """Draw an open cell that shows the text."""
         opened = self._open_tile(self.open)
         if not text:
             return opened
@@ -83,7 +85,7 @@ class Skin:
         return self._stamped(opened, mask, ink)
 
     def _open_tile(self, colour: Colour) -> Image.Image:
-        return tile(self._styles[1], colour, self._cut)
+        return tile(self._styles[1], colour, self._settings)
 
     def _clues(self, opened: Image.Image) -> list[Image.Image]:
         dice, sprites = self._dice, []
@@ -99,7 +101,7 @@ class Skin:
         return sprites
 
     def _foreign(self, opened: Image.Image, mined: Image.Image) -> Image.Image:
-        """What other games and tables show, or a mine that is crossed out."""
+        """Draw a cell that the network should reject: a symbol from another game or a table, or a crossed-out mine."""
         dice = self._dice
         if dice.chance(0.08):
             crossed = mined.copy()

@@ -1,4 +1,4 @@
-"""The empty faces of cells."""
+"""This module draws tiles, which are the backgrounds of cells."""
 
 from functools import cached_property
 
@@ -26,8 +26,8 @@ KINDS = (
 )
 
 
-class Cut:
-    """What the tiles of one skin share."""
+class TileSettings:
+    """These settings are chosen at random, and all the tiles of one skin share them."""
 
     def __init__(self, dice: Dice, face: Colour) -> None:
         self.line = dice.choice([dice.shade(face, 4, 90), dice.shade(face, 30, 120), dice.against(face)])
@@ -54,36 +54,39 @@ class Cut:
         }
 
 
-def tile(style: str, colour: Colour, cut: Cut) -> Image.Image:
+def tile(style: str, colour: Colour, settings: TileSettings) -> Image.Image:
     if style in ("designed", "quiet"):
-        return cut.designs[style].tile(colour, cut.line)
-    last, gap = SIDE - 1, cut.gap
+        return settings.designs[style].tile(colour, settings.line)
+    last, gap = SIDE - 1, settings.gap
     image = Image.new("RGB", (SIDE, SIDE), colour)
     pen = ImageDraw.Draw(image)
     if style in ("bevel", "sunken"):
-        light, dark = mixed(colour, WHITE, cut.relief[0]), mixed(colour, BLACK, cut.relief[1])
-        light, dark, edge = (light, dark, cut.bevel) if style == "bevel" else (dark, light, 2)
+        light, dark = mixed(colour, WHITE, settings.relief[0]), mixed(colour, BLACK, settings.relief[1])
+        light, dark, edge = (light, dark, settings.bevel) if style == "bevel" else (dark, light, 2)
         pen.polygon([(0, 0), (last, 0), (0, last)], light)
         pen.polygon([(last, last), (last, 0), (0, last)], dark)
         pen.rectangle((edge, edge, last - edge, last - edge), colour)
-        if cut.outlined:
-            pen.rectangle((0, 0, last, last), outline=cut.line, width=min(gap, 2))
+        if settings.outlined:
+            pen.rectangle((0, 0, last, last), outline=settings.line, width=min(gap, 2))
     elif style == "ruled":
-        beyond = 2 * gap if cut.one_sided else 0
-        width = min(gap + 1, 3) if cut.one_sided else min(gap, 3)
-        pen.rectangle((0, 0, last + beyond, last + beyond), outline=cut.line, width=width)
+        beyond = 2 * gap if settings.one_sided else 0
+        width = min(gap + 1, 3) if settings.one_sided else min(gap, 3)
+        pen.rectangle((0, 0, last + beyond, last + beyond), outline=settings.line, width=width)
     elif style == "dashed":
         for edge in (0, last):
-            pen.line([(edge, 8), (edge, last - 8)], mixed(colour, cut.line, 0.5))
-            pen.line([(8, edge), (last - 8, edge)], mixed(colour, cut.line, 0.5))
+            pen.line([(edge, 8), (edge, last - 8)], mixed(colour, settings.line, 0.5))
+            pen.line([(8, edge), (last - 8, edge)], mixed(colour, settings.line, 0.5))
     elif style != "plain":
-        gaps = Image.new("RGB", image.size, cut.line)
-        image = Image.composite(_surface(style, colour, cut), gaps, _shape(cut))
+        gaps = Image.new("RGB", image.size, settings.line)
+        image = Image.composite(_surface(style, colour, settings), gaps, _shape(settings))
     return image
 
 
 def merging(colour: Colour, ground: Colour, dice: Dice) -> Image.Image:
-    """Part of a rounded slab of cells, which stands back from some of its sides."""
+    """Draw one cell of a slab, which is a rounded area of cells with no border between them.
+
+    The cell is inset on the sides where the slab ends.
+    """
     image, inset = Image.new("RGB", (SIDE, SIDE), ground), dice.randint(2, 7)
     left, top, right, bottom = (dice.choice([inset, -SIDE]) for _ in range(4))
     ImageDraw.Draw(image).rounded_rectangle(
@@ -92,23 +95,29 @@ def merging(colour: Colour, ground: Colour, dice: Dice) -> Image.Image:
     return image
 
 
-def _shape(cut: Cut) -> Image.Image:
+def _shape(settings: TileSettings) -> Image.Image:
     mask = Image.new("L", (SIDE, SIDE))
-    pen, far = ImageDraw.Draw(mask), SIDE - 1 - cut.gap
-    pen.rounded_rectangle((cut.gap, cut.gap, far, far), cut.radius, 255)
+    pen, far = ImageDraw.Draw(mask), SIDE - 1 - settings.gap
+    pen.rounded_rectangle((settings.gap, settings.gap, far, far), settings.radius, 255)
     return mask
 
 
-def _surface(style: str, colour: Colour, cut: Cut) -> Image.Image:
+def _surface(style: str, colour: Colour, settings: TileSettings) -> Image.Image:
     y, x = np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j]
     light = np.zeros((SIDE, SIDE))
     if style == "glossy":
-        light = cut.gloss[0] * x + cut.gloss[1] * y + cut.gloss[2] * (x**cut.power + y**cut.power) / 2
+        light = (
+            settings.gloss[0] * x
+            + settings.gloss[1] * y
+            + settings.gloss[2] * (x**settings.power + y**settings.power) / 2
+        )
     elif style == "rough":
-        grain = np.random.default_rng(cut.seed + sum(colour)).normal(0, 2 + cut.bevel, (12, 12))
-        light = grain.repeat(4, 0).repeat(4, 1) + cut.gloss[1] * y**3
+        grain = np.random.default_rng(settings.seed + sum(colour)).normal(0, 2 + settings.bevel, (12, 12))
+        light = grain.repeat(4, 0).repeat(4, 1) + settings.gloss[1] * y**3
     image = Image.fromarray(np.clip(light[..., None] + colour, 0, 255).astype(np.uint8))
-    if cut.outlined and style in ("glossy", "spaced"):
-        far, rim = SIDE - 1 - cut.gap, lightened(colour, cut.gloss[2])
-        ImageDraw.Draw(image).rounded_rectangle((cut.gap, cut.gap, far, far), cut.radius, None, rim, 2)
+    if settings.outlined and style in ("glossy", "spaced"):
+        far, rim = SIDE - 1 - settings.gap, lightened(colour, settings.gloss[2])
+        ImageDraw.Draw(image).rounded_rectangle(
+            (settings.gap, settings.gap, far, far), settings.radius, None, rim, 2
+        )
     return image

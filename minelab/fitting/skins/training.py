@@ -1,4 +1,4 @@
-"""Trains the network by JAX and Optax, on skins that are drawn as it goes."""
+"""This module trains the network with JAX and Optax, on skins that are drawn during the training."""
 
 import jax
 import numpy as np
@@ -17,7 +17,10 @@ _RATE, _DECAY, _SMOOTHING = 0.002, 0.05, 0.01
 
 
 def train(skins: int) -> tuple[Layers, float]:
-    """The layers, and the share of patches from new skins that they get right, hidden and open blanks alike."""
+    """Train on this many skins. Return the layers, and their accuracy on patches from new skins.
+
+    The accuracy counts hidden and open blanks as one class.
+    """
     rng, rounds = np.random.default_rng(0), max(1, skins // _SKINS_A_ROUND)
     layers = [
         (
@@ -41,7 +44,7 @@ def train(skins: int) -> tuple[Layers, float]:
         return optax.apply_updates(layers, changes), state
 
     kept: list[tuple[np.ndarray, ...]] = []
-    with held:  # a stop while JAX compiles would crash the process
+    with held:  # A stop while JAX compiles would crash the process.
         state = optimiser.init(layers)
         for number in progress_bar(rounds, "rounds", iterable=range(rounds)):
             kept = [*kept[1 - _ROUNDS_KEPT :], _drawn(number)]
