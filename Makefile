@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -n 2 --dist worksteal
 
-.PHONY: lab docs test test-slow compiled
+.PHONY: lab docs test test-quick test-slow compiled
 
 lab: .venv/installed
 	$(BIN)/minelab lab
@@ -13,6 +13,12 @@ docs: .venv/installed
 
 test: compiled
 	$(PYTEST) -m "not slow"
+
+# These tests cover the rules, the solver and the readers of files. They start no browser and no notebook.
+QUICK := advice core explanations formats game jobs noguess solver storage views test_messages.py test_stored.py
+
+test-quick: compiled
+	$(PYTEST) -m "not slow" $(addprefix tests/,$(QUICK))
 
 test-slow: compiled
 	$(PYTEST) -m slow

@@ -14,6 +14,7 @@ from minelab.errors import FormatError, UsageError
 from minelab.remedies import Give, LeaveOut
 from minelab.vision import counter
 from minelab.vision.boards import Found, find_boards
+from minelab.vision.extent import MOST_CELLS
 from minelab.vision.lattice import Box, Lattice, patches
 from minelab.vision.loss import loss
 from minelab.vision.marks import misshapen_digits
@@ -193,7 +194,8 @@ def _only(boards: list[Found], left: int, top: int) -> Found:
     """Return the one board that was found. Raise a FormatError if there is none, or if there are several."""
     if not boards:
         raise FormatError(
-            "no board in this picture: found no grid of cells, 12 to 240 pixels each and at most 20,000 cells in all, that reads as Minesweeper",
+            "no board in this picture: found no grid of cells, 12 to 240 pixels each and at most "
+            f"{MOST_CELLS:,} cells in all, that reads as Minesweeper",
             remedies=(
                 "crop it to the board",
                 "use a sharper picture",
