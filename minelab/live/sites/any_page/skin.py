@@ -87,6 +87,8 @@ class Skin:
         chances = classify(patches[new])
         glyphs = chances[:, :BLANK_HIDDEN]
         codes[new] = np.where(glyphs.max(axis=1) >= _SURE, _CODE_OF_SIGHT[glyphs.argmax(axis=1)], UNSEEN)
+        # A click that opens a cell places no flag, so a new face there that passes for one is something else.
+        codes[new & clicked & np.isin(codes, (FLAG, QUESTION))] = UNSEEN
         blank, shaded = np.zeros_like(new), np.zeros_like(new)
         blank[new] = (chances[:, BLANK_HIDDEN:OTHER].sum(axis=1) >= _SURE) | are_plain(looks(patches[new]))
         blank &= codes == UNSEEN
