@@ -19,6 +19,7 @@ import psutil
 from processes import children_of
 
 import minelab as ml
+from minelab.core.host import LiveHost
 from minelab.core.outcome import count_blasts
 from minelab.solver.sat.backbone import forget_answers
 
@@ -85,6 +86,10 @@ class Watched:
 
     def __init__(self, host):
         self.host, self.actions = host, []
+        # Since Python 3.12, a protocol's check does not see what __getattr__ provides.
+        for name in dir(LiveHost):
+            if not name.startswith("_") and name not in dir(self) and hasattr(host, name):
+                setattr(self, name, getattr(host, name))
 
     def __getattr__(self, name):
         return getattr(self.host, name)

@@ -192,5 +192,7 @@ def test_the_site_builds_and_needs_no_other_host(tmp_path):
     texts = {entry["location"]: entry["text"] for entry in index["docs"]}
     assert "click" in texts["reference/glossary.html#chord"]
     assert " ".join(ml.deduce.__doc__.split()[:3]) in texts["reference/api.html#minelab.deduce"]
-    assert 'href="../project/notebooks/00-index.ipynb"' in (tmp_path / "guide/install.html").read_text("utf-8")
+    assert 'href="../project/notebooks/00-index.ipynb"' in (tmp_path / "guide/install.html").read_text(
+        "utf-8"
+    )
     assert (tmp_path / "project/notebooks/01-tour.ipynb").exists()
