@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, overload
 
@@ -31,6 +31,8 @@ class Step(Drawable):
         after: The board after the clicks.
         state: How the game stood afterwards: "playing", "won" or "lost".
         problem: Why the step did nothing, or None if it ran normally.
+        clock: The seconds of play from the start of the session to the end of this step, or None if they were
+            not recorded. Steps that differ only in their clocks are equal.
     """
 
     _view = "figures:step"
@@ -43,6 +45,7 @@ class Step(Drawable):
     after: Board
     state: str
     problem: str | None = None
+    clock: float | None = field(default=None, compare=False)
 
     @property
     def success(self) -> bool:
@@ -57,7 +60,8 @@ class Step(Drawable):
     @property
     def row(self) -> Row:
         """The step's figures, as they appear in a game's `table`."""
-        return row_of(self.result, self.plan, sum(region.area for region in self.to_visualize))
+        row = row_of(self.result, self.plan, sum(region.area for region in self.to_visualize))
+        return row | {"score": self.after.score, "lives": self.after.lives, "clock": self.clock}
 
     def status(self, cell: Cell) -> Status:
         """Return the status that a cell had after the solver ran and before anything was clicked."""
@@ -80,7 +84,7 @@ class Steps(Sequence[Step], Drawable):
         """A DataFrame with a row for each step.
 
         Its columns give each stage's cells and seconds, the clicks of each kind, the area that was read, the
-        components, and the risk of the guess.
+        components, and the risk of the guess. The last three give the score, the lives and the clock after the step.
         """
         return table_of(step.row for step in _with_components(self))
 

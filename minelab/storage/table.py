@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 
 CLICKS = ("flag_clicks", "safe_clicks", "cleanup_clicks", "guess_clicks")
+_PROGRESS = ("score", "lives", "clock")
 _LAST_COLUMNS = (
     *CLICKS,
     "clicks",
@@ -21,6 +22,7 @@ _LAST_COLUMNS = (
     "risk",
     "guess_seconds",
     "wrong",
+    *_PROGRESS,
 )
 
 
@@ -43,10 +45,12 @@ def row_of(result: SolverResult | None, plan: PathfinderPlan, captured_area: int
 def table_of(rows: Iterable[Row]) -> "pd.DataFrame":
     """Join rows into a DataFrame.
 
-    A stage's columns are NaN where it did not run, and `risk` where there was no guess.
+    A stage's columns are NaN where it did not run, and `risk` where there was no guess. The score, the lives and
+    the clock are NaN where the game has none.
     """
     import pandas as pd
 
     table = pd.DataFrame(list(rows)).rename_axis("step")
     stages = [column for column in table if column not in _LAST_COLUMNS]
-    return table.reindex(columns=[*stages, *_LAST_COLUMNS])
+    table = table.reindex(columns=[*stages, *_LAST_COLUMNS])
+    return table.assign(**{column: pd.to_numeric(table[column]) for column in _PROGRESS})

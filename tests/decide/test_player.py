@@ -166,10 +166,11 @@ def test_the_table_of_a_session_is_that_of_its_recording(tmp_path):
     session = ml.Session(ml.Game(16, 16, 45, 3), tmp_path / "a.jsonl", player=player)
     session.run()
     steps, table = ml.load_recording(tmp_path / "a.jsonl"), session.table
-    counts = [column for column in table if "seconds" not in column and column != "risk"]
+    counts = [column for column in table if "seconds" not in column and column not in ("risk", "clock")]
     assert table[counts].equals(steps.table[counts]) and "one_clue_safe" in counts
     assert table["clicks"].tolist() == [sum(action.clicks for action in step.plan.actions) for step in steps]
     assert table["risk"].notna().sum() == len(session.guesses)
+    assert table["score"].tolist() == [step.after.score for step in steps] and table["lives"].isna().all()
     assert len(steps[2].result.draw().axes) >= len(steps[2].result.stages)
 
 
