@@ -24,6 +24,13 @@ def fraction(value: Any, name: str) -> float:
     return float(value)
 
 
+def seconds(value: Any, name: str) -> float:
+    """Return the value as a float, if it is a length of time."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not float(value) >= 0:
+        raise UsageError(f"must be a number of seconds, 0 or more, not {value!r}", argument=name)
+    return float(value)
+
+
 def one_of(value: Any, name: str, choices: Collection[str]) -> str:
     """Return the value, if it is one of the choices."""
     if not isinstance(value, str) or value not in choices:

@@ -24,6 +24,8 @@ class Sight:
         moved: Whether a person has moved the view since the last call of `look([])`.
         touched: The cells that a person has clicked since that call, if the host can tell.
         lives_lost: The lives lost since the game began, or None if the host does not count them.
+        undisturbed: Whether the host is sure that nobody else has used this game, and will raise `Disturbed`
+            in place of the next clicks if somebody does. A session then needs no look before those clicks.
     """
 
     patches: Sequence[Patch]
@@ -33,6 +35,7 @@ class Sight:
     moved: bool = False
     touched: Sequence[Cell] = ()
     lives_lost: int | None = None
+    undisturbed: bool = False
 
 
 @runtime_checkable
@@ -60,6 +63,10 @@ class LiveHost(Host, Protocol):
     """A LiveHost is a host with a screen, which takes time to draw.
 
     Its `act` and `clear` raise Disturbed if a person interferes.
+
+    If its sights can be `undisturbed`, it may also have a method `prepare(patches)`. A session calls that in
+    place of the look before the clicks. The patches hold what the session knows of the regions that it will read
+    after the clicks.
     """
 
     def picture(self, region: Region | None = None) -> bytes:

@@ -24,7 +24,7 @@ from minelab.remedies import LeaveOut
 # After this many seconds, the page counts as hung. Each region or click adds time, because it may need a pan.
 _SECONDS, _SECONDS_AN_ITEM, _SECONDS_FOR_EVERYTHING = 30, 0.5, 600
 _MARKS = (FLAG, QUESTION)
-_SHOWN = (*CODES.values(), QUESTION, UNSEEN)
+_SHOWN = frozenset((*CODES.values(), QUESTION, UNSEEN))
 _LONGEST_CYCLE = 3  # right clicks go from hidden to a flag, to a question mark, and back
 _PAUSES_FOR_A_MARK = (0, 0.1, 0.3, 0.6, 1)
 
@@ -122,7 +122,7 @@ class Browser:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    # The next five methods make a Browser a LiveHost, which is what a Session plays.
+    # The next six methods make a Browser a LiveHost, which is what a Session plays.
 
     def blank_board(self) -> Board:
         """Return the game's board with nothing open. It gives the size and mine total, or the density."""
@@ -134,6 +134,15 @@ class Browser:
         sight = _checked(self._run(self.adapter.look, seconds, regions))
         self._latest_patches = list(sight.patches)
         return sight
+
+    def prepare(self, patches: Sequence[Patch]) -> None:
+        """Take note of what the cells around the next clicks show, and that they will be read after those clicks.
+
+        A `Session` calls this to save round trips to the page.
+        """
+        self._latest_patches = list(patches)
+        if read_ahead := getattr(self.adapter, "read_ahead", None):
+            read_ahead([region for region, _ in patches])
 
     def act(self, plan: PathfinderPlan) -> None:
         """Make a plan's clicks. A cell that the plan flags ends with a flag, whatever mark it had."""
@@ -224,5 +233,4 @@ def _checked(sight: Sight) -> Sight:
 
 
 def _fits(region: Region, codes: np.ndarray) -> bool:
-    in_range = np.isin(codes, _SHOWN)
-    return codes.shape == (region.height, region.width) and bool(in_range.all())
+    return codes.shape == (region.height, region.width) and _SHOWN.issuperset(codes.ravel().tolist())

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
 
 from minelab.cells import FLAG, HIDDEN, MINE, Cell, Region, neighbours
@@ -127,6 +128,7 @@ class Session:
         if self._overlays:
             make_folder(self._overlays)
         self._steps = 0
+        self._clock, self._clock_zero = 0.0, monotonic()
         # Only the user's own stages or planner can click in vain, or have a chord flag a cell too soon.
         self._has_own_parts = self.player.has_own_stages or self.player.has_own_planner
         self._stalls = StallCounter()
@@ -171,7 +173,11 @@ class Session:
 
     @stoppable
     def run(
-        self, steps: int | None = None, max_score: int | None = None, show: bool | None = None
+        self,
+        steps: int | None = None,
+        max_score: int | None = None,
+        show: bool | None = None,
+        seconds: float | None = None,
     ) -> Outcome:
         """Play steps until the game ends or a limit is reached.
 
@@ -183,6 +189,7 @@ class Session:
             max_score: Play stops once the score reaches this number.
             show: Whether a notebook draws the game as it goes. By default it draws a `Browser`'s game, and
                 not a `Game`.
+            seconds: No step begins after this call has taken so long.
 
         Returns:
             The last board, the state, the guesses and the score.
@@ -192,13 +199,15 @@ class Session:
         """
         limit = math.inf if max_score is None else checks.whole(max_score, "max_score")
         turns = count() if steps is None else range(checks.whole(steps, "steps"))
+        deadline = math.inf if seconds is None else monotonic() + checks.seconds(seconds, "seconds")
         try:
             with self._shown(isinstance(self.host, LiveHost) if show is None else show):
+                self._clock_zero = monotonic() - self._clock
                 self._recover()
-                for _ in turns:
-                    if self.state != "playing" or self.storage.score >= limit:
+                for turn in turns:
+                    if self.state != "playing" or self.storage.score >= limit or monotonic() >= deadline:
                         break
-                    step = self.step()
+                    step = self._step(was_just_read=turn > 0)
                     if step.success and not step.plan.actions:
                         break
             counts = self.storage.score, self._lives_lost()
@@ -221,10 +230,22 @@ class Session:
         Raises:
             HostError: The host showed something impossible, or a click had no effect.
         """
+        return self._step(was_just_read=False)
+
+    def _step(self, was_just_read: bool) -> Step:
+        """Play one step. The clock runs only during steps."""
+        self._clock_zero = monotonic() - self._clock
+        try:
+            return self._try_turns(needs_glance=not (was_just_read and self._host_sync.is_undisturbed))
+        finally:
+            self._clock = monotonic() - self._clock_zero
+
+    def _try_turns(self, needs_glance: bool) -> Step:
+        """Plan and act, and do both again for as long as a person interferes."""
         while True:
             self._recover()
             self._is_stale = True
-            moved = self._host_sync.person_moved_view()
+            moved = needs_glance and self._host_sync.person_moved_view()
             if moved or self.state != "playing":
                 self._is_stale = False
                 idle = _Turn(self.storage.snapshot, None, PathfinderPlan([]), [])
@@ -233,6 +254,7 @@ class Session:
                 if self._has_own_parts:
                     self._stalls.note(step)
                 return step
+            needs_glance = True
 
     @contextmanager
     def _shown(self, wanted: bool) -> Iterator[None]:
@@ -375,7 +397,8 @@ class Session:
         seen, result, plan, regions = turn
         if self._overlays and result:
             plan = replace(plan, overlay_path=unused_name(self._overlays, f"step-{self._steps:05}", ".png"))
-        step = Step(self._steps, seen, result, plan, regions, self.board, self.state, problem)
+        clock = monotonic() - self._clock_zero
+        step = Step(self._steps, seen, result, plan, regions, self.board, self.state, problem, clock)
         if problem not in (None, _MOVED):
             return step
         with held:

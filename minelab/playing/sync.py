@@ -32,10 +32,13 @@ class HostSync:
         self._is_live = isinstance(host, LiveHost)
         self.storage = Storage(host.blank_board())
         self.sight = Sight([])  # This is the latest sight that made sense.
+        # While this is true, storage knows every mark, and the host guards the next clicks by itself.
+        self.is_undisturbed = False
 
     def person_moved_view(self) -> bool:
         """Return whether a person has moved the view. If not, read any cells that a person has opened."""
         glance, before = self._host.look([]), self.sight
+        self.is_undisturbed = glance.undisturbed
         if glance.moved:
             return True
         unchanged = (glance.score, glance.lives, glance.state) == (before.score, before.lives, before.state)
@@ -57,7 +60,7 @@ class HostSync:
             except Misreading as error:
                 problem = error
             else:
-                self.sight = sight
+                self.sight, self.is_undisturbed = sight, sight.undisturbed
                 return patches
         if self._shows_another_game():
             self.stop(
@@ -66,9 +69,18 @@ class HostSync:
         self.stop(str(problem), problem.cell)
 
     def look_for_marks(self, regions: Sequence[Region]) -> list[Cell]:
-        """Read the regions, and return the cells that show a flag or a question mark."""
+        """Return the cells of these regions that show a flag or a question mark.
+
+        The host is read only if somebody else may have placed a mark.
+        """
+        if self.is_undisturbed:
+            patches = [(region, self.storage.board.window(region)) for region in regions]
+            if prepare := getattr(self._host, "prepare", None):
+                prepare(patches)
+        else:
+            patches = self.look(regions)
         marked = []
-        for region, codes in self.look(regions):
+        for region, codes in patches:
             rows, columns = np.nonzero((codes == FLAG) | (codes == QUESTION))
             marked += as_cells(columns + region.x, rows + region.y)
         return marked
