@@ -8,12 +8,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minelab.cells import FLAG, HIDDEN, QUESTION, UNREAD, Cell, Region
+from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNREAD, Cell, Region, is_clue
 from minelab.core import checks
 from minelab.core.actions import PathfinderPlan
 from minelab.core.board import FIRST_CLICK_RULES, POINTS_A_LIFE, Board, Standing
 from minelab.core.host import Sight
 from minelab.core.interrupts import held
+from minelab.core.outcome import count_blasts
 from minelab.core.tiles import check_dense
 from minelab.display import counted
 from minelab.errors import UsageError
@@ -59,6 +60,16 @@ def check_endless(density: float, lives: int | None) -> tuple[float, int | None]
     return float(density), None if lives is None else checks.whole(lives, "lives", least=1)
 
 
+def check_points_per_life(points: int | None) -> int | None:
+    """Return the points that earn a life after checking them. None means that no life is ever earned."""
+    return None if points is None else checks.whole(points, "points_per_life", least=1, most=MAX_SEED)
+
+
+def lives_earned(score: int, points_per_life: int | None) -> int:
+    """Return how many lives a score has earned."""
+    return 0 if points_per_life is None else score // points_per_life
+
+
 class Game:
     """A Game is a simulated game of Minesweeper. The same seed and the same clicks give the same game.
 
@@ -80,6 +91,8 @@ class Game:
     Attributes:
         seed: The seed, which is useful if it was chosen at random.
         lives_lost: How many times a mine has been opened.
+        first_lives: The lives at the start, or None if the game is walled or its lives are unlimited.
+        points_per_life: The points that earn one more life, or None if no life is ever earned.
         no_guess: The grade of a no-guess board, or None for any other game.
         mended: Whether mines were moved to make a no-guess board, because drawing one would have been too
             slow. If not, every such board was equally likely.
@@ -98,6 +111,8 @@ class Game:
 
     no_guess: str | None = None
     mended = False
+    points_per_life: int | None = None
+    has_given_mines = False  # If this is false, the seed and the first click decide where the mines are.
 
     def __init__(
         self,
@@ -123,7 +138,7 @@ class Game:
         if no_guess is not False and no_guess is not None:
             made = pkgutil.resolve_name(_GENERATOR)(self._blank, self.seed, no_guess, start)
             self.world.mined[:], self.no_guess, self.mended = made.mined, made.grade, made.is_mended
-            self._laid = 1
+            self._laid, self.has_given_mines = 1, True
             self.open(made.start)
         elif start is not None:
             raise UsageError(
@@ -152,21 +167,27 @@ class Game:
         # The seed comes from the layout, so that the strategy "random" guesses differently on each layout.
         seed = zlib.crc32(np.packbits(layout != 0).tobytes())
         game = cls(layout.shape[1], layout.shape[0], int(np.count_nonzero(layout)), seed, "any")
-        game.world.mined.reshape(-1, game.plane.stride)[1:-1, 1:-1] = layout
-        game._laid = 1
+        game.give_mines(layout)
         return game
 
     @classmethod
-    def endless(cls, density: float = 0.31, seed: int | None = None, lives: int | None = 3) -> "Game":
+    def endless(
+        cls,
+        density: float = 0.31,
+        seed: int | None = None,
+        lives: int | None = 3,
+        points_per_life: int | None = POINTS_A_LIFE,
+    ) -> "Game":
         """Make a game with no edge. It begins with a small area around (-1, -1) already open.
 
         Opening a mine costs a life and sets off a blast: the mine opens all its neighbours, and any mine
-        among them does the same. Every 1,000 points earn one more life.
+        among them does the same. Points earn more lives.
 
         Args:
             density: Each cell's chance of being a mine, from 0.12 to 0.38.
             seed: A whole number that decides where the mines are. By default it is random.
             lives: The lives at the start. With None, the game is never lost.
+            points_per_life: The points that earn one more life. With None, no life is ever earned.
 
         Returns:
             The game.
@@ -176,6 +197,7 @@ class Game:
         """
         density, lives = check_endless(density, lives)
         game = cls.__new__(cls)
+        game.points_per_life = check_points_per_life(points_per_life)
         game._start(EndlessPlane(), Board.blank(Region(0, 0, 0, 0), density=density), seed, lives)
         game._laid = 1  # Slot 0 stands for the tiles that do not exist yet, and holds no mines.
         game.open((-1, -1))
@@ -188,7 +210,7 @@ class Game:
         self.plane = plane
         self.world = new_world(plane.blank(), plane.tiles, plane.stride)
         self._blank = self._board = blank
-        self._first_lives = lives
+        self.first_lives = lives
         self._dead = False
         self._laid = 0  # This counts the tiles whose mines have been placed. A walled board is one tile.
         self._opened_on_board = 0
@@ -202,9 +224,10 @@ class Game:
     @property
     def lives(self) -> int | None:
         """The lives that are left, or None if the game is walled or its lives are unlimited."""
-        if self._first_lives is None:
+        if self.first_lives is None:
             return None
-        return 0 if self._dead else self._first_lives + self.score // POINTS_A_LIFE - self.lives_lost
+        earned = lives_earned(self.score, self.points_per_life)
+        return 0 if self._dead else self.first_lives + earned - self.lives_lost
 
     @property
     def state(self) -> str:
@@ -335,12 +358,38 @@ class Game:
     def uncover(self, xs: np.ndarray, ys: np.ndarray) -> None:
         """Set up a position by opening these cells. A mine among them costs no life.
 
-        The game must have just been made by `from_layout`.
+        The cells must be hidden, and the mines must have been placed.
         """
-        world, cells = self.world, self.plane.claim_all(xs, ys)
+        cells = self._claim_all(xs, ys)
+        world, count = self.world, self.world.opened.item(0)
         world.shown[cells] = UNREAD
-        world.opened[0], world.opened[1 : len(cells) + 1] = len(cells), cells
+        world.opened[0], world.opened[count + 1 : count + len(cells) + 1] = count + len(cells), cells
         self.finish_spreading(spread(world))
+
+    def give_mines(self, layout: np.ndarray) -> None:
+        """Place the mines of a new walled game as the layout has them, whatever the seed."""
+        self.world.mined.reshape(-1, self.plane.stride)[1:-1, 1:-1] = layout
+        self._laid, self.has_given_mines = 1, True
+
+    @held
+    def restore(self, board: Board, first_click: Cell | None = None) -> None:
+        """Bring a new game to a later position, by opening and flagging the cells that the board shows so.
+
+        A walled game needs the `first_click` that it had, if any cell is open. If the board is not one of this
+        game, `self.board` will differ from it afterwards.
+        """
+        if first_click is not None:
+            self.reveal(first_click)
+        xs, ys, codes = board.tiles.differences(self.board.tiles)
+        cells = self._claim_all(xs, ys)
+        to_open = (self.world.shown[cells] == HIDDEN) & (is_clue(codes) | (codes == MINE))
+        self.uncover(xs[to_open], ys[to_open])
+        flagged = cells[(self.world.shown[cells] == HIDDEN) & (codes == FLAG)]
+        self.world.shown[flagged] = FLAG
+        self._marked += flagged.tolist()
+        self.lives_lost = count_blasts(board)
+        is_spent = self.lives is not None and self.lives <= 0
+        self._dead = is_spent if self._blank.endless else self.lives_lost > 0
 
     def _lay(self, first_click: Cell) -> None:
         if not self._laid:
@@ -363,8 +412,17 @@ class Game:
         cell = checks.cell(cell)
         if not self._blank.holds(cell):
             raise UsageError(f"{cell} is outside this {self._blank.width}x{self._blank.height} board")
+        index = self.plane.claim(cell)
+        self._lay_new_tiles()
+        return index
+
+    def _claim_all(self, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
+        indices = self.plane.claim_all(xs, ys)
+        self._lay_new_tiles()
+        return indices
+
+    def _lay_new_tiles(self) -> None:
         plane, old = self.plane, self.world
-        index = plane.claim(cell)
         if isinstance(plane, EndlessPlane) and self._laid <= len(plane.slots):
             if len(old.shown) < plane.size:
                 mined, shown = grown(old.mined, plane.size), grown(old.shown, plane.size, HIDDEN)
@@ -373,7 +431,6 @@ class Game:
             end = len(plane.slots) + 1
             lay_tiles(self.world.mined, plane.tiles, self._laid, end, self.seed, self._blank.density)
             self._laid = end
-        return index
 
     # The next four methods make a Game a Host.
 
