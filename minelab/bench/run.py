@@ -67,7 +67,7 @@ class Run(Drawable):
     @property
     def settings(self) -> dict[str, Any]:
         """Everything that decides the results, including each player's version."""
-        return self._store.settings
+        return self._store.board_settings | self._store.settings
 
     @property
     def complete(self) -> bool:

@@ -17,6 +17,7 @@ from minelab.bench.game_metrics import TOTALS
 from minelab.bench.workers.batch import Played
 from minelab.bench.workers.entrants import Entrant
 from minelab.bench.workers.inputs import Inputs
+from minelab.core.board import POINTS_A_LIFE
 from minelab.core.sources import digest
 from minelab.errors import FormatError
 from minelab.game_sets.sets import GameSet
@@ -108,9 +109,16 @@ class RunStore:
         }
 
     @property
+    def _stored_board_settings(self) -> dict[str, Any]:
+        """The usual `points_per_life` is not stored, so that it matches the shards from before it was a setting."""
+        return dict(
+            item for item in self.board_settings.items() if item != ("points_per_life", POINTS_A_LIFE)
+        )
+
+    @property
     def settings(self) -> dict[str, Any]:
-        """Everything that decides the results."""
-        return self.board_settings | {"strategies": self.versions}
+        """Everything that decides the results, as it is stored."""
+        return self._stored_board_settings | {"strategies": self.versions}
 
     def missing(self, games: int) -> dict[tuple[str, ...], list[range]]:
         """Return the games that are still to be played, keyed by the players who lack them."""
@@ -181,7 +189,7 @@ class RunStore:
         return f"-{digest(name, self.versions[name])}"
 
     def _shard_settings(self, name: str) -> dict[str, Any]:
-        return self.board_settings | {"strategies": {name: self.versions[name]}}
+        return self._stored_board_settings | {"strategies": {name: self.versions[name]}}
 
     def _file(self, name: str, numbers: range) -> str:
         places = _places(f"games-{numbers[0]:010}-{numbers[-1]:010}{self._tag(name)}")
@@ -197,7 +205,7 @@ class RunStore:
         except FormatError:
             if self._files.has(file):
                 with self._files.manifest() as manifest:
-                    if self.board_settings.items() <= manifest["settings"].items():
+                    if self._stored_board_settings.items() <= manifest["settings"].items():
                         raise
             raise FormatError(f"{self.folder} has changed since this run was opened: open it again") from None
 

@@ -11,8 +11,17 @@ from minelab.bench.run_folder import claim_folder
 from minelab.bench.run_missing import MissingGames
 from minelab.bench.store import RunStore
 from minelab.core import checks
+from minelab.core.board import POINTS_A_LIFE
 from minelab.core.interrupts import stoppable
-from minelab.game_sets.sets import USUAL_LIVES, Endless, GameSet, Layouts, game_set_for, outside_players
+from minelab.game_sets.sets import (
+    USUAL_LIVES,
+    Endless,
+    GameSet,
+    Layouts,
+    endless_options,
+    game_set_for,
+    outside_players,
+)
 from minelab.jobs.scheduler import check_cluster
 from minelab.jobs.store import folder_path
 
@@ -36,6 +45,7 @@ def benchmark(
     no_guess: bool | str = False,
     density: float | None = None,
     lives: int | None = USUAL_LIVES,
+    points_per_life: int | None = POINTS_A_LIFE,
     max_score: int | None = None,
     size: str | tuple[int, int] | None = None,
     totals: bool = False,
@@ -59,6 +69,7 @@ def benchmark(
         no_guess: True or a grade, to play boards that need no guess, as in `Game`.
         density: Each cell's chance of being a mine, on the endless board. The default is 0.31.
         lives: The lives at the start of an endless game. None gives unlimited lives.
+        points_per_life: The points that earn one more life in an endless game. With None, none is ever earned.
         max_score: The score at which an endless game ends and counts as won. The default is 100,000.
         size: The size of a file's boards, such as "20x10", if the file does not say.
         totals: Whether to compare steps and clicks too. The games are then played step by step, which is
@@ -68,10 +79,10 @@ def benchmark(
     >>> ml.benchmark(["best", "safest"], "beginner", games=20).summary.index.tolist()
     ['best', 'safest']
     """
-    options = {"first_click": first_click, "density": density, "max_score": max_score, "size": size}
+    options = {"first_click": first_click, "density": density, "size": size}
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     given |= {} if no_guess is False or no_guess is None else {"no_guess": no_guess}
-    game_set = game_set_for(board, seed, **given, **({} if lives == USUAL_LIVES else {"lives": lives}))
+    game_set = game_set_for(board, seed, **given, **endless_options(lives, points_per_life, max_score))
     games = game_count(games, game_set)
     check_cluster(client, workers)
     entrants = entrants_for(strategies, outside_players(game_set), totals)

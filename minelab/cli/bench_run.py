@@ -10,12 +10,17 @@ import typer
 from typer.core import TyperGroup
 
 import minelab as ml
+from minelab.cli.games import POINTS_A_LIFE, PointsPerLife
 from minelab.cli.generate import Grade, no_guess_of
 from minelab.cli.players import Entrants, entrants_from
 from minelab.cli.plots import OverwritePlot, Plot, check_output, check_plot, save_plot
 
 Totals = Annotated[
     bool, typer.Option(help="Play step by step, and also count steps, clicks and screen reads.")
+]
+Lives = Annotated[int, typer.Option(help="On an endless board: the lives, or 0 for unlimited.", min=0)]
+MaxScore = Annotated[
+    int | None, typer.Option(help="On an endless board: stop at this score. Default: 100000.")
 ]
 Workers = Annotated[int | None, typer.Option(help="How many processes play. Default: one for each core.")]
 Scheduler = Annotated[str | None, typer.Option(help="Run on the Dask scheduler at this address.")]
@@ -57,12 +62,9 @@ def run(
         float | None,
         typer.Option(help="On an endless board: the share of mines, 0.12 to 0.38. Default: 0.31."),
     ] = None,
-    lives: Annotated[
-        int, typer.Option(help="On an endless board: the lives, or 0 for unlimited.", min=0)
-    ] = 3,
-    max_score: Annotated[
-        int | None, typer.Option(help="On an endless board: stop at this score. Default: 100000.")
-    ] = None,
+    lives: Lives = 3,
+    points_per_life: PointsPerLife = POINTS_A_LIFE,
+    max_score: MaxScore = None,
     size: Annotated[
         str | None,
         typer.Option(help="The size of a file's layouts, such as 20x10, if the file does not state it."),
@@ -88,6 +90,7 @@ def run(
         "no_guess": no_guess_of(grade),
         "density": density,
         "lives": lives or None,
+        "points_per_life": points_per_life or None,
         "max_score": max_score,
     }
     options |= {"workers": workers, "size": size, "totals": totals, "progress": progress}

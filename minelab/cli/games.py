@@ -8,8 +8,12 @@ import typer
 from minelab.errors import file_exists
 
 ENDLESS_GOAL = 1000
+POINTS_A_LIFE = 1000  # This repeats core/board.py's, because importing that would load NumPy for --help.
 
 Record = Annotated[Path | None, typer.Option(help="Record every step in this file.")]
+PointsPerLife = Annotated[
+    int, typer.Option(help="On an endless board: the points that earn a life, or 0 to earn none.", min=0)
+]
 Overwrite = Annotated[bool, typer.Option(help="Replace the recording if it exists.")]
 
 

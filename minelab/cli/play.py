@@ -5,7 +5,15 @@ from typing import Annotated, Any
 import typer
 
 import minelab as ml
-from minelab.cli.games import ENDLESS_GOAL, Overwrite, Record, check_record, print_outcome
+from minelab.cli.games import (
+    ENDLESS_GOAL,
+    POINTS_A_LIFE,
+    Overwrite,
+    PointsPerLife,
+    Record,
+    check_record,
+    print_outcome,
+)
 from minelab.cli.players import OnePlayer, player_from
 
 
@@ -28,6 +36,7 @@ def play(
         int | None,
         typer.Option(help="On an endless board: the lives, or 0 for unlimited. Default: 3.", min=0),
     ] = None,
+    points_per_life: PointsPerLife = POINTS_A_LIFE,
     max_score: Annotated[
         int | None, typer.Option(help=f"Stop at this score. Default, if endless: {ENDLESS_GOAL}.")
     ] = None,
@@ -40,7 +49,7 @@ def play(
     For example: minelab play expert --seed 1 --record game.jsonl
     """
     player = player_from(strategy)
-    host = _new_game(game.lower(), seed, first_click, density, lives)
+    host = _new_game(game.lower(), seed, first_click, density, lives, points_per_life)
     if host.board.endless and max_score is None:
         max_score = ENDLESS_GOAL
     if record is None:
@@ -53,18 +62,25 @@ def play(
     print_outcome(outcome)
 
 
-def _new_game(name: str, seed: int, first_click: str | None, density: float | None, lives: int | None) -> Any:
+def _new_game(
+    name: str,
+    seed: int,
+    first_click: str | None,
+    density: float | None,
+    lives: int | None,
+    points_per_life: int,
+) -> Any:
     from minelab.core.levels import LEVELS, walled_shape
 
     if name == "endless":
         if first_click is not None:
             raise ml.UsageError("--first-click is for walled games")
         lives = 3 if lives is None else lives or None
-        return ml.Game.endless(density=0.31 if density is None else density, seed=seed, lives=lives)
+        return ml.Game.endless(0.31 if density is None else density, seed, lives, points_per_life or None)
     size = walled_shape(name)
     if size is None:
         raise ml.UsageError(f"{name!r} is not {', '.join(LEVELS)}, endless or a size such as 50x50/500")
-    if density is not None or lives is not None:
-        raise ml.UsageError("--density and --lives are for 'minelab play endless'")
+    if density is not None or lives is not None or points_per_life != POINTS_A_LIFE:
+        raise ml.UsageError("--density, --lives and --points-per-life are for 'minelab play endless'")
     width, height, mines = size
     return ml.Game(width, height, mines, seed, first_click or "safe")

@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from minelab.core import checks
+from minelab.core.board import POINTS_A_LIFE
 from minelab.core.levels import LEVELS, size_numbers, walled_shape
+from minelab.display import counted
 from minelab.errors import UsageError
 from minelab.formats.layouts.csv_file import Size, read_layouts, unpacked
-from minelab.game.game import MAX_SEED, Game, check_endless
+from minelab.game.game import MAX_SEED, Game, check_endless, check_points_per_life
 from minelab.noguess import generator
 from minelab.remedies import InPython
 
@@ -75,13 +77,21 @@ class Endless:
     lives: int | None
     max_score: int
     seed: int
+    points_per_life: int | None = POINTS_A_LIFE
 
     def game(self, number: int) -> Game:
-        return Game.endless(self.density, game_seed(self.seed, number), self.lives)
+        return Game.endless(self.density, game_seed(self.seed, number), self.lives, self.points_per_life)
+
+    @property
+    def rules(self) -> str:
+        """All the settings but the density, in words."""
+        lives, points = f"lives: {self.lives or 'unlimited'}", self.points_per_life
+        if points != POINTS_A_LIFE:
+            lives += f", one more every {counted(points, 'point')}" if points else ", none earned"
+        return f"{lives}, to {self.max_score:,} points, seed {self.seed}"
 
     def __str__(self) -> str:
-        lives = f"lives: {self.lives or 'unlimited'}"
-        return f"endless, density {self.density:g}, {lives}, to {self.max_score:,} points, seed {self.seed}"
+        return f"endless, density {self.density:g}, {self.rules}"
 
 
 @dataclass(frozen=True)
@@ -122,15 +132,23 @@ def part(game_set: GameSet, numbers: range) -> GameSet:
     return game_set
 
 
+def endless_options(lives: int | None, points_per_life: int | None, max_score: int | None) -> dict[str, Any]:
+    """Return those of a call's arguments for endless games that are not at their defaults."""
+    options = {"lives": lives, "points_per_life": points_per_life, "max_score": max_score}
+    defaults = {"lives": USUAL_LIVES, "points_per_life": POINTS_A_LIFE, "max_score": None}
+    return {name: value for name, value in options.items() if value != defaults[name]}
+
+
 def game_set_for(board: Any, seed: int, **options: Any) -> GameSet:
     """Make the game set for `benchmark`'s arguments. `options` holds only those that the caller gave."""
     seed = checks.whole(seed, "seed", most=MAX_SEED)
     name = board.strip().lower() if isinstance(board, str) else ""
     if name == "endless":
-        _allow(options, "endless games", "density", "lives", "max_score")
+        _allow(options, "endless games", "density", "lives", "max_score", "points_per_life")
         density, lives = check_endless(options.get("density", 0.31), options.get("lives", USUAL_LIVES))
         max_score = checks.whole(options.get("max_score", 100_000), "max_score", least=1, most=2**53)
-        return Endless(density, lives, max_score, seed)
+        points_per_life = check_points_per_life(options.get("points_per_life", POINTS_A_LIFE))
+        return Endless(density, lives, max_score, seed, points_per_life)
     if shape := walled_shape(board):
         _allow(options, "walled games", "first_click", "no_guess")
         width, height, mines = shape

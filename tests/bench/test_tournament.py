@@ -85,6 +85,21 @@ def test_pairs_and_lost_games_agree_with_the_games(client):
     assert (steps[-1].state, run.replay("ours", lost[0])[-1].state) == ("lost", "won")
 
 
+def test_points_per_life_decides_the_games_and_their_folder(tmp_path):
+    def run(name, **options):
+        return ml.benchmark("safest", "endless", 3, out=tmp_path / name, max_score=300, workers=1, **options)
+
+    assert run("usual").settings["points_per_life"] == 1000
+    assert "none earned" in run("none", points_per_life=None).title
+    assert ml.load_run(tmp_path / "none").game(0).points_per_life is None
+    with pytest.raises(ml.AlreadyExists, match="points_per_life=1000, not 500"):
+        run("usual", points_per_life=500)
+    with pytest.raises(ml.AlreadyExists, match="points_per_life=None, not 1000"):
+        run("none")
+    with pytest.raises(ml.UsageError, match="points_per_life does not apply to walled"):
+        ml.benchmark("safest", "beginner", points_per_life=500)
+
+
 def test_endless_games(client):
     strategies = {"a": "safest", "b": "safest"}
     run = ml.benchmark(strategies, "endless", games=16, density=0.33, lives=1, max_score=600, client=client)

@@ -3,8 +3,9 @@
 from pathlib import Path
 from urllib.parse import urlencode
 
+from minelab.core.board import POINTS_A_LIFE
 from minelab.errors import UsageError
-from minelab.game.game import check_endless, check_seed
+from minelab.game.game import check_endless, check_points_per_life, check_seed
 from minelab.live.sites.thousand_mines.adapter import IMPOSSIBLE_DENSITY, ThousandMines
 
 PAGE = Path(__file__).with_name("page") / "index.html"
@@ -43,19 +44,24 @@ class Practice(ThousandMines):
         seed: int | None = None,
         density: float = IMPOSSIBLE_DENSITY,
         lives: int | None = 3,
+        points_per_life: int | None = POINTS_A_LIFE,
         **switches: str | bool,
     ) -> None:
         density, lives = check_endless(density, lives)
-        self.seed = check_seed(seed)
+        points_per_life = check_points_per_life(points_per_life)
+        self.seed, self.lives, self.switches = check_seed(seed), lives, switches
         query = {"seed": self.seed, "density": density, "lives": lives or "none"}
+        query["points_per_life"] = points_per_life or "none"
         query |= {name: _switch_text(name, value) for name, value in switches.items()}
         super().__init__(density=density, url=f"{PAGE.absolute().as_uri()}?{urlencode(query)}")
+        self.points_per_life = points_per_life
 
 
 def _switch_text(name: str, value: object) -> str:
     if name not in SWITCHES:
         raise UsageError(
-            f"the practice page has no option {name!r}; it takes seed, density, lives, {', '.join(SWITCHES)}"
+            f"the practice page has no option {name!r}; "
+            f"it takes seed, density, lives, points_per_life, {', '.join(SWITCHES)}"
         )
     if not isinstance(value, str | bool) or value not in SWITCHES[name]:
         raise UsageError(f"{name} must be one of {', '.join(map(repr, SWITCHES[name]))}, not {value!r}")

@@ -1,7 +1,6 @@
 // This script holds the rules. With every switch at its default, they are those of Game.endless.
 
 const [HIDDEN, FLAG, MINE, QUESTION] = [9, 10, 11, 13]; // 0 to 8 are numbers
-const POINTS_A_LIFE = 1000;
 const AROUND = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
 
 const isOpen = (code) => code <= 8 || code === MINE;
@@ -39,7 +38,7 @@ class Game {
     this.#reveal(-1, -1);
   }
 
-  get lives() { return this.settings.lives + Math.floor(this.score / POINTS_A_LIFE) - this.blasts; }
+  get lives() { return this.settings.lives + Math.floor(this.score / this.settings.points_per_life) - this.blasts; }
 
   leftClick(x, y) {
     if (!this.#accepts(x, y)) return;

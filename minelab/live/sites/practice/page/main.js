@@ -12,6 +12,8 @@
   } catch (error) {
     return write("problem", error.message);
   }
+  const points = settings.points_per_life;
+  if (points < Infinity) write("earning", `; one is earned every ${points.toLocaleString("en")} points`);
   const view = new View(element("anchor"), () => tiles?.update());
 
   function hearts(lives) {

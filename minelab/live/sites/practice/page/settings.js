@@ -23,14 +23,17 @@ const SWITCHES = {
   shake: [true, false],
 };
 
+const isCountOrNone = (n) => n === Infinity || (Number.isInteger(n) && n >= 1);
+
 const NUMBERS = {
   seed: (n) => Number.isSafeInteger(n) && n >= 0,
   density: (n) => n >= 0.12 && n <= 0.38, // Outside this range, a flood or a blast may never end.
-  lives: (n) => n === Infinity || (Number.isInteger(n) && n >= 1),
+  lives: isCountOrNone,
+  points_per_life: isCountOrNone,
 };
 
 function readSettings(query) {
-  const settings = { lives: 3 };
+  const settings = { lives: 3, points_per_life: 1000 };
   for (const [name, values] of Object.entries(SWITCHES)) settings[name] = values[0];
   for (const [name, text] of new URLSearchParams(query)) {
     const number = text === "none" ? Infinity : Number(text);
