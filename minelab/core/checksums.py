@@ -30,3 +30,10 @@ def verify_checksum(record: Record) -> None:
     """
     if record["check"] != checksum(compact({key: record[key] for key in record if key != "check"}).encode()):
         raise ValueError("it is damaged or was edited, as its checksum shows")
+
+
+def is_as_written(text: str) -> bool:
+    """Return whether a text is exactly what `with_checksum` wrote. This is quicker than `verify_checksum`."""
+    content, _, check = text.rpartition(',"check":')
+    expected = checksum(content.encode() + b"}")
+    return check == f'"{expected}"}}'

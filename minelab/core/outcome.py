@@ -1,6 +1,7 @@
 """This module defines Outcome, the result of playing a game."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -56,11 +57,13 @@ class Outcome(Drawable):
 
 
 def count_blasts(board: Board) -> int:
-    """Count the lives that an endless board has cost.
+    """Count the lives that an endless board has cost."""
+    return count_blasts_among(board.find("*"))
 
-    Each lost life exploded one connected group of mines.
-    """
-    exploded, blasts = set(board.find("*")), 0
+
+def count_blasts_among(mines: Iterable[Cell]) -> int:
+    """Count the lives that these exploded mines have cost. Each lost life exploded one connected group."""
+    exploded, blasts = set(mines), 0
     while exploded:
         blasts, group = blasts + 1, [exploded.pop()]
         for cell in group:

@@ -17,6 +17,7 @@ from minelab.decide.planner import ActionPlannerController
 from minelab.errors import HostError, UsageError
 from minelab.live.adapter import START_AGAIN, Adapter, Click
 from minelab.live.chromium import has_display
+from minelab.live.description import describe
 from minelab.live.sites import adapter_for
 from minelab.live.thread import BrowserThread, Result
 from minelab.remedies import LeaveOut
@@ -97,6 +98,11 @@ class Browser:
         self.adapter, self._blank = adapter, blank
         self._latest_patches: list[Patch] = []  # what was read since the last click
         return self
+
+    @property
+    def game_description(self) -> dict[str, Any]:
+        """The site and the rules of the current game, as a recording's `game` holds them."""
+        return describe(self.adapter)
 
     def call(self, function: Callable[[Page], Result]) -> Result:
         """Run your own Playwright code, and return its result.

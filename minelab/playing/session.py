@@ -144,7 +144,7 @@ class Session:
         self._recorder: Recorder | None = None
         if record is not None and folder:
             with held:
-                self._recorder = Recorder(record, self.storage.snapshot, self.player.settings, overwrite)
+                self._recorder = Recorder.create(record, self.storage.snapshot, self.player, host, overwrite)
                 clear_steps(folder, delete=overwrite)
 
     @property

@@ -14,22 +14,27 @@ from minelab.core import checks
 from minelab.core.actions import PathfinderAction, PathfinderPlan, SolverAction, SolverActionType
 from minelab.core.board import Board, Standing
 from minelab.core.checksums import Record
+from minelab.core.outcome import count_blasts_among
 from minelab.decide.claims import WrongClaim
 from minelab.decide.result import SolverResult
 from minelab.solver.found import Found
 from minelab.storage.status import Snapshot
 from minelab.storage.step import Step
 
-FORMAT, VERSION = "minelab-recording", 2
+FORMAT, VERSION = "minelab-recording", 3
 _NOTES = "-cm"  # These characters stand for never captured, captured, and proven mine.
 
 
-def header_record(start: Snapshot, settings: Record) -> Record:
-    """Return the record for a recording's first line: the format, the settings and the starting board."""
+def header_record(
+    start: Snapshot, settings: Record, strategy: str | Record | None, game: Record | None
+) -> Record:
+    """Return the record for a recording's first line: the format, the player, the game and its starting board."""
     board = start.board
     record = {"format": FORMAT, "version": VERSION, "first_click": board.first_click, "settings": settings}
     record |= {"density": board.density} if board.endless else {"mines": board.mines, "walls": board.region}
-    return record | {"start": _change(blank_snapshot(record), start)}
+    change = _change(blank_snapshot(record), start)
+    lives_lost = lives_lost_after([change], 0, board.endless)
+    return record | {"strategy": strategy, "game": game, "lives_lost": lives_lost, "start": change}
 
 
 def blank_snapshot(header: Record) -> Snapshot:
@@ -38,17 +43,23 @@ def blank_snapshot(header: Record) -> Snapshot:
     return Snapshot(Board.blank(walls, header.get("mines"), header.get("density"), header["first_click"]))
 
 
-def step_record(earlier: Snapshot, step: Step, later: Snapshot) -> Record:
+def step_record(earlier: Snapshot, step: Step, later: Snapshot, lives_lost: int = 0) -> Record:
     """Return the record of a step.
 
-    It holds only what changed from `earlier` to the step, and from there to `later`.
+    It holds only what changed from `earlier` to the step, and from there to `later`. `lives_lost` counts the lives
+    that were lost before `earlier`.
     """
     result, overlay = step.result, step.plan.overlay_path
     xs, ys = as_arrays(step.snapshot.to_visualize)
+    before, after = _change(earlier, step.snapshot), _change(step.snapshot, later)
     return {
         "step": step.number,
+        "score": after["score"],
+        "lives": after["lives"],
+        "lives_lost": lives_lost_after([before, after], lives_lost, later.board.endless, step.state),
+        "clock": None if step.clock is None else round(step.clock, 6),
         "problem": step.problem,
-        "before": _change(earlier, step.snapshot),
+        "before": before,
         "stages": list(map(_found_record, result.stages)) if result else None,
         "skipped": result.skipped if result else (),
         "components": result.components if result else None,
@@ -58,9 +69,26 @@ def step_record(earlier: Snapshot, step: Step, later: Snapshot) -> Record:
         "overlay": str(overlay) if overlay else None,
         "to_visualize": _runs(xs, ys, np.zeros(len(xs), np.uint8), "v"),
         "regions": step.to_visualize,
-        "after": _change(step.snapshot, later),
+        "after": after,
         "state": step.state,
     }
+
+
+def lives_lost_after(changes: list[Record], before: int, endless: bool, state: str = "playing") -> int:
+    """Return the lives that a game has cost after these changes, given those that it had cost before.
+
+    The count comes from the board, so it holds whatever rule a site has for earning lives.
+    """
+    if not endless:
+        return int(state == "lost")
+    runs = [run for change in changes for run in change["cells"] if "*" in run[2]]
+    mines = ((x + i, y) for x, y, text in runs for i, symbol in enumerate(text) if symbol == "*")
+    return before + count_blasts_among(mines)
+
+
+def read_clock(record: Record) -> float | None:
+    """Return the clock of a step. Versions 1 and 2 have none."""
+    return None if record.get("clock") is None else float(record["clock"])
 
 
 def read_step(number: int, earlier: Snapshot, record: Record) -> tuple[Step, Snapshot]:
@@ -101,7 +129,15 @@ def read_step(number: int, earlier: Snapshot, record: Record) -> tuple[Step, Sna
     plan = PathfinderPlan(planned, Path(record["overlay"]) if record["overlay"] else None)
     regions = [Region(*map(int, region)) for region in record["regions"]]
     return Step(
-        number, snapshot, result, plan, regions, later.board, record["state"], record["problem"]
+        number,
+        snapshot,
+        result,
+        plan,
+        regions,
+        later.board,
+        record["state"],
+        record["problem"],
+        read_clock(record),
     ), later
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from minelab.core.checksums import Record, compact
 from minelab.storage import codec
+from minelab.storage.packed_lines import PackedLines
 from minelab.storage.status import Snapshot
 from minelab.storage.step import Step, Steps
 
@@ -28,7 +29,7 @@ class History(Steps):
     """A History keeps each step as a line of JSON, because a Step object would keep a whole board in memory."""
 
     def __init__(self) -> None:
-        self._lines: list[str] = []
+        self._lines = PackedLines()
         self._checkpoints: list[_Checkpoint] = []
         self._bytes_to_checkpoint = 0
 

@@ -1,23 +1,26 @@
 """This module reads recordings. A recording has a header line, and then one line for each step."""
 
 import json
+import math
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from minelab.core.board import Board
-from minelab.core.checksums import Record, verify_checksum
-from minelab.core.text.decoding import decoded
+from minelab.core.checksums import Record, is_as_written, verify_checksum
 from minelab.display import counted, printable
 from minelab.errors import FormatError
 from minelab.storage import codec
 from minelab.storage.codec import FORMAT, VERSION
+from minelab.storage.growing_file import GrowingFile
 from minelab.storage.history import History
 from minelab.storage.status import Snapshot
 from minelab.storage.step import Step
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _OPENING = f'{{"format":"{FORMAT}"'
 _UNCHECKED_VERSION = 1
@@ -32,6 +35,9 @@ class Recording(History):
     Attributes:
         final: The last board. It is None only if the file was cut short within its header.
         settings: The settings of the session's player, as a dictionary.
+        game: The game that was played, as a dictionary. It holds a simulated game's size, rules and seed, or a
+            browser's site and options. It is None for a `Host` of your own, and in a recording of version 1 or 2.
+        lives_lost: How many times a mine was opened.
 
     Examples:
         >>> steps = ml.data.recording("beginner-won")
@@ -41,38 +47,102 @@ class Recording(History):
         True
     """
 
-    def __init__(self, lines: list[tuple[int, str]]) -> None:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        """Make a recording of a file that has not been read yet. `refresh` reads it."""
         super().__init__()
-        self._line_numbers = [line_number for line_number, _ in lines[1:]]
+        self.path = Path(path).expanduser().absolute()
+        self.header: Record = {}
         self.settings: Record = {}
+        self.game: Record | None = None
         self.final: Board | None = None
-        if not lines:
-            return
-        with _reading(lines[0][0]):
-            header = _parsed(lines[0][1])
-            _check_header(header)
-        self._verifies_checksums = header["version"] != _UNCHECKED_VERSION
-        with _reading(lines[0][0]):
-            if self._verifies_checksums:
-                verify_checksum(json.loads(lines[0][1]))
-            self.settings = dict(header["settings"])
-            self._checkpoint(codec.apply_changes(codec.blank_snapshot(header), [header["start"]]))
-        for _, text in lines[1:]:
-            self._add(text)
-        self.final = self._before(len(self)).board
-        self._verifies_checksums = False  # Every line has now been checked once.
+        self.lives_lost = 0
+        self.file = GrowingFile(self.path)
+        self._line_numbers: list[int] = []
+        self._progress: list[tuple[int | None, int | None, int, float | None]] = []
+        self._just_parsed: dict[
+            int, Record
+        ] = {}  # These wait for a checkpoint, which would parse them again.
+
+    def refresh(self, most_bytes: int | None = None) -> int:
+        """Read the steps that the file has gained since it was last read. A line that is not whole yet waits.
+
+        Args:
+            most_bytes: Reading stops after about this many bytes, and the next call goes on from there.
+
+        Returns:
+            The number of new steps.
+
+        Raises:
+            FormatError: The file cannot be read, is damaged, or now holds another game.
+        """
+        known = len(self)
+        try:
+            self.file.read_on(self._take, math.inf if most_bytes is None else most_bytes)
+        finally:
+            if len(self) > known:
+                self.__dict__.pop("table", None)
+        if self.header:
+            self.final = self.latest.board
+        return len(self) - known
+
+    @property
+    def latest(self) -> Snapshot:
+        """What the session knew after the last step."""
+        return self._before(len(self))
+
+    @property
+    def progress(self) -> "pd.DataFrame":
+        """A DataFrame with the `score`, `lives`, `lives_lost` and `clock` after each step.
+
+        Unlike `table`, it rebuilds no step, so it is quick for a long game too.
+        """
+        import pandas as pd
+
+        table = pd.DataFrame(self._progress, columns=["score", "lives", "lives_lost", "clock"])
+        return table.apply(pd.to_numeric).rename_axis("step")
 
     # The lines of a file may be damaged, so these methods add checks to those of History.
 
-    def _record(self, index: int) -> Record:
-        line_number = self._line_numbers[index]
+    def _take(self, line_number: int, text: str, has_line_end: bool) -> bool:
+        """Add a line of the file. Return False if it is cut short, and so cannot be added yet."""
+        is_ours = bool(self.header) or _OPENING.startswith(text[: len(_OPENING)])
+        if not has_line_end and is_ours and _is_cut(text):
+            return False
         with _reading(line_number):
-            record = super()._record(index)
-            if self._verifies_checksums:
-                verify_checksum(record)
-            if record["step"] != index:
-                raise FormatError(f"step {record['step']!r} stands where step {index} should", line_number)
-            return record
+            if self.header:
+                self._take_step(line_number, text)
+            else:
+                self._take_header(text)
+        return True
+
+    def _take_header(self, text: str) -> None:
+        header = _parsed(text)
+        _check_header(header)
+        if header["version"] != _UNCHECKED_VERSION:
+            verify_checksum(json.loads(text))
+        start = codec.apply_changes(codec.blank_snapshot(header), [header["start"]])
+        self.settings = dict(header["settings"])
+        self.game = None if header.get("game") is None else dict(header["game"])
+        self.lives_lost = codec.lives_lost_after([header["start"]], 0, start.board.endless)
+        self._checkpoint(start)
+        self.header = header
+
+    def _take_step(self, line_number: int, text: str) -> None:
+        record, index = json.loads(text), len(self)
+        if self.header["version"] != _UNCHECKED_VERSION and not is_as_written(text):
+            verify_checksum(record)
+        if record["step"] != index:
+            raise FormatError(f"step {record['step']!r} stands where step {index} should", line_number)
+        changes, endless = [record["before"], record["after"]], "density" in self.header
+        lives_lost = codec.lives_lost_after(changes, self.lives_lost, endless, record["state"])
+        score, lives = (None if n is None else int(n) for n in map(record["after"].get, ("score", "lives")))
+        self._progress.append((score, lives, lives_lost, codec.read_clock(record)))
+        self._line_numbers.append(line_number)
+        self._just_parsed[index], self.lives_lost = record, lives_lost
+        self._add(text)
+
+    def _record(self, index: int) -> Record:
+        return self._just_parsed.pop(index, None) or super()._record(index)
 
     def _read(self, index: int, earlier: Snapshot) -> tuple[Step, Snapshot]:
         with _reading(self._line_numbers[index]):
@@ -114,16 +184,9 @@ def load_recording(path: str | os.PathLike[str]) -> Recording:
         >>> len(steps), steps[0].plan == first.plan, steps.final == session.board
         (1, True, True)
     """
-    try:
-        data = Path(path).expanduser().read_bytes()
-    except OSError as error:
-        raise FormatError(f"cannot read {path}: {error.strerror}") from None
-    texts = re.split(r"\r\n?|\n", decoded(data))
-    lines = [(number, text) for number, text in enumerate(texts, 1) if text.strip()]
-    is_ours = not lines or _OPENING.startswith(lines[0][1][: len(_OPENING)])
-    if texts[-1].strip() and (is_ours or len(lines) > 1) and _is_cut(texts[-1]):
-        lines.pop()
-    return Recording(lines)
+    recording = Recording(path)
+    recording.refresh()
+    return recording
 
 
 def _is_cut(line: str) -> bool:

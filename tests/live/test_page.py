@@ -48,6 +48,20 @@ def test_random_play_gives_the_simulators_game(browser, seed, density, lives):
     assert (int(score), health) == (game.score, "♡×0" if lives else "♥×∞")
 
 
+@pytest.mark.parametrize("points", [40, None])
+def test_the_page_earns_lives_as_the_simulator_does(browser, points, tmp_path):
+    rules = {"seed": 3, "lives": 9, "points_per_life": points}
+    live = ml.Session(browser.new_game("practice", shake=False, **rules), tmp_path / "g", strategy="safest")
+    twin = ml.Session(ml.Game.endless(**rules), strategy="safest")
+    outcome = live.run(max_score=150)
+    assert outcome.lives_lost == twin.run(steps=len(live.table)).lives_lost
+    assert (
+        outcome.board.lives == twin.board.lives == 9 + outcome.score // (points or 10**9) - outcome.lives_lost
+    )
+    described = {"host": "browser", "site": "practice", "density": 0.31, "switches": {"shake": False}}
+    assert ml.load_recording(tmp_path / "g").game == described | rules
+
+
 def test_it_opens_on_a_game_and_its_dialog_closes(browser):
     def play(page):
         begin(page, seed=1)

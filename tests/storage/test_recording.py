@@ -68,7 +68,7 @@ def test_damage_names_its_line_and_a_later_version_is_refused(tmp_path):
         path.write_text("\n".join([*lines[:2], bad, lines[3]]))
         with pytest.raises(ml.FormatError, match="line 3"):
             ml.load_recording(path)
-    path.write_text(lines[0].replace('"version":2', '"version":99'))
+    path.write_text(lines[0].replace('"version":3', '"version":99'))
     with pytest.raises(ml.FormatError, match="upgrade"):
         ml.load_recording(path)
     path.write_text("01..")
