@@ -115,6 +115,15 @@ class PlayerState:
         for action in plan.actions:
             self._waiting.pop(action.cell, None)
 
+    def recall(self, result: SolverResult, plan: PathfinderPlan) -> None:
+        """Take in a recorded step, as if this player had just decided it and made this plan."""
+        self._waiting = {cell: act for cell, act in self._waiting.items() if _is_to_do(act, result.board)}
+        for part in result.stages:
+            self._take([], 0, part)
+            self.stages.recall_mines(part.mines)
+        self.stages.forget_mines([action.cell for action in plan.actions if action.type == "guess"])
+        self.note_plan(plan)
+
     def start_again(self, board: Board) -> None:
         """Recover from an interrupted step, by forgetting whatever does not show on the board."""
         self.guesser, self._waiting = Guesser(self._player, self._seed), {}

@@ -52,6 +52,9 @@ class BuiltInStages:
         """Return the board that the strategy receives, on which every known mine is flagged."""
         return with_flags(board, unflagged)
 
+    def recall_mines(self, cells: Collection[Cell]) -> None:
+        """Do nothing, because Storage keeps the proofs."""
+
     def forget_mines(self, cells: Collection[Cell]) -> None:
         """Do nothing, because a proof never needs to be withdrawn."""
 
@@ -128,6 +131,10 @@ class OwnStages:
 
     def flagged(self, board: Board, unflagged: Collection[Cell]) -> Board:
         return self._believed(board, FLAG)
+
+    def recall_mines(self, cells: Collection[Cell]) -> None:
+        """Believe that these cells are mines, as a recorded step claimed."""
+        self._mines.update(cells)
 
     def forget_mines(self, cells: Collection[Cell]) -> None:
         """Stop believing that these cells are mines."""

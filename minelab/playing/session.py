@@ -11,7 +11,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from minelab.cells import FLAG, HIDDEN, MINE, Cell, Region, neighbours
 from minelab.core import checks
@@ -28,10 +28,12 @@ from minelab.decide.player_state import PlayerState, check_plan
 from minelab.decide.result import SolverResult
 from minelab.display import counted, in_notebook, view
 from minelab.errors import Disturbed, GuessIgnored, ImpossibleBoard, UsageError
+from minelab.playing import resuming
 from minelab.playing.screenshots import CaptureFolder, clear_steps
 from minelab.playing.stalls import StallCounter
 from minelab.playing.sync import HostSync
 from minelab.storage.recorder import Recorder
+from minelab.storage.recording import Recording, load_recording
 from minelab.storage.status import Snapshot
 from minelab.storage.step import Step
 from minelab.storage.storage import Storage
@@ -146,6 +148,59 @@ class Session:
             with held:
                 self._recorder = Recorder.create(record, self.storage.snapshot, self.player, host, overwrite)
                 clear_steps(folder, delete=overwrite)
+
+    @classmethod
+    @stoppable
+    def resume(
+        cls,
+        record: str | os.PathLike[str],
+        player: Player | Strategy | None = None,
+        overlays: str | os.PathLike[str] | None = None,
+    ) -> Self:
+        """Go on with a simulated game from its recording. New steps are added to the same file.
+
+        Args:
+            record: The recording's file.
+            player: The player, which is needed only if it has a strategy, stages or a planner of your own.
+            overlays: A folder in which to save a drawing of each new step's plan.
+
+        Returns:
+            A session that stands where the recording ends. Its `host` is the game.
+
+        Raises:
+            UsageError: The recording is not of a simulated game, or `player` is missing or is another player.
+            FormatError: The file is damaged, or its board is not of the game that it names.
+            AlreadyExists: Another session is still writing to the file.
+
+        Examples:
+            >>> ml.Session(ml.Game(30, 16, 99, seed=4), record="stopped.jsonl").run(steps=5).state
+            'playing'
+            >>> ml.Session.resume("stopped.jsonl").run().won
+            True
+        """
+        recording = load_recording(record)
+        game = resuming.new_game(recording)
+        # The session reads the game while it is still new, because the recording holds all that came later.
+        session = cls(game, overlays=overlays, player=resuming.player_of(recording, player))
+        resuming.catch_up(game, recording)
+        session._recall(recording)
+        session._recorder = Recorder.continuing(recording)
+        return session
+
+    def _recall(self, recording: Recording) -> None:
+        """Take in a recording's steps as if this session had played them. No stage or strategy runs."""
+        for step in recording:
+            self.rows.append(step.row)
+            self._steps, self._clock = self._steps + 1, step.clock or self._clock
+            if step.result:
+                guesses = [action.cell for action in step.plan.actions if action.type == "guess"]
+                self.guesses += [cell for cell in guesses if step.after.code(cell) not in _COVERED]
+                self.wrong_claims += step.result.wrong_claims
+                self._player_state.recall(step.result, step.plan)
+        # A user's stages may be wrong, so the solver is not told what they claimed.
+        safe = None if self.player.has_own_stages else self._player_state.safe
+        self.storage.restore(recording.latest, safe)
+        self._host_sync.sight = self.host.look([])
 
     @property
     def storage(self) -> Storage:

@@ -108,7 +108,7 @@ class Recording(History):
         is_ours = bool(self.header) or _OPENING.startswith(text[: len(_OPENING)])
         if not has_line_end and is_ours and _is_cut(text):
             return False
-        with _reading(line_number):
+        with reading_line(line_number):
             if self.header:
                 self._take_step(line_number, text)
             else:
@@ -145,7 +145,7 @@ class Recording(History):
         return self._just_parsed.pop(index, None) or super()._record(index)
 
     def _read(self, index: int, earlier: Snapshot) -> tuple[Step, Snapshot]:
-        with _reading(self._line_numbers[index]):
+        with reading_line(self._line_numbers[index]):
             return codec.read_step(index, earlier, _parsed(self._lines[index]))
 
     def _advance(self, snapshot: Snapshot, indices: range) -> Snapshot:
@@ -222,7 +222,7 @@ _DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, Re
 
 
 @contextmanager
-def _reading(line_number: int) -> Iterator[None]:
+def reading_line(line_number: int) -> Iterator[None]:
     """Turn any error from reading a line into a FormatError that names the line."""
     try:
         yield

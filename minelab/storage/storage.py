@@ -1,6 +1,6 @@
 """This module defines Storage, which holds everything that is known of a game in progress."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -9,6 +9,7 @@ from minelab.cells import (
     HIDDEN,
     MINE,
     SYMBOLS,
+    UNREAD,
     UNSEEN,
     Cell,
     as_arrays,
@@ -148,6 +149,21 @@ class Storage:
         """Recover from an interrupted step, by forgetting the proofs that were not acted on and queuing every clue."""
         self.knowledge = Knowledge.of(self.snapshot.with_proven_flags_as_mines())
         self.score = sum(int(codes[codes <= 8].sum()) for _, codes in self.board.pieces())
+
+    def restore(self, snapshot: Snapshot, proven_safe: Collection[Cell] | None) -> None:
+        """Take up a recorded game. The solver learns the snapshot's proven mines, and these safe cells.
+
+        With None for the safe cells, it learns only what the board shows.
+        """
+        self.snapshot, self.score = snapshot, snapshot.board.score or 0
+        self.knowledge = Knowledge.of(snapshot.board)
+        if proven_safe is None:
+            return
+        for square, notes in snapshot.notes:
+            rows, columns = np.nonzero((notes == PROVEN_MINE) & (snapshot.board.window(square) != MINE))
+            self.knowledge.learn(columns + square.x, rows + square.y, np.full(len(rows), MINE, np.uint8))
+        hidden = [cell for cell in proven_safe if self.knowledge.code(cell) == HIDDEN]
+        self.knowledge.learn(*as_arrays(hidden), np.full(len(hidden), UNREAD, np.uint8))
 
     def _pass_to_solver(self, batches: list[_Batch]) -> None:
         for batch in batches:
