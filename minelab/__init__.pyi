@@ -57,8 +57,8 @@ from .live.browser import Browser as Browser
 from .noguess.grading import grade as grade
 from .playing.fast import play as play
 from .playing.session import Session as Session
-from .reviews.move_risks import review as review
 from .reviews.result import Review as Review
+from .reviews.reviewing import review as review
 from .solver.constraints import Constraints as Constraints
 from .solver.constraints import constraints as constraints
 from .solver.deduction import deduce as deduce

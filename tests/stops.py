@@ -123,8 +123,9 @@ def stop_a_session(shooter, count, path, host, seed, within, **options):
     straight = ml.play(ml.Game.endless(seed=seed, lives=None), "safest", max_score=outcome.score + 1)
     assert outcome.guesses == straight.guesses[: len(outcome.guesses)]
     assert outcome.guesses == [action.cell for action in host.actions if action.type == "guess"]
-    review = ml.review(steps, "safest")
-    assert len(review) == sum(not action.is_cleanup for action in host.actions)
+    review = ml.review(steps, "safest", samples=2)
+    moves = [action for action in host.actions if not action.is_cleanup]
+    assert len(review) == len(outcome.guesses if outcome.board.endless else moves)
     assert review["hit"].sum() == outcome.lives_lost == count_blasts(outcome.board)
     explorer.close()
     return steps

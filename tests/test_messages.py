@@ -157,11 +157,13 @@ def test_a_benchmark_of_loose_games_says_how_to_save_them(run):
     assert "A folder gives only its replays" in run("layouts boards --out games.csv")[1]
 
 
-def test_a_recording_in_a_folder_is_named_with_the_way_to_review_it(run, capsys):
+def test_a_recording_in_a_folder_of_replays_is_named_with_the_way_to_open_it(run, capsys):
     Path("games").mkdir()
     ml.Session(ml.Game(9, 9, 10, seed=1), record="games/one.jsonl").run()
-    with pytest.warns(UserWarning, match="pass this file's path to ml.review") as caught:
-        ml.review("games")
+    assert "open it with load_recording" in repr(ml.load_replays("games"))
+    Path("games/cut.avf").write_bytes(b"cut")
+    with pytest.warns(UserWarning, match="not opened: cut.avf") as caught:
+        assert ml.review("games")["file"].tolist() == ["one.jsonl"]
     assert caught[0].filename == __file__
     with pytest.raises(SystemExit):
         main(["review", "games/one.jsonl", "--pictures", "risks"])

@@ -14,13 +14,39 @@ _NOTHING_TO_DRAW = "\nThe game has no needless risk, so no picture is drawn."
 _RISKY = ("guess", "needless", "too hard")
 _HEADINGS = {"bbbv": "3BV", "bbbv_per_second": "3BV/s", "best_seconds": "best time"}
 _OF_A_GAME = "file player date level state seconds bbbv bbbv_per_second efficiency guesses needless chance"
+_LAST_BLASTS = 20
+_WHOLE, _LUCK = "{:,.0f}", "{:+z,.1f}"
+_OF_A_GUESS = {
+    "move": ("move", "{}"),
+    "score": ("score", _WHOLE),
+    "lives": ("lives", _WHOLE),
+    "x": ("x", "{}"),
+    "y": ("y", "{}"),
+    "risk": ("risk", "{:.1%}"),
+    "hit": ("hit", "{}"),
+    "points": ("points", _WHOLE),
+    "expected_points": ("expected", _WHOLE),
+    "percentile": ("percentile", _WHOLE),
+    "luck": ("luck", "{:+z.2f}"),
+}
+_OF_AN_ENDLESS_GAME = {
+    "file": ("file", "{}"),
+    "state": ("state", "{}"),
+    "score": ("score", _WHOLE),
+    "lives": ("lives", _WHOLE),
+    "lives_lost": ("lost", _WHOLE),
+    "expected_lives_lost": ("expected", "{:,.1f}"),
+    "expected_points_a_life": ("expected points a life", _WHOLE),
+    "luck": ("luck", _LUCK),
+    "luck_sd": ("usual", "{:,.1f}"),
+}
 
 
 def review(
     context: typer.Context,
-    file: Annotated[Path, typer.Argument(help="A replay, a recording, an EVFS file or a folder of replays.")],
+    file: Annotated[Path, typer.Argument(help="A replay, a recording, an EVFS file or a folder of them.")],
     every_move: Annotated[
-        bool, typer.Option("--all", help="List every move, not only the risky ones.")
+        bool, typer.Option("--all", help="List every move, or every guess of an endless game.")
     ] = False,
     csv: Annotated[Path | None, typer.Option(help="Write the whole table to this CSV file.")] = None,
     pictures: Annotated[Path | None, typer.Option(help="Draw each needless risk in this folder.")] = None,
@@ -36,13 +62,16 @@ def review(
     """Review a played game, or a folder of games.
 
     For one game, the command prints its statistics and each risky move. A risk is needless if the player could have
-    avoided it. For a folder, the command prints a row for each game, and the trend over time.
+    avoided it. For an endless game, it prints the lives, the luck and the last blasts. For a folder, the command
+    prints a row for each game, and a summary.
 
     For example: minelab review game.avf --plot risks.png
     """
     from minelab.core.files import write_whole
     from minelab.formats.replay_folder import is_collection
-    from minelab.reviews.folders import row_for_each
+    from minelab.reviews.endless_result import EndlessReview
+    from minelab.reviews.folders import Collection
+    from minelab.reviews.reviewing import review_all
 
     check_plot(plot)
     check_output(plot, overwrite)
@@ -51,15 +80,19 @@ def review(
     if is_many := is_collection(file):
         if pictures or every_move:
             raise ml.UsageError("--pictures and --all are for one game, not a folder or an EVFS file")
-        replays = ml.load_replays(file, encoding)
-        table = row_for_each(replays, ml.review)
-        if len(table):
-            _print_games(table)
-        print(replays.report(CommandWording(context.command)))
+        games = Collection(encoding)
+        games.add(file)
+        table = review_all(games)
+        _print_games(table)
+        for line in games.replays.refusals(CommandWording(context.command)):
+            print(line)
     else:
         table = ml.review(file if encoding == "utf-8" else ml.load_replay(file, encoding=encoding))
         print(table.summary)
-        _print_moves(table if every_move else table[table["verdict"].isin(_RISKY)])
+        if isinstance(table, EndlessReview):
+            _print_guesses(table, every_move)
+        else:
+            _print_moves(table if every_move else table[table["verdict"].isin(_RISKY)])
     drawn = {move: pictures / f"move-{move:04}.png" for move in table.needless.index} if pictures else {}
     # The pictures' names are known only now. They are checked first, so that a refusal leaves nothing half done.
     for picture in drawn.values():
@@ -67,7 +100,7 @@ def review(
     if csv:
         write_whole(csv, table.to_csv(index=not is_many).encode(), overwrite)
     if plot:
-        save_plot(ml.views.trend(table) if is_many else table.draw(), plot, overwrite)
+        save_plot(table.draw(), plot, overwrite)
     if pictures:
         print(
             f"\nDrawing {counted(len(drawn), 'needless risk')} in {pictures}." if drawn else _NOTHING_TO_DRAW
@@ -78,9 +111,51 @@ def review(
 
 
 def _print_games(games: Any) -> None:
+    from minelab.reviews.trend import by_kind
+
+    walled, endless = by_kind(games)
+    if len(walled):
+        _print_walled_games(walled)
+        print()
+    if len(endless):
+        _print_columns(endless, _OF_AN_ENDLESS_GAME)
+        print()
+    print(games.summary)
+
+
+def _print_guesses(review: Any, every_guess: bool) -> None:
+    shown = review if every_guess else review[review["hit"]].tail(_LAST_BLASTS)
+    if len(shown):
+        left_out = not every_guess and len(shown) < review["hit"].sum()
+        print(
+            "\nThe guesses:"
+            if every_guess
+            else f"\nThe last {len(shown)} blasts:"
+            if left_out
+            else "\nThe blasts:"
+        )
+        _print_columns(shown.reset_index(), _OF_A_GUESS)
+
+
+def _print_columns(table: Any, columns: dict[str, tuple[str, str]]) -> None:
+    """Print some columns, each under its heading and in its format."""
+    shown = table[[]].assign(
+        **{
+            heading: table[name].map(form.format, na_action="ignore")
+            for name, (heading, form) in columns.items()
+        }
+    )
+    print(shown.to_string(index=False, na_rep="-"))
+
+
+def _print_walled_games(games: Any) -> None:
     from minelab.reviews.trend import by_period, with_levels
 
     shown = games.assign(level=with_levels(games)["level"], date=games["date"].dt.strftime("%Y-%m-%d"))
+    whole = {
+        name: games[name].map("{:.0f}".format, na_action="ignore") for name in ("bbbv", "guesses", "needless")
+    }
+    shown = shown.assign(**whole)
     _print_table(shown[_OF_A_GAME.split()].assign(chance=games["chance"].map(as_percent)))
     if len(games) > 1:
         print("\nOver time, with the median 3BV/s and efficiency, and the needless risks a game:")

@@ -7,7 +7,7 @@ from typing import Any
 
 from minelab.errors import FormatError, UsageError
 from minelab.formats import recordings
-from minelab.formats.format import Request
+from minelab.formats.format import Format, Request
 from minelab.formats.loading import read_replays
 from minelab.formats.registry import FORMATS, UNREAD_REPLAYS, identified, naming, recognised
 from minelab.formats.replay_list import Replays
@@ -20,9 +20,9 @@ _SUFFIXES |= UNREAD_REPLAYS.keys()
 _OF_GAMES = [format for format in FORMATS.values() if format.holds_replays or format is recordings.FORMAT]
 _ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _DETECTION_LENGTH = 200_000  # bytes
-_BY_ITSELF = InPython(
-    "pass this file's path to ml.review or ml.load_recording", "give this file's path in place of the folder"
-)
+_OPEN_IT = InPython("open it with load_recording, or review it with ml.review", "'minelab review' reads it")
+# Chromium keeps at least one of these in the folder of a profile.
+_OF_A_PROFILE = ("Local State", "Default/Preferences", "Default/Local Storage", "Default/Cookies")
 
 
 def load_replays(
@@ -44,19 +44,34 @@ def load_replays(
     """
     if not isinstance(folder, str | os.PathLike | bytes):
         raise UsageError(f"load_replays takes the path of a folder or a file, not {type(folder).__name__}")
-    replays, request = Replays(), Request(encoding=encoding, unfinished=unfinished)
+    replays, recorded = games_in(folder, Request(encoding=encoding, unfinished=unfinished))
+    for path in recorded:
+        replays.failures[path] = FormatError("this is one of minelab's own recordings", remedies=(_OPEN_IT,))
+    return replays
+
+
+def games_in(folder: str | os.PathLike[str] | bytes, request: Request) -> tuple[Replays, list[Path]]:
+    """Return the replays in a folder or a file, and the paths of the recordings, which may be very large."""
+    replays, recorded = Replays(), []
     given = folder if isinstance(folder, bytes) else Path(os.path.expanduser(folder))
     if isinstance(given, bytes) or not os.path.isdir(given):
         with naming(given):
             replays.add(read_replays(given, request), given if isinstance(given, Path) else None)
-        return replays
+        return replays, recorded
     for path in sorted(_entries(given, replays.failures)):
         try:
-            if _may_hold_a_game(path):
+            found = None if path.suffix.lower() in _SUFFIXES else _format_of_a_game(path)
+            if found is recordings.FORMAT:
+                recorded.append(path)
+            elif found or path.suffix.lower() in _SUFFIXES:
+                if os.path.exists(path) and not os.path.isfile(path):  # Reading a pipe might never end.
+                    raise FormatError("it is not a regular file")
                 replays.add(read_replays(path, request), path)
         except FormatError as error:
-            replays.failures[path] = error.with_traceback(None)
-    return replays
+            # A running bot's temporary file may be gone by now.
+            if os.path.lexists(path):
+                replays.failures[path] = error.with_traceback(None)
+    return replays, recorded
 
 
 def is_collection(given: Any) -> bool:
@@ -72,6 +87,7 @@ def _entries(root: Path, errors: dict[Path, FormatError]) -> Iterator[Path]:
         errors[Path(error.filename)] = FormatError(f"cannot look into this folder: {error.strerror}")
 
     for folder, folders, files in os.walk(root, onerror=refused):
+        folders[:] = [name for name in folders if not _holds_no_games(Path(folder, name))]
         yield from (Path(folder, name) for name in files)
         for link in (Path(folder, name) for name in folders if os.path.islink(Path(folder, name))):
             if not link.resolve().is_relative_to(root.resolve()):
@@ -80,17 +96,15 @@ def _entries(root: Path, errors: dict[Path, FormatError]) -> Iterator[Path]:
                 )
 
 
-def _may_hold_a_game(path: Path) -> bool:
-    suffix = path.suffix.lower()
-    if os.path.exists(path) and not os.path.isfile(path):  # Reading a pipe might never end.
-        if suffix in _SUFFIXES:
-            raise FormatError("it is not a regular file")
-        return False
-    if suffix in _SUFFIXES:
-        return True
-    if suffix in _ARCHIVES:
+def _holds_no_games(folder: Path) -> bool:
+    """Whether this is a browser's profile, or holds the pictures of a recording's steps."""
+    return folder.suffix == ".captures" or any(os.path.exists(folder / name) for name in _OF_A_PROFILE)
+
+
+def _format_of_a_game(path: Path) -> Format | None:
+    """Recognise a game by its content, in a file whose name does not promise a replay."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        return None
+    if path.suffix.lower() in _ARCHIVES:
         raise FormatError("this is an archive: if it holds replays, unpack it")
-    found = recognised(Source.of_file(path, most_bytes=_DETECTION_LENGTH), _OF_GAMES)
-    if found is recordings.FORMAT:
-        raise FormatError("minelab's own recordings are not read from a folder", remedies=(_BY_ITSELF,))
-    return found is not None
+    return recognised(Source.of_file(path, most_bytes=_DETECTION_LENGTH), _OF_GAMES)

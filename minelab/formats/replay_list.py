@@ -73,12 +73,12 @@ class Replays(list[Replay]):
         if self.errors:
             warn(FilesNotOpened(self.failures))
 
-    def report(self, wording: Wording) -> str:
-        """Return the number of replays, and a line for each that did not open."""
-        return "\n".join([f"<{counted(len(self), 'replay')}>", *_refusals(self.failures, wording)])
+    def refusals(self, wording: Wording) -> list[str]:
+        """Return a line for each file or game that did not open."""
+        return _refusals(self.failures, wording)
 
     def __repr__(self) -> str:
-        return self.report(Wording())
+        return "\n".join([f"<{counted(len(self), 'replay')}>", *self.refusals(Wording())])
 
 
 class FilesNotOpened(MinelabWarning):

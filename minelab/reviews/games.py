@@ -2,20 +2,23 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, is_clue
-from minelab.core.board import Board
+from minelab.core.board import POINTS_A_LIFE, Board
+from minelab.display import counted
 from minelab.errors import FormatError, UsageError
 from minelab.formats.loading import load_any
 from minelab.formats.replay import Replay
 from minelab.formats.replays.classic_game import Move
 from minelab.formats.replays.steps import ReplaySteps
+from minelab.game.game import lives_earned
 from minelab.game.layout import bbbv
-from minelab.storage.step import Step
+from minelab.storage.recording import Recording
+from minelab.storage.step import Step, Steps
 
 
 class Turn(NamedTuple):
@@ -39,7 +42,27 @@ class PlayedGame(NamedTuple):
     replay: Replay | None = None
 
 
-def played(game: Any) -> PlayedGame:
+class RecordedGame(NamedTuple):
+    """A game that a Session played: its steps, and the rules under which it was played."""
+
+    steps: Sequence[Step]
+    final: Board
+    state: str
+    points_per_life: int | None
+
+    @property
+    def title(self) -> str:
+        final, state = self.final, "unfinished" if self.state == "playing" else self.state
+        if not final.endless:
+            return f"{final.width}x{final.height}/{final.mines}, {state}"
+        score = "" if final.score is None else f" at {counted(final.score, 'point')}"
+        return f"endless, density {final.density:g}, {state}{score}"
+
+    def lives_earned(self, score: int) -> int:
+        return lives_earned(score, self.points_per_life)
+
+
+def opened(game: Any) -> Replay | RecordedGame:
     """Return the game in a replay, a recording, a sequence of Steps, or the file of one."""
     if isinstance(game, str | bytes | os.PathLike):
         # With a total given, a position loads, and gets the clearer error below.
@@ -48,46 +71,46 @@ def played(game: Any) -> PlayedGame:
             raise FormatError(
                 "a review needs moves: give a replay or a recording, not a position or a layout"
             )
-    if isinstance(game, ReplaySteps):
-        game = game.replay
-    if isinstance(game, Replay):
-        turns = [Turn(number, move) for number, move in enumerate(game.moves)]
-        boards = game.playback.game.boards
-        return PlayedGame(
-            turns, game.board, lambda: enumerate(boards()), game.final, game.state, game.bbbv, game.summary
-        )._replace(replay=game)
-    steps = list(game) if isinstance(game, Iterable) else [game]
-    if others := [step for step in steps if not isinstance(step, Step)]:
-        raise UsageError(f"review takes a replay, a recording or its path, not {type(others[0]).__name__}")
+    if isinstance(game, ReplaySteps | Replay):
+        return game if isinstance(game, Replay) else game.replay
+    if isinstance(game, Recording):
+        if game.final is None:
+            raise FormatError("this recording was cut off within its header, so it holds no game", 1)
+        points_per_life = (getattr(game, "game", None) or {}).get("points_per_life", POINTS_A_LIFE)
+        return RecordedGame(game, game.final, game[-1].state if game else "playing", points_per_life)
+    # Steps are not copied into a list if they are built on demand, since each holds a board.
+    steps: Sequence[Step] = game
+    if not isinstance(game, Steps):
+        steps = list(game) if isinstance(game, Iterable) else [game]
+        if others := [step for step in steps if not isinstance(step, Step)]:
+            kind = type(others[0]).__name__
+            raise UsageError(f"review takes a replay, a recording or its path, not {kind}")
     if not steps:
         raise UsageError("there are no steps to review")
-    return _from_steps(steps)
+    return RecordedGame(steps, steps[-1].after, steps[-1].state, POINTS_A_LIFE)
 
 
-def _from_steps(steps: list[Step]) -> PlayedGame:
+def played(game: Replay | RecordedGame) -> PlayedGame:
+    """Return the moves of a walled game."""
+    if isinstance(game, RecordedGame):
+        return _from_steps(game)
+    turns = [Turn(number, move) for number, move in enumerate(game.moves)]
+    boards = game.playback.game.boards
+    return PlayedGame(
+        turns, game.board, lambda: enumerate(boards()), game.final, game.state, game.bbbv, game.summary, game
+    )
+
+
+def _from_steps(game: RecordedGame) -> PlayedGame:
     """Convert a recording's steps. Cleanup clicks are left out, because they open only cells that were proved safe."""
-    turns = []
-    for step in steps:
+    turns, boards = [], {}
+    for step in game.steps:
+        boards[step.number] = step.board
         for action in step.plan.actions:
             if action.type == "flag":
                 turns.append(Turn(step.number, Move(math.nan, "flag", action.cell)))
             elif not (action.is_cleanup or is_clue(step.board.code(action.cell))):
                 hit = step.after.code(action.cell) == MINE
                 turns.append(Turn(step.number, Move(math.nan, "open", action.cell, (action.cell,), hit)))
-    final, state = steps[-1].after, steps[-1].state
-    size = (
-        f"endless, density {final.density:g}"
-        if final.endless
-        else f"{final.width}x{final.height}/{final.mines}"
-    )
-    shown = bbbv(np.isin(final.codes, (HIDDEN, FLAG, MINE))) if state == "won" else None
-    boards = {step.number: step.board for step in steps}
-    return PlayedGame(
-        turns,
-        boards.__getitem__,
-        boards.items,
-        final,
-        state,
-        shown,
-        f"{size}, {'unfinished' if state == 'playing' else state}",
-    )
+    shown = bbbv(np.isin(game.final.codes, (HIDDEN, FLAG, MINE))) if game.state == "won" else None
+    return PlayedGame(turns, boards.__getitem__, boards.items, game.final, game.state, shown, game.title)

@@ -1,4 +1,4 @@
-"""`review` compares the risk of each move in a game with the best that was possible."""
+"""Compares the risk of each move in a walled game with the best that was possible."""
 
 import math
 from collections.abc import Iterable, Iterator, Set
@@ -7,17 +7,14 @@ from functools import cached_property, partial
 from heapq import heappop, heappush
 from itertools import groupby
 from operator import attrgetter
-from typing import Any
 
 import pandas as pd
 
 from minelab.cells import Cell
 from minelab.core.board import Board
-from minelab.core.interrupts import stoppable
 from minelab.errors import TooHard
 from minelab.formats.replays.classic_game import Move
-from minelab.reviews.folders import replays_in, row_for_each
-from minelab.reviews.games import played
+from minelab.reviews.games import PlayedGame
 from minelab.reviews.result import Review
 from minelab.reviews.risk import joint_risk, survival
 from minelab.reviews.unavoidable_risk import is_unavoidable
@@ -82,32 +79,6 @@ class Situation:
         return self.safe_existed or risk == 1
 
 
-@stoppable
-def review(game: Any, strategy: Strategy = "best") -> Any:
-    """Work out the risk of every move in a played game, and find the risks that were needless.
-
-    Flags count as hidden cells, so a wrong flag does not mislead the review.
-
-    Args:
-        game: A Replay, a Recording, or the path of either. For many games, give a folder, an EVFS file or a list of
-            replays.
-        strategy: The strategy whose choice is shown beside each move.
-
-    Returns:
-        A `Review` with a row for each move. For many games, a DataFrame with a row for each game; a warning then
-            names the files that did not open.
-
-    Raises:
-        FormatError: The file cannot be read, or holds no moves.
-        UsageError: `game` is of another type, or the strategy is not known.
-    """
-    chooser_for(strategy)
-    if (replays := replays_in(game)) is None:
-        return _review_of_one(game, strategy)
-    replays.warn_of_errors()
-    return row_for_each(replays, lambda replay: _review_of_one(replay, strategy))
-
-
 def _situations(boards: Iterable[Board], strategy: Strategy) -> Iterator[Situation]:
     """Yield the situation of each board. Each is valid only until the next is taken."""
     tracked: Tracked | None = None
@@ -128,8 +99,7 @@ def _situations(boards: Iterable[Board], strategy: Strategy) -> Iterator[Situati
         yield Situation(board, tracked.safe, by_row[0][::-1] if by_row else None, strategy)
 
 
-def _review_of_one(game: Any, strategy: Strategy) -> Review:
-    record = played(game)
+def review_walled(record: PlayedGame, strategy: Strategy) -> Review:
     rows = []
     turns = {step: list(turns) for step, turns in groupby(record.turns, attrgetter("step"))}
     boards = (board for step, board in record.boards() if step in turns)

@@ -52,7 +52,7 @@ class Review(pd.DataFrame):
     @property
     def chance(self) -> float:
         """The chance of making all these moves without hitting a mine. It is NaN if a risk was too hard to count."""
-        return float(self["survival"].iloc[-1]) if len(self) else 1.0
+        return float(survival(self["risk"].to_numpy())[-1]) if len(self) else 1.0
 
     @property
     def bbbv(self) -> int | None:

@@ -8,6 +8,9 @@ from minelab.errors import UsageError
 _NEEDED = ("width", "height", "mines", "state", "seconds", "date", "bbbv_per_second", "efficiency")
 _LEVEL_NAMES = {size: name for name, size in LEVELS.items()}
 _LEAST_SECONDS = 10
+_NO_TABLE_OF_GAMES = (
+    "a trend needs a row for each game, as review(folder) and load_replays(folder).stats give"
+)
 _PERIODS = ((31, "%Y-%m-%d"), (3 * 366, "%Y-%m"))  # for a span of up to so many days
 
 
@@ -16,16 +19,25 @@ def efficiency_in_words(efficiency: float) -> str:
     return f"{efficiency:.0%}"
 
 
+def by_kind(games: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the rows of the walled games, and those of the endless games."""
+    if not isinstance(games, pd.DataFrame):
+        raise UsageError(_NO_TABLE_OF_GAMES)
+    is_endless = games["density"].notna() if "density" in games else pd.Series(False, games.index)
+    return games[~is_endless], games[is_endless]
+
+
 def with_levels(games: pd.DataFrame) -> pd.DataFrame:
     """Add the column `level`. Blank the speed and efficiency of games lost within seconds, which mean little."""
-    if not isinstance(games, pd.DataFrame) or not set(_NEEDED) <= set(games.columns):
-        raise UsageError(
-            "a trend needs a row for each game, as review(folder) and load_replays(folder).stats give"
-        )
+    if not set(_NEEDED) <= set(games.columns):
+        raise UsageError(_NO_TABLE_OF_GAMES)
     sizes = zip(games["width"], games["height"], games["mines"], strict=True)
     is_long_enough = (games["state"] == "won") | (games["seconds"] >= _LEAST_SECONDS)
     return games.assign(
-        level=[_LEVEL_NAMES.get(size) or "{}x{}/{}".format(*size) for size in sizes],
+        level=[
+            _LEVEL_NAMES.get(size) or "{:.0f}x{:.0f}/{:.0f}".format(*size).removesuffix("/nan")
+            for size in sizes
+        ],
         date=pd.to_datetime(games["date"]),
         bbbv_per_second=games["bbbv_per_second"].where(is_long_enough),
         efficiency=games["efficiency"].where(is_long_enough),

@@ -22,8 +22,6 @@ _ROUNDING = 1e-12
 
 def is_unavoidable(odds: Odds, targets: Sequence[Cell]) -> bool:
     """Whether it is proved that opening the safe cells first could not help this move. It may raise TooHard."""
-    if odds.board.endless:  # On an endless board, safe moves may lead anywhere.
-        return False
     position = _Position(odds.board, odds.array)
     cells = position.undecided(targets)
     return (

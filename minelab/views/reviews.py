@@ -55,9 +55,8 @@ def replay(replay: "Replay", *, region: Area = None) -> Figure:
 def review(review: "Review", *, move: int | None = None, region: Area = None) -> Figure:
     """Draw each risk in the order taken, and the chance of getting that far. With `move`, draw that move's board."""
     if move is not None:
-        return _move(review, move, region)
-    if region is not None:
-        raise UsageError("region is for the picture of one move: pass move= too")
+        return move_figure(review, move, region)
+    check_no_region(region)
 
     figure = Picture(figsize=(7.6, 3.4), dpi=DPI, facecolor=PAPER, layout="constrained")
     axes = figure.add_subplot()
@@ -81,6 +80,11 @@ def review(review: "Review", *, move: int | None = None, region: Area = None) ->
     figure.legend(loc="outside lower left", ncols=4, frameon=False, fontsize=8.5)
     _label(figure, axes, review)
     return figure
+
+
+def check_no_region(region: Area) -> None:
+    if region is not None:
+        raise UsageError("region is for the picture of one move: pass move= too")
 
 
 def _label(figure: Figure, axes: Axes, review: "Review") -> None:
@@ -119,7 +123,7 @@ def _label(figure: Figure, axes: Axes, review: "Review") -> None:
             label.remove()
 
 
-def _move(review: "Review", number: int, region: Area) -> Figure:
+def move_figure(review: "Review", number: int, region: Area) -> Figure:
     from minelab.solver.odds import probabilities
 
     board, move = review.before(number)

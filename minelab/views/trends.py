@@ -28,6 +28,8 @@ _FEWEST_FOR_A_LINE = 5
 def trend(games: "pd.DataFrame") -> Figure:
     """Draw a player's speed, efficiency and needless risks by date, for the four commonest levels.
 
+    If all the games are endless, draw each one's score, choices and luck instead.
+
     Args:
         games: The table from `ml.review(folder)` or `ml.load_replays(folder).stats`, or some of its rows.
 
@@ -38,8 +40,12 @@ def trend(games: "pd.DataFrame") -> Figure:
     >>> len(ml.views.trend(ml.review([game])).axes)
     3
     """
-    from minelab.reviews.trend import with_levels
+    from minelab.reviews.trend import by_kind, with_levels
+    from minelab.views import endless_reviews
 
+    games, endless = by_kind(games)
+    if games.empty and len(endless):
+        return endless_reviews.games(endless)
     games = with_levels(games)
     by_date = games["date"].count() * 2 > len(games)
     games = games.sort_values("date", kind="stable") if by_date else games
@@ -53,6 +59,8 @@ def trend(games: "pd.DataFrame") -> Figure:
         f", without {len(games) - len(shown):,} undated or of rarer levels" if len(shown) < len(games) else ""
     )
     title = f"Games: {len(shown):,}{left_out}"
+    if len(endless):
+        title += f"; endless games, which are not shown: {len(endless):,}"
     figure.suptitle(title, x=0.01, ha="left", fontsize=10, color=palette.INK)
     for axes, column in zip(figure.subplots(len(columns), sharex=True), columns, strict=True):
         for level, colour, marker in zip(levels, COLOURS, _MARKERS, strict=False):

@@ -71,7 +71,7 @@ def test_a_replay_its_steps_and_its_file_have_one_review(tmp_path):
     )
 
 
-@pytest.mark.parametrize("name", ["beginner-won", "expert-lost", "endless-22"])
+@pytest.mark.parametrize("name", ["beginner-won", "expert-lost"])
 def test_a_recording_has_the_risks_that_its_session_took(name):
     steps = ml.data.recording(name)
     review = ml.review(ml.data.folder("data") / "recordings" / f"{name}.jsonl")
