@@ -76,7 +76,7 @@ def opened(game: Any) -> Replay | RecordedGame:
     if isinstance(game, Recording):
         if game.final is None:
             raise FormatError("this recording was cut off within its header, so it holds no game", 1)
-        points_per_life = (getattr(game, "game", None) or {}).get("points_per_life", POINTS_A_LIFE)
+        points_per_life = (game.game or {}).get("points_per_life", POINTS_A_LIFE)
         return RecordedGame(game, game.final, game[-1].state if game else "playing", points_per_life)
     # Steps are not copied into a list if they are built on demand, since each holds a board.
     steps: Sequence[Step] = game

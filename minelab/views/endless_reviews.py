@@ -104,6 +104,8 @@ def _lives(axes: Axes, review: "EndlessReview", history: "pd.DataFrame") -> None
         axes.plot(history["score"], without, "--", color=BLUE, lw=1.4, label="with average luck")
     if review.played.state == "lost":
         axes.plot(history["score"].iloc[-1], 0, "X", color=VERMILION, ms=8, label="lost")
+    else:
+        axes.plot(history["score"].iloc[-1], history["lives"].iloc[-1], "o", color=INK, ms=4)
     axes.axhline(0, color=FAINT_INK, lw=0.8)
 
 
@@ -117,6 +119,8 @@ def _lives_curve(review: "EndlessReview", history: "pd.DataFrame") -> tuple[list
         earned_at = range(score - score % each + each, next_score + 1, each) if each else ()
         scores += [score, score, *earned_at]
         lives += [count, *(count - hit + earned for earned in range(len(earned_at) + 1))]
+    if review.start.lives is not None:  # A blast on the last life may earn the life that it costs.
+        lives = [max(count, 1) for count in lives]
     return [*scores, history["score"].iloc[-1]], [*lives, history["lives"].iloc[-1]]
 
 
