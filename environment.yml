@@ -28,5 +28,5 @@ dependencies:
   - pip:
       - python-sat>=1.8.dev17 # imports as pysat; the package named pysat is another project
       - anywidget>=0.9.13
-      - playwright>=1.49
+      - playwright>=1.66
       - --editable .[dev]

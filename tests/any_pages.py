@@ -24,6 +24,24 @@ _THEIRS = """[...document.querySelector("minesweeper-game").shadowRoot.querySele
   .map((icon) => ({ "#blank": 0, "#bomb-explode": "*" })[icon] ?? icon.match(/\\d/)?.[0] ?? ".").join("")"""
 
 
+class Simulated:
+    """The least that an adapter is."""
+
+    offline = True
+
+    def start(self, page):
+        self.game = ml.Game(9, 9, 10, seed=2)
+        return self.game.blank_board()
+
+    def look(self, page, regions):
+        return self.game.look(regions)
+
+    def click(self, page, clicks):
+        for cell, button, times in clicks:
+            for _ in range(times):
+                (self.game.open if button == "left" else self.game.flag)(cell)
+
+
 def fetch_package(folder):
     """Puts its script in the folder, as game.js. False if npm is absent or cannot fetch it."""
     options = ["--prefer-offline", "--silent", "--fetch-retries=0", "--fetch-timeout=30000"]

@@ -140,7 +140,7 @@ def session(shooter, count, folder):
 def live(shooter, count, folder):
     with ml.Browser(headless=True) as browser:
         for seed in range(0, count, 50):
-            browser.new_game(seed=seed, lives=None)
+            browser.new_game("practice", seed=seed, lives=None)
             path = folder / f"{seed}.jsonl"
             steps = stop_a_session(shooter, min(50, count - seed), path, browser, seed, 0.08, captures=True)
             pictured = {int(file.name[5:10]) for file in Path(f"{path}.captures").glob("step-*")}

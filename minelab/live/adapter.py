@@ -14,8 +14,7 @@ if TYPE_CHECKING:
     from playwright.sync_api import Page
 
 LOOPBACK = ("localhost", "127.0.0.1")
-# A bare new_game() would open the practice page, whatever the site was.
-START_AGAIN = InPython("call new_game with this game's arguments, and play it with a new Session")
+START_AGAIN = InPython("call new_game(), and play that game with a new Session")
 
 
 class Click(NamedTuple):
@@ -47,6 +46,8 @@ class Adapter(Protocol):
     - `forget()` drops whatever the adapter remembers of the page. `Browser.call` calls it, on the caller's thread.
     - `read_ahead(regions)` is told which regions `look` will be asked for after the next clicks, so that `click`
       can read them in the same round trip. It runs on the caller's thread, and only after an `undisturbed` Sight.
+    - `is_real(click)` returns False for a click that the adapter will not send to the page. The browser's `pace`
+      does not count such a click. It runs on the caller's thread.
     """
 
     def start(self, page: "Page") -> Board:

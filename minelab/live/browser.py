@@ -1,7 +1,10 @@
 """A Browser holds a page in Chromium, and lets a Session play the game on it."""
 
+import os
 import weakref
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from functools import partial
 from time import sleep
 from typing import Any, Self
 
@@ -12,13 +15,18 @@ from minelab.cells import CODES, FLAG, HIDDEN, QUESTION, UNSEEN, Cell, Region
 from minelab.core import checks
 from minelab.core.actions import PathfinderPlan
 from minelab.core.board import Board
+from minelab.core.deadline import check_time
 from minelab.core.host import Patch, Sight
+from minelab.core.interrupts import held, held_briefly
 from minelab.decide.planner import ActionPlannerController
 from minelab.errors import HostError, UsageError
 from minelab.live.adapter import START_AGAIN, Adapter, Click
-from minelab.live.chromium import has_display
+from minelab.live.chromium import Settings, has_display
 from minelab.live.description import describe
-from minelab.live.sites import adapter_for
+from minelab.live.loading import address_checked
+from minelab.live.pace import Pace
+from minelab.live.profile import Profile
+from minelab.live.sites import Choice, choose
 from minelab.live.thread import BrowserThread, Result
 from minelab.remedies import LeaveOut
 
@@ -42,9 +50,13 @@ class Browser:
             comes with minelab and needs no network.
         headless: Whether to hide the window. By default the window shows if there is a display.
         window: The window's width and height in pixels, each from 300 to 8000.
-        **options: The site's own options. The practice page takes `seed`, `density`, `lives` and its switches.
-            "1000mines" takes `mode`, `density`, `url` and `patience`. "minesweeper-for-web" takes `url`. "any"
-            takes `url`, `mines`, `box`, `size` and `patience`.
+        profile: A folder that keeps the sites' cookies and local storage, such as a high score, for later browsers.
+            It must be new, empty, or the profile of an earlier `Browser`. By default nothing is kept.
+        pace: The most clicks a second, from 0.1 up. The clicks are evenly spaced, and a double click counts as two.
+            By default there is no limit.
+        **options: The site's own options. Each site takes `patience`. The practice page takes `seed`, `density`,
+            `lives` and its switches. "1000mines" takes `mode`, `density` and `url`. "minesweeper-for-web" takes
+            `url`. "any" takes `url`, `mines`, `box` and `size`.
 
     Attributes:
         adapter: The adapter that plays the current game.
@@ -53,6 +65,7 @@ class Browser:
     Raises:
         NoBrowser: No Chromium could be found, installed or started.
         HostError: The page shows no game that can be played.
+        AlreadyExists: Another browser is using the profile, or its folder holds something else.
         UsageError: An argument is wrong, or the site does not take it.
     """
 
@@ -62,9 +75,12 @@ class Browser:
         *,
         headless: bool | None = None,
         window: tuple[int, int] = (1280, 800),
+        profile: str | os.PathLike[str] | None = None,
+        pace: float | None = None,
         **options: Any,
     ) -> None:
-        adapter = adapter_for(site, options)
+        choice = choose(site, options)
+        self._pace = None if pace is None else Pace(pace)
         if not isinstance(window, tuple | list) or len(window) != 2:
             raise UsageError(f"window must be (width, height) in pixels, not {window!r}")
         width, height = (checks.whole(side, "a side of the window", 300, 8000) for side in window)
@@ -73,30 +89,35 @@ class Browser:
             raise UsageError(
                 "there is no display to show a window on", remedies=(LeaveOut("headless", False),)
             )
-        self._offline = bool(getattr(adapter, "offline", False))
-        self._thread = BrowserThread(self.headless, self._offline, (width, height))
-        self._closer = weakref.finalize(self, self._thread.close)  # This also runs when Python exits.
+        self._offline = bool(getattr(choice.adapter, "offline", False))
+        settings = Settings(self.headless, self._offline, (width, height))
+        claimed = None if profile is None else Profile(profile)
+        with held:
+            self._thread = BrowserThread(settings, claimed)
+            self._closer = weakref.finalize(self, self._thread.close)  # This also runs when Python exits.
         try:
             self._run(lambda page: None, None)  # This has no time limit, as it may download Chromium.
-            self.new_game(adapter)
+            self._start(choice)
         except BaseException:
             self.close()
             raise
 
-    def new_game(self, site: str | Adapter | None = None, **options: Any) -> Self:
-        """Begin another game in the same window, and return this browser.
+    @property
+    def gone(self) -> str | None:
+        """Why the browser cannot be used, such as "was closed" or "has crashed". It is None while all is well."""
+        return self._thread.gone or ("has not answered" if self._thread.is_hung else None)
 
-        The arguments are the `site` and `options` of `Browser`. Those of the last game are not remembered, so with
-        no arguments this opens the practice page. Play the game with a new `Session`.
+    def new_game(self, site: str | Adapter | None = None, **options: Any) -> Self:
+        """Begin a fresh game in the same window, and return this browser. Play the game with a new `Session`.
+
+        With no arguments, the game is on the same page and has the same rules. On the practice page it has the
+        next seed.
+
+        Args:
+            site: A site, as in `Browser`. If you give a site or `url=`, no option of the last game is kept.
+            **options: The options to change, as in `new_game(seed=5)`. The others stay as they were.
         """
-        adapter = adapter_for(site, options)
-        if self._offline and not getattr(adapter, "offline", False):
-            raise UsageError("this browser is cut off from the network: open another Browser for that site")
-        blank = self._run(adapter.start, _SECONDS_FOR_EVERYTHING)
-        if not isinstance(blank, Board):
-            raise UsageError(f"an adapter's start must return a blank Board, not {blank!r}")
-        self.adapter, self._blank = adapter, blank
-        self._latest_patches: list[Patch] = []  # what was read since the last click
+        self._start(choose(site, options, self._choice))
         return self
 
     @property
@@ -120,7 +141,8 @@ class Browser:
 
     def close(self) -> None:
         """End Chromium. Closing a browser again does nothing."""
-        self._closer()
+        self._closer.detach()
+        self._thread.close()  # If another thread is closing it too, both wait until it has ended.
 
     def __enter__(self) -> Self:
         return self
@@ -176,6 +198,18 @@ class Browser:
             return self._run(lambda page: page.screenshot(), _SECONDS)
         return self._run(of_region, _SECONDS, region)
 
+    def _start(self, choice: Choice) -> None:
+        adapter = choice.adapter
+        if self._offline and not getattr(adapter, "offline", False):
+            raise UsageError("this browser is cut off from the network: open another Browser for that site")
+        if self._pace and hasattr(adapter, "paced"):  # Its start makes clicks of its own.
+            adapter.paced = partial(self._pace.click, self._thread.check_open)
+        blank = self._run(_start_game, _SECONDS_FOR_EVERYTHING, adapter)
+        if not isinstance(blank, Board):
+            raise UsageError(f"an adapter's start must return a blank Board, not {blank!r}")
+        self._choice, self.adapter, self._blank = choice, adapter, blank
+        self._latest_patches: list[Patch] = []  # what was read since the last click
+
     def _marks(self, cells: Sequence[Cell]) -> dict[Cell, int]:
         """Return the codes of these cells. A Session has usually just read them, which saves another look."""
         marks = _codes_in(self._latest_patches, cells)
@@ -195,7 +229,19 @@ class Browser:
 
     def _click(self, clicks: list[Click]) -> None:
         self._latest_patches = []
-        self._run(self.adapter.click, _SECONDS + _SECONDS_AN_ITEM * len(clicks), clicks)
+        if self._pace is None:
+            self._run(self.adapter.click, _SECONDS + _SECONDS_AN_ITEM * len(clicks), clicks)
+            return
+        # The caller's thread does the waiting, so a stop ends it at once, and it never counts as a hung page.
+        is_real = getattr(self.adapter, "is_real", lambda click: True)
+        for click in (each._replace(times=1) for each in clicks for _ in range(each.times)):
+            with self._pace.click(self._check_between_clicks) if is_real(click) else nullcontext():
+                self._run(self.adapter.click, _SECONDS + _SECONDS_AN_ITEM, [click])
+
+    def _check_between_clicks(self) -> None:
+        held_briefly.safe_point()
+        self._thread.check_open()
+        check_time()
 
     def _run(self, job: Callable[..., Result], seconds: float | None, *arguments: Any) -> Result:
         try:
@@ -210,10 +256,15 @@ class Browser:
             raise HostError(f"the page cannot be played: {error.message.splitlines()[0]}") from error
 
     def _repr_png_(self) -> bytes | None:
-        return None if self._thread.gone else self.picture()
+        return None if self.gone else self.picture()
 
     def __repr__(self) -> str:
-        return f"<Browser on {type(self.adapter).__name__}: {self._thread.gone or 'open'}>"
+        return f"<Browser on {type(self.adapter).__name__}: {self.gone or 'open'}>"
+
+
+def _start_game(page: Page, adapter: Adapter) -> Board:
+    with address_checked(page):  # A user's own adapter may load its page in any way.
+        return adapter.start(page)
 
 
 def _codes_in(patches: Sequence[Patch], cells: Sequence[Cell]) -> dict[Cell, int]:

@@ -12,15 +12,24 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from minelab.core import checks
 from minelab.errors import NoBrowser, UsageError
+from minelab.jobs.scratch import Scratch
 from minelab.live.adapter import LOOPBACK
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser, Playwright
+    from playwright.sync_api import BrowserContext, Playwright
 
 SETTING = "MINELAB_CHROMIUM"
 SANDBOX_SETTING = "MINELAB_SANDBOX"
 _MAC_FOLDERS = ("/Applications", "~/Applications")
 _WINDOWS_FOLDERS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")  # environment variables
+
+
+class Settings(NamedTuple):
+    """How to start Chromium."""
+
+    headless: bool
+    offline: bool
+    window: tuple[int, int]
 
 
 class _Brand(NamedTuple):
@@ -58,6 +67,8 @@ _INSTALL_SECONDS = 600
 # Playwright's own switches turn off Chromium's traffic, except that to these hosts.
 _BACKGROUND_HOSTS = ("accounts.google.com", "update.googleapis.com")
 _QUIET = ["--disable-quic", "--disable-domain-reliability", "--no-pings"]
+# Without the first switch, a killed Chromium may lose the last minutes of a page's local storage.
+_FOR_A_PROFILE = ["--enable-aggressive-domstorage-flushing", "--hide-crash-restore-bubble"]
 _ONLINE = ["--host-resolver-rules=" + ", ".join(f"MAP {host} ^NOTFOUND" for host in _BACKGROUND_HOSTS)]
 _OFFLINE = [
     "--no-proxy-server",
@@ -112,23 +123,40 @@ def playwrights_own(path: str) -> str:
     return path
 
 
-def launch(playwright: "Playwright", headless: bool, offline: bool, window: tuple[int, int]) -> "Browser":
+def launch(
+    playwright: "Playwright", settings: Settings, scratch: Scratch, profile: Path | None
+) -> "BrowserContext":
+    """Start Chromium with one blank page. Playwright talks to it through a pipe, so it opens no debugging port.
+
+    Chromium keeps its data in `profile`, or else in `scratch`, which also takes all its temporary files.
+    """
     from playwright.sync_api import Error
 
+    headless, offline, (width, height) = settings
     program = installed() or playwrights_own(playwright.chromium.executable_path)
-    switches = [*_QUIET, *(_OFFLINE if offline else _ONLINE)]
-    switches += ["--disable-gpu"] if headless else [f"--window-size={window[0]},{window[1]}"]
+    switches = [*_QUIET, *(_OFFLINE if offline else _ONLINE), *(_FOR_A_PROFILE if profile else ())]
+    switches += ["--disable-gpu"] if headless else [f"--window-size={width},{height}"]
+    switches += [f"--disk-cache-dir={scratch.path / 'cache'}"]
+    data = profile or scratch.path
     try:
         # A notebook's stop button signals the kernel's children too, and must not close the browser.
-        return playwright.chromium.launch(
+        return playwright.chromium.launch_persistent_context(
+            data,
             executable_path=program,
             headless=headless,
             args=switches,
             chromium_sandbox=wants_sandbox(),
             handle_sigint=False,
             timeout=60_000,
+            viewport={"width": width, "height": height} if headless else None,
+            no_viewport=not headless,
+            artifacts_dir=scratch.path / "artifacts",
         )
     except Error as error:
         if _SANDBOX_FAILED.search(error.message):
             raise NoBrowser(f"{program} cannot start its sandbox on this system: {_SANDBOX_ADVICE}") from None
         raise NoBrowser(f"{program} did not start ({error.message.splitlines()[0]}): {_ADVICE}") from error
+    finally:
+        # Chromium makes a temporary folder for this socket, and leaves it behind if it is killed.
+        if (socket := data / "SingletonSocket").is_socket() and socket.is_symlink():
+            scratch.adopt(socket.readlink().parent)

@@ -17,6 +17,7 @@ from minelab.cells import FLAG, HIDDEN, MINE, Cell, Region, neighbours
 from minelab.core import checks
 from minelab.core.actions import PathfinderAction, PathfinderPlan, SolverAction, SolverActionType
 from minelab.core.board import Board
+from minelab.core.deadline import OutOfTime, until
 from minelab.core.files import make_folder, unused_name
 from minelab.core.host import Host, LiveHost
 from minelab.core.interrupts import explain, held, held_briefly, stoppable
@@ -256,13 +257,17 @@ class Session:
         turns = count() if steps is None else range(checks.whole(steps, "steps"))
         deadline = math.inf if seconds is None else monotonic() + checks.seconds(seconds, "seconds")
         try:
-            with self._shown(isinstance(self.host, LiveHost) if show is None else show):
+            with self._shown(isinstance(self.host, LiveHost) if show is None else show), until(deadline):
                 self._clock_zero = monotonic() - self._clock
                 self._recover()
                 for turn in turns:
                     if self.state != "playing" or self.storage.score >= limit or monotonic() >= deadline:
                         break
-                    step = self._step(was_just_read=turn > 0)
+                    try:
+                        step = self._step(was_just_read=turn > 0)
+                    except OutOfTime:
+                        self._recover()
+                        break
                     if step.success and not step.plan.actions:
                         break
             counts = self.storage.score, self._lives_lost()

@@ -60,7 +60,7 @@ def test_a_program_that_is_no_browser(monkeypatch):
 
 
 def test_call_passes_on_results_and_errors(browser):
-    browser.new_game()
+    browser.new_game("practice")
     assert browser.call(lambda page: browser.call(lambda again: again.title())) == "minelab practice page"
     with pytest.raises(ZeroDivisionError):
         browser.call(lambda page: 1 / 0)

@@ -29,7 +29,7 @@ COMBINATIONS = [
 
 
 def twins(browser, seed=1, lives=None, density=0.31, session=None, **switches):
-    browser.new_game(seed=seed, lives=lives, density=density, **switches)
+    browser.new_game("practice", seed=seed, lives=lives, density=density, **switches)
     return ml.Session(browser, strategy="safest", **session or {}), ml.Game.endless(density, seed, lives)
 
 
@@ -56,7 +56,7 @@ def test_the_combinations_cover_every_switch():
 
 @pytest.mark.parametrize("switches", COMBINATIONS, ids=lambda s: "-".join(s[name] for name in CROSSED))
 def test_it_plays_under_every_switch(browser, switches):
-    browser.new_game(seed=1, lives=5, **switches)
+    browser.new_game("practice", seed=1, lives=5, **switches)
     habits = browser.adapter.habits
     assert habits.clicks_outside == switches["outside_clicks"]
     assert habits.paints_outside == (switches["outside_clicks"] and switches["tiles"] == "kept")
@@ -75,7 +75,7 @@ def test_it_plays_under_every_switch(browser, switches):
 
 
 def test_a_game_is_the_simulators_and_is_recorded_with_its_captures(browser, tmp_path):
-    browser.new_game(seed=2, lives=1)
+    browser.new_game("practice", seed=2, lives=1)
     session = ml.Session(browser, tmp_path / "game.jsonl", captures=True, strategy="safest")
     simulated = ml.Session(ml.Game.endless(seed=2, lives=1), strategy="safest").run()
     outcome = session.run()
@@ -95,7 +95,7 @@ def test_floods_and_decor_beyond_the_window(browser):
 
 @pytest.mark.parametrize("switches", [{}, {"tiles": "dropped", "outside_clicks": False, "drag": "half"}])
 def test_far_guesses(browser, switches):
-    browser.new_game(seed=1, lives=None, **switches)
+    browser.new_game("practice", seed=1, lives=None, **switches)
     far = iter([(70, -60), (-90_000, 120_000), (0, 200)])
     session = ml.Session(browser, strategy=lambda board: next(far))
     game = ml.Game.endless(seed=1, lives=None)
@@ -105,7 +105,7 @@ def test_far_guesses(browser, switches):
 
 
 def test_best_keeps_to_the_frontier_once_a_far_click_is_ignored(browser, caplog):
-    browser.new_game(seed=1, lives=None, far_clicks=False)
+    browser.new_game("practice", seed=1, lives=None, far_clicks=False)
     session = ml.Session(browser, strategy="best")
     while "frontier alone" not in caplog.text:
         session.step()
@@ -117,7 +117,7 @@ def test_best_keeps_to_the_frontier_once_a_far_click_is_ignored(browser, caplog)
 
 
 def test_an_ignored_guess_has_its_own_error_and_the_game_goes_on(browser, tmp_path):
-    browser.new_game(seed=1, far_clicks=False)
+    browser.new_game("practice", seed=1, far_clicks=False)
     far = [(70, -60)]
     session = ml.Session(
         browser, tmp_path / "game.jsonl", strategy=lambda b: far.pop() if far else ml.guess(b, "safest").cell
@@ -240,13 +240,13 @@ def test_a_restart_holds_back_clicks_and_another_mode_or_a_reload_stops_the_game
     with pytest.raises(ml.HostError, match="restarted in the mode 'master'"):
         session.step()
     browser.call(lambda page: page.reload())
-    with pytest.raises(ml.HostError, match="reloaded.*new_game with this game's arguments"):
+    with pytest.raises(ml.HostError, match="reloaded.*call new_game"):
         session.step()
 
 
 @pytest.mark.parametrize("lives, lost", [(3, 3), (5, 3), (None, None)])
 def test_lives_lost_are_the_pages_own_count(browser, lives, lost):
-    browser.new_game(seed=1, lives=lives, shake=False)
+    browser.new_game("practice", seed=1, lives=lives, shake=False)
     game = ml.Game.endless(seed=1, lives=lives)
     assert browser.look([]).lives_lost == (lives and 0)
     while game.lives_lost < 3:
@@ -294,7 +294,7 @@ def test_a_person_who_undoes_a_pan_holds_back_clicks_and_spoils_no_reading(brows
 
 
 def test_a_window_that_holds_no_cell_is_too_small(browser):
-    browser.new_game(seed=1, **NEEDS_PANS)
+    browser.new_game("practice", seed=1, **NEEDS_PANS)
     browser.call(
         lambda page: page.evaluate("void (document.getElementById('control').style.height = '70px')")
     )

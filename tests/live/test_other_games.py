@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from any_pages import Simulated
 
 import minelab as ml
 
@@ -29,27 +30,9 @@ def test_minesweeper_for_web_is_played_to_the_end_and_lost_only_on_a_guess(
     assert endings == {"won", "lost"}
 
 
-class Simulated:
-    """The least that an adapter is."""
-
-    offline = True
-
-    def start(self, page):
-        self.game = ml.Game(9, 9, 10, seed=1)
-        return self.game.blank_board()
-
-    def look(self, page, regions):
-        return self.game.look(regions)
-
-    def click(self, page, clicks):
-        for cell, button, times in clicks:
-            for _ in range(times):
-                (self.game.open if button == "left" else self.game.flag)(cell)
-
-
 def test_a_users_adapter_plays(browser):
     outcome = ml.Session(browser.new_game(Simulated())).run()
-    assert outcome.board == ml.Session(ml.Game(9, 9, 10, seed=1)).run().board
+    assert outcome.board == ml.Session(ml.Game(9, 9, 10, seed=2)).run().board
 
 
 def test_a_restart_is_named_where_there_is_no_score(browser, monkeypatch):

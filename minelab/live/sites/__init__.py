@@ -2,9 +2,10 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from minelab.errors import UsageError
+from minelab.game.game import MAX_SEED
 from minelab.live.adapter import Adapter
 from minelab.live.sites.any_page.adapter import AnyPage
 from minelab.live.sites.minesweeper_for_web import MinesweeperForWeb
@@ -20,10 +21,38 @@ SITES: dict[str, Callable[..., Adapter]] = {
 }
 
 
-def adapter_for(site: str | Adapter | None, options: dict[str, Any]) -> Adapter:
-    """Return the adapter that the `site` and `options` of a Browser ask for."""
+class Choice(NamedTuple):
+    """The site and the options of one game, and the adapter that plays it."""
+
+    site: str | Adapter
+    options: dict[str, Any]
+    adapter: Adapter
+
+
+def choose(site: str | Adapter | None, options: dict[str, Any], last: Choice | None = None) -> Choice:
+    """Return the game that these arguments ask for. With no site and no url, it follows the `last` game."""
+    if site is None and "url" not in options and last:
+        return _next_after(last, options)
     if site is None:
         site = "any" if "url" in options else "practice"
+    return Choice(site, options, _adapter_for(site, options))
+
+
+def _next_after(last: Choice, changes: dict[str, Any]) -> Choice:
+    options = dict(last.options)
+    if isinstance(last.site, str) and isinstance(last.adapter, Practice):
+        options["seed"] = (last.adapter.seed + 1) % (MAX_SEED + 1)
+    if "mode" in changes and changes["mode"] != getattr(last.adapter, "mode", None):
+        options.pop("density", None)  # It was the density of the other mode.
+    try:
+        return choose(last.site, options | changes)
+    except UsageError as error:
+        if last.site != "practice" and changes.keys() & {"seed", "lives"}:
+            error.add_remedy(InPython('call new_game("practice", ...) to go to the practice page'))
+        raise
+
+
+def _adapter_for(site: str | Adapter, options: dict[str, Any]) -> Adapter:
     if isinstance(site, Adapter) and not isinstance(site, type):
         if options:
             raise UsageError(

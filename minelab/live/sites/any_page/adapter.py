@@ -48,8 +48,8 @@ class AnyPage:
         patience: int = 10,
     ) -> None:
         self.url, self.offline = url, is_local(url)
-        self._mines = None if mines is None else checks.whole(mines, "mines", least=1)
-        self._given = given_lattice(box, size)
+        self.mines = None if mines is None else checks.whole(mines, "mines", least=1)
+        self.box, self.size, self._given = box, size, given_lattice(box, size)
         self._patience = checks.whole(patience, "patience", most=500)
         self._interruptions = 0
         self._looked = -np.inf
@@ -62,7 +62,7 @@ class AnyPage:
     def start(self, page: "Page") -> Board:
         self._window = Window(page)
         image, lattice, codes = load(page, self.url, self._patience, self._wait_for_board)
-        mines = self._mines or counter.total(image, lattice, codes)
+        mines = self.mines or counter.total(image, lattice, codes)
         size = f"{lattice.columns}x{lattice.rows}"
         if mines is None:
             raise UsageError(
@@ -98,6 +98,11 @@ class AnyPage:
             elif button == "right":
                 self._tracker.flags[y, x] ^= True
         self._open([click.cell for click in clicks if click.button == "left"])
+
+    def is_real(self, click: Click) -> bool:
+        """Return whether a click goes to the page. Flags and chords do not."""
+        code = self._tracker.codes[click.cell[::-1]]
+        return bool(code in (FLAG, QUESTION) if click.button == "right" else code == HIDDEN)
 
     def forget(self) -> None:
         """Make the next look take a new screenshot, because other code has used the page."""

@@ -45,6 +45,7 @@ class Practice(ThousandMines):
         density: float = IMPOSSIBLE_DENSITY,
         lives: int | None = 3,
         points_per_life: int | None = POINTS_A_LIFE,
+        patience: float = 15,
         **switches: str | bool,
     ) -> None:
         density, lives = check_endless(density, lives)
@@ -53,7 +54,8 @@ class Practice(ThousandMines):
         query = {"seed": self.seed, "density": density, "lives": lives or "none"}
         query["points_per_life"] = points_per_life or "none"
         query |= {name: _switch_text(name, value) for name, value in switches.items()}
-        super().__init__(density=density, url=f"{PAGE.absolute().as_uri()}?{urlencode(query)}")
+        url = f"{PAGE.absolute().as_uri()}?{urlencode(query)}"
+        super().__init__(density=density, url=url, patience=patience)
         self.points_per_life = points_per_life
 
 
@@ -61,7 +63,7 @@ def _switch_text(name: str, value: object) -> str:
     if name not in SWITCHES:
         raise UsageError(
             f"the practice page has no option {name!r}; "
-            f"it takes seed, density, lives, points_per_life, {', '.join(SWITCHES)}"
+            f"it takes seed, density, lives, points_per_life, patience, {', '.join(SWITCHES)}"
         )
     if not isinstance(value, str | bool) or value not in SWITCHES[name]:
         raise UsageError(f"{name} must be one of {', '.join(map(repr, SWITCHES[name]))}, not {value!r}")

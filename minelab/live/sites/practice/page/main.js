@@ -16,6 +16,17 @@
   if (points < Infinity) write("earning", `; one is earned every ${points.toLocaleString("en")} points`);
   const view = new View(element("anchor"), () => tiles?.update());
 
+  // The high score is saved by a timer, so that a click costs nothing more. A browser may forbid storage.
+  const storedHigh = () => Number(localStorage.getItem("minelab-high-score")) || 0;
+  function saveHigh() {
+    if (high > storedHigh()) localStorage.setItem("minelab-high-score", high);
+  }
+  try {
+    high = storedHigh();
+    setInterval(saveHigh, 500);
+    addEventListener("pagehide", saveHigh);
+  } catch {}
+
   function hearts(lives) {
     if (lives === 0) return "♡×0";
     if (lives === Infinity) return "♥×∞";
