@@ -1,13 +1,13 @@
 """Times a long game on the practice page, and checks it against the simulator."""
 
 from dataclasses import dataclass
-from time import perf_counter
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from minelab.core import checks
+from minelab.core.actions import PathfinderPlan
 from minelab.errors import HostError
 from minelab.game.game import Game
 from minelab.live.browser import Browser
@@ -53,16 +53,16 @@ def measure_live(
     checks.whole(score, "score", least=1)
     strategy = strategy or DEFAULT_STRATEGY
     Session(Game.endless(seed=seed), strategy=strategy).run(steps=50)  # loads the kernels
-    twin = Game.endless(seed=seed, lives=None)
-    rows: list[tuple[int, int, float]] = []
+    plans: list[PathfinderPlan] = []
     with Browser(seed=seed, lives=None, headless=True, **switches) as browser:
         session = Session(browser, strategy=strategy)
-        while not rows or session.storage.score < score:
-            began = perf_counter()
-            step = session.step()
-            rows.append((session.storage.score, len(step.plan.actions), 1000 * (perf_counter() - began)))
-            twin.act(step.plan)
+        first_score = session.storage.score
+        session.listeners.append(lambda step: plans.append(step.plan))
+        session.run(max_score=max(score, first_score + 1), show=False)
         shown = int(browser.call(lambda page: page.inner_text("#score")))
+    twin = Game.endless(seed=seed, lives=None)
+    for plan in plans:
+        twin.act(plan)
     board, opened = session.board, "012345678*"
     cells = board.find(opened)
     # Flags are left out, since a switch may change which of the proven mines the page flags by itself.
@@ -71,8 +71,13 @@ def measure_live(
     digits = sum(int(board[cell]) for cell in cells if board[cell] != "*")
     if digits != shown:
         raise HostError(f"the digits add up to {digits}, but the page shows {shown}")
+    table = session.table
+    seconds = np.diff(table["clock"], prepend=0)
     summary = (
+        f"{(shown - first_score) / seconds.sum():,.0f} points a second, "
+        f"at {table['clicks'].sum() / (shown - first_score):.2f} clicks a point\n"
         f"{len(cells):,} open cells within {board.width}x{board.height} equal the simulator's, "
         f"and their digits add up to the page's score, {shown:,}"
     )
-    return LiveTimes(pd.DataFrame(rows, columns=["score", "actions", "ms"]), summary)
+    steps = {"score": table["score"], "actions": [len(plan.actions) for plan in plans], "ms": 1000 * seconds}
+    return LiveTimes(pd.DataFrame(steps), summary)

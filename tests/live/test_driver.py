@@ -60,6 +60,7 @@ def test_it_plays_under_every_switch(browser, switches):
     habits = browser.adapter.habits
     assert habits.clicks_outside == switches["outside_clicks"]
     assert habits.paints_outside == (switches["outside_clicks"] and switches["tiles"] == "kept")
+    assert habits.adds_outside == (habits.paints_outside and switches["far_clicks"])
     assert bool(habits.paint_frames) == (switches["paint"] != "now")
     session = ml.Session(browser, strategy="safest")
     browser.call(lambda page: drag_by_hand(page, 4000, 0))  # so that the first clicks lie off the screen
@@ -355,7 +356,7 @@ def test_it_names_what_a_changed_site_lacks(browser, served, tmp_path, file, old
 def test_status_texts():
     texts = ["♥♥♥", "♥×12", "♥♥♥+2", "♡ × 0", "♥×∞", "", "❤️❤️"]
     assert list(map(read_lives, texts)) == [3, 12, 5, 0, None, None, 2]
-    assert [lives_lost(3, 2400, lives) for lives in (5, 1, 6, None)] == [0, 4, None, None]
+    assert [lives_lost(3, 2, lives) for lives in (5, 1, 6, None)] == [0, 4, None, None]
     assert read_score("12\u202f345") == 12345
     with pytest.raises(ml.HostError, match="no number"):
         read_score("")

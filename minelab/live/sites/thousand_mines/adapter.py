@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from PIL import Image
@@ -11,10 +12,11 @@ from minelab.core import checks
 from minelab.core.board import POINTS_A_LIFE, Board
 from minelab.core.host import Patch, Sight
 from minelab.errors import HostError, UsageError
+from minelab.game.game import check_points_per_life, lives_earned
 from minelab.live.adapter import START_AGAIN, Click, is_local
 from minelab.live.loading import load
 from minelab.live.sites.thousand_mines import calibration
-from minelab.live.sites.thousand_mines.driver import Driver
+from minelab.live.sites.thousand_mines.driver import Driver, Pacing
 from minelab.live.sites.thousand_mines.status import lives_lost, names_mode, read_lives, read_score
 from minelab.remedies import Give
 
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 MODES = ("beginner", "master", "ultimate", "impossible", "deathmatch")
 IMPOSSIBLE_DENSITY = 0.31
 _SQUARE = 8  # cells
+_MARGIN = 2  # Reading this many cells further out than was asked saves most of the looks that follow a zero.
 
 
 class ThousandMines:
@@ -38,6 +41,7 @@ class ThousandMines:
         density: float | None = None,
         url: str = "https://1000mines.com/",
         patience: float = 15,
+        points_per_life: int | None = POINTS_A_LIFE,
     ) -> None:
         self.mode = checks.one_of(mode, "mode", MODES)
         if density is None and mode != "impossible":
@@ -49,22 +53,32 @@ class ThousandMines:
         if not isinstance(patience, int | float) or not 0 < patience <= 60:
             raise UsageError(f"patience must be a number of seconds above 0 and up to 60, not {patience!r}")
         self.url, self.offline = url, is_local(url)
+        self.points_per_life = check_points_per_life(points_per_life)
+        self.paced: Pacing = nullcontext  # A Browser that has a pace replaces this.
         self._patience = patience
+        self.forget()
 
     def start(self, page: "Page") -> Board:
         load(page, self.url, self._patience, lambda: self._open_game(page))
-        self._driver = Driver(page)
+        self._driver = Driver(page, self.paced)
         self._played: set[Cell] = set()  # the 8x8 squares in which anything may have happened
         self.habits = calibration.measure_habits(self._driver, self._patience)
         score, lives = read_score(self._driver.status[0]), read_lives(self._driver.status[1])
         # The first opening may already have earned a life.
-        self._first_lives = None if lives is None else lives - score // POINTS_A_LIFE
+        self._first_lives = None if lives is None else lives - lives_earned(score, self.points_per_life)
+        page.mouse.move(-1, -1)  # While the pointer is on the page, every frame looks for what lies under it.
         self._driver.do("watchPerson")
+        self.forget()
         return Board.blank(Region(0, 0, 0, 0), density=self.density)
 
     def look(self, page: "Page", regions: Sequence[Region] | None) -> Sight:
+        expected, patches = self._expected, self._read_ahead
+        self.forget()
+        if patches and regions == expected and self._driver.undisturbed:
+            return self._sight(self._driver.status, patches)
         if regions is not None and not regions:
             activity = self._driver.do("personActivity")
+            self._driver.undisturbed = activity["undisturbed"]
             return self._sight(
                 activity["status"], [], activity["moved"], [(x, y) for x, y in activity["touched"]]
             )
@@ -76,8 +90,18 @@ class ThousandMines:
         return self._sight(self._driver.status, patches)
 
     def click(self, page: "Page", clicks: Sequence[Click]) -> None:
-        self._remember_played(Region(*click.cell, 1, 1) for click in clicks)
-        self._driver.click(clicks)
+        self._played.update((x // _SQUARE, y // _SQUARE) for (x, y), _, _ in clicks)
+        regions = [region.grown(_MARGIN) for region in self._expected]
+        self._remember_played(regions)
+        self._read_ahead = []  # If the clicks are held back, an earlier reading must not stand for theirs.
+        self._read_ahead = list(zip(regions, self._driver.click(clicks, then_read=regions), strict=True))
+
+    def read_ahead(self, regions: Sequence[Region]) -> None:
+        self._expected = list(regions)
+
+    def forget(self) -> None:
+        self._expected: list[Region] = []  # the regions that the look after the next clicks will ask for
+        self._read_ahead: list[Patch] = []  # what those clicks have read for it
 
     def picture(self, page: "Page", region: Region) -> bytes:
         file = io.BytesIO()
@@ -113,5 +137,6 @@ class ThousandMines:
                 f"the page was restarted in the mode {mode[:40]!r}, not {self.mode!r}",
                 remedies=(START_AGAIN,),
             )
-        lost = lives_lost(self._first_lives, score, lives)
-        return Sight(patches, "lost" if lives == 0 else "playing", score, lives, moved, touched, lost)
+        lost = lives_lost(self._first_lives, lives_earned(score, self.points_per_life), lives)
+        state = "lost" if lives == 0 else "playing"
+        return Sight(patches, state, score, lives, moved, touched, lost, self._driver.undisturbed)

@@ -14,6 +14,7 @@ from minelab.live.sites.thousand_mines.status import names_mode
 
 OPENING = Region(-2, -2, 3, 3)
 _FAR_AWAY = Region(400, 400, 1, 1)
+_NEVER_SHOWN = (-400, 400)
 
 _MISSING = """() => {
   const missing = ["#control", "#control #anchor", "#status #score", "#status #helth"]
@@ -38,6 +39,7 @@ class Habits(NamedTuple):
     clicks_outside: bool  # whether a click beyond the window works
     paints_outside: bool  # whether tiles beyond the window are kept up to date
     paint_frames: int  # how many frames pass until a click shows
+    adds_outside: bool  # whether a tile that was never on the screen is added when one of its cells changes
 
 
 def press(page: Page, selector: str, patience: float) -> None:
@@ -92,13 +94,21 @@ def measure_habits(driver: Driver, patience: float) -> Habits:
     driver.do("assume", paintFrames=min(frames, 2), paintMs=1.25 * ms if frames else 0)
 
     driver.do("centre", region=_FAR_AWAY)
-    driver.click([Click(cell, "right")], anywhere=True)
-    paints_outside = _code(driver, cell, "anywhere") == FLAG
-    clicks_outside = _code(driver, cell) == FLAG
-    _unmark(driver, cell)
+    clicks_outside, paints_outside = _flag_off_screen(driver, cell)
+    adds_outside = paints_outside and _flag_off_screen(driver, _NEVER_SHOWN)[1]
     driver.do("centre", region=OPENING)
-    driver.do("assume", clicksOutside=clicks_outside, paintsOutside=paints_outside)
-    return Habits(clicks_outside, paints_outside, frames)
+    driver.do("assume", clicksOutside=clicks_outside, paintsOutside=paints_outside, addsOutside=adds_outside)
+    return Habits(clicks_outside, paints_outside, frames, adds_outside)
+
+
+def _flag_off_screen(driver: Driver, cell: Cell) -> tuple[bool, bool]:
+    """Return whether a right click beyond the window flags this cell, and whether that is painted there."""
+    with driver.paced():
+        driver.click([Click(cell, "right")], anywhere=True)
+    is_painted = _code(driver, cell, "anywhere") == FLAG
+    is_flagged = _code(driver, cell) == FLAG
+    _unmark(driver, cell)
+    return is_flagged, is_painted
 
 
 def _code(driver: Driver, cell: Cell, where: str = "screen") -> int:
@@ -114,7 +124,9 @@ def _first_hidden(driver: Driver) -> Cell:
 
 def _right_click(driver: Driver, cell: Cell) -> dict[str, int]:
     """Make a right click, and return the frames and milliseconds that it took to show."""
-    if lag := driver.do("timeRightClick", cell=cell):
+    with driver.paced():
+        lag = driver.do("timeRightClick", cell=cell)
+    if lag:
         return lag
     raise _lacking(["an answer to a script's right click"])
 

@@ -2,19 +2,22 @@
 // A tile is one of the page's 512x512 canvases. A face is the picture of one cell. To pan is to drag the board.
 () => {
   const PITCH = 25, TILE = 512, ANCHOR_CELLS = 24;
-  const SHAKE_PIXELS = 8, PAN_SLACK = 60;
+  const SHAKE_PIXELS = 8, PAN_SLACK = 60, FOLLOW_MS = 2000;
   const SLOWEST_FRAME_MS = 2500; // a minimised window draws once a second
   const SAFE_CELL = [-1, -1]; // a zero among zeros, where a press can do no harm
   const anchor = document.getElementById("anchor"), control = document.getElementById("control");
-  const scratch = new OffscreenCanvas(1, 1), context = scratch.getContext("2d", { willReadFrequently: true });
+  const copy = new OffscreenCanvas(TILE, TILE).getContext("2d", { willReadFrequently: true });
+  let scratch = new Uint32Array(); // the pixels of the region that was read last
 
   // These say what the page is known to allow. The adapter measures them before the game.
-  const habits = { clicksOutside: false, paintsOutside: false, paintFrames: 2, paintMs: 250 };
-  const person = { watched: false, holding: false, pressed: false, moved: false, cells: [] };
+  const habits = { clicksOutside: false, paintsOutside: false, addsOutside: false, paintFrames: 2, paintMs: 250 };
+  // `seen` stays true once anybody else has used the page. `unsettled` lasts until the board is next seen at rest.
+  const person = { watched: false, seen: false, unsettled: false, holding: false, pressed: false, moved: false, cells: [] };
   const faces = new Map(); // the fingerprint of a cell's pixels -> its number
   const paintedTiles = new Set(); // the tiles on which something has been seen
+  const droppedTiles = new Set(); // the tiles that the page has ever removed
   let resting = box(); // where the board is when it does not shake
-  let sending = false, unpainted = false;
+  let sending = false, unpainted = false, lastStatus = [], lastFollowed = 0;
 
   // The view
 
@@ -27,6 +30,16 @@
   const same = (a, b) => a.left === b.left && a.top === b.top && a.pitch === b.pitch;
 
   const atRest = () => same(box(), resting);
+
+  // A click at the middle of a large cell's resting place hits that cell however the board shakes. After a
+  // person's input, a small shift may be part of a larger pan, so the board must really be at rest.
+  function canAim() {
+    const now = box(), shift = Math.max(Math.abs(now.left - resting.left), Math.abs(now.top - resting.top));
+    const slack = person.unsettled || !isLarge(now) ? 0 : SHAKE_PIXELS;
+    return !person.holding && Math.abs(now.pitch - resting.pitch) <= slack / 1000 && shift <= slack;
+  }
+
+  const isLarge = ({ pitch }) => 0.48 * pitch > SHAKE_PIXELS + 1;
 
   // Waits for the next frame, and returns false if none was drawn in time.
   const frame = (ms = 100) =>
@@ -51,7 +64,7 @@
       if (!person.holding && frames >= 3 && performance.now() > since + 80) return restHere();
       if (performance.now() > deadline && (person.holding || !frames)) return true; // It has no new place yet.
       if (await frame(SLOWEST_FRAME_MS)) frames++;
-      else if (0.48 * box().pitch > SHAKE_PIXELS + 1) return restHere(); // Cells this large are hit despite any shake.
+      else if (isLarge(box())) return restHere(); // Cells this large are hit despite any shake.
       else throw new Error("the window draws nothing, so a shake cannot be told from a pan: bring it back on the screen");
       if (!same(box(), last)) [last, since, frames] = [box(), performance.now(), 0];
     }
@@ -65,7 +78,12 @@
 
   // A shake ends where it began, and a person's drag or zoom does not.
   async function noticePersonsMove() {
-    if (await comeToRest()) person.moved = unpainted = true;
+    person.unsettled = false;
+    if (await comeToRest()) person.moved = person.seen = unpainted = true;
+  }
+
+  async function waitToAim() {
+    if (!canAim() || person.unsettled) await noticePersonsMove();
   }
 
   function playArea() {
@@ -144,6 +162,14 @@
     await painted();
   }
 
+  // Now and then the view moves to the play, so that a spectator has something to watch.
+  async function follow([x, y]) {
+    if (screenTest()([x, y, 1, 1])) lastFollowed = performance.now();
+    if (performance.now() < lastFollowed + FOLLOW_MS || !atRest()) return;
+    await centreOn([x, y, 1, 1]);
+    lastFollowed = performance.now();
+  }
+
   async function awaitLatePan(before) {
     for (let n = 0; n < 6 && same(box(), before) && (await frame(SLOWEST_FRAME_MS)); n++);
     if (same(box(), before)) throw new Error("a left drag on #control does not pan the board");
@@ -186,6 +212,11 @@
       if (String(cell) !== String(person.cells.at(-1))) person.cells.push(cell);
     }, true);
   }
+  for (const type of ["mousedown", "contextmenu", "click", "pointerdown", "touchstart", "wheel", "keydown", "resize"]) {
+    addEventListener(type, () => {
+      if (!sending && person.watched) person.seen = person.unsettled = true;
+    }, { capture: true, passive: true });
+  }
   addEventListener("blur", () => (person.holding = false));
 
   // The pixels
@@ -198,19 +229,61 @@
     return tiles;
   }
 
+  // Chromium copies every tile in every frame, on the screen or not, which soon costs more than the game does.
+  // So tiles are hidden while they are off the screen. Their pixels can still be drawn and read.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("canvas[data-off-screen] { visibility: hidden }");
+  document.adoptedStyleSheets.push(sheet);
+  const nearScreen = new IntersectionObserver((tiles) => {
+    for (const { target, isIntersecting } of tiles) target.toggleAttribute("data-off-screen", !isIntersecting);
+  }, { root: control, rootMargin: `${PAN_SLACK}px` });
+
+  const tilesIn = (nodes) =>
+    [...nodes].flatMap((node) => (node instanceof HTMLCanvasElement ? node : [...(node.querySelectorAll?.("canvas") ?? [])]));
+
+  for (const tile of tilesIn([anchor])) nearScreen.observe(tile);
+  new MutationObserver((changes) => {
+    for (const { addedNodes, removedNodes, oldValue } of changes) {
+      if (oldValue) droppedTiles.add(oldValue); // The page has given this canvas to another tile.
+      for (const tile of tilesIn(removedNodes)) droppedTiles.add(tile.id), nearScreen.unobserve(tile);
+      for (const tile of tilesIn(addedNodes)) nearScreen.observe(tile);
+    }
+  }).observe(anchor, { childList: true, subtree: true, attributeFilter: ["id"], attributeOldValue: true });
+
+  // On a page that adds a tile as soon as one of its cells changes, a tile that has never existed is blank.
+  const isUpToDate = ({ id }) =>
+    habits.paintsOutside && (document.getElementById(id) || (habits.addsOutside && !droppedTiles.has(id)));
+
+  // A tile is read in place where it can be. Drawing it on another canvas makes Chromium copy all of it.
+  function readerOf(tile) {
+    try {
+      return tile.getContext("2d") ?? copyOf(tile);
+    } catch {
+      return copyOf(tile); // The page has handed this canvas to an OffscreenCanvas.
+    }
+  }
+
+  function copyOf(tile) {
+    copy.clearRect(0, 0, TILE, TILE);
+    copy.drawImage(tile, 0, 0);
+    return copy;
+  }
+
   function pixelsOf(region) {
     const [x, y, width, height] = region.map((cells) => cells * PITCH);
-    if (scratch.width < width) scratch.width = width;
-    if (scratch.height < height) scratch.height = height;
-    context.clearRect(0, 0, width, height);
+    if (scratch.length < width * height) scratch = new Uint32Array(width * height);
+    scratch.fill(0, 0, width * height);
     for (const { id, i, j } of tilesUnder(region)) {
       const tile = document.getElementById(id);
       if (!tile) continue;
       const left = Math.max(x, i * TILE), top = Math.max(y, j * TILE);
-      const size = [Math.min(x + width, (i + 1) * TILE) - left, Math.min(y + height, (j + 1) * TILE) - top];
-      context.drawImage(tile, left - i * TILE, top - j * TILE, ...size, left - x, top - y, ...size);
+      const columns = Math.min(x + width, (i + 1) * TILE) - left, rows = Math.min(y + height, (j + 1) * TILE) - top;
+      const part = new Uint32Array(readerOf(tile).getImageData(left - i * TILE, top - j * TILE, columns, rows).data.buffer);
+      for (let row = 0; row < rows; row++) {
+        scratch.set(part.subarray(row * columns, (row + 1) * columns), (top - y + row) * width + left - x);
+      }
     }
-    return new Uint32Array(context.getImageData(0, 0, width, height).data.buffer);
+    return scratch;
   }
 
   // Returns a 53-bit hash of a cell's pixels. A wholly transparent cell gives 0.
@@ -257,14 +330,15 @@
 
   const status = () => ["score", "helth", "mode"].map((id) => document.getElementById(id).textContent);
 
+  // Returns what every look reports, and remembers the status so that a change by anybody else is noticed.
+  const report = () => ({ status: (lastStatus = status()), undisturbed: person.watched && !person.seen });
+
   const commands = {
     // `where` is "screen" (pan to everything), "anywhere" (never pan) or "best" (pan when it is needed).
     async read({ regions, known, where }) {
       if (known !== faces.size) faces.clear();
       const first = faces.size, fresh = [];
-      const trusted = ({ piece }) =>
-        where === "anywhere" ||
-        (where === "best" && habits.paintsOutside && tilesUnder(piece).every(({ id }) => document.getElementById(id)));
+      const trusted = ({ piece }) => where === "anywhere" || (where === "best" && tilesUnder(piece).every(isUpToDate));
       for (let tries = 0; tries < 20; tries++) {
         await painted();
         const wanted = regions.flatMap((region, index) => [...piecesOf(region)].map((piece) => ({ index, piece })));
@@ -272,30 +346,35 @@
         const done = await visit(wanted, ({ piece }) => piece, trusted, (ready) => {
           for (const { index, piece } of ready) pieces.push([index, piece, facesOf(piece, fresh)]);
         });
-        if (done) return { first, fresh, pieces, touched: person.cells, status: status() };
+        if (done) return { first, fresh, pieces, touched: person.cells, ...report() };
       }
       throw new Error("the board does not stay where it is panned to");
     },
 
-    // Each batch is a list of [x, y, button, times], in any order. Returns false if a person's input held some back.
-    async click({ batches, anywhere }) {
-      const undisturbed = () => !person.pressed && !person.holding && atRest();
-      const clickAll = (ready, view = box()) => ready.forEach((item) => click(item, view));
+    // Each batch is a list of [x, y, button, times], in any order. `done` is false if a person's input held some back.
+    // `readAhead` holds the arguments of a `read` to make afterwards. It is given only while nobody else has been
+    // seen, and the clicks then rely on that.
+    async click({ batches, anywhere, readAhead }) {
+      if (readAhead && String(status()) !== String(lastStatus)) person.seen = true;
+      const undisturbed = () => !person.pressed && !(readAhead && person.seen) && canAim();
+      const clickAll = (ready) => ready.forEach((item) => click(item, resting));
       let done = true;
       for (const batch of batches) {
-        await noticePersonsMove();
+        await waitToAim();
         done = await visit(batch, ([x, y]) => [x, y, 1, 1], () => anywhere || habits.clicksOutside, clickAll, undisturbed);
         if (!done) break;
       }
       person.pressed = false;
-      return done;
+      if (!done || !readAhead) return { done };
+      await follow(batches.at(-1).at(-1));
+      return { done, reading: await commands.read(readAhead) };
     },
 
     async personActivity() {
-      await noticePersonsMove();
+      await waitToAim();
       const { moved } = person;
       person.moved = person.pressed = false;
-      return { moved, touched: moved ? [] : person.cells.splice(0), status: status() };
+      return { moved, touched: moved ? [] : person.cells.splice(0), ...report() };
     },
 
     // Returns the left, top, right and bottom of the play area, in cells.
@@ -320,9 +399,12 @@
 
     centre: ({ region }) => centreOn(region).then(comeToRest),
     assume: (found) => void Object.assign(habits, found),
-    watchPerson: () => void Object.assign(person, { watched: true, moved: false }),
+    watchPerson: () => void Object.assign(person, { watched: true, moved: false, seen: false }),
   };
 
   // Arguments and results travel as JSON text, which Playwright carries much faster than arrays.
-  return async (name, argument) => JSON.stringify((await commands[name](JSON.parse(argument))) ?? null);
+  return async (text) => {
+    const [name, argument] = JSON.parse(text);
+    return JSON.stringify((await commands[name](argument)) ?? null);
+  };
 }

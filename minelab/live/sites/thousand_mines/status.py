@@ -2,7 +2,6 @@
 
 import re
 
-from minelab.core.board import POINTS_A_LIFE
 from minelab.errors import HostError
 
 _FILLED_HEARTS = "♥❤🖤"
@@ -26,11 +25,11 @@ def read_lives(text: str) -> int | None:
     return None if "∞" in text else hearts or None
 
 
-def lives_lost(first_lives: int | None, score: int, lives: int | None) -> int | None:
+def lives_lost(first_lives: int | None, earned: int, lives: int | None) -> int | None:
     """Return the lives given and earned, minus those left. Return None if the texts give no such count."""
     if first_lives is None or lives is None:
         return None
-    lost = first_lives + score // POINTS_A_LIFE - lives
+    lost = first_lives + earned - lives
     return lost if lost >= 0 else None
 
 
