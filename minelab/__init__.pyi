@@ -13,6 +13,7 @@ from .bench.sweeping import Sweep as Sweep
 from .bench.sweeping import load_sweep as load_sweep
 from .bench.sweeping import sweep as sweep
 from .bench.tournament import benchmark as benchmark
+from .bot.handle import Bot as Bot
 from .cells import Region as Region
 from .chances.win_chance import WinChance as WinChance
 from .chances.win_chance import win_chance as win_chance

@@ -14,6 +14,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
+from pkgutil import resolve_name
 from queue import SimpleQueue
 from typing import IO, Any, cast
 
@@ -21,6 +22,7 @@ import psutil
 
 from minelab.core.interrupts import held
 from minelab.jobs.cancelling import wait_for
+from minelab.jobs.process_tree import ProcessTree
 
 _GUARD = os.path.join(os.path.dirname(__file__), "guard.py")
 _THREAD_LIMITS = (
@@ -33,23 +35,25 @@ class Child:
 
     @held
     def __init__(self, *modules: str) -> None:
-        environment = os.environ | dict.fromkeys(_THREAD_LIMITS.split(), "1")
-        environment |= {"PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-u", "-m", __name__, *modules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=environment,
+            env=environment(),
             # Ctrl-C is for the caller, who then ends its children.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._calls = cast(IO[bytes], self.process.stdin)
+        self.tree = ProcessTree(psutil.Process(self.process.pid))
         self._answers: SimpleQueue[Any] = SimpleQueue()
-        threading.Thread(target=_listen, args=(self.process.stdout, self._answers), daemon=True).start()
+        listen(cast(IO[bytes], self.process.stdout), self._answers)
 
-    def call(self, function: Callable[..., Any], *arguments: Any) -> None:
-        """Run `function(tell, *arguments)`. The answers are what it passes to `tell`, then what it returns."""
+    def call(self, function: Callable[..., Any] | str, *arguments: Any) -> None:
+        """Run `function(tell, *arguments)`. The answers are what it passes to `tell`, then what it returns.
+
+        The function may be given as "module:name", which spares the caller from importing it.
+        """
         with suppress(OSError):  # it has died, as `answer` and its exit status will show
             pickle.dump((function, arguments), self._calls)
             self._calls.flush()
@@ -69,13 +73,7 @@ class Child:
     @held
     def end(self) -> int:
         """Kill the child and its own children, and return its exit status."""
-        if self.process.poll() is None:
-            with suppress(psutil.Error):
-                descendants = psutil.Process(self.process.pid).children(recursive=True)
-                self.process.kill()  # first, or it might replace them
-                for descendant in descendants:
-                    descendant.kill()
-            self.process.kill()
+        self.tree.kill()
         with suppress(OSError):
             self._calls.close()
         return self.process.wait()
@@ -83,6 +81,28 @@ class Child:
 
 def cause_of_death(status: int) -> str | None:
     return f"exit status {status}" if status >= 0 else signal.strsignal(-status)
+
+
+def environment() -> dict[str, str]:
+    """Return the environment of a process that imports what this one would, and uses one core."""
+    paths = os.pathsep.join(map(os.path.abspath, sys.path))
+    limits = dict.fromkeys(_THREAD_LIMITS.split(), "1")
+    return os.environ | limits | {"PYTHONHASHSEED": "0", "PYTHONPATH": paths}
+
+
+def move_pipes_aside() -> IO[bytes]:
+    """Keep a strategy's `print` or `input` away from the pipes to the caller. Return the pipe for answers."""
+    answers = open(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return answers
+
+
+def listen(pipe: IO[bytes], answers: SimpleQueue[Any]) -> threading.Thread:
+    """Start a thread that queues what comes through a pipe. When the pipe closes, it queues an EOFError and ends."""
+    thread = threading.Thread(target=_listen, args=(pipe, answers), daemon=True)
+    thread.start()
+    return thread
 
 
 def _listen(pipe: IO[bytes], answers: SimpleQueue[Any]) -> None:
@@ -97,22 +117,19 @@ def _listen(pipe: IO[bytes], answers: SimpleQueue[Any]) -> None:
 
 
 def _serve(modules: list[str]) -> None:
-    guard = subprocess.Popen([sys.executable, "-I", "-S", _GUARD, str(os.getpid())], stdout=subprocess.PIPE)
-    # The pipes are moved aside, so that a strategy's `print` or `input` cannot touch them.
-    requests, answers = cast(IO[bytes], guard.stdout), open(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    guard = subprocess.Popen([sys.executable, "-P", "-S", _GUARD, str(os.getpid())], stdout=subprocess.PIPE)
+    requests, answers = cast(IO[bytes], guard.stdout), move_pipes_aside()
     for module in modules:
         import_module(module)
 
     def tell(answer: Any) -> None:
         with suppress(BrokenPipeError):  # the guard is about to end the process
-            pickle.dump(answer, answers)
+            answers.write(pickle.dumps(answer))  # One write, since another thread may be telling too.
             answers.flush()
 
     while requests.peek():  # type: ignore[attr-defined]
         function, arguments = pickle.load(requests)
-        tell(function(tell, *arguments))
+        tell((resolve_name(function) if isinstance(function, str) else function)(tell, *arguments))
 
 
 if __name__ == "__main__":

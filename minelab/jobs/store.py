@@ -23,6 +23,8 @@ from minelab.jobs.parquet import is_damaged, table_bytes, table_in
 from minelab.remedies import Remedy
 
 _LOCK = ".minelab-lock"
+# `is_claimed` takes a free lock for a moment. Whoever meets it just then must not take it for a writer.
+_SECONDS_TO_CLAIM, _SECONDS_TO_ASK = 0.2, 0.02
 
 Settings = Mapping[str, Any]
 
@@ -67,7 +69,7 @@ class Store:
         format, name = self.format, self._manifest_name
         if not self.exists:
             raise FormatError(f"{self.folder} holds no {format.noun}: there is no {name} in it")
-        with _reading(self.path(name)):
+        with reading(self.path(name)):
             manifest = json.loads(self.path(name).read_bytes())
             if manifest["format"] != f"minelab-{format.key}":
                 raise ValueError(f"its format is {manifest['format']!r}")
@@ -101,7 +103,7 @@ class Store:
                 raise AlreadyExists(
                     f"{folder} holds other files and no {noun}: choose a new or an empty folder"
                 )
-            lock = locket.lock_file(str(folder / _LOCK), timeout=0)
+            lock = locket.lock_file(str(folder / _LOCK), timeout=_SECONDS_TO_CLAIM)
             lock.acquire()
         except locket.LockError:
             raise AlreadyExists(f"another {noun} is writing to {folder}") from None
@@ -113,6 +115,25 @@ class Store:
             yield
         finally:
             lock.release()
+
+    @property
+    def is_claimed(self) -> bool:
+        """Whether a process holds the folder's lock. The system frees the lock however that process ends."""
+        try:
+            with locket.lock_file(str(self.path(_LOCK)), timeout=_SECONDS_TO_ASK, retry_period=_SECONDS_TO_ASK / 4):
+                return False
+        except locket.LockError:
+            return True
+        except OSError:  # The folder is gone, or nobody can write to it.
+            return False
+
+    def lock_identity(self) -> tuple[int, int] | None:
+        """Return what tells the lock's file from any other. It changes if the folder is removed or replaced."""
+        try:
+            found = self.path(_LOCK).stat()
+        except OSError:
+            return None
+        return found.st_dev, found.st_ino
 
     def check_settings(self, stored: Settings, wanted: Settings) -> None:
         """Refuse to add to a store that was made with other settings."""
@@ -157,7 +178,7 @@ class Store:
         advice = (
             f"; remove it, and then start the same {format.noun} again to replace it" if can_be_remade else ""
         )
-        with _reading(self.path(name), advice):
+        with reading(self.path(name), advice):
             table, header = table_in(self.path(name).read_bytes(), is_checked, columns)
             version = format.shard_version if is_checked else format.unchecked_version or 0
             if settings and header != format.header(version, settings=settings):
@@ -165,7 +186,7 @@ class Store:
             yield table
 
     def is_damaged(self, name: str) -> bool:
-        with _reading(self.path(name)):
+        with reading(self.path(name)):
             return is_damaged(self.path(name).read_bytes())
 
     def move(self, name: str, new_name: str) -> None:
@@ -181,7 +202,8 @@ def folder_path(folder: Any) -> Path:
 
 
 @contextmanager
-def _reading(path: Path, advice: str = "") -> Iterator[None]:
+def reading(path: Path, advice: str = "") -> Iterator[None]:
+    """Turn any error from reading a file into a FormatError that names the file."""
     try:
         yield
     except FormatError:

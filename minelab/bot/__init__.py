@@ -1,0 +1,1 @@
+"""The bot, which plays game after game in a browser, in a process of its own."""
