@@ -126,15 +126,20 @@ class Bot(Drawable):
         return self._files.launches()[-1].pid
 
     @property
+    def status(self) -> Status:
+        """How the bot stands now. Print it to get one line with the time, the latest game and the points an hour."""
+        return Status.of(self._files)
+
+    @property
     def ended_by(self) -> str | None:
         """Why the bot ended: "time", "stop", "killed" or "error". It is None while the bot runs."""
-        status = self._status()
+        status = self.status
         return None if status.running else status.launches[-1].ended_by
 
     @property
     def points_an_hour(self) -> float:
         """The points of all the games, divided by the hours for which the bot has run."""
-        return self._status().points_an_hour
+        return self.status.points_an_hour
 
     @property
     def games(self) -> "pd.DataFrame":
@@ -145,7 +150,7 @@ class Bot(Drawable):
         """
         import pandas as pd
 
-        games = self._status().games
+        games = self.status.games
         rows = [game._asdict() | game.totals._asdict() for game in games]
         numbers = pd.Index([game.number for game in games], "int64", name="game")
         table = pd.DataFrame(rows, numbers, list(_COLUMNS), dtype=object).astype(_COLUMNS)
@@ -188,9 +193,6 @@ class Bot(Drawable):
             raise MinelabError(f"the bot in {self.folder} does not stop, and its process cannot be found from here")
         return self
 
-    def _status(self) -> Status:
-        return Status.of(self._files)
-
     def _process(self) -> psutil.Process | None:
         """Return the bot's process, but never another one that has since been given its id."""
         with suppress(psutil.Error, MinelabError):
@@ -202,4 +204,4 @@ class Bot(Drawable):
         return None
 
     def __repr__(self) -> str:
-        return f"<Bot in {printable(self.folder.name)}: {self._status()}>"
+        return f"<Bot in {printable(self.folder.name)}: {self.status}>"

@@ -52,9 +52,7 @@ def _totals_in(line: bytes) -> Totals | None:
         verify_checksum(record)
         if "start" in record:
             return Totals(0, record["start"]["score"] or 0, record["start"]["lives"])
-        after = record["after"]
-        return Totals(
-            record["step"] + 1, after["score"] or 0, after["lives"], record.get("lives_lost") or 0, record.get("clock") or 0.0, record["state"]
-        )
+        score, lost, clock = (record[key] or 0 for key in ("score", "lives_lost", "clock"))
+        return Totals(record["step"] + 1, score, record["lives"], lost, clock, record["state"])
     except (ValueError, TypeError, LookupError, RecursionError):
         return None

@@ -33,7 +33,10 @@ class Status:
     @property
     def seconds(self) -> float:
         """How long the bot has run, over all its launches. Pauses between games count."""
-        return sum(max(0, (launch.ended or self.now) - launch.started) for launch in self.launches)
+        return sum(map(self.seconds_of, self.launches))
+
+    def seconds_of(self, launch: Launch) -> float:
+        return max(0, (launch.ended or self.now) - launch.started)
 
     @property
     def points(self) -> int:

@@ -83,11 +83,11 @@ class Supervisor:
 
     def run(self) -> None:
         _log.info("the bot starts as process %d, with the player %s", os.getpid(), self._order.player_name)
+        reason = "error"
         try:
             reason = self._play_games()
         except Exception as error:
             self._update(problem=str(error))
-            reason = "error"
             raise
         finally:
             self._retire_worker()
