@@ -34,7 +34,9 @@ def order_for(
     """Return the order that these arguments give, or raise UsageError."""
     path, player = folder_path(folder), as_player(player)
     of_the_browser = inspect.signature(Browser).parameters
-    adapter = adapter_for(site, {name: value for name, value in options.items() if name not in of_the_browser})
+    adapter = adapter_for(
+        site, {name: value for name, value in options.items() if name not in of_the_browser}
+    )
     if isinstance(profile := options.get("profile"), str | os.PathLike) and os.fspath(profile):
         options = options | {"profile": Path(profile).expanduser().absolute()}
     # An adapter that is already made has its own seed, and begins every game with it.
@@ -67,4 +69,6 @@ def _pickled(parts: tuple[Any, ...]) -> bytes:
     try:
         return pickled_without_modules(parts)
     except UNPICKLABLE as error:
-        raise UsageError(f"the player or the site uses something that cannot be sent to the bot: {error}") from None
+        raise UsageError(
+            f"the player or the site uses something that cannot be sent to the bot: {error}"
+        ) from None

@@ -7,7 +7,9 @@ from minelab.errors import UsageError
 _UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 _NUMBER = r"(\d+(?:\.\d*)?|\.\d+)\s*"
 _WORDS = ("d|days?", "h|hrs?|hours?", "m|mins?|minutes?", "s|secs?|seconds?")
-_DURATION = re.compile("".join(rf"(?:{_NUMBER}(?:{words})\s*)?" for words in _WORDS), re.IGNORECASE | re.ASCII)
+_DURATION = re.compile(
+    "".join(rf"(?:{_NUMBER}(?:{words})\s*)?" for words in _WORDS), re.IGNORECASE | re.ASCII
+)
 
 
 def parse_duration(text: str, name: str) -> float:

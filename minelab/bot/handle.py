@@ -103,7 +103,9 @@ class Bot(Drawable):
             NoBrowser: No Chromium could be found, installed or started.
             HostError: The page shows no game that can be played.
         """
-        from minelab.bot.arguments import order_for  # It loads the player and Playwright, which watching does not need.
+        from minelab.bot.arguments import (
+            order_for,
+        )  # It loads the player and Playwright, which watching does not need.
 
         order = order_for(folder, seconds, player, site, max_score, memory, options)
         notices = ["The bot is still starting. After an installation, that takes a few minutes."]
@@ -190,7 +192,9 @@ class Bot(Drawable):
         if self.wait(_SECONDS_TO_STOP).running and (process := self._process()):
             ProcessTree(process).kill()
         if self.wait(_SECONDS_TO_EXIT).running:
-            raise MinelabError(f"the bot in {self.folder} does not stop, and its process cannot be found from here")
+            raise MinelabError(
+                f"the bot in {self.folder} does not stop, and its process cannot be found from here"
+            )
         return self
 
     def _process(self) -> psutil.Process | None:

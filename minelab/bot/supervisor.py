@@ -6,12 +6,10 @@ It runs no code of a player or a page, so nothing that they do can crash or hang
 import logging
 import os
 import secrets
-import shutil
 import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from tempfile import mkdtemp
 from time import monotonic, sleep
 from typing import Any
 
@@ -28,7 +26,8 @@ from minelab.remedies import Give
 
 _WORKER = "minelab.bot.worker"
 _POLL_SECONDS, _SECONDS_BETWEEN_CHECKS = 0.05, 1
-_SECONDS_TO_CLOSE = 8
+_SECONDS_TO_CLOSE = 10
+_SECONDS_TO_CLEAN_UP = 8  # A browser that was not closed has a process that ends it and removes its files.
 _LONGEST_PAUSE = 300  # seconds
 _SECONDS_OF_A_SOUND_GAME = 30  # A failure after this much play is not a repeat of the one before.
 _SHARE_FOR_A_NEW_GAME = 0.5  # A worker that holds more of its memory than this is replaced between games.
@@ -60,7 +59,6 @@ class Supervisor:
         self._starter, self._order, self._folder = starter, order, folder
         self._lock = folder.store.lock_identity()
         self._worker: Child | None = None
-        self._scratch = ""
         self._has_started = self._was_signalled = False
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: setattr(self, "_was_signalled", True))
@@ -104,7 +102,9 @@ class Supervisor:
                 self._retire_worker()
             steps, seconds = self._close_game(ending)
             if not self._has_started and not self._reason_to_end():
-                raise ending.error or HostError(f"the page's game had ended ({ending.ended_by}) before any step")
+                raise ending.error or HostError(
+                    f"the page's game had ended ({ending.ended_by}) before any step"
+                )
             if steps and not ending.error:
                 failures = 0
             elif not self._reason_to_end():
@@ -137,7 +137,7 @@ class Supervisor:
                 try:
                     answer = worker.answer()
                 except EOFError:
-                    cause = cause_of_death(worker.end())
+                    cause = cause_of_death(worker.end(_SECONDS_TO_CLEAN_UP))
                     return Ending("crash", MinelabError(f"the bot's worker has died ({cause})"))
                 if isinstance(answer, Ending):
                     return answer
@@ -174,7 +174,9 @@ class Supervisor:
         tree = self._worker.tree
         if (held := memory_of(psutil.Process(), tree.root)) > share * self._order.python_bytes:
             more = Give({"memory": None}, purpose="with more gigabytes")
-            return TooHard(f"the bot's Python holds {held / 1e9:.2f} GB, which is near its limit", remedies=(more,))
+            return TooHard(
+                f"the bot's Python holds {held / 1e9:.2f} GB, which is near its limit", remedies=(more,)
+            )
         if (held := memory_of(*tree.descendants)) > share * self._order.browser_bytes:
             return TooHard(f"the browser holds {held / 1e9:.2f} GB, which is over its limit")
         return None
@@ -199,9 +201,8 @@ class Supervisor:
         self._wait(seconds, lambda: bool(self._reason_to_end()))
 
     def _start_worker(self) -> Child:
-        self._scratch = mkdtemp(prefix="minelab-")
         self._worker = Child(_WORKER)
-        self._worker.call(f"{_WORKER}:prepare", self._order, self._scratch)
+        self._worker.call(f"{_WORKER}:prepare", self._order)
         return self._worker
 
     def _retire_worker(self) -> None:
@@ -212,8 +213,7 @@ class Supervisor:
             worker.call(f"{_WORKER}:close")
             with suppress(EOFError):
                 self._wait(_SECONDS_TO_CLOSE, lambda: worker.has_answered and worker.answer() == CLOSED)
-            worker.end()
-            shutil.rmtree(self._scratch, ignore_errors=True)
+            worker.end(_SECONDS_TO_CLEAN_UP)
 
     def _wait(self, seconds: float, is_over: Callable[[], bool]) -> None:
         deadline = monotonic() + seconds

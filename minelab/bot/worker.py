@@ -3,9 +3,7 @@
 A game is played on a thread, so that the worker can take the call to close in the middle of a step.
 """
 
-import os
 import pickle
-import tempfile
 import threading
 import time
 import traceback
@@ -99,11 +97,8 @@ def _portable(error: BaseException) -> MinelabError:
 _worker: _Worker
 
 
-def prepare(tell: Tell, order: Order, scratch: str) -> None:
-    """Take the order. Chromium's temporary files go to `scratch`, since a killed browser does not remove them."""
+def prepare(tell: Tell, order: Order) -> None:
     global _worker
-    tempfile.gettempdir()  # Python remembers its own folder, so a picture that an error names is kept.
-    os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), scratch))
     _worker = _Worker(order)
 
 

@@ -8,6 +8,7 @@ import typer
 from minelab.cli import (
     analyse,
     bench,
+    bot,
     compare,
     compile,
     dataset,
@@ -43,11 +44,12 @@ for command in (
     compare.compare,
     layouts.layouts,
     live.live,
+    bot.bot,
     review.review,
     fit.fit,
     drill.drill,
 ):
-    app.command(cls=Command)(command)
+    app.command(cls=live.LiveCommand if command is live.live else Command)(command)
 app.add_typer(bench.app, name="bench")
 
 

@@ -22,7 +22,8 @@ _FIRST_INTERVAL, _LONGEST_INTERVAL = 2, 60
 def bot(
     folder: Annotated[Path, typer.Argument(help="The folder in which the bot was started.")],
     watch: Annotated[
-        bool, typer.Option("--watch", help="Print the status until the bot ends. Ctrl-C leaves the bot running.")
+        bool,
+        typer.Option("--watch", help="Print the status until the bot ends. Ctrl-C leaves the bot running."),
     ] = False,
     stop: Annotated[bool, typer.Option("--stop", help="Stop the bot, and wait until it has ended.")] = False,
 ) -> None:
@@ -47,7 +48,9 @@ def run_bot(folder: Path, detach: bool, **arguments: Any) -> None:
     name = printable(shlex.quote(str(folder)))
     try:
         print(f"The bot runs as process {started.pid}, and plays on if this terminal closes.")
-        print(f"To stop it, {'' if detach else 'press Ctrl-C, or '}run: minelab bot {name} --stop", flush=True)
+        print(
+            f"To stop it, {'' if detach else 'press Ctrl-C, or '}run: minelab bot {name} --stop", flush=True
+        )
         if detach:
             return
         print_status_until_it_ends(started)

@@ -1,21 +1,25 @@
 """The explorer's state, and its replies to the page. This module does not depend on the widget library."""
 
+import logging
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from minelab.bot.handle import Bot
 from minelab.cells import Region
 from minelab.core import checks
 from minelab.decide.player import Player
 from minelab.errors import UsageError
+from minelab.explorer.bot_timeline import BotTimeline
 from minelab.explorer.editor import Editor
 from minelab.explorer.explanation_request import ExplanationRequest, can_be_explained
 from minelab.explorer.frames import FrameEncoder
 from minelab.explorer.overlay import LAYERS, LAYERS_OF_A_GAME, LAYERS_OF_A_POSITION
 from minelab.explorer.queries import PATIENCE, LayerQueries
 from minelab.explorer.scene import Scene
-from minelab.explorer.timeline import LiveTimeline, timeline_of
+from minelab.explorer.timeline import timeline_of
+from minelab.jobs.threads import DaemonThreads
 from minelab.views.following import Throttle, centred
 from minelab.views.framing import Area, framed
 
@@ -26,6 +30,12 @@ _FIRST_VIEW = 30, 20  # cells
 _LONGEST_SHOWN_WHOLE = 40
 _LEAST_INTERVAL = 0.1  # seconds between a running session's frames
 _PLAY_PER_FRAME = 9  # Those frames then take at most a tenth of the time.
+_SECONDS_BETWEEN_READS = 0.25  # of a bot's recording
+_SECONDS_FOR_THE_PAGE = (
+    0.005  # A long recording is read with pauses, in which the page's requests get the lock.
+)
+
+_log = logging.getLogger("minelab")
 
 
 class Controller:
@@ -36,13 +46,17 @@ class Controller:
         self.lock = threading.RLock()  # A session may run on another thread.
         self._encoder = FrameEncoder()
         self._has_a_page = False  # This is true once any page has sent a request.
+        self._open_views: set[str] = set()
+        self._is_closed = threading.Event()
         self._pushes, self._throttle = 0, Throttle(_LEAST_INTERVAL, _PLAY_PER_FRAME)
-        self._scene: tuple[int, int, Scene] | None = None
+        self._scene: tuple[int, bool, Scene] | None = None
         self.queries = LayerQueries(lambda: send({"kind": "ready"}), player)
         self.question = ExplanationRequest(lambda: send({"kind": "ready"}))
         self.view: Region | None = None
         self.follows_action = True
-        self.timeline = timeline_of(source, self._on_step)
+        self.timeline = (
+            BotTimeline(source.folder) if isinstance(source, Bot) else timeline_of(source, self._on_step)
+        )
         self.editor = Editor(None if self.is_live else 0, self._unedited)
         self._is_editing = False
         self.layers: tuple[str, ...] = (
@@ -53,7 +67,7 @@ class Controller:
 
     @property
     def is_live(self) -> bool:
-        return isinstance(self.timeline, LiveTimeline)
+        return self.timeline.is_live
 
     @property
     def position(self) -> int:
@@ -65,7 +79,8 @@ class Controller:
         return self.editor.scene
 
     def _unedited(self) -> Scene:
-        place = self.position, len(self.timeline)
+        # An earlier step keeps its scene while a live game grows, and so keeps its explanation too.
+        place = self.position, self.position == len(self.timeline) - 1
         if self._scene is None or self._scene[:2] != place:
             self._scene = (*place, self.timeline[place[0]])
         return self._scene[2]
@@ -75,7 +90,13 @@ class Controller:
         position = checks.whole(position, "position", -count, count - 1) % count
         self.editor.go_to(None if position == count - 1 else position)
 
+    def start(self) -> None:
+        """Begin to follow a bot. The widget calls this once it can send frames."""
+        if isinstance(self.timeline, BotTimeline):
+            DaemonThreads(1).submit(self._follow_bot, self.timeline)
+
     def close(self) -> None:
+        self._is_closed.set()
         self.timeline.close()
         self.question.withdraw()
         self.queries.adviser.set_scene(None)
@@ -145,6 +166,10 @@ class Controller:
 
     def answer(self, request: Message, buffers: Sequence[bytes] = ()) -> Message:
         self._has_a_page = True
+        if request["kind"] == "leave":
+            self._open_views.discard(request["asker"])
+            return {}
+        self._open_views.add(request.get("asker", ""))
         self._throttle.make_due()  # The page asks again after each push, so it never misses the last step.
         handlers = {"frame": self._show, "hover": self._hover, "act": self._act, "picture": self._picture}
         return handlers[request["kind"]](request | {"data": b"".join(buffers)})
@@ -215,6 +240,37 @@ class Controller:
         if not board.endless and view.overlap(board.region) == board.region:
             return False
         self.view = centred(view.width, view.height, action)
+        return True
+
+    def _follow_bot(self, timeline: BotTimeline) -> None:
+        """Read a bot's new steps until the widget is closed. This runs on a thread of its own."""
+        is_unsent = False
+        try:
+            while not self._is_closed.wait(
+                _SECONDS_FOR_THE_PAGE if timeline.is_behind else _SECONDS_BETWEEN_READS
+            ):
+                with self.lock:
+                    # Running a cell again leaves its old widget alive, which must not read on all night.
+                    if self._has_a_page and not self._open_views:
+                        timeline.is_behind = False
+                        continue
+                    is_unsent |= self._catch_up(timeline)
+                    if is_unsent and self._throttle.is_due:
+                        self._on_step()
+                        is_unsent = False
+        except Exception:
+            _log.exception("the explorer has stopped following the bot")
+
+    def _catch_up(self, timeline: BotTimeline) -> bool:
+        """Return whether the game has changed. A user who studies an earlier step or an edit stays with that game."""
+        number, now = timeline.number, self.editor.now
+        if not timeline.catch_up(may_move_on=now.position is None and now.draft is None):
+            return False
+        if now.position is None:
+            self._scene = None
+        if timeline.number != number:
+            self.editor = Editor(None, self._unedited)  # Its history holds positions of the old game.
+            self.editor.set_camera(now.camera)
         return True
 
     def _on_step(self) -> None:

@@ -24,6 +24,8 @@ from minelab.vision.capture import Capture, read_capture
 class Timeline:
     """A scene for each step of a game, and then one for the final board."""
 
+    is_live = False  # whether it grows
+
     def __init__(self, steps: Sequence[Step], only: Scene | None = None) -> None:
         """`only` is the scene to show if there are no steps."""
         if only is None and not len(steps):
@@ -51,6 +53,8 @@ class Timeline:
 
 class LiveTimeline(Timeline):
     """The steps that a session makes from now on."""
+
+    is_live = True
 
     def __init__(self, session: Session, on_step: Callable[[], None]) -> None:
         self._session, self._on_step = session, on_step
@@ -89,7 +93,7 @@ def timeline_of(source: Any, on_step: Callable[[], None]) -> Timeline:
         final = getattr(steps, "final", None)
         return Timeline(list(steps) if isinstance(steps, list) else steps, final and _position(final))
     raise UsageError(
-        f"cannot explore this {type(source).__name__}: pass a Board, a Game, a Session, a recording, "
+        f"cannot explore this {type(source).__name__}: pass a Board, a Game, a Session, a Bot, a recording, "
         "a replay, a sequence of Steps, a Capture, or a file's path"
     )
 

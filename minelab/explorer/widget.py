@@ -20,6 +20,7 @@ from minelab.explorer import scripts
 from minelab.explorer.adviser import advice_on
 from minelab.explorer.controller import Controller, Message
 from minelab.explorer.messages import for_the_page
+from minelab.explorer.scene import Scene
 from minelab.explorer.static import static_figure
 from minelab.storage.step import Step
 from minelab.strategies.base import Strategy
@@ -77,28 +78,33 @@ class Explorer(anywidget.AnyWidget):
             _settings={"height": height, "layers": controller.layers, "follows": controller.follows_action}
         )
         self.on_msg(self._on_request)
+        controller.start()
+
+    @property
+    def _scene(self) -> Scene:
+        with self._controller.lock:  # Another thread may be adding steps.
+            return self._controller.scene
 
     @property
     def board(self) -> Board:
         """The position that is shown, with the user's edits."""
-        return self._controller.scene.board
+        return self._scene.board
 
     @property
     def step(self) -> Step | None:
         """The step that was made on the position that is shown, or None."""
-        return self._controller.scene.step
+        return self._scene.step
 
     @property
     def explanation(self) -> Explanation | None:
         """The explanation of the cell that was clicked last, or None once the page no longer shows it."""
-        return self._controller.question.explanation(self._controller.scene)
+        return self._controller.question.explanation(self._scene)
 
     @property
     def advice(self) -> Advice:
         """The advice on the position that is shown. It includes the chances to win once the page has them."""
-        return self._controller.queries.adviser.known(self._controller.scene) or advice_on(
-            self._controller.scene
-        )
+        scene = self._scene
+        return self._controller.queries.adviser.known(scene) or advice_on(scene)
 
     @property
     def position(self) -> int:
@@ -125,7 +131,8 @@ class Explorer(anywidget.AnyWidget):
     @property
     def region(self) -> Region:
         """The cells in view, as (x, y, width, height). Set it to None to show the whole board."""
-        return self._controller.region()
+        with self._controller.lock:
+            return self._controller.region()
 
     @region.setter
     def region(self, region: Area) -> None:
@@ -145,7 +152,7 @@ class Explorer(anywidget.AnyWidget):
             )
 
     def close(self) -> None:
-        """Remove the widget, and stop following its session."""
+        """Remove the widget, and stop following its session or bot."""
         # The garbage collector closes a widget even if its constructor failed.
         if hasattr(self, "_controller"):
             self._controller.close()
@@ -160,7 +167,7 @@ class Explorer(anywidget.AnyWidget):
         return bundle[0] | {"image/png": picture}, bundle[1]
 
     def __repr__(self) -> str:
-        return f"<Explorer: {self._controller.scene.caption}>"
+        return f"<Explorer: {self._scene.caption}>"
 
     def _on_request(self, _: Any, request: Message, buffers: list[bytes]) -> None:
         """Answer a request of the page. Every request gets a reply, since the page waits for it before the next."""
@@ -196,8 +203,8 @@ def explore(
 
     Args:
         source: What to show: a Board, Game, Recording, Replay, Capture, Step or sequence of Steps, or a path or
-            text that `load` reads. For a Session, the widget follows the game as it is played. By default you get a
-            blank board to type on.
+            text that `load` reads. For a Session or a Bot, the widget follows the game as it is played. By default
+            you get a blank board to type on.
         position: The index of the step to start at, or -1 for the final board.
         layers: What to draw over the board: any of "statuses", "zones", "probabilities", "advice", "stages", "plan"
             and "regions".

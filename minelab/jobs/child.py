@@ -71,11 +71,17 @@ class Child:
         return answer
 
     @held
-    def end(self) -> int:
-        """Kill the child and its own children, and return its exit status."""
-        self.tree.kill()
+    def end(self, patience: float = 0) -> int:
+        """Kill the child and its own children, and return its exit status.
+
+        Those children first get `patience` seconds in which to notice, and to end by themselves.
+        """
+        self.tree.refresh()
+        self.process.kill()  # first, or it might replace them
         with suppress(OSError):
             self._calls.close()
+        self.tree.wait(patience)
+        self.tree.kill()
         return self.process.wait()
 
 
@@ -117,7 +123,7 @@ def _listen(pipe: IO[bytes], answers: SimpleQueue[Any]) -> None:
 
 
 def _serve(modules: list[str]) -> None:
-    guard = subprocess.Popen([sys.executable, "-P", "-S", _GUARD, str(os.getpid())], stdout=subprocess.PIPE)
+    guard = subprocess.Popen([sys.executable, "-I", "-S", _GUARD, str(os.getpid())], stdout=subprocess.PIPE)
     requests, answers = cast(IO[bytes], guard.stdout), move_pipes_aside()
     for module in modules:
         import_module(module)

@@ -27,12 +27,15 @@ class ProcessTree:
     def kill(self) -> None:
         """Kill them all, and wait until they are gone."""
         self.refresh()
-        members = [self.root, *self.descendants]  # The root is first, or it might replace the others.
-        for member in members:
+        for member in (self.root, *self.descendants):  # The root is first, or it might replace the others.
             with suppress(psutil.Error):
                 member.kill()
-        deadline = monotonic() + _SECONDS_TO_DIE
-        while (members := list(filter(is_alive, members))) and monotonic() < deadline:
+        self.wait(_SECONDS_TO_DIE)
+
+    def wait(self, seconds: float) -> None:
+        """Wait until they have all ended, or for at most this long."""
+        deadline = monotonic() + seconds
+        while monotonic() < deadline and any(map(is_alive, (self.root, *self.descendants))):
             sleep(_POLL_SECONDS)
 
 

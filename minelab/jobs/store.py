@@ -120,7 +120,9 @@ class Store:
     def is_claimed(self) -> bool:
         """Whether a process holds the folder's lock. The system frees the lock however that process ends."""
         try:
-            with locket.lock_file(str(self.path(_LOCK)), timeout=_SECONDS_TO_ASK, retry_period=_SECONDS_TO_ASK / 4):
+            with locket.lock_file(
+                str(self.path(_LOCK)), timeout=_SECONDS_TO_ASK, retry_period=_SECONDS_TO_ASK / 4
+            ):
                 return False
         except locket.LockError:
             return True

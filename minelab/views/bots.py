@@ -98,7 +98,9 @@ def _courses(status: Status) -> list[_Course]:
         index = max(0, bisect_right(firsts, game.number) - 1)
         began = before[index] + max(0, game.started - status.launches[index].started)
         totals = _sampled(game, _STEPS_READ * game.totals.steps // all_steps)
-        seconds, scores, lives = np.array([(each.seconds, each.score, each.lives) for each in totals], float).T
+        seconds, scores, lives = np.array(
+            [(each.seconds, each.score, each.lives) for each in totals], float
+        ).T
         courses.append(_Course(game, began + seconds, scores, lives))
     return courses
 
@@ -107,7 +109,9 @@ def _sampled(game: GameRow, count: int) -> list[Totals]:
     earlier = []
     if count and game.recording:
         with suppress(OSError):  # The recording has just been removed.
-            earlier = [each for each in spaced_totals(game.recording, count) if each.steps < game.totals.steps]
+            earlier = [
+                each for each in spaced_totals(game.recording, count) if each.steps < game.totals.steps
+            ]
     return [*(earlier or [Totals()]), game.totals]
 
 
@@ -124,7 +128,9 @@ def _mark_endings(axes: Axes, courses: list[_Course], unit: float) -> dict[str, 
         if own := [course for course in courses if _kind_of_ending(course.game) == kind]:
             times, scores = [each.times[-1] / unit for each in own], [each.scores[-1] for each in own]
             size = 6 if len(courses) < 100 else 3
-            (keys[f"{kind} ({len(own):,})"],) = axes.plot(times, scores, marker, color=colour, ms=size, clip_on=False)
+            (keys[f"{kind} ({len(own):,})"],) = axes.plot(
+                times, scores, marker, color=colour, ms=size, clip_on=False
+            )
     return keys
 
 

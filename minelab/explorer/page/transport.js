@@ -37,6 +37,8 @@ export class Transport {
 
   close() {
     this.#model.off("msg:custom", this.#onMessage);
+    // The kernel stops reading a bot's game once no view is left. Its connection may already be closed.
+    this.#send("leave", {}).catch(() => {});
   }
 
   // `build` returns the request, or null if there is nothing left to ask.
