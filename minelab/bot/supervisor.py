@@ -70,7 +70,7 @@ class Supervisor:
             if not game.ended_by:
                 folder.end_game(game, "killed")
         self._number = games[-1].number + 1 if games else 0
-        self._seeds = _unplayed_seeds(order.seed, [game.seed for game in games if game.seed is not None])
+        self._seeds = unplayed_seeds(order.seed, [game.seed for game in games if game.seed is not None])
         self._seed = next(self._seeds) if order.has_seeds else None
         born = psutil.Process().create_time()
         self._launch = Launch(os.getpid(), born, order.player_name, self._number, time.time())
@@ -235,7 +235,7 @@ class Supervisor:
             _log.error("%s", error)
 
 
-def _unplayed_seeds(first: int | None, played: list[int]) -> Iterator[int]:
+def unplayed_seeds(first: int | None, played: list[int]) -> Iterator[int]:
     """Count up from `first`, or else from the folder's last seed, and leave out the seeds that were played."""
     seed = first if first is not None else played[-1] if played else secrets.randbits(32)
     taken = set(played)

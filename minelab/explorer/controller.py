@@ -258,7 +258,7 @@ class Controller:
                     if is_unsent and self._throttle.is_due:
                         self._on_step()
                         is_unsent = False
-        except Exception:
+        except Exception:  # noqa: BLE001 - nobody waits for this thread, so it is logged
             _log.exception("the explorer has stopped following the bot")
 
     def _catch_up(self, timeline: BotTimeline) -> bool:

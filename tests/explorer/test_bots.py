@@ -1,0 +1,58 @@
+"""The explorer follows a bot's folder, which these tests fill from the simulator."""
+
+from contextlib import closing
+
+import pytest
+from bots import begin_game, simulated
+from processes import wait_until
+
+import minelab as ml
+from minelab.explorer import bot_timeline, controller
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(controller, "_SECONDS_BETWEEN_READS", 0.01)
+    with simulated(tmp_path) as folder:
+        yield folder
+
+
+def test_it_follows_the_game_and_then_the_next_unless_the_user_has_gone_back(folder):
+    with closing(ml.explore(ml.Bot(folder.path))) as explorer:
+        assert "Waiting" in repr(explorer)
+        first = begin_game(folder, 0)
+        first.run(steps=4)
+        wait_until(lambda: explorer.board == first.board)
+        explorer.position = 2
+        first.run(steps=2)
+        second = begin_game(folder, 1)
+        second.step()
+        wait_until(lambda: len(explorer._controller.timeline) == 7)
+        with explorer._controller.lock:
+            assert not explorer._controller._catch_up(explorer._controller.timeline)
+        assert "Game 0  ·  Step 2" in repr(explorer)
+        explorer.position = -1
+        wait_until(lambda: explorer.board == second.board)
+        assert "Game 1  ·  After step 0" in repr(explorer) and explorer.position == 1
+
+
+def test_a_long_game_is_shown_before_it_has_all_been_read(folder, monkeypatch):
+    monkeypatch.setattr(bot_timeline, "_BYTES_AT_A_TIME", 5000)
+    monkeypatch.setattr(bot_timeline, "_SECONDS_TO_OPEN", 0)
+    session = begin_game(folder, 0, ml.Game.endless(seed=1, lives=None))
+    session.run(steps=30)
+    timeline = bot_timeline.BotTimeline(folder.path)
+    assert timeline.is_behind and "reading: " in timeline[len(timeline) - 1].title
+    while timeline.catch_up(may_move_on=True):
+        pass
+    assert timeline[30].board == session.board and timeline[30].title == "Game 0  ·  After step 29"
+
+
+def test_a_damaged_recording_does_not_keep_it_from_the_next_game(folder):
+    begin_game(folder, 0).run(steps=2)
+    timeline = bot_timeline.BotTimeline(folder.path)
+    with folder.recording(0).open("a") as file:
+        file.write("{}\n")
+    assert timeline.catch_up(may_move_on=True) and "cannot be read" in timeline[2].title
+    begin_game(folder, 1).step()
+    assert timeline.catch_up(may_move_on=True) and timeline.number == 1
