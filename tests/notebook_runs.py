@@ -31,7 +31,7 @@ def with_input(notebook, changes):
     given, *rest = code_cells(notebook)
     assert assigned(changes) <= assigned(given.source), "the input cell has no such name"
     given.source += f"\n{changes}"
-    if any("ml.Browser(" in cell.source for cell in rest):
+    if any("ml.Browser(" in cell.source or "ml.Bot.start(" in cell.source for cell in rest):
         open_browser().close()  # skips where there is none
     return notebook
 

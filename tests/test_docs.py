@@ -24,6 +24,7 @@ PAGES = examples.pages()
 SLOW = {
     "guide/play-any-web-page.md",
     "guide/play-in-a-browser.md",
+    "guide/run-the-bot-overnight.md",
     "guide/benchmark-on-recorded-boards.md",
     "guide/get-the-best-move.md",
     "guide/play-the-endless-board.md",
@@ -129,7 +130,7 @@ def readers_files(empty_folder):
 def test_the_python_runs_top_to_bottom(page, empty_folder, monkeypatch):
     program = python_in(page)
     assert not re.search(r"Browser\(.*1000mines", program), "an example may not visit the site"
-    if "ml.Browser(" in program:
+    if re.search(r"ml\.(Browser|Bot\.start)\(", program):
         need_a_browser()
         monkeypatch.setattr(ml, "Browser", partial(ml.Browser, headless=True))
     for results, printed, _ in examples.run(page, page.read_text("utf-8")):
@@ -143,6 +144,8 @@ def test_the_commands_run_in_order(page, readers_files, monkeypatch, capsys):
     for words in commands_in(page):
         name, given = parsed(words)
         if name not in SHRINK or given.get("site", "practice") != "practice" or given.get("url"):
+            continue
+        if given.get("folder") and name == "live":  # tests/bot starts bots, and stops them
             continue
         if name.endswith("live"):
             need_a_browser()

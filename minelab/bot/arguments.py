@@ -17,7 +17,7 @@ from minelab.decide.player import as_player
 from minelab.errors import UsageError
 from minelab.jobs.store import folder_path
 from minelab.live.browser import Browser
-from minelab.live.sites import adapter_for
+from minelab.live.sites import choose
 from minelab.live.sites.practice import Practice
 
 _GIGABYTE = 10**9
@@ -34,9 +34,8 @@ def order_for(
     """Return the order that these arguments give, or raise UsageError."""
     path, player = folder_path(folder), as_player(player)
     of_the_browser = inspect.signature(Browser).parameters
-    adapter = adapter_for(
-        site, {name: value for name, value in options.items() if name not in of_the_browser}
-    )
+    of_the_site = {name: value for name, value in options.items() if name not in of_the_browser}
+    adapter = choose(site, of_the_site).adapter
     if isinstance(profile := options.get("profile"), str | os.PathLike) and os.fspath(profile):
         options = options | {"profile": Path(profile).expanduser().absolute()}
     # An adapter that is already made has its own seed, and begins every game with it.

@@ -81,7 +81,7 @@ class _Worker:
     def _kind_of(self, error: BaseException) -> str:
         if isinstance(error, MemoryError):
             return "memory"
-        if isinstance(error, NoBrowser) or (self._browser and self._browser._thread.gone):
+        if isinstance(error, NoBrowser) or (self._browser and self._browser.gone):
             return "crash"
         return "page error" if isinstance(error, HostError) else "error"
 

@@ -28,7 +28,13 @@ def test_an_unclear_length_of_time_is_refused(text):
 
 
 def test_a_length_of_time_is_written_in_two_units():
-    assert [as_duration(each) for each in (-1, 45.2, 59.7, 725, 27000)] == ["0s", "45s", "1m00s", "12m05s", "7h30m"]
+    assert [as_duration(each) for each in (-1, 45.2, 59.7, 725, 27000)] == [
+        "0s",
+        "45s",
+        "1m00s",
+        "12m05s",
+        "7h30m",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -36,9 +42,15 @@ def test_a_length_of_time_is_written_in_two_units():
     [
         ("--window", {"headless": False, "site": "practice"}),
         ("--window 1000mines", {"headless": False, "site": "1000mines"}),
-        *((f"--window{size}", {"headless": None, "window": (900, 600)}) for size in (" 900x600", "=900x600", " 900 600")),
+        *(
+            (f"--window{size}", {"headless": None, "window": (900, 600)})
+            for size in (" 900x600", "=900x600", " 900 600")
+        ),
         ("--headless --window-size 900,600", {"headless": True, "window": (900, 600)}),
-        ("--points-per-life 0 --pace 2.5 --patience 20", {"points_per_life": None, "pace": 2.5, "patience": 20}),
+        (
+            "--points-per-life 0 --pace 2.5 --patience 20",
+            {"points_per_life": None, "pace": 2.5, "patience": 20},
+        ),
         ("", {"seconds": 5400, "max_score": None}),
     ],
 )

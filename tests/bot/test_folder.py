@@ -90,7 +90,11 @@ def test_a_game_that_never_began_has_no_row(tmp_path):
 def test_an_edited_or_newer_file_is_refused(killed, name):
     path = killed.path / name
     record = json.loads(path.read_text())
-    for text in (json.dumps(record).replace('"started": 1', '"started": 2'), json.dumps(record | {"version": 2}), "[]"):
+    for text in (
+        json.dumps(record).replace('"started": 1', '"started": 2'),
+        json.dumps(record | {"version": 2}),
+        "[]",
+    ):
         path.write_text(text)
         with pytest.raises(ml.FormatError, match=path.name):
             ml.Bot(killed.path).games  # noqa: B018
@@ -162,7 +166,13 @@ def test_the_pause_doubles_up_to_five_minutes():
 
 @pytest.mark.parametrize(
     ("first", "played", "seeds"),
-    [(1, [], [1, 2]), (1, [1, 2], [3, 4]), (None, [7, 8], [9, 10]), (0, [1], [0, 2]), (2**53 - 1, [], [2**53 - 1, 0])],
+    [
+        (1, [], [1, 2]),
+        (1, [1, 2], [3, 4]),
+        (None, [7, 8], [9, 10]),
+        (0, [1], [0, 2]),
+        (2**53 - 1, [], [2**53 - 1, 0]),
+    ],
 )
 def test_no_seed_is_played_twice_in_a_folder(first, played, seeds):
     assert list(islice(unplayed_seeds(first, played), 2)) == seeds

@@ -30,7 +30,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reas
 def test_it_outlives_its_starter_and_three_killed_browsers(tmp_path):
     need_a_browser()
     program = f"import minelab as ml; ml.Bot.start('night', 600, seed=5, lives=None, **{SMALL})"
-    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True, capture_output=True, timeout=600)
+    subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, check=True, capture_output=True, timeout=600
+    )
     bot, seen = ml.Bot(tmp_path / "night"), []
     try:
         for number in range(3):
@@ -39,7 +41,9 @@ def test_it_outlives_its_starter_and_three_killed_browsers(tmp_path):
             chromium_of(bot)[0].kill()
         wait_for_game(bot, 3)
         last = processes_of(bot)
-        listening = [each for process in last for each in process.net_connections() if each.status == "LISTEN"]
+        listening = [
+            each for process in last for each in process.net_connections() if each.status == "LISTEN"
+        ]
         assert listening == []
     finally:
         bot.stop()
