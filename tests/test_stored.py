@@ -61,6 +61,16 @@ def test_a_released_sweep_opens():
     assert len({tuple(run.strategies) for run in runs.values()}) == 1
 
 
+def test_a_released_sweep_takes_another_board(tmp_path):
+    folder = shutil.copytree(RELEASES["version-2"] / "sweep", tmp_path / "sweep")
+    before = ml.load_sweep(folder).runs
+    ml.sweep("safest", "5x5/3", 2, next(iter(before.values())).game_set.seed, folder, workers=1)
+    after = ml.load_sweep(folder).runs
+    assert list(after) == [*before, "5x5/3"] and all(
+        len(after[b].games) == len(before[b].games) for b in before
+    )
+
+
 def test_a_released_data_set_opens_and_its_call_still_gives_it(tmp_path):
     folder = shutil.copytree(RELEASES["version-2"] / "dataset", tmp_path / "dataset")
     for data in (ml.arrays.load_dataset(folder), ml.arrays.dataset("beginner", 200, out=folder)):

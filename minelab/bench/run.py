@@ -203,10 +203,7 @@ class Run(Drawable):
         return f"{games}: {printable(str(self.game_set))}"
 
     def _readable(self) -> list[pd.DataFrame]:
-        goal: str | None = "won"
-        if isinstance(self.game_set, Endless):
-            goal = f"reached {self.game_set.max_score:,}" if self.game_set.lives else None
-        shown = tables.readable(self.summary, self.pairs, goal)
+        shown = tables.readable(self.summary, self.pairs, tables.goal_of(self.game_set))
         if "wrong" in self.summary and self.summary["wrong"].sum():
             shown.append(tables.first_wrong_claims(self.wrong_claims))
         return shown

@@ -1,11 +1,9 @@
 """`sweep` plays a tournament on each of several boards."""
 
 import os
-import re
 from collections.abc import Iterable
 from contextlib import ExitStack
 from functools import cached_property
-from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -18,22 +16,22 @@ from minelab.bench.run import Run
 from minelab.bench.run_folder import claim_folder, open_folder
 from minelab.bench.run_missing import MissingGames
 from minelab.bench.store import RunStore
+from minelab.bench.sweep_boards import BOARD_NAME, game_sets_for
 from minelab.bench.tournament import game_count
+from minelab.core.board import POINTS_A_LIFE
 from minelab.core.interrupts import stoppable
-from minelab.core.levels import LEVELS, walled_shape
 from minelab.decide.player import unused
 from minelab.display import Drawable, counted
 from minelab.errors import UsageError
-from minelab.game_sets.sets import Walled, game_set_for, size_of
+from minelab.game_sets.sets import USUAL_LIVES, Endless, Walled, endless_options
 from minelab.jobs.scheduler import check_cluster
 from minelab.jobs.store import Format, Store, folder_path
 
 if TYPE_CHECKING:
     from distributed import Client
 
-_SWEEP = Format("sweep", "sweep", version=2)
-_MOST_BOARDS = 200  # each holds a lock open, and macOS allows 256 files
-_BOARD = re.compile(r"\d+x\d+/\d+")
+_SWEEP = Format("sweep", "sweep", version=3)
+_OF_ONE_BOARD = ("width", "height", "mines", "density")  # the boards of a sweep share their other settings
 
 
 class Sweep(Drawable):
@@ -42,7 +40,7 @@ class Sweep(Drawable):
     Print it for a table, or call `draw` for its curves.
 
     Attributes:
-        runs: The `Run` of each board, under a name such as "9x9/10".
+        runs: The `Run` of each board, under a name such as "9x9/10" or "endless/0.31".
         folder: The folder in which the sweep is stored, or None.
 
     >>> ml.sweep("safest", ["9x9/10", "9x9/15"], games=10).runs["9x9/15"].complete
@@ -65,30 +63,38 @@ class Sweep(Drawable):
         """A table with a row for each board and player.
 
         Its columns are the board's `width`, `height`, `mines` and `density`, and then those of `Run.summary`.
+        An endless board has only a `density`.
         """
         parts = {}
         for board, run in self.runs.items():
-            game_set = cast(Walled, run.game_set)
-            shape = {"width": game_set.width, "height": game_set.height, "mines": game_set.mines}
-            first = pd.DataFrame(
-                shape | {"density": game_set.mines / game_set.width / game_set.height}, run.summary.index
-            )
-            parts[board] = first.join(run.summary)
+            shape = {key: value for key, value in run.settings.items() if key in _OF_ONE_BOARD}
+            if "mines" in shape:
+                shape["density"] = shape["mines"] / shape["width"] / shape["height"]
+            parts[board] = pd.DataFrame(shape, run.summary.index).join(run.summary)
         return pd.concat(parts, names=["board"])
+
+    @property
+    def _game_set(self) -> Walled | Endless:
+        """The games of the first board. The other boards have the same rules."""
+        return cast(Walled | Endless, next(iter(self.runs.values())).game_set)
 
     @property
     def title(self) -> str:
         """One line that says how many games were played on each board."""
-        game_set = cast(Walled, next(iter(self.runs.values())).game_set)
+        game_set = self._game_set
         least, most = self.summary["games"].min(), self.summary["games"].max()
         games = counted(most, "game") if least == most else f"{least:,} to {counted(most, 'game')}"
+        if isinstance(game_set, Endless):
+            return f"{games} a density: endless, {game_set.rules}"
         return f"{games} a board: first click {game_set.first_click}, seed {game_set.seed}"
 
     def _readable(self) -> list[pd.DataFrame]:
         rows = self.summary.reset_index()
-        shown = rows[["board", "strategy"]].assign(
-            won=[tables.interval_of(row, "win_rate", ".1%") for _, row in rows.iterrows()]
-        )
+        shown = rows[["board", "strategy"]].copy()
+        if goal := tables.goal_of(self._game_set):
+            shown[goal] = [tables.interval_of(row, "win_rate", ".1%") for _, row in rows.iterrows()]
+        if "points_per_life" in rows:
+            shown["points a life"] = [tables.points_a_life(row) for _, row in rows.iterrows()]
         if "cleared" in rows:
             shown["cleared"] = [tables.interval_of(row, "cleared", ".1%") for _, row in rows.iterrows()]
         if "wrong" in rows:
@@ -103,7 +109,7 @@ class Sweep(Drawable):
 def sweep(
     players: Players,
     boards: Iterable[str | tuple[int, int, int]] | None = None,
-    games: int = 1000,
+    games: int | None = None,
     seed: int = 0,
     out: str | os.PathLike[str] | None = None,
     client: "Client | None" = None,
@@ -111,28 +117,32 @@ def sweep(
     sizes: Iterable[str | tuple[int, int]] | None = None,
     densities: Iterable[float] | None = None,
     first_click: str = "safe",
+    lives: int | None = USUAL_LIVES,
+    points_per_life: int | None = POINTS_A_LIFE,
+    max_score: int | None = None,
     totals: bool = False,
     workers: int | None = None,
     progress: bool | None = None,
 ) -> Sweep:
-    """Play a tournament on each of several walled boards, and return their `Sweep`.
+    """Play a tournament on each of several boards, and return their `Sweep`.
 
-    Give either `boards`, or both `sizes` and `densities`. The arguments that are not listed here are those of
-    `benchmark`.
+    Give either `boards`, or both `sizes` and `densities`. For the endless board, give "endless" and
+    `densities`. The arguments that are not listed here are those of `benchmark`.
 
     Args:
         players: One player, a list, or a dict that names them, as `benchmark` takes them.
-        boards: Levels such as "expert", or sizes with a number of mines such as "16x16/40".
-        games: The number of games for each player on each board.
+        boards: Levels such as "expert", or sizes with a number of mines such as "16x16/40", or "endless".
+        games: The number of games for each player on each board. The default is 1,000, or 100 endless games.
         sizes: Sizes such as "16x16". Each is played at each density.
-        densities: Shares of the cells that are mines, such as 0.2. Each is rounded to a whole number of mines.
+        densities: Shares of the cells that are mines, such as 0.2. On a walled board, each is rounded to
+            a whole number of mines.
 
     >>> ml.sweep(["best", "safest"], sizes=["9x9"], densities=[0.1, 0.2], games=20).summary["mines"].tolist()
     [8, 8, 16, 16]
     """
-    game_sets = {
-        name: game_set_for(name, seed, first_click=first_click) for name in _boards(boards, sizes, densities)
-    }
+    options = endless_options(lives, points_per_life, max_score)
+    options |= {} if first_click == "safe" else {"first_click": first_click}
+    game_sets = game_sets_for(boards, sizes, densities, seed, options)
     games = game_count(games, next(iter(game_sets.values())))
     check_cluster(client, workers)
     entrants = entrants_for(players, totals=totals)
@@ -142,7 +152,9 @@ def sweep(
         if folder:
             files = Store(_SWEEP, folder)
             claims.enter_context(files.claim())
-            settings = {"first_click": first_click, "seed": next(iter(game_sets.values())).seed}
+            settings = {
+                key: value for key, value in stores[0].board_settings.items() if key not in _OF_ONE_BOARD
+            }
             stored, earlier, versions = _stored(files) if files.exists else (settings, [], {})
             files.check_settings(stored, settings)
             files.write_manifest(settings=settings, boards=earlier, strategies=versions)
@@ -200,45 +212,11 @@ def holds_sweep(folder: Path) -> bool:
 def _stored(files: Store) -> tuple[dict[str, Any], list[str], dict[str, str]]:
     """Return a stored sweep's settings, its boards, and the latest version of each player."""
     with files.manifest() as manifest:
-        if not all(map(_BOARD.fullmatch, manifest["boards"])):
+        if not all(map(BOARD_NAME.fullmatch, manifest["boards"])):
             raise ValueError("it lists something that is not a board")
-        return dict(manifest["settings"]), list(manifest["boards"]), dict(manifest.get("strategies", {}))
+        settings = {"kind": "walled"} | manifest["settings"]  # before version 3, every sweep was walled
+        return settings, list(manifest["boards"]), dict(manifest.get("strategies", {}))
 
 
 def _place(folder: Path, board: str) -> Path:
     return folder / board.replace("/", "-")
-
-
-def _boards(boards: Any, sizes: Any, densities: Any) -> list[str]:
-    """Name each board once, as "WxH/mines". Two densities may round to the same board."""
-    if (boards is None) == (sizes is None) or (sizes is None) != (densities is None):
-        raise UsageError("a sweep takes either boards, or both sizes and densities")
-    if boards is None:
-        densities = list(map(_density, _listed(densities)))
-        boards = [
-            (w, h, round(w * h * share)) for w, h in map(size_of, _listed(sizes, 2)) for share in densities
-        ]
-    names: dict[str, None] = {}
-    for board in _listed(boards, 3):
-        if not (shape := walled_shape(board)):
-            raise UsageError(
-                f"a sweep's board is {', '.join(LEVELS)} or a size such as 16x16/40, not {board!r:.80}"
-            )
-        names["{}x{}/{}".format(*shape)] = None
-    if not 0 < len(names) <= _MOST_BOARDS:
-        raise UsageError(f"a sweep takes 1 to {_MOST_BOARDS} boards, not {len(names):,}")
-    return list(names)
-
-
-def _listed(values: Any, numbers_in_one: int = 0) -> list[Any]:
-    if isinstance(values, str) or not isinstance(values, Iterable):
-        return [values]
-    values = values if isinstance(values, tuple) else list(values)
-    is_one = isinstance(values, tuple) and len(values) == numbers_in_one and isinstance(values[0], Real)
-    return [values] if is_one else list(values)
-
-
-def _density(value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < 1:
-        raise UsageError(f"a density is the share of cells that are mines, such as 0.2, not {value!r:.80}")
-    return float(value)

@@ -2,7 +2,7 @@
 
 from html import escape
 from itertools import combinations
-from math import isnan
+from math import isinf, isnan
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 
 from minelab.bench.game_metrics import TOTALS
 from minelab.display import counted
+from minelab.game_sets.sets import Endless, GameSet
 from minelab.intervals import Estimate, Sums, paired_difference, paired_p_value, share
 
 _AVERAGED = ("cleared", *TOTALS)
@@ -33,6 +34,7 @@ def summary(sums: Sums, players: list[str], endless: bool) -> pd.DataFrame:
         row |= zip(("win_rate", "low", "high"), share(wins, sums.games), strict=True)
         if endless:
             points = sums.ratios((1, (name, "score"), (name, "lives_lost")))
+            points = points._replace(low=max(points.low, 0))  # The delta method knows no bounds.
             row |= zip(("points_per_life", "points_low", "points_high"), points, strict=True)
         means = ["score", "lives_lost", "guesses", "seconds"] if endless else ["guesses", "seconds"]
         row |= {figure: sums.mean((name, figure)) for figure in means}
@@ -91,9 +93,7 @@ def readable(summary: pd.DataFrame, pairs: pd.DataFrame, goal: str | None) -> li
         if goal:
             line[goal] = interval_of(row, "win_rate", ".2%")
         if "points_per_life" in row:
-            line["points a life"] = _interval(
-                Estimate(row.points_per_life, row.points_low, row.points_high), ",.0f"
-            )
+            line["points a life"] = points_a_life(row)
         players.append(
             line | {"guesses": _number(row.guesses, ",.2f"), "ms a game": _number(1e3 * row.seconds, ",.2f")}
         )
@@ -115,6 +115,19 @@ def readable(summary: pd.DataFrame, pairs: pd.DataFrame, goal: str | None) -> li
             for _, pair in pairs[: len(summary) - 1].iterrows()
         ]
     return [pd.DataFrame(rows) for rows in (players, differences, totals) if rows]
+
+
+def goal_of(game_set: GameSet) -> str | None:
+    """Return the heading of the win rates, or None for games with unlimited lives, which cannot be lost."""
+    if isinstance(game_set, Endless):
+        return f"reached {game_set.max_score:,}" if game_set.lives else None
+    return "won"
+
+
+def points_a_life(row: pd.Series) -> str:
+    if isinf(row.points_per_life):
+        return "no life lost"
+    return _interval(Estimate(row.points_per_life, row.points_low, row.points_high), ",.0f")
 
 
 def _totals(row: pd.Series, suffix: str, sign: str) -> dict[str, str]:

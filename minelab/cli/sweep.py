@@ -6,14 +6,16 @@ from typing import Annotated, Any
 import typer
 
 import minelab as ml
-from minelab.cli.bench_run import Progress, Scheduler, Totals, Workers, playing, report
+from minelab.cli.bench_run import Lives, MaxScore, Progress, Scheduler, Totals, Workers, playing, report
+from minelab.cli.games import POINTS_A_LIFE, PointsPerLife
 from minelab.cli.players import Entrants, entrants_from
 from minelab.cli.plots import OverwritePlot, Plot, check_output, check_plot
 
 
 def sweep(
     boards: Annotated[
-        list[str] | None, typer.Argument(help="Levels, or sizes such as 16x16/40.", show_default=False)
+        list[str] | None,
+        typer.Argument(help="Levels, sizes such as 16x16/40, or endless.", show_default=False),
     ] = None,
     strategy: Entrants = None,
     sizes: Annotated[
@@ -23,16 +25,24 @@ def sweep(
     densities: Annotated[
         list[str] | None,
         typer.Option(
-            "--densities", "--density", help="With --sizes: the shares of mines, such as 0.1,0.15,0.2."
+            "--densities",
+            "--density",
+            help="With --sizes or endless: the shares of mines, such as 0.1,0.15,0.2.",
         ),
     ] = None,
-    games: Annotated[int, typer.Option(help="How many games to play on each board.")] = 1000,
+    games: Annotated[
+        int | None,
+        typer.Option(help="How many games to play on each board. Default: 1000, or 100 if endless."),
+    ] = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
     out: Annotated[Path | None, typer.Option(help="Store the sweep in this folder, or resume it.")] = None,
     first_click: Annotated[
         str,
         typer.Option(help="The rule for the first click: safe (never a mine), opening (always a 0) or any."),
     ] = "safe",
+    lives: Lives = 3,
+    points_per_life: PointsPerLife = POINTS_A_LIFE,
+    max_score: MaxScore = None,
     totals: Totals = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -42,14 +52,18 @@ def sweep(
 ) -> None:
     """Race players on boards of several sizes and densities.
 
-    The command prints each player's win rate on each board.
+    The command prints each player's win rate on each board. For the endless board, it also prints the points that
+    each player earns for a life.
 
     For example: minelab sweep --sizes 9x9,16x16 --densities 0.12,0.16,0.2
+
+    Or: minelab sweep endless --densities 0.28,0.31,0.34 --max-score 10000
     """
     check_plot(plot)
     check_output(plot, overwrite)
     players = entrants_from(strategy)
     options: dict[str, Any] = {"first_click": first_click, "totals": totals, "workers": workers}
+    options |= {"lives": lives or None, "points_per_life": points_per_life or None, "max_score": max_score}
     try:
         options |= {"sizes": _items(sizes) or None, "densities": list(map(float, _items(densities))) or None}
     except ValueError:

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, PercentFormatter, StrMethodFormatter
 
 from minelab.display import counted
 from minelab.views import palette
@@ -20,14 +20,20 @@ if TYPE_CHECKING:
 
     from minelab.bench.sweeping import Sweep
 
-_WRONG = "wrong_a_game"
+_WRONG, _POINTS = "wrong_a_game", "points_per_life"
 _TITLES = {
     "win_rate": "Games won",
     "cleared": "Share of the safe cells opened",
+    _POINTS: "Points for each life lost",
     _WRONG: "Wrong claims in a game",
 }
-_INTERVALS = {"win_rate": ("low", "high"), "cleared": ("cleared_low", "cleared_high")}
+_INTERVALS = {
+    "win_rate": ("low", "high"),
+    "cleared": ("cleared_low", "cleared_high"),
+    _POINTS: ("points_low", "points_high"),
+}
 _LEGEND_COLUMNS = 3
+_WIDEST_LINEAR = 8  # Points that differ by a greater factor get a logarithmic axis.
 _TIED = 0.01  # of a panel's height: points this close hide each other
 _LINE, _MARKER, _RIM = 1.5, 3.5, 2.6  # widths, in points
 
@@ -36,39 +42,51 @@ def sweep(sweep: "Sweep") -> Figure:
     """Draw the results against density, with a colour for each player and a line style for each size.
 
     If every board has another size, they are drawn against area. Wrong claims, if any, get a panel of their own.
+    Endless games show their points for each life and, if lives are limited, the share that reached the goal.
     """
-    rows = sweep.summary.reset_index()
+    rows, rules = sweep.summary.reset_index(), next(iter(sweep.runs.values())).settings
+    rows = rows.replace(np.inf, np.nan)  # The points for each life are infinite where no life was lost.
+    endless = _POINTS in rows
     for column in {"wrong", "cleared", *_INTERVALS["cleared"]}.difference(rows):
         rows[column] = np.nan
-    rows["size"] = rows["width"].astype(str) + "x" + rows["height"].astype(str)
+    rows["size"] = "" if endless else rows["width"].astype(str) + "x" + rows["height"].astype(str)
     rows[_WRONG] = rows["wrong"].fillna(0) / rows["games"]
     players, sizes = list(rows["strategy"].unique()), list(rows["size"].unique())
     by_area = len(sizes) == len(sweep.runs) > 1
     rows["x"] = rows["width"] * rows["height"] if by_area else rows["density"]
     rows["order"] = rows["strategy"].map(players.index)
     colours = dict(zip(players, cycle(COLOURS)))
-    styles = {} if by_area else dict(zip(sizes, zip(cycle(DASHES), cycle("os^Dv")), strict=False))
+    styles = {} if by_area or endless else dict(zip(sizes, zip(cycle(DASHES), cycle("os^Dv")), strict=False))
     wrong = rows.groupby("strategy")["wrong"].sum().astype(int)
-    figures = list(_TITLES if wrong.any() else _INTERVALS)
+    figures = [_POINTS] + ["win_rate"] * bool(rules["lives"]) if endless else ["win_rate", "cleared"]
+    figures += [_WRONG] * bool(wrong.any())
+    titles = _TITLES | {"win_rate": f"Games that reach {rules['max_score']:,} points"} if endless else _TITLES
 
     entries = len(players) + len(styles)
     height = 3.6 + 0.22 * -(-entries // _LEGEND_COLUMNS)
     figure = Picture((8.4, height), DPI, facecolor=palette.PAPER, layout="constrained")
-    figure.suptitle(f"{sweep.title}; 95% intervals", x=0.01, ha="left", fontsize=10, color=palette.INK)
-    for axes, value in zip(figure.subplots(1, len(figures)), figures, strict=True):
+    figure.suptitle(
+        f"{sweep.title}; 95% intervals", x=0.01, ha="left", fontsize=10, color=palette.INK, wrap=True
+    )
+    for axes, value in zip(
+        figure.subplots(1, len(figures), sharex=True, squeeze=False)[0], figures, strict=True
+    ):
         top = rows[value].max() if value == _WRONG else 1
-        rows["ties"] = _ties(rows, value, _TIED * top)
+        rows["ties"] = _ties(rows, value, 0 if value == _POINTS else _TIED * top)
         for _, curve in rows.sort_values("x").groupby(["order"] if by_area else ["order", "size"]):
             style = styles.get(curve["size"].iloc[0], ("-", "o"))
             _curve(axes, curve, value, colours[curve["strategy"].iloc[0]], *style)
         style_axes(axes)
-        title_axes(axes, _TITLES[value])
-        axes.set_ylim(-0.03 * top, 1.03 * top)
+        title_axes(axes, titles[value])
         axes.set_xlabel("cells" if by_area else "density of mines", fontsize=8.5)
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}") if by_area else PercentFormatter(1))
-        axes.yaxis.set_major_formatter(
-            StrMethodFormatter("{x:,g}") if value == _WRONG else PercentFormatter(1)
-        )
+        if value == _POINTS:
+            _points_axis(axes, rows, rules["points_per_life"])
+        else:
+            axes.set_ylim(-0.03 * top, 1.03 * top)
+            axes.yaxis.set_major_formatter(
+                StrMethodFormatter("{x:,g}") if value == _WRONG else PercentFormatter(1)
+            )
 
     keys = [axes.plot([], [], color=colour, linewidth=3)[0] for colour in colours.values()]
     keys += [axes.plot([], [], d, marker=m, markersize=3, color=palette.INK)[0] for d, m in styles.values()]
@@ -79,6 +97,29 @@ def sweep(sweep: "Sweep") -> Figure:
     for text in legend.get_texts():
         text.set_parse_math(False)
     return figure
+
+
+def _points_axis(axes: Axes, rows: "pd.DataFrame", points_per_life: int | None) -> None:
+    """Scale the axis of points, and mark the points that earn a life: a player above that line gains lives."""
+    axes.update_datalim([(x, 1) for x in rows["x"]], updatey=False)
+    axes.autoscale_view()
+    shown = rows[_POINTS].dropna().tolist()
+    if points_per_life:
+        axes.axhline(points_per_life, color=palette.FAINT_INK, linewidth=0.8, linestyle="--")
+        shown.append(points_per_life)
+    if shown and max(shown) > _WIDEST_LINEAR * min(shown):
+        axes.set(yscale="log", ylim=(min(shown) / 2, max(shown) * 2))
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
+        axes.minorticks_off()
+    elif shown:
+        axes.set_ylim(0, 1.2 * max(shown))
+    else:
+        axes.set_yticks([])
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    notes = [f"dashed line: {points_per_life:,} points earn a life"] if points_per_life else []
+    notes += ["no marker: no life was lost"] * bool((rows["lives_lost"] == 0).any())
+    place = {"transform": axes.transAxes, "va": "bottom"}
+    axes.text(0.02, 0.02, "\n".join(notes), fontsize=8, color=palette.FAINT_INK, **place)
 
 
 def _ties(rows: "pd.DataFrame", value: str, within: float) -> np.ndarray:

@@ -77,13 +77,43 @@ def test_a_sweep_is_a_tournament_on_each_board_and_grows(tmp_path):
         ml.sweep(NOVICE, "9x9/8", seed=1, out=tmp_path)
 
 
+def test_an_endless_sweep_is_a_tournament_at_each_density_and_grows(tmp_path):
+    rules = {"games": 4, "lives": 2, "points_per_life": 400, "max_score": 900, "workers": 1}
+    first = ml.sweep("safest", "endless", densities=[0.1 + 0.2, 0.3, 0.34], out=tmp_path, **rules)
+    alone = ml.benchmark("safest", "endless", density=0.34, **rules).summary.drop(columns="seconds")
+    assert first.summary.loc["endless/0.34"][alone.columns].equals(alone) and len(first.summary) == 2
+    assert (
+        "reached 900" in repr(first) and "points a life" in repr(first) and "every 400 points" in first.title
+    )
+
+    later = ml.sweep("safest", sizes="endless", densities=[0.34, 0.12], out=tmp_path, **rules)
+    assert [run.reused["safest"] for run in later.runs.values()] == [4, 0]
+    stored = ml.load_sweep(tmp_path)
+    assert stored.summary["density"].tolist() == [0.3, 0.34, 0.12] and stored.complete
+    assert repr(stored).count("no life lost") == 1
+    points, reached = stored.draw().axes
+    assert points.lines[0].get_ydata()[-1] == alone.points_per_life.item() and points.get_xlim()[0] < 0.12
+    assert reached.lines[0].get_ydata()[-1] == alone.win_rate.item()
+    for change, cause in (({"lives": None}, "lives=2"), ({"points_per_life": 1000}, "points_per_life=400")):
+        with pytest.raises(ml.AlreadyExists, match=cause):
+            ml.sweep("safest", "endless", densities=[0.2], out=tmp_path, **rules | change)
+    with pytest.raises(ml.AlreadyExists, match="kind='endless', not 'walled'"):
+        ml.sweep("safest", "beginner", out=tmp_path)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         ({}, "either boards"),
         ({"sizes": ["9x9"]}, "either boards"),
         ({"sizes": ["9x9"], "densities": [20]}, "such as 0.2"),
-        ({"boards": ["endless"]}, "such as 16x16/40"),
+        ({"boards": ["huge"]}, "such as 16x16/40"),
+        ({"boards": ["endless"]}, "needs its densities"),
+        ({"boards": ["endless", "expert"], "densities": [0.3]}, "endless board alone"),
+        ({"boards": "endless", "densities": [0.3, 0.5]}, "from 0.12 to 0.38"),
+        ({"boards": "endless", "densities": []}, "1 to 200"),
+        ({"boards": "endless", "densities": [0.3], "first_click": "any"}, "does not apply to endless"),
+        ({"boards": "expert", "lives": 5}, "lives does not apply to walled"),
         ({"boards": []}, "1 to 200"),
     ],
 )

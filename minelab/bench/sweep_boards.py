@@ -1,0 +1,74 @@
+"""Turns the arguments of `sweep` into a game set for each board, under a name such as "9x9/10" or "endless/0.31"."""
+
+import re
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any
+
+from minelab.core.levels import LEVELS, walled_shape
+from minelab.errors import UsageError
+from minelab.game_sets.sets import GameSet, game_set_for, size_of
+from minelab.remedies import Give
+
+BOARD_NAME = re.compile(r"\d+x\d+/\d+|endless/0\.\d+")
+_MOST_BOARDS = 200  # each holds a lock open, and macOS allows 256 files
+_DIGITS = 9  # of a density, so that 0.1 + 0.2 is the same board as 0.3
+
+
+def game_sets_for(
+    boards: Any, sizes: Any, densities: Any, seed: int, options: dict[str, Any]
+) -> dict[str, GameSet]:
+    """Return the game set of each board. `options` holds only those that the caller gave."""
+    boards = None if boards is None else _listed(boards, 3)
+    sizes = None if sizes is None else _listed(sizes, 2)
+    named = [*(boards or ()), *(sizes or ())]
+    if not any(isinstance(name, str) and name.strip().lower() == "endless" for name in named):
+        return {name: game_set_for(name, seed, **options) for name in _walled(boards, sizes, densities)}
+    if len(named) > 1:
+        raise UsageError(
+            "a sweep plays the endless board alone, since its results differ from a walled board's"
+        )
+    if densities is None:
+        raise UsageError("an endless sweep needs its densities", remedies=(Give({"densities": None}),))
+    shares = _distinct([round(_density(share), _DIGITS) for share in _listed(densities)])
+    return {f"endless/{share}": game_set_for("endless", seed, density=share, **options) for share in shares}
+
+
+def _walled(boards: list[Any] | None, sizes: list[Any] | None, densities: Any) -> list[str]:
+    """Name each board once, as "WxH/mines". Two densities may round to the same board."""
+    if (boards is None) == (sizes is None) or (sizes is None) != (densities is None):
+        raise UsageError(
+            "a sweep takes either boards, or both sizes and densities, or 'endless' and densities"
+        )
+    if boards is None:
+        shares = list(map(_density, _listed(densities)))
+        boards = [(w, h, round(w * h * share)) for w, h in map(size_of, sizes or ()) for share in shares]
+    names = []
+    for board in boards:
+        if not (shape := walled_shape(board)):
+            raise UsageError(
+                f"a sweep's board is {', '.join(LEVELS)}, endless or a size such as 16x16/40, not {board!r:.80}"
+            )
+        names.append("{}x{}/{}".format(*shape))
+    return _distinct(names)
+
+
+def _distinct(boards: list[Any]) -> list[Any]:
+    boards = list(dict.fromkeys(boards))
+    if not 0 < len(boards) <= _MOST_BOARDS:
+        raise UsageError(f"a sweep takes 1 to {_MOST_BOARDS} boards, not {len(boards):,}")
+    return boards
+
+
+def _listed(values: Any, numbers_in_one: int = 0) -> list[Any]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return [values]
+    values = values if isinstance(values, tuple) else list(values)
+    is_one = isinstance(values, tuple) and len(values) == numbers_in_one and isinstance(values[0], Real)
+    return [values] if is_one else list(values)
+
+
+def _density(value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < 1:
+        raise UsageError(f"a density is the share of cells that are mines, such as 0.2, not {value!r:.80}")
+    return float(value)
