@@ -125,7 +125,7 @@ class BotFolder:
         game = self._noted(number)
         if size is not None:
             with reading(path):
-                game = game._replace(totals=last_totals(path), recording=path)
+                game = game._replace(totals=last_totals(path, game.totals), recording=path)
         elif game.ended_by in (None, "unknown"):
             return None
         if game.ended_by:

@@ -51,24 +51,24 @@ class BotTimeline(Timeline):
     def _open(self, number: int) -> None:
         if number >= 0:
             self._steps = self._recording = Recording(self._folder.recording(number))
-            self.number, self._note, self._bytes_asked = number, "", 0
+            self.number, self._note = number, ""
 
     def _read_on(self) -> bool:
         if self._recording is None:
             return False
-        was_behind, had_board = self.is_behind, self._recording.final is not None
+        was_behind, before = self.is_behind, self._recording.file.end
         try:
-            added = self._recording.refresh(_BYTES_AT_A_TIME)
+            self._recording.refresh(_BYTES_AT_A_TIME)
             size = self._folder.recording(self.number).stat().st_size
         except (FormatError, OSError):
             self._recording, self.is_behind, self._note = None, False, " (the rest cannot be read)"
             return True
-        self._bytes_asked = min(self._bytes_asked + _BYTES_AT_A_TIME, size)
-        self.is_behind = bool(added) and self._bytes_asked < size
-        self._note = f" (reading: {self._bytes_asked / size:.0%})" if self.is_behind else ""
+        read = self._recording.file.end
+        self.is_behind = read > before and size - read > _BYTES_AT_A_TIME
+        self._note = f" (reading: {read / size:.0%})" if self.is_behind else ""
         if (final := self._recording.final) is not None:
             self._only = Scene(final, "No step yet")
-        return bool(added) or was_behind or (final is not None and not had_board)
+        return read > before or was_behind
 
     def __getitem__(self, position: int) -> Scene:
         scene = super().__getitem__(position)

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -61,12 +62,19 @@ def test_skimming_gives_the_totals_of_real_steps(killed, monkeypatch):
     assert last_totals(path).score == scores[-1]
 
 
-def test_a_walled_game_has_a_score_and_no_lives(tmp_path):
+class Scoreless(ml.Game):
+    def look(self, regions):
+        return replace(super().look(regions), score=None)
+
+
+@pytest.mark.parametrize("kind", [ml.Game, Scoreless])
+def test_a_walled_game_has_a_score_even_if_its_page_shows_none(kind, tmp_path):
     with simulated(tmp_path) as folder:
-        outcome = begin_game(folder, 0, ml.Game(9, 9, 10, seed=1)).run()
+        outcome = begin_game(folder, 0, kind(9, 9, 6, seed=2, first_click="opening")).run()
     bot = ml.Bot(tmp_path)
     assert outcome.won and bot.games.loc[0, ["score", "ended_by"]].tolist() == [outcome.score, "win"]
-    assert len(bot.draw().axes) == 2
+    scores, _ = bot.draw().axes
+    assert list(scores.lines[0].get_ydata()[[0, -2]]) == [0, outcome.score]
 
 
 def test_a_removed_recording_keeps_its_row_and_a_removed_note_its_game(killed):
