@@ -64,7 +64,7 @@ def test_a_released_sweep_opens():
 def test_a_released_sweep_takes_another_board(tmp_path):
     folder = shutil.copytree(RELEASES["version-2"] / "sweep", tmp_path / "sweep")
     before = ml.load_sweep(folder).runs
-    ml.sweep("safest", "5x5/3", 2, next(iter(before.values())).game_set.seed, folder, workers=1)
+    ml.sweep("safest", "5x5/3", 2, next(iter(before.values())).game_set.seed, folder)
     after = ml.load_sweep(folder).runs
     assert list(after) == [*before, "5x5/3"] and all(
         len(after[b].games) == len(before[b].games) for b in before

@@ -78,7 +78,7 @@ def test_a_sweep_is_a_tournament_on_each_board_and_grows(tmp_path):
 
 
 def test_an_endless_sweep_is_a_tournament_at_each_density_and_grows(tmp_path):
-    rules = {"games": 4, "lives": 2, "points_per_life": 400, "max_score": 900, "workers": 1}
+    rules = {"games": 4, "lives": 2, "points_per_life": 400, "max_score": 900}
     first = ml.sweep("safest", "endless", densities=[0.1 + 0.2, 0.3, 0.34], out=tmp_path, **rules)
     alone = ml.benchmark("safest", "endless", density=0.34, **rules).summary.drop(columns="seconds")
     assert first.summary.loc["endless/0.34"][alone.columns].equals(alone) and len(first.summary) == 2
