@@ -118,8 +118,15 @@ def _points_axis(axes: Axes, rows: "pd.DataFrame", points_per_life: int | None) 
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     notes = [f"dashed line: {points_per_life:,} points earn a life"] if points_per_life else []
     notes += ["no marker: no life was lost"] * bool((rows["lives_lost"] == 0).any())
-    place = {"transform": axes.transAxes, "va": "bottom"}
-    axes.text(0.02, 0.02, "\n".join(notes), fontsize=8, color=palette.FAINT_INK, **place)
+    axes.text(
+        0.02,
+        0.02,
+        "\n".join(notes),
+        fontsize=8,
+        color=palette.FAINT_INK,
+        va="bottom",
+        transform=axes.transAxes,
+    )
 
 
 def _ties(rows: "pd.DataFrame", value: str, within: float) -> np.ndarray:
