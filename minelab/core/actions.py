@@ -1,13 +1,23 @@
 """This module defines the actions that the solver asks for, and the plan of clicks that carries them out."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
+from itertools import starmap
+from operator import attrgetter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from minelab.cells import Cell
 from minelab.display import Drawable, counted
 from minelab.errors import UsageError
+
+# A step handles its actions as plain tuples, and makes the objects below only for those who ask for them.
+Offer = tuple[
+    str, Cell, float, str
+]  # This holds a SolverAction's type (as its value), cell, confidence and reasoning.
+Move = tuple[str, Cell, float, str, int, bool]  # This holds the fields of a PathfinderAction.
 
 
 class SolverActionType(Enum):
@@ -39,6 +49,22 @@ class SolverAction:
     type: SolverActionType
     confidence: float
     reasoning: str
+
+
+_TYPES = {kind.value: kind for kind in SolverActionType}
+
+
+def actions_of(offers: Iterable[Offer]) -> list[SolverAction]:
+    """Make a SolverAction of each offer."""
+    return [
+        SolverAction(cell, _TYPES[kind], confidence, reasoning)
+        for kind, cell, confidence, reasoning in offers
+    ]
+
+
+def offers_of(actions: Iterable[SolverAction]) -> list[Offer]:
+    """Make an offer of each SolverAction."""
+    return [(action.type._value_, action.cell, action.confidence, action.reasoning) for action in actions]
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +109,9 @@ class PathfinderAction:
         return f"{self.type:<5} {self.cell!s:<12} {self.clicks}x {self.button:<5}  {self.reasoning}"
 
 
+_move_of = attrgetter("type", "cell", "confidence", "reasoning", "clicks", "is_cleanup")
+
+
 @dataclass(frozen=True)
 class PathfinderPlan(Drawable):
     """A PathfinderPlan lists the clicks of one step. You can print it or draw it.
@@ -97,10 +126,30 @@ class PathfinderPlan(Drawable):
     actions: list[PathfinderAction]
     overlay_path: Path | None = None
 
+    @classmethod
+    def of_moves(cls, moves: list[Move]) -> "PathfinderPlan":
+        """Make a plan from a tuple of fields for each action. Its `actions` are made when they are first read."""
+        plan = object.__new__(cls)
+        vars(plan)["_moves"] = moves
+        return plan
+
+    @property
+    def moves(self) -> list[Move]:
+        """The fields of each action, as a tuple. Reading these is faster than reading `actions`."""
+        held = vars(self)
+        return list(map(_move_of, held["actions"])) if "actions" in held else held["_moves"]
+
+    if not TYPE_CHECKING:  # A type checker would take this method to mean that a plan has every attribute.
+
+        def __getattr__(self, name: str) -> list[PathfinderAction]:
+            if name != "actions":
+                return object.__getattribute__(self, name)
+            return vars(self).setdefault(name, list(starmap(PathfinderAction, self.moves)))
+
     @property
     def summary(self) -> str:
         """A count of the actions, such as "3 flags + 5 safes". It leaves out cleanup clicks."""
-        kinds = Counter(action.type for action in self.actions if not action.is_cleanup)
+        kinds = Counter(kind for kind, *_, is_cleanup in self.moves if not is_cleanup)
         guesses = f" + {counted(kinds['guess'], 'guess', 'guesses')}" if kinds["guess"] else ""
         return f"{counted(kinds['flag'], 'flag')} + {counted(kinds['click'], 'safe')}{guesses}"
 

@@ -317,16 +317,25 @@ class Board(Drawable):
         return Board(self.codes, mines, density, self.origin, self._standing)
 
     def changed(
-        self, xs: np.ndarray, ys: np.ndarray, codes: np.ndarray, standing: Standing | None = None
+        self,
+        xs: np.ndarray,
+        ys: np.ndarray,
+        codes: np.ndarray,
+        standing: Standing | None = None,
+        defer: bool = False,
     ) -> "Board":
         """Return a later board of the same game, on which the cells at `xs` and `ys` have these codes.
 
-        The new board shares every unchanged tile with this one.
+        The new board shares every unchanged tile with this one. With `defer`, the other tiles are made only
+        when the new board is first read, so the three arrays must never change.
         """
         board = object.__new__(Board)
         board._mines, board._density, board._region = self._mines, self._density, self._region
         board._standing, board._is_part = standing or self._standing, self._is_part
-        board._tiles = self.tiles.changed(xs, ys, codes)
+        tiles = self.tiles
+        board._tiles = (
+            tiles.deferred(lambda: (xs, ys, codes)) if defer and len(xs) else tiles.changed(xs, ys, codes)
+        )
         board._codes = None if len(xs) else self._codes
         if len(xs) and self.endless:
             box = Region.between(int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Protocol, TypeGuard, runtime_checkable
 
 from minelab.cells import Cell, Codes, Region
 from minelab.core.actions import PathfinderPlan
@@ -26,6 +26,8 @@ class Sight:
         lives_lost: The lives lost since the game began, or None if the host does not count them.
         undisturbed: Whether the host is sure that nobody else has used this game, and will raise `Disturbed`
             in place of the next clicks if somebody does. A session then needs no look before those clicks.
+        revision: A number that changes whenever a cell or a mark may have changed, or None if the host keeps none.
+            While it stays the same, a session does not read the cells again before its clicks.
     """
 
     patches: Sequence[Patch]
@@ -36,6 +38,7 @@ class Sight:
     touched: Sequence[Cell] = ()
     lives_lost: int | None = None
     undisturbed: bool = False
+    revision: int | None = None
 
 
 @runtime_checkable
@@ -71,3 +74,16 @@ class LiveHost(Host, Protocol):
 
     def picture(self, region: Region | None = None) -> bytes:
         """Return a PNG picture of the region. With None, return a picture of the whole window."""
+
+
+# For a protocol, `isinstance` takes about as long as a whole step of a simulated game.
+
+
+def is_host(value: object) -> TypeGuard[Host]:
+    """Return whether an object has the methods of a Host."""
+    return all(getattr(value, name, None) is not None for name in ("blank_board", "look", "act", "clear"))
+
+
+def is_live(host: Host) -> TypeGuard[LiveHost]:
+    """Return whether a host is a LiveHost."""
+    return getattr(host, "picture", None) is not None

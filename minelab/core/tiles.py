@@ -1,6 +1,7 @@
 """This module stores an unbounded grid of bytes as square tiles, so that a changed copy is cheap."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,12 @@ from minelab.errors import UsageError
 from minelab.remedies import InPython
 
 SIDE = 64
+_MOST_DEFERRED = (
+    64  # After this many deferred changes in a row, they are made, so that their arrays can be freed.
+)
+_ANCESTORS = 16  # A grid remembers which tiles it has changed since each of this many earlier grids.
+
+Changes = tuple[np.ndarray, np.ndarray, np.ndarray]  # These are xs, ys and values.
 
 
 def check_dense(region: Region) -> None:
@@ -28,11 +35,28 @@ class Tiles:
     A changed copy shares every tile that did not change.
     """
 
-    __slots__ = ("_fill", "_tiles")
+    __slots__ = ("_deferred", "_fill", "_lineage", "_made", "_token")
 
     def __init__(self, fill: int, tiles: dict[Cell, Codes] | None = None) -> None:
         self._fill = fill
-        self._tiles = tiles or {}
+        self._made = tiles or {}
+        # Until `_made` is valid, this holds the earlier grid, the changes since, and the length of that chain.
+        self._deferred: tuple[Tiles, Callable[[], Changes], int] | None = None
+        # The token stands for this grid in the lineage of later ones, without keeping its tiles in memory.
+        self._token = object()
+        self._lineage: tuple[tuple[object, list[Cell]], ...] = ()
+
+    @property
+    def _tiles(self) -> dict[Cell, Codes]:
+        if self._deferred:
+            self._make_deferred_changes()
+        return self._made
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        return None, {"_fill": self._fill, "_tiles": self._tiles}
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        Tiles.__init__(self, state[1]["_fill"], state[1]["_tiles"])
 
     @classmethod
     def from_array(cls, fill: int, array: Codes, region: Region) -> "Tiles":
@@ -71,28 +95,78 @@ class Tiles:
         """
         if not len(xs):
             return self
-        tiles = dict(self._tiles)
-        keys = (xs // SIDE << 32) + ys // SIDE
-        groups: list[Any] = [slice(None)]
-        if np.count_nonzero(keys != keys[0]):
-            order = np.argsort(keys, kind="stable")
-            groups = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
-        for group in groups:
-            columns, rows = xs[group], ys[group]
-            key = (columns.item(0) // SIDE, rows.item(0) // SIDE)
-            tile = tiles[key].copy() if key in tiles else np.full((SIDE, SIDE), self._fill, np.uint8)
-            tile[rows % SIDE, columns % SIDE] = values[group]
-            tiles[key] = tile
-        return Tiles(self._fill, tiles)
+        later = Tiles(self._fill)
+        later._derive(self, xs, ys, values)
+        return later
+
+    def deferred(self, changes: Callable[[], Changes]) -> "Tiles":
+        """Return what `changed` would, but call the function and copy the tiles only when the result is first read."""
+        later, deferred = Tiles(self._fill), self._deferred
+        length = deferred[2] + 1 if deferred else 1
+        later._deferred = self, changes, length
+        if length >= _MOST_DEFERRED:
+            later._make_deferred_changes(in_one_batch=True)
+        return later
 
     def differences(self, earlier: "Tiles") -> tuple[np.ndarray, np.ndarray, Codes]:
         """Return the xs, ys and values of the cells that differ from `earlier`. Shared tiles are not read."""
-        parts = [(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.uint8))]
-        blank = np.full((SIDE, SIDE), self._fill, np.uint8)
-        unshared = [key for key, tile in self._tiles.items() if tile is not earlier._tiles.get(key)]
-        for i, j in sorted([*unshared, *(earlier._tiles.keys() - self._tiles.keys())]):
-            new, old = self._tiles.get((i, j), blank), earlier._tiles.get((i, j), blank)
-            rows, columns = np.nonzero(new != old)
-            parts.append((columns + i * SIDE, rows + j * SIDE, new[rows, columns]))
-        xs, ys, values = map(np.concatenate, zip(*parts, strict=True))
-        return xs, ys, values
+        old_tiles, new_tiles = earlier._tiles, self._tiles
+        parts = []
+        for i, j in sorted(self._unshared(earlier)):
+            new, old = new_tiles.get((i, j)), old_tiles.get((i, j), self._fill)
+            new = self._blank() if new is None else new
+            places = np.flatnonzero(new != old)
+            rows, columns = np.divmod(places, SIDE)
+            parts.append((columns + i * SIDE, rows + j * SIDE, new.take(places)))
+        if len(parts) > 1:
+            xs, ys, values = map(np.concatenate, zip(*parts, strict=True))
+            return xs, ys, values
+        return parts[0] if parts else (np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.uint8))
+
+    def _unshared(self, earlier: "Tiles") -> set[Cell]:
+        """Return the keys of the tiles that may differ from those of another grid."""
+        keys: set[Cell] = set()
+        if earlier is self:
+            return keys
+        for token, changed in self._lineage:
+            keys.update(changed)
+            if token is earlier._token:
+                return keys
+        old, new = earlier._tiles, self._tiles
+        return {key for key, tile in new.items() if tile is not old.get(key)} | (old.keys() - new.keys())
+
+    def _make_deferred_changes(self, in_one_batch: bool = False) -> None:
+        """Make the changes since the nearest grid that has its tiles. Two threads may do this at once.
+
+        The grids in between get their tiles too, and share them, unless `in_one_batch` is set.
+        """
+        earlier, chain = self, []
+        while deferred := earlier._deferred:
+            chain.append((earlier, deferred[1]()))
+            earlier = deferred[0]
+        if in_one_batch:
+            xs, ys, values = map(np.concatenate, zip(*(changes for _, changes in chain[::-1]), strict=True))
+            chain = [(self, (xs, ys, values))]
+        for later, (xs, ys, values) in reversed(chain):
+            later._derive(earlier, xs.astype(np.int64), ys.astype(np.int64), values)
+            earlier, later._deferred = later, None
+
+    def _derive(self, earlier: "Tiles", xs: np.ndarray, ys: np.ndarray, values: np.ndarray) -> None:
+        tiles, changed = dict(earlier._tiles), []
+        keys = (xs // SIDE << 32) + ys // SIDE
+        places = ys % SIDE * SIDE + xs % SIDE
+        groups: list[Any] = [slice(None)] if len(keys) else []
+        if np.count_nonzero(keys != keys[:1]):
+            order = np.argsort(keys, kind="stable")
+            keys = keys[order]
+            ends = (np.flatnonzero(keys[1:] != keys[:-1]) + 1).tolist()
+            groups = [order[start:end] for start, end in pairwise([0, *ends, len(keys)])]
+        for group in groups:
+            key = (xs[group].item(0) // SIDE, ys[group].item(0) // SIDE)
+            tile = tiles[key] = tiles[key].copy() if key in tiles else self._blank()
+            tile.put(places[group], values[group])
+            changed.append(key)
+        self._made, self._lineage = tiles, ((earlier._token, changed), *earlier._lineage[: _ANCESTORS - 1])
+
+    def _blank(self) -> Codes:
+        return np.full((SIDE, SIDE), self._fill, np.uint8)

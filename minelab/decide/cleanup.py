@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from minelab.cells import HIDDEN, Cell, in_reading_order, neighbours
-from minelab.core.actions import SolverAction, SolverActionType
+from minelab.core.actions import Offer
 from minelab.kernels.addressing import around
 from minelab.kernels.jit import kernel
 from minelab.solver.state.arrays import ACTIVE, Known, remaining_counts
@@ -17,18 +17,19 @@ _MOST_SHARED = 4  # Two cells share at most this many neighbours.
 
 def cleanup_clicks(
     knowledge: Knowledge, safe: Collection[Cell], mines: Collection[Cell], everywhere: bool = False
-) -> list[SolverAction]:
+) -> list[Offer]:
     """Return one click on each useful clue beside the cells that were just decided.
 
     With `everywhere`, every such clue that has an undecided neighbour is clicked.
     """
     knowledge.reduce()
-    decided = {*safe, *mines}
     if everywhere:
-        clues = set(filter(knowledge.is_active, {other for cell in decided for other in neighbours(cell)}))
-    else:
-        clues = {clue for clue in _promising(knowledge, safe) if not decided.isdisjoint(neighbours(clue))}
-    return [SolverAction(clue, SolverActionType.CLICK, 1.0, "cleanup") for clue in in_reading_order(clues)]
+        beside = {other for cell in (*safe, *mines) for other in neighbours(cell)}
+        clues = set(filter(knowledge.is_active, beside))
+    elif clues := _promising(knowledge, safe):
+        decided = {*safe, *mines}
+        clues = {clue for clue in clues if not decided.isdisjoint(neighbours(clue))}
+    return [("click", clue, 1.0, "cleanup") for clue in in_reading_order(clues)] if clues else []
 
 
 def _promising(knowledge: Knowledge, safe: Collection[Cell]) -> set[Cell]:
@@ -40,7 +41,7 @@ def _promising(knowledge: Knowledge, safe: Collection[Cell]) -> set[Cell]:
     """
     if not safe:
         return set()
-    indices = np.fromiter(map(knowledge.plane.index, safe), np.int64, len(safe))
+    indices = np.array(list(map(knowledge.plane.index, safe)), np.int64)
     return set(map(knowledge.plane.cell, _clues_met_by_flags(knowledge.known, indices).tolist()))
 
 

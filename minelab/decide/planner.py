@@ -4,18 +4,15 @@ It never reads the board.
 """
 
 import operator
-from collections import defaultdict
 from collections.abc import Iterable
-from typing import Protocol, runtime_checkable
+from typing import Protocol, cast, runtime_checkable
 
 from minelab.cells import Cell, Region
-from minelab.core.actions import PathfinderAction, PathfinderPlan, SolverAction, SolverActionType
+from minelab.core.actions import Move, Offer, PathfinderAction, PathfinderPlan, SolverAction, offers_of
+from minelab.core.cell_array import as_rows
+from minelab.decide.framing import cover
+from minelab.decide.result import Decision
 from minelab.errors import UsageError
-
-_ORDER = ("flag", "click", "guess")
-_BUCKET = 16
-_REGION_COST = 128  # Capturing one more region costs as much as capturing this many needless cells.
-_MOST_TO_JOIN = 64  # Joining regions tries every pair, so their number is limited.
 
 
 @runtime_checkable
@@ -27,7 +24,7 @@ class Planner(Protocol):
     ) -> PathfinderPlan:
         """Return the clicks to make now.
 
-        A safe cell or a flag that is left out is offered again in the next step.
+        A safe cell that is left out is offered again in the next step. So are the latest 100 flags.
         """
 
     def frame(self, cells: Iterable[Cell]) -> list[Region]:
@@ -42,12 +39,15 @@ class MinimalPathfinder:
     Args:
         double_click: Whether to click each safe cell twice. The second click chords on the new number, which
             may open or flag its neighbours at once.
+        flags: Whether to flag the mines. Without flags, it also makes no double clicks and no cleanup clicks,
+            because a chord needs flags and can place them.
     """
 
     double_click = True
+    flags = True
 
-    def __init__(self, double_click: bool = True) -> None:
-        self.double_click = bool(double_click)
+    def __init__(self, double_click: bool = True, flags: bool = True) -> None:
+        self.double_click, self.flags = bool(double_click and flags), bool(flags)
 
     def plan(
         self, actions: Iterable[SolverAction], cleanup_actions: Iterable[SolverAction] = ()
@@ -62,41 +62,37 @@ class MinimalPathfinder:
             A plan with the flags first, then the safe cells, then the cleanup clicks, and then the guesses.
                 Each group keeps the order in which it was given.
         """
-        planned = [self._converted(action, "cleanup" in action.reasoning) for action in actions]
-        planned += [self._converted(action, True) for action in cleanup_actions]
-        return PathfinderPlan(
-            sorted(planned, key=lambda action: (_ORDER.index(action.type), action.is_cleanup))
-        )
+        return self._arranged(offers_of(actions), offers_of(cleanup_actions))
 
-    def _converted(self, action: SolverAction, cleanup: bool) -> PathfinderAction:
-        is_click = action.type is SolverActionType.CLICK
-        clicks = 2 if is_click and self.double_click and not cleanup else 1
-        return PathfinderAction(
-            action.type.value, action.cell, action.confidence, action.reasoning, clicks, is_click and cleanup
-        )
+    def _arranged(self, offers: list[Offer], cleanup_offers: list[Offer]) -> PathfinderPlan:
+        flags: list[Move] = []
+        safe: list[Move] = []
+        cleanup: list[Move] = []
+        guesses: list[Move] = []
+        twice, once, cleaning = (2 if self.double_click else 1, False), (1, False), (1, True)
+        for group, is_cleanup in ((offers, False), (cleanup_offers, True)):
+            for offer in group:
+                if offer[0] != "click":
+                    (flags if offer[0] == "flag" else guesses).append(offer + once)
+                elif is_cleanup or "cleanup" in offer[3]:
+                    cleanup.append(offer + cleaning)
+                else:
+                    safe.append(offer + twice)
+        return PathfinderPlan.of_moves(flags + safe + cleanup + guesses if self.flags else safe + guesses)
 
     def frame(self, cells: Iterable[Cell]) -> list[Region]:
         """Return a few regions that cover these cells and little else."""
-        buckets: defaultdict[Cell, list[Cell]] = defaultdict(list)
-        for x, y in cells:
-            buckets[y // _BUCKET, x // _BUCKET].append((x, y))
-        regions: list[Region] = []
-        for key in sorted(buckets):
-            region = Region.around(buckets[key])
-            while other := next((r for r in regions[-_MOST_TO_JOIN:] if _worth_joining(r, region)), None):
-                regions.remove(other)
-                region = region.union(other)
-            regions.append(region)
-        return regions
+        return list(map(Region._make, cover(as_rows(cells)).tolist()))
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)
 
     def __hash__(self) -> int:
-        return hash(self.double_click)
+        return hash((self.double_click, self.flags))
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({'' if self.double_click else 'double_click=False'})"
+        setting = "flags=False" if not self.flags else "" if self.double_click else "double_click=False"
+        return f"{type(self).__name__}({setting})"
 
 
 class ActionPlannerController:
@@ -108,26 +104,39 @@ class ActionPlannerController:
     """
 
     def __init__(self, pathfinder: Planner | None = None) -> None:
-        self.pathfinder = pathfinder or MinimalPathfinder()
+        self.pathfinder: Planner = pathfinder or MinimalPathfinder()
 
     def plan(
         self, actions: Iterable[SolverAction], cleanup_actions: Iterable[SolverAction] = ()
     ) -> PathfinderPlan:
         """Return the planner's clicks for these actions. Raise UsageError if its answer is not a plan."""
         plan = self.pathfinder.plan(actions, cleanup_actions)
+        # A plan that has made no `actions` yet holds the moves of a MinimalPathfinder.
         if not isinstance(plan, PathfinderPlan) or not all(
-            isinstance(a, PathfinderAction) for a in plan.actions
+            isinstance(a, PathfinderAction) for a in vars(plan).get("actions", ())
         ):
             raise UsageError(
                 f"a planner's plan must return a PathfinderPlan of PathfinderActions, not {plan!r:.80}"
             )
         return plan
 
+    def plan_for(self, decision: Decision) -> PathfinderPlan:
+        """Do what `plan` does, but make no SolverActions unless a planner of the user's will read them."""
+        if self._inherits("plan"):
+            return cast(MinimalPathfinder, self.pathfinder)._arranged(decision.offers, decision.cleanup)
+        return self.plan(decision.result.actions, decision.result.cleanup_actions)
+
+    def _inherits(self, method: str) -> bool:
+        """Return whether the planner has this method from MinimalPathfinder."""
+        return getattr(getattr(self.pathfinder, method), "__func__", None) is getattr(
+            MinimalPathfinder, method
+        )
+
     def frame(self, cells: Iterable[Cell]) -> list[Region]:
         """Return the planner's regions for these cells. Raise UsageError if they leave out a cell."""
-        if type(self.pathfinder) is MinimalPathfinder:
+        if self._inherits("frame"):
             return self.pathfinder.frame(cells)
-        cells = list(cells)
+        cells = list(dict.fromkeys(cells))
         try:
             regions = [Region(*map(operator.index, region)) for region in self.pathfinder.frame(cells)]
         except TypeError as error:
@@ -135,7 +144,3 @@ class ActionPlannerController:
         if missed := [cell for cell in cells if not any(region.holds(cell) for region in regions)]:
             raise UsageError(f"a planner's frame must cover every cell, and this one leaves out {missed[0]}")
         return regions
-
-
-def _worth_joining(a: Region, b: Region) -> bool:
-    return a.union(b).area <= a.area + b.area + _REGION_COST

@@ -124,6 +124,11 @@ class Player:
         return type(self._pathfinder) is not MinimalPathfinder
 
     @property
+    def places_no_flags(self) -> bool:
+        """Whether the planner is a plain `MinimalPathfinder` with `flags=False`."""
+        return not (self.has_own_planner or self._pathfinder.flags)
+
+    @property
     def _pathfinder(self) -> Any:
         return self.planner.pathfinder if type(self.planner) is ActionPlannerController else self.planner
 
@@ -146,6 +151,7 @@ class Player:
             "planner": type(self._pathfinder).__name__,
             "own_planner": self.has_own_planner,
             "double_click": None if self.has_own_planner else self._pathfinder.double_click,
+            "flags": None if self.has_own_planner else self._pathfinder.flags,
             "csp": next((stage for stage in self.solver if stage in COMPLETE_METHODS), None),
         } | {option: getattr(self, option) for option in _OPTIONS}
 
@@ -162,6 +168,8 @@ class Player:
             notes.append("cleanup everywhere")
         if self.has_own_planner:
             notes.append(type(self._pathfinder).__name__)
+        elif self.places_no_flags:
+            notes.append("no flags")
         elif not self._pathfinder.double_click:
             notes.append("single clicks")
         return f"{name} ({', '.join(notes)})" if notes else name
@@ -205,7 +213,9 @@ def from_settings(settings: dict[str, Any]) -> Player | None:
     options = {option: settings[option] for option in _OPTIONS}
     # The name "sat (2)" stands for a second "sat".
     solver = [name.partition(" ")[0] for name in settings["solver"]]
-    return Player(solver, planner=MinimalPathfinder(settings["double_click"]), **options)
+    # Settings that were stored before a planner could leave out flags have no such key.
+    planner = MinimalPathfinder(settings["double_click"], settings.get("flags", True))
+    return Player(solver, planner=planner, **options)
 
 
 def stage_name(stage: Stage) -> str:

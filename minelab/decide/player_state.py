@@ -1,17 +1,17 @@
 """This module decides a player's step: it runs the stages, guesses if nothing is safe, and adds cleanup clicks."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from functools import partial
 from time import perf_counter
 
-from minelab.cells import FLAG, HIDDEN, Cell, is_clue
-from minelab.core.actions import PathfinderPlan, SolverAction, SolverActionType
+from minelab.cells import Cell, is_clue
+from minelab.core.actions import Offer, PathfinderPlan
 from minelab.core.board import Board, Standing
 from minelab.decide.cleanup import EVERYWHERE, cleanup_clicks
 from minelab.decide.player import Player
-from minelab.decide.result import SolverResult
+from minelab.decide.result import Decision, SolverResult
 from minelab.decide.stages import BuiltInStages, OwnStages
+from minelab.decide.waiting import CodesOf, Waiting
 from minelab.display import as_percent, complement
 from minelab.errors import UsageError
 from minelab.solver.conflict import naming_conflicts
@@ -32,6 +32,7 @@ class Guesser:
         self.chooser = chooser or chooser_for(player.strategy, seed)
         # With incomplete stages, the strategy computes its own odds. The solver does not see them.
         self._computes_own_odds = self.chooser.uses_risks and not player.is_complete
+        self.reads_board = self._computes_own_odds or not self.chooser.uses_risks
 
     def choose(self, knowledge: Knowledge, standing: Standing, board: Callable[[], Board]) -> Cell:
         if self._computes_own_odds:
@@ -59,147 +60,132 @@ class PlayerState:
         self.stages: BuiltInStages | OwnStages = (
             OwnStages(player, alone_on.find("F") if alone_on and trust_flags else ())
             if player.has_own_stages or not player.solver
-            else BuiltInStages(player, alone_on is None, trust_flags)
+            else BuiltInStages(player, alone_on is None, trust_flags, self.guesser.reads_board)
         )
-        self._waiting: dict[Cell, SolverAction] = {}
+        self._is_complete = player.is_complete
+        self.waiting = Waiting(keeps_flags=not player.places_no_flags)
 
-    @property
-    def safe(self) -> frozenset[Cell]:
-        """The safe cells that have been found and not yet clicked."""
-        return frozenset(
-            cell for cell, action in self._waiting.items() if action.type is SolverActionType.CLICK
-        )
+    def decide(
+        self, knowledge: Knowledge, board: Board, step: int = 0, codes_of: CodesOf | None = None
+    ) -> Decision:
+        """Run the stages, guess if they find nothing safe, and return the actions of this step.
 
-    def decide(self, knowledge: Knowledge, board: Board, step: int = 0) -> SolverResult:
-        """Run the stages, guess if they find nothing safe, and return the actions of this step."""
-        self._waiting = {cell: action for cell, action in self._waiting.items() if _is_to_do(action, board)}
+        `codes_of` is a faster way to read cells of the board, if the caller has one.
+        """
+        player, waiting = self._player, self.waiting
+        codes_of = codes_of or partial(_codes_on, board)
+        waiting.begin_step(codes_of)
         started = perf_counter()
         with naming_conflicts(board, self._trust_flags):
             knowledge.reduce()
         seconds = perf_counter() - started
         components = knowledge.component_sizes()
-        found = self._run_stages(knowledge, board)
-        if not (self._player.is_complete or len(found) < len(self._player.solver)):
+        found = self._run_stages(knowledge, board, codes_of, seconds)
+        if not (self._is_complete or len(found) < len(player.solver)):
             knowledge.note_csp_done()  # No complete stage will ever take these clues off the queue.
-        # The first built-in stage begins with the reduction above, so it is charged for that time.
-        if isinstance(self.stages, BuiltInStages):
-            found[0] = replace(found[0], seconds=found[0].seconds + seconds)
 
-        started, guess = perf_counter(), None
-        may_choose = self._player.allow_guess or board.standing.protects(knowledge.is_untouched)
-        if may_choose and not self.safe and self.stages.has_undecided(knowledge, board):
-            guess = self._guess(knowledge, board, found)
-        guess_seconds = perf_counter() - started if guess else 0.0
+        guesses, guess_seconds = [], 0.0
+        if not waiting.safe and (player.allow_guess or board.standing.protects(knowledge.is_untouched)):
+            started = perf_counter()
+            if self.stages.has_undecided(knowledge, board):
+                guesses = self._guess(knowledge, board, found, codes_of)
+            guess_seconds = perf_counter() - started if guesses else 0.0
 
-        actions = sorted(
-            self._waiting.values(), key=lambda a: (a.type is SolverActionType.CLICK, a.cell[::-1])
-        )
-        safe, mines = [c for part in found for c in part.safe], [c for part in found for c in part.mines]
-        cleanup = self._player.enable_cleanup
-        return SolverResult(
-            board,
-            [*actions, guess] if guess else actions,
-            cleanup_clicks(knowledge, safe, mines, cleanup == EVERYWHERE) if cleanup else [],
-            found,
-            self._stage_names[len(found) :],
-            guess_seconds,
-            components,
-            self.stages.wrong_claims(step, board, found),
-        )
-
-    def note_plan(self, plan: PathfinderPlan) -> None:
-        """Forget the actions that the plan carries out.
-
-        Those that it leaves out are offered again in the next step.
-        """
-        for action in plan.actions:
-            self._waiting.pop(action.cell, None)
+        cleanup = []
+        if player.enable_cleanup:
+            safe, mines = [c for part in found for c in part.safe], [c for part in found for c in part.mines]
+            cleanup = cleanup_clicks(knowledge, safe, mines, player.enable_cleanup == EVERYWHERE)
+        skipped, wrong_claims = self._stage_names[len(found) :], self.stages.wrong_claims(step, board, found)
+        offers = waiting.offers() + guesses
+        return Decision(board, offers, cleanup, found, skipped, guess_seconds, components, wrong_claims)
 
     def recall(self, result: SolverResult, plan: PathfinderPlan) -> None:
         """Take in a recorded step, as if this player had just decided it and made this plan."""
-        self._waiting = {cell: act for cell, act in self._waiting.items() if _is_to_do(act, result.board)}
+        codes_of = partial(_codes_on, result.board)
+        self.waiting.begin_step(codes_of)
         for part in result.stages:
-            self._take([], 0, part)
+            self._take([], 0, part, codes_of)
             self.stages.recall_mines(part.mines)
         self.stages.forget_mines([action.cell for action in plan.actions if action.type == "guess"])
-        self.note_plan(plan)
+        self.waiting.note_plan(plan)
 
     def start_again(self, board: Board) -> None:
         """Recover from an interrupted step, by forgetting whatever does not show on the board."""
-        self.guesser, self._waiting = Guesser(self._player, self._seed), {}
+        self.guesser = Guesser(self._player, self._seed)
+        self.waiting = Waiting(keeps_flags=not self._player.places_no_flags)
         self.stages.forget_unflagged_mines(board)
 
-    def _run_stages(self, knowledge: Knowledge, board: Board) -> list[Found]:
+    def _run_stages(self, knowledge: Knowledge, board: Board, codes_of: CodesOf, spent: float) -> list[Found]:
         found: list[Found] = []
+        waiting, bypass_at = self.waiting, self._player.bypass_at
         while True:
-            before = len(self._waiting), sum(len(part.mines) for part in found)
-            for place, part in enumerate(self.stages.run(knowledge, board, self.safe)):
-                self._take(found, place, part)
-                bypass_at = self._player.bypass_at
-                if bypass_at is not None and len(self._waiting) >= bypass_at and self.safe:
+            has_new_mines = False
+            for place, part in enumerate(self.stages.run(knowledge, board, waiting.safe, spent)):
+                has_new_mines |= bool(part.mines)
+                self._take(found, place, part, codes_of)
+                if waiting.safe and bypass_at is not None and len(waiting) >= bypass_at:
                     break
-            found_more = before != (len(self._waiting), sum(len(part.mines) for part in found))
             # New mines may let a function find a safe cell, so it is asked again before any guess.
-            if self.safe or not (found_more and self.stages.finds_more_on_a_second_look):
+            if waiting.safe or not (has_new_mines and self.stages.finds_more_on_a_second_look):
                 return found
 
-    def _take(self, found: list[Found], place: int, part: Found) -> None:
-        reasoning = (
-            f"proved by CSP ({part.method})"
-            if part.method in COMPLETE_METHODS
-            else f"proved by {part.method}"
-        )
-        for cells, kind in ((part.mines, SolverActionType.FLAG), (part.safe, SolverActionType.CLICK)):
-            actions = (SolverAction(cell, kind, 1.0, reasoning) for cell in cells)
-            self._waiting |= {action.cell: action for action in actions if _is_to_do(action, part.board)}
+    def _take(self, found: list[Found], place: int, part: Found, codes_of: CodesOf) -> None:
+        if part.safe or part.mines:
+            method = f"CSP ({part.method})" if part.method in COMPLETE_METHODS else part.method
+            self.waiting.add(part.safe, part.mines, f"proved by {method}", codes_of)
         if place == len(found):
             found.append(part)
         else:
             earlier = found[place]
             safe, mines = earlier.safe | part.safe, earlier.mines | part.mines
-            found[place] = replace(earlier, safe=safe, mines=mines, seconds=earlier.seconds + part.seconds)
+            found[place] = Found(safe, mines, earlier.method, earlier.board, earlier.seconds + part.seconds)
 
-    def _guess(self, knowledge: Knowledge, board: Board, found: list[Found]) -> SolverAction | None:
+    def _guess(
+        self, knowledge: Knowledge, board: Board, found: list[Found], codes_of: CodesOf
+    ) -> list[Offer]:
         check_has_odds(board)
-        if self._player.is_complete:
+        if self._is_complete and isinstance(self.stages, BuiltInStages):
             with naming_conflicts(board, self._trust_flags):
                 update_risks(knowledge)  # This finds new cells only where the SAT solver gave up.
-            self._take(found, len(found) - 1, Found(*knowledge.take_found(), found[-1].method, board))
-            if self.safe:
-                return None
-        cell = self.guesser.choose(
-            knowledge, board.standing, lambda: self.stages.flagged(board, self._waiting)
-        )
+            more = self.stages.take_found(knowledge, board, found[-1].method, perf_counter())
+            if more.safe or more.mines:
+                self._take(found, len(found) - 1, more, codes_of)
+            if self.waiting.safe:
+                return []
+        cell = self.guesser.choose(knowledge, board.standing, lambda: self.stages.flagged(board))
         self.stages.forget_mines([cell])
-        self._waiting.pop(cell, None)
+        self.waiting.discard(cell)
         risk, is_estimated = self._risk(knowledge, board, cell)
         kind = "estimated risk" if is_estimated else "risk"
-        reasoning = f"guess by {self.guesser.chooser.name}, {kind} {as_percent(risk)}"
-        return SolverAction(cell, SolverActionType.GUESS, complement(risk), reasoning)
+        return [
+            (
+                "guess",
+                cell,
+                complement(risk),
+                f"guess by {self.guesser.chooser.name}, {kind} {as_percent(risk)}",
+            )
+        ]
 
     def _risk(self, knowledge: Knowledge, board: Board, cell: Cell) -> tuple[float, bool]:
         """Return the true risk of a cell, whatever the player knows, and whether that risk is an estimate."""
-        if not self._player.is_complete:
+        if not self._is_complete:
             with tracking(board, self._trust_flags) as tracked, naming_conflicts(board, self._trust_flags):
                 deduce_best_effort(knowledge := tracked.knowledge, "count")
                 update_risks(knowledge)
         return risk_of(knowledge, board.standing, cell), knowledge.is_estimated(cell)
 
 
-def check_plan(plan: PathfinderPlan, result: SolverResult) -> None:
+def check_plan(plan: PathfinderPlan, decision: Decision) -> None:
     """Raise UsageError if the plan acts on a hidden cell that the solver did not offer.
 
     A planner may reorder, repeat and leave out actions, and it may click open numbers.
     """
-    offered = {(action.type.value, action.cell) for action in result.actions}
-    for action in plan.actions:
-        is_chord = action.type == "click" and is_clue(result.board.code(action.cell))
-        if not is_chord and (action.type, action.cell) not in offered:
-            raise UsageError(
-                f"the planner made up a {action.type} on {action.cell}, which it was not offered"
-            )
+    offered = {offer[:2] for offer in decision.offers}
+    for move in plan.moves:
+        kind, cell = move[:2]
+        if (kind, cell) not in offered and not (kind == "click" and is_clue(decision.board.code(cell))):
+            raise UsageError(f"the planner made up a {kind} on {cell}, which it was not offered")
 
 
-def _is_to_do(action: SolverAction, board: Board) -> bool:
-    code = board.code(action.cell)
-    return code == HIDDEN or (code == FLAG and action.type is not SolverActionType.FLAG)
+def _codes_on(board: Board, cells: Iterable[Cell]) -> list[int]:
+    return list(map(board.code, cells))

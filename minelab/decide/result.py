@@ -1,9 +1,10 @@
 """This module defines SolverResult, which holds what one step of the solver found."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from minelab.cells import Cell
-from minelab.core.actions import SolverAction, SolverActionType
+from minelab.core.actions import Offer, SolverAction, SolverActionType, actions_of
 from minelab.core.board import Board
 from minelab.decide.claims import WrongClaim
 from minelab.display import Drawable
@@ -95,6 +96,30 @@ class SolverResult(Drawable):
         if guess := self.guess:
             lines.append(f"guess: {guess.cell}, {guess.reasoning}")
         return "\n".join(lines) or "no stages, and no guess"
+
+
+@dataclass
+class Decision:
+    """A Decision holds what a SolverResult does, with its actions as plain tuples, which are quicker to make."""
+
+    board: Board
+    offers: list[Offer]
+    cleanup: list[Offer]
+    stages: list[Found]
+    skipped: tuple[str, ...]
+    guess_seconds: float
+    components: tuple[int, ...]
+    wrong_claims: list[WrongClaim]
+
+    @property
+    def guesses(self) -> list[Offer]:
+        return [offer for offer in self.offers if offer[0] == "guess"]
+
+    @cached_property
+    def result(self) -> SolverResult:
+        actions, cleanup = actions_of(self.offers), actions_of(self.cleanup)
+        figures = self.skipped, self.guess_seconds, self.components
+        return SolverResult(self.board, actions, cleanup, self.stages, *figures, self.wrong_claims)
 
 
 def title_of(stage: str) -> str:

@@ -57,7 +57,7 @@ def solve(
     options = {"allow_guess": allow_guess, "enable_cleanup": enable_cleanup, "bypass_at": bypass_at}
     player = as_player(player, csp=csp, strategy=strategy, **options)
     knowledge = Knowledge.of(board, trust_flags)
-    result = PlayerState(player, None, board, trust_flags).decide(knowledge, board)
+    result = PlayerState(player, None, board, trust_flags).decide(knowledge, board).result
     if result.csp is None or not player.is_complete:
         with naming_conflicts(board, trust_flags):
             check_possible(knowledge)

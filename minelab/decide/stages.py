@@ -8,6 +8,7 @@ import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, UNREAD, Cell, as_arrays, in_reading_order
 from minelab.core.board import Board
+from minelab.decide.beliefs import Beliefs
 from minelab.decide.claims import WrongClaim, claims_of
 from minelab.decide.player import Player
 from minelab.errors import ImpossibleBoard, TooHard
@@ -16,7 +17,6 @@ from minelab.solver.found import COMPLETE_METHODS, Found
 from minelab.solver.methods import deduce_best_effort, deduce_or_raise
 from minelab.solver.state.knowledge import Knowledge
 from minelab.solver.tracking import tracking
-from minelab.strategies.guessing import with_flags
 
 
 class BuiltInStages:
@@ -24,20 +24,32 @@ class BuiltInStages:
 
     finds_more_on_a_second_look = False
 
-    def __init__(self, player: Player, in_a_game: bool, trust_flags: bool) -> None:
+    def __init__(self, player: Player, in_a_game: bool, trust_flags: bool, shows_mines: bool) -> None:
         self._player, self._trust_flags = player, trust_flags
         self._stages = list(zip(player.stage_names, map(str, player.solver), strict=True))
         # A game goes on past a component that is too hard, but a single board raises TooHard.
         self._complete = deduce_best_effort if in_a_game else deduce_or_raise
+        # The proven mines are listed only for a strategy that reads them from a board.
+        self._proven = Beliefs(hides_other_flags=False) if shows_mines else None
 
-    def run(self, knowledge: Knowledge, board: Board, safe: Collection[Cell]) -> Iterator[Found]:
+    def run(
+        self, knowledge: Knowledge, board: Board, safe: Collection[Cell], spent: float
+    ) -> Iterator[Found]:
+        """Run the stages. The first begins with a reduction, so it is charged the seconds `spent` on the last one."""
         for name, stage in self._stages:
-            started = perf_counter()
-            with naming_conflicts(board, self._trust_flags):
-                (self._complete if stage in COMPLETE_METHODS else deduce_or_raise)(knowledge, stage)
-                if stage == "subset" and self._player.is_complete:
-                    knowledge.requeue_for_csp()
-            yield Found(*knowledge.take_found(), name, board, perf_counter() - started)
+            started = perf_counter() - spent
+            if stage != "reduction" or knowledge.has_clues_to_reduce:
+                with naming_conflicts(board, self._trust_flags):
+                    (self._complete if stage in COMPLETE_METHODS else deduce_or_raise)(knowledge, stage)
+                    if stage == "subset" and self._player.is_complete:
+                        knowledge.requeue_for_csp()
+            yield self.take_found(knowledge, board, name, started)
+            spent = 0.0
+
+    def take_found(self, knowledge: Knowledge, board: Board, name: str, started: float) -> Found:
+        safe, mines = knowledge.take_found()
+        self.recall_mines(mines)
+        return Found(safe, mines, name, board, perf_counter() - started)
 
     def wrong_claims(self, step: int, board: Board, found: list[Found]) -> list[WrongClaim]:
         return []
@@ -48,12 +60,14 @@ class BuiltInStages:
     def has_undecided(self, knowledge: Knowledge, board: Board) -> bool:
         return knowledge.has_undecided
 
-    def flagged(self, board: Board, unflagged: Collection[Cell]) -> Board:
+    def flagged(self, board: Board) -> Board:
         """Return the board that the strategy receives, on which every known mine is flagged."""
-        return with_flags(board, unflagged)
+        return self._proven.on(board, FLAG) if self._proven else board
 
     def recall_mines(self, cells: Collection[Cell]) -> None:
-        """Do nothing, because Storage keeps the proofs."""
+        """Note these mines for the strategy's board. Storage keeps the proofs themselves."""
+        if self._proven:
+            self._proven.add(cells)
 
     def forget_mines(self, cells: Collection[Cell]) -> None:
         """Do nothing, because a proof never needs to be withdrawn."""
@@ -72,21 +86,24 @@ class OwnStages:
 
     def __init__(self, player: Player, believed: Collection[Cell]) -> None:
         self._player = player
-        self._mines = set(believed)
+        self._beliefs = Beliefs(hides_other_flags=True, mines=believed)
+        self._stages = list(zip(player.stage_names, player.solver, strict=True))
         # These claims cannot even be acted on, such as a claim about a cell outside the board.
         self._stray: list[tuple[str, Cell, str]] = []
 
-    def run(self, knowledge: Knowledge, board: Board, safe: Collection[Cell]) -> Iterator[Found]:
+    def run(
+        self, knowledge: Knowledge, board: Board, safe: Collection[Cell], spent: float
+    ) -> Iterator[Found]:
         # The reduction that measured the components found these cells. This player must not learn of them.
         knowledge.take_found()
         safe = set(safe)
-        for name, stage in zip(self._player.stage_names, self._player.solver, strict=True):
-            seen = _shown(self._believed(board, MINE), safe, UNREAD)
+        for name, stage in self._stages:
+            seen = _shown(self._beliefs.on(board, MINE), safe, UNREAD)
             started = perf_counter()
             try:
                 claims = claims_of(stage, seen, name) if callable(stage) else _deduced(seen, stage)
             except ImpossibleBoard:
-                if not (self._mines or safe):
+                if not (self._beliefs.mines or safe):
                     raise
                 # The function asked the solver about a board that earlier wrong claims have made impossible.
                 claims = set(), set()
@@ -99,7 +116,7 @@ class OwnStages:
             for claimed, taken, claim in ((claims[0], new_safe, "safe"), (claims[1], new_mines, "mine")):
                 self._stray += [(name, cell, claim) for cell in in_reading_order(set(claimed) - taken)]
             safe |= new_safe
-            self._mines |= new_mines
+            self._beliefs.add(new_mines)
             yield Found(new_safe, new_mines, name, board, seconds)
 
     def wrong_claims(self, step: int, board: Board, found: list[Found]) -> list[WrongClaim]:
@@ -124,30 +141,26 @@ class OwnStages:
             return [WrongClaim(step, *claim) for claim in dict.fromkeys(claims) if not is_proved(*claim[1:])]
 
     def knows_mine(self, knowledge: Knowledge, cell: Cell) -> bool:
-        return cell in self._mines
+        return cell in self._beliefs.mines
 
     def has_undecided(self, knowledge: Knowledge, board: Board) -> bool:
-        return board.endless or bool((self._believed(board, FLAG).codes == HIDDEN).any())
+        return board.endless or bool((self._beliefs.on(board, MINE).codes == HIDDEN).any())
 
-    def flagged(self, board: Board, unflagged: Collection[Cell]) -> Board:
-        return self._believed(board, FLAG)
+    def flagged(self, board: Board) -> Board:
+        return self._beliefs.on(board, FLAG)
 
     def recall_mines(self, cells: Collection[Cell]) -> None:
         """Believe that these cells are mines, as a recorded step claimed."""
-        self._mines.update(cells)
+        self._beliefs.add(cells)
 
     def forget_mines(self, cells: Collection[Cell]) -> None:
         """Stop believing that these cells are mines."""
-        self._mines.difference_update(cells)
+        self._beliefs.discard(cells)
 
     def forget_unflagged_mines(self, board: Board) -> None:
         """Stop believing in the mines that the board does not show as flags."""
-        self._mines, self._stray = {cell for cell in self._mines if board.code(cell) == FLAG}, []
-
-    def _believed(self, board: Board, mines_as: int) -> Board:
-        """Return the board with the player's believed mines shown as `mines_as`, and without anyone else's flags."""
-        self._mines = {cell for cell in self._mines if board.code(cell) in (HIDDEN, FLAG)}
-        return _shown(_shown(board, set(board.find("F")) - self._mines, HIDDEN), self._mines, mines_as)
+        flagged = [cell for cell in self._beliefs.mines if board.code(cell) == FLAG]
+        self._beliefs, self._stray = Beliefs(hides_other_flags=True, mines=flagged), []
 
 
 def _deduced(board: Board, method: str) -> tuple[frozenset[Cell], frozenset[Cell]]:

@@ -215,6 +215,7 @@ class Game:
         self._laid = 0  # This counts the tiles whose mines have been placed. A walled board is one tile.
         self._opened_on_board = 0
         self._marked: list[int] = []
+        self._moves = 0  # This grows with every click or batch of clicks.
 
     @property
     def score(self) -> int:
@@ -334,6 +335,7 @@ class Game:
         return MOVE_KINDS * self._claim(cell) + kind
 
     def _make(self, moves: list[int]) -> None:
+        self._moves += 1
         stack = np.array([len(moves), *reversed(moves), *_ROOM_FOR_A_CHORD])
         mines = self._blank.mines
         safe_cells = -1 if mines is None else self._blank.region.area - mines
@@ -402,6 +404,7 @@ class Game:
     def _mark(self, index: int, mark: int) -> None:
         if self.world.shown.item(index) in _NEXT_MARK and self.state == "playing":
             self.world.shown[index] = mark
+            self._moves += 1
             # The stack is emptied here, because it has no room for a cell that is flagged twice.
             flagged = self.world.flagged
             self._marked += [index, *flagged[1 : flagged[0] + 1].tolist()]
@@ -410,10 +413,11 @@ class Game:
     def _claim(self, cell: Cell) -> int:
         """Return the index of a cell, after making sure that the tiles around it exist and have their mines."""
         cell = checks.cell(cell)
-        if not self._blank.holds(cell):
-            raise UsageError(f"{cell} is outside this {self._blank.width}x{self._blank.height} board")
         index = self.plane.claim(cell)
-        self._lay_new_tiles()
+        if self.plane.tiles.size:
+            self._lay_new_tiles()
+        elif not index:
+            raise UsageError(f"{cell} is outside this {self._blank.width}x{self._blank.height} board")
         return index
 
     def _claim_all(self, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
@@ -446,17 +450,17 @@ class Game:
         elif regions is None:
             regions = [self._blank.region]
         patches = [(region, self.plane.window(self.world.shown, region, HIDDEN)) for region in regions]
-        return Sight(patches, self.state, self.score, self.lives, lives_lost=self.lives_lost)
+        # Kernels that play the game open cells without making moves.
+        revision = self._moves + self.world.opened.item(0)
+        return Sight(patches, self.state, self.score, self.lives, False, (), self.lives_lost, False, revision)
 
     @held
     def act(self, plan: PathfinderPlan) -> None:
         """Make the clicks of a plan, in order."""
-        moves = []
-        for action in plan.actions:
-            if action.type == "flag":
-                moves.append(self._move(action.cell, PLACE_FLAG))
-            else:
-                moves += [self._move(action.cell, CLICK)] * action.clicks
+        moves: list[int] = []
+        for kind, cell, _, _, clicks, _ in plan.moves:
+            move = MOVE_KINDS * self._claim(cell)
+            moves += [move + PLACE_FLAG] if kind == "flag" else [move + CLICK] * clicks
         self._make(moves)
 
     @held

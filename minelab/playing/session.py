@@ -9,33 +9,35 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import count
+from operator import itemgetter
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
-from minelab.cells import FLAG, HIDDEN, MINE, Cell, Region, neighbours
+from minelab.cells import FLAG, HIDDEN, MINE, Cell, neighbours
 from minelab.core import checks
-from minelab.core.actions import PathfinderAction, PathfinderPlan, SolverAction, SolverActionType
+from minelab.core.actions import Move, Offer, PathfinderPlan
 from minelab.core.board import Board
+from minelab.core.cell_array import CellArray
 from minelab.core.deadline import OutOfTime, until
 from minelab.core.files import make_folder, unused_name
-from minelab.core.host import Host, LiveHost
+from minelab.core.host import Host, is_host, is_live
 from minelab.core.interrupts import explain, held, held_briefly, stoppable
 from minelab.core.outcome import Outcome, count_blasts
 from minelab.decide.claims import WrongClaim
 from minelab.decide.planner import ActionPlannerController
 from minelab.decide.player import DEFAULT_BYPASS_AT, Player, as_player
 from minelab.decide.player_state import PlayerState, check_plan
-from minelab.decide.result import SolverResult
+from minelab.decide.result import Decision
 from minelab.display import counted, in_notebook, view
 from minelab.errors import Disturbed, GuessIgnored, ImpossibleBoard, UsageError
 from minelab.playing import resuming
 from minelab.playing.screenshots import CaptureFolder, clear_steps
 from minelab.playing.stalls import StallCounter
 from minelab.playing.sync import HostSync
+from minelab.playing.turns import PlayedTurn, Turn, TurnLog
 from minelab.storage.recorder import Recorder
 from minelab.storage.recording import Recording, load_recording
-from minelab.storage.status import Snapshot
 from minelab.storage.step import Step
 from minelab.storage.storage import Storage
 from minelab.storage.table import Row, table_of
@@ -48,16 +50,8 @@ if TYPE_CHECKING:
 _log = logging.getLogger("minelab")
 _MOVED = "a person moved the view"
 _COVERED = (HIDDEN, FLAG)
+_cell_of = itemgetter(1)
 _WAITS_FOR_EFFECT = (0, 0.1, 0.5)  # These are seconds.
-
-
-class _Turn(NamedTuple):
-    """A _Turn holds the part of a step that is known before its clicks are made."""
-
-    seen: Snapshot
-    result: SolverResult | None
-    plan: PathfinderPlan
-    regions: list[Region]
 
 
 class Session:
@@ -109,9 +103,9 @@ class Session:
         bypass_at: float | None = DEFAULT_BYPASS_AT,
         player: Player | Strategy | None = None,
     ) -> None:
-        if not isinstance(host, Host):
+        if not is_host(host):
             raise UsageError(f"a Session plays a Game or a Browser, not a {type(host).__name__}")
-        if captures and (record is None or not isinstance(host, LiveHost)):
+        if captures and (record is None or not is_live(host)):
             raise UsageError(
                 "captures=True needs a Browser as the host, and record=, since pictures are kept beside the recording"
             )
@@ -121,7 +115,7 @@ class Session:
         options = {"allow_guess": allow_guess, "enable_cleanup": enable_cleanup, "bypass_at": bypass_at}
         self.player = as_player(player, csp=csp, strategy=strategy, **options)
         self.wrong_claims: list[WrongClaim] = []
-        self.rows: list[Row] = []  # These become the rows of `table`.
+        self._turns = TurnLog()
         seed = getattr(host, "seed", None)
         self._player_state = PlayerState(
             self.player, seed if isinstance(seed, int) else random.getrandbits(53)
@@ -133,14 +127,15 @@ class Session:
         self._steps = 0
         self._clock, self._clock_zero = 0.0, monotonic()
         # Only the user's own stages or planner can click in vain, or have a chord flag a cell too soon.
+        self._has_own_stages = self.player.has_own_stages or not self.player.solver
         self._has_own_parts = self.player.has_own_stages or self.player.has_own_planner
         self._stalls = StallCounter()
         # This is true while the solver and the strategy are part of the way through a step.
         self._is_stale = False
         # This turn's clicks may have been made, but it has not been recorded yet.
-        self._begun: _Turn | None = None
+        self._begun: Turn | None = None
         folder = None if record is None else Path(f"{Path(record).expanduser().absolute()}.captures")
-        capture_folder = CaptureFolder(host, folder) if isinstance(host, LiveHost) else None
+        capture_folder = CaptureFolder(host, folder) if is_live(host) else None
         self._captures = capture_folder if captures else None
         self._host_sync = HostSync(host, self._planner, capture_folder)
         self._host_sync.look(None)
@@ -191,7 +186,7 @@ class Session:
     def _recall(self, recording: Recording) -> None:
         """Take in a recording's steps as if this session had played them. No stage or strategy runs."""
         for step in recording:
-            self.rows.append(step.row)
+            self._turns.add(step.row)
             self._steps, self._clock = self._steps + 1, step.clock or self._clock
             if step.result:
                 guesses = [action.cell for action in step.plan.actions if action.type == "guess"]
@@ -199,9 +194,9 @@ class Session:
                 self.wrong_claims += step.result.wrong_claims
                 self._player_state.recall(step.result, step.plan)
         # A user's stages may be wrong, so the solver is not told what they claimed.
-        safe = None if self.player.has_own_stages else self._player_state.safe
+        safe = None if self.player.has_own_stages else self._player_state.waiting.safe
         self.storage.restore(recording.latest, safe)
-        self._host_sync.sight = self.host.look([])
+        self._host_sync.take_as_read()
 
     @property
     def storage(self) -> Storage:
@@ -219,11 +214,16 @@ class Session:
         return self._host_sync.sight.state
 
     @property
+    def rows(self) -> list[Row]:
+        """The rows of `table`, as dictionaries."""
+        return self._turns.rows()
+
+    @property
     def table(self) -> "pd.DataFrame":
         """A DataFrame with a row for each step.
 
         Its columns give each stage's cells and seconds, the clicks of each kind, the area that was read, the
-        components, and the risk of the guess.
+        components, and the risk of the guess. The last three give the score, the lives and the clock after the step.
         """
         return table_of(self.rows)
 
@@ -257,18 +257,18 @@ class Session:
         turns = count() if steps is None else range(checks.whole(steps, "steps"))
         deadline = math.inf if seconds is None else monotonic() + checks.seconds(seconds, "seconds")
         try:
-            with self._shown(isinstance(self.host, LiveHost) if show is None else show), until(deadline):
+            with self._shown(is_live(self.host) if show is None else show), until(deadline):
                 self._clock_zero = monotonic() - self._clock
                 self._recover()
                 for turn in turns:
                     if self.state != "playing" or self.storage.score >= limit or monotonic() >= deadline:
                         break
                     try:
-                        step = self._step(was_just_read=turn > 0)
+                        played = self._step(was_just_read=turn > 0)
                     except OutOfTime:
                         self._recover()
                         break
-                    if step.success and not step.plan.actions:
+                    if played.problem is None and not played.turn.plan.moves:
                         break
             counts = self.storage.score, self._lives_lost()
             return Outcome(self.board, self.state, list(self.guesses), *counts, list(self.wrong_claims))
@@ -290,9 +290,9 @@ class Session:
         Raises:
             HostError: The host showed something impossible, or a click had no effect.
         """
-        return self._step(was_just_read=False)
+        return self._step(was_just_read=False).step
 
-    def _step(self, was_just_read: bool) -> Step:
+    def _step(self, was_just_read: bool) -> PlayedTurn:
         """Play one step. The clock runs only during steps."""
         self._clock_zero = monotonic() - self._clock
         try:
@@ -300,7 +300,7 @@ class Session:
         finally:
             self._clock = monotonic() - self._clock_zero
 
-    def _try_turns(self, needs_glance: bool) -> Step:
+    def _try_turns(self, needs_glance: bool) -> PlayedTurn:
         """Plan and act, and do both again for as long as a person interferes."""
         while True:
             self._recover()
@@ -308,12 +308,14 @@ class Session:
             moved = needs_glance and self._host_sync.person_moved_view()
             if moved or self.state != "playing":
                 self._is_stale = False
-                idle = _Turn(self.storage.snapshot, None, PathfinderPlan([]), [])
+                idle = Turn(self.storage.moment, None, PathfinderPlan([]), [])
                 return self._finish(idle, _MOVED if moved else f"the game is {self.state}")
-            if step := self._act(self._plan_turn()):
-                if self._has_own_parts:
-                    self._stalls.note(step)
-                return step
+            if played := self._act(self._plan_turn()):
+                if self._has_own_parts and self.storage.moment.opened:
+                    self._stalls.note_opening()
+                elif self._has_own_parts:
+                    self._stalls.note(played.step)
+                return played
             needs_glance = True
 
     @contextmanager
@@ -342,7 +344,7 @@ class Session:
         if self._recorder:
             self._recorder.flush()
         if self._is_stale:
-            self.storage.reset_solver()
+            self._host_sync.reset()
             if regions := self._begun.regions if self._begun else self._host_sync.frame():
                 self._host_sync.look(regions)
             self._player_state.start_again(self.board)
@@ -350,19 +352,20 @@ class Session:
                 self._finish_what_shows(self._begun)
             self._is_stale = False
 
-    def _plan_turn(self) -> _Turn:
-        result = self._solve()
-        plan = self._planner.plan(result.actions, result.cleanup_actions)
-        if self.player.has_own_planner:
-            check_plan(plan, result)
-        safe = self._player_state.safe
-        self._player_state.note_plan(plan)
-        self.storage.note_step(safe, result.mines, cells_to_visualize(plan, self.board))
-        return _Turn(self.storage.snapshot, result, plan, self._host_sync.frame())
+    def _plan_turn(self) -> Turn:
+        storage, waiting = self.storage, self._player_state.waiting
+        decision = self._solve(storage)
+        plan = self._planner.plan_for(decision)
+        if self._has_own_parts:
+            check_plan(plan, decision)
+        mines = [cell for found in decision.stages for cell in found.mines]
+        storage.note_step(tuple(waiting.safe), mines, storage.seen.within_reach(plan))
+        waiting.note_plan(plan)
+        return Turn(storage.moment, decision, plan, self._host_sync.frame())
 
-    def _act(self, turn: _Turn) -> Step | None:
+    def _act(self, turn: Turn) -> PlayedTurn | None:
         """Make a turn's clicks. Return None if a person interfered, so that the plan must be made again."""
-        if not turn.plan.actions:
+        if not turn.plan.moves:
             self._is_stale = False
             return self._finish(turn)
         try:
@@ -375,41 +378,48 @@ class Session:
         except Disturbed:
             return None
 
-    def _clear_unproven_marks(self, turn: _Turn) -> bool:
+    def _clear_unproven_marks(self, turn: Turn) -> bool:
         """Remove unproven flags and question marks near the clicks. Return False if the board has changed
         meanwhile.
 
         Clicks chord, and a chord beside a wrong flag would open a mine.
         """
-        marked = turn.seen.to_visualize.intersection(self._host_sync.look_for_marks(turn.regions))
-        if self.storage.snapshot.just_visualized or self.state != "playing":
+        storage, reached = self.storage, CellArray(turn.seen.waiting)
+        self._host_sync.look_before_moves(turn.regions)
+        if storage.moment.opened or self.state != "playing":
             return False
-        self.storage.note_step(turn.seen.proven_safe, frozenset(), turn.seen.to_visualize)
-        knows_mine = partial(self._player_state.stages.knows_mine, self.storage.knowledge)
-        if unproven := sorted(cell for cell in marked if not knows_mine(cell)):
-            self.host.clear(unproven)
+        if storage.moment is not turn.seen:
+            storage.note_step(turn.seen.safe, (), reached)
+        # A player with its own stages may not know what the game's solver has proved.
+        if marked := storage.seen.marked(reached, with_proven=self._has_own_stages):
+            knows_mine = partial(self._player_state.stages.knows_mine, storage.knowledge)
+            if unproven := sorted(cell for cell in marked if not knows_mine(cell)):
+                self.host.clear(unproven)
         return True
 
-    def _solve(self) -> SolverResult:
+    def _solve(self, storage: Storage) -> Decision:
         try:
-            return self._player_state.decide(self.storage.knowledge, self.board, self._steps)
+            return self._player_state.decide(
+                storage.knowledge, storage.board, self._steps, storage.seen.codes
+            )
         except ImpossibleBoard as error:
             self._host_sync.stop(f"what was read is impossible ({error})", min(error.clues, default=None))
 
-    def _confirm(self, turn: _Turn) -> Step:
+    def _confirm(self, turn: Turn) -> PlayedTurn:
         """Read the result of the clicks.
 
         If a click has opened nothing, wait and look again before giving up.
         """
         for seconds in _WAITS_FOR_EFFECT:
             self._host_sync.pause(seconds)
-            self._host_sync.look(turn.regions)
-            ignored = [action for action in turn.plan.actions if self._was_ignored(action)]
+            self._host_sync.look_after_moves(turn.regions)
+            ignored = self._first_ignored(turn.plan)
             if not ignored or self.state != "playing":
                 self._is_stale = False
                 return self._finish(turn)
         # A guess comes last in a plan, so it is first here only if every other click worked.
-        kind, cell = ignored[0].type, ignored[0].cell
+        assert ignored
+        kind, cell = ignored[:2]
         self._is_stale = kind != "guess"
         is_far = not any(self.board.code(other) <= 8 for other in neighbours(cell))
         if (
@@ -425,63 +435,69 @@ class Session:
             self._host_sync.stop(f"the guess at {cell} had no effect", cell, GuessIgnored)
         self._host_sync.stop(f"the click on {cell} had no effect", cell)
 
-    def _was_ignored(self, action: PathfinderAction) -> bool:
-        """Return whether the host failed to open the cell of a click.
+    def _first_ignored(self, plan: PathfinderPlan) -> Move | None:
+        """Return the first click whose cell the host failed to open.
 
         After a wrong flag, an earlier chord of the same plan can flag a cell before its own click comes. That
         click rightly does nothing. The flag is cleared when the player next acts there.
         """
-        if action.type == "flag" or self._shows(action):
-            return False
-        return not (self._has_own_parts and self.board.code(action.cell) == FLAG)
+        clicks = [move for move in plan.moves if move[0] != "flag"]
+        for move, code in zip(clicks, self.storage.seen.codes(map(_cell_of, clicks)), strict=True):
+            if code == HIDDEN or (code == FLAG and not self._has_own_parts):
+                return move
+        return None
 
-    def _shows(self, action: PathfinderAction | SolverAction) -> bool:
+    def _shows(self, action: Move | Offer) -> bool:
         """Return whether the board shows the effect of an action."""
-        code = self.board.code(action.cell)
-        is_flag = action.type in ("flag", SolverActionType.FLAG)
+        [code] = self.storage.seen.codes([action[1]])
         # A blast turns flags into shown mines.
-        return code in (FLAG, MINE) if is_flag else code not in _COVERED
+        return code in (FLAG, MINE) if action[0] == "flag" else code not in _COVERED
 
-    def _finish_what_shows(self, turn: _Turn) -> None:
+    def _finish_what_shows(self, turn: Turn) -> None:
         """Record those actions of an interrupted step that reached the game."""
-        made = [action for action in turn.plan.actions if not action.is_cleanup and self._shows(action)]
-        if made and turn.result:
-            actions = list(filter(self._shows, turn.result.actions))
-            result = replace(turn.result, actions=actions, cleanup_actions=[])
-            self._finish(turn._replace(result=result, plan=PathfinderPlan(made)))
+        made = [move for move in turn.plan.moves if not move[-1] and self._shows(move)]
+        if made and turn.decision:
+            offers = list(filter(self._shows, turn.decision.offers))
+            decision = replace(turn.decision, offers=offers, cleanup=[])
+            self._finish(turn._replace(decision=decision, plan=PathfinderPlan.of_moves(made)))
         self._begun = None
 
-    @held_briefly
-    def _finish(self, turn: _Turn, problem: str | None = None) -> Step:
-        """Turn a turn into a Step, record it, and tell the listeners."""
-        seen, result, plan, regions = turn
-        if self._overlays and result:
-            plan = replace(plan, overlay_path=unused_name(self._overlays, f"step-{self._steps:05}", ".png"))
+    def _finish(self, turn: Turn, problem: str | None = None) -> PlayedTurn:
+        """Count a turn as a step, record it, and tell the listeners."""
+        decision = turn.decision
+        if self._overlays and decision:
+            path = unused_name(self._overlays, f"step-{self._steps:05}", ".png")
+            turn = turn._replace(plan=replace(turn.plan, overlay_path=path))
         clock = monotonic() - self._clock_zero
-        step = Step(self._steps, seen, result, plan, regions, self.board, self.state, problem, clock)
+        played = PlayedTurn(self._steps, turn, self.board, self.state, problem, clock)
         if problem not in (None, _MOVED):
-            return step
-        with held:
-            if result and result.guess and self._shows(result.guess):
-                self.guesses.append(result.guess.cell)
-            self.rows.append(step.row)
-            self.wrong_claims += result.wrong_claims if result else ()
-            if self._recorder:
-                self._recorder.add(step, self.storage.snapshot)
-            self._steps, self._begun = self._steps + 1, None
+            return played
+        with held_briefly:
+            with held:
+                if decision:
+                    self.guesses += [offer[1] for offer in decision.guesses if self._shows(offer)]
+                    self.wrong_claims += decision.wrong_claims
+                self._turns.add(played)
+                if self._recorder:
+                    self._recorder.add(played.step, self.storage.snapshot)
+                self._steps, self._begun = self._steps + 1, None
+            if self.listeners or self._recorder or self._overlays:
+                self._announce(played.step)
+        if decision and _log.isEnabledFor(logging.INFO):
+            _log.info("%s executed", turn.plan.summary)
+        return played
+
+    def _announce(self, step: Step) -> None:
         # Each of these happens even if one before it fails. The last is the first to run.
         with ExitStack() as callbacks:
             for listener in self.listeners[::-1]:
                 callbacks.callback(listener, step)
-            if plan.overlay_path:
+            if step.plan.overlay_path:
                 callbacks.callback(view("figures:save_overlay"), step)
-            if self._captures and plan.actions:
-                callbacks.callback(self._captures.save_step, step.number, regions)
+            if self._captures and step.plan.actions:
+                callbacks.callback(self._captures.save_step, step.number, step.to_visualize)
             if self._recorder:
                 callbacks.callback(self._recorder.flush)
-        if result:
-            _log.info("%s executed", plan.summary)
-        return step
 
     def __repr__(self) -> str:
         return f"<Session after {counted(self._steps, 'step')}: {self.state}, score {self.storage.score:,}>"
@@ -489,7 +505,4 @@ class Session:
 
 def cells_to_visualize(plan: PathfinderPlan, board: Board) -> frozenset[Cell]:
     """Return the cells that a plan acts on, and the hidden cells beside its clicks, which a chord may change."""
-    beside = {other for action in plan.actions if action.type != "flag" for other in neighbours(action.cell)}
-    code = board.tiles.__getitem__
-    covered = filter(board.holds, [cell for cell in beside if code(cell) in _COVERED])
-    return frozenset(covered).union(action.cell for action in plan.actions)
+    return frozenset(Storage(board).seen.within_reach(plan))

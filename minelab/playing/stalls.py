@@ -1,12 +1,11 @@
 """This module notices a player whose clicks have stopped changing the game."""
 
-from minelab.cells import FLAG, HIDDEN, QUESTION, Cell
+from minelab.cells import FLAG, Cell
 from minelab.errors import UsageError
 from minelab.storage.step import Step
 
 # A planner may rightly try many chords that do nothing, one in each step, before it opens the next cell.
 MOST_IDLE_STEPS = 500
-_COVERED = (HIDDEN, FLAG, QUESTION)
 
 
 class StallCounter:
@@ -20,15 +19,17 @@ class StallCounter:
         self._idle_steps = 0
         self._flagged: set[Cell] = set()  # These cells have been flagged since a cell was last opened.
 
+    def note_opening(self) -> None:
+        """Note a step that opened a cell."""
+        self._idle_steps, self._flagged = 0, set()
+
     def note(self, step: Step) -> None:
+        """Note a step that opened no cell."""
         if not step.plan.actions:
             return
         before, after = step.board.code, step.after.code
-        changed = [cell for cell in step.snapshot.to_visualize if before(cell) != after(cell)]
-        flagged = {cell for cell in changed if after(cell) == FLAG}
-        if any(after(cell) not in _COVERED for cell in changed):
-            self._idle_steps, self._flagged = 0, set()
-        elif not flagged <= self._flagged:
+        flagged = {cell for cell in step.snapshot.to_visualize if before(cell) != after(cell) == FLAG}
+        if not flagged <= self._flagged:
             self._idle_steps = 0
             self._flagged |= flagged
         else:

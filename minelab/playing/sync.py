@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from time import sleep
 from typing import NoReturn
 
-import numpy as np
-
-from minelab.cells import FLAG, QUESTION, Cell, Region, as_cells
+from minelab.cells import Cell, Region
 from minelab.core.board import Standing
-from minelab.core.host import Host, LiveHost, Patch, Sight
+from minelab.core.cell_array import CellArray, cells_within
+from minelab.core.host import Host, Patch, Sight, is_live
 from minelab.decide.planner import ActionPlannerController
 from minelab.errors import HostError, MinelabError, Misreading
 from minelab.playing.screenshots import CaptureFolder
@@ -29,11 +28,13 @@ class HostSync:
         self, host: Host, planner: ActionPlannerController, capture_folder: CaptureFolder | None = None
     ) -> None:
         self._host, self._planner, self._capture_folder = host, planner, capture_folder
-        self._is_live = isinstance(host, LiveHost)
+        self._is_live = is_live(host)
         self.storage = Storage(host.blank_board())
         self.sight = Sight([])  # This is the latest sight that made sense.
         # While this is true, storage knows every mark, and the host guards the next clicks by itself.
         self.is_undisturbed = False
+        # At this revision of the host, storage held every cell and every mark.
+        self._revision: int | None = None
 
     def person_moved_view(self) -> bool:
         """Return whether a person has moved the view. If not, read any cells that a person has opened."""
@@ -41,6 +42,9 @@ class HostSync:
         self.is_undisturbed = glance.undisturbed
         if glance.moved:
             return True
+        if glance.revision is not None:
+            self._catch_up(glance)
+            return False
         unchanged = (glance.score, glance.lives, glance.state) == (before.score, before.lives, before.state)
         if glance.touched:
             self.look([region.grown(1) for region in self._planner.frame(glance.touched)])
@@ -53,7 +57,8 @@ class HostSync:
         have changed.
         """
         for attempt, pause in enumerate(_PAUSES):
-            self.pause(pause)
+            if pause:
+                self.pause(pause)
             try:
                 with self.storage.transaction():
                     sight, patches = self._look_outward(regions if attempt < _TRIES_NEARBY else None)
@@ -61,6 +66,8 @@ class HostSync:
                 problem = error
             else:
                 self.sight, self.is_undisturbed = sight, sight.undisturbed
+                if regions is None:
+                    self._revision = sight.revision
                 return patches
         if self._shows_another_game():
             self.stop(
@@ -68,22 +75,33 @@ class HostSync:
             )
         self.stop(str(problem), problem.cell)
 
-    def look_for_marks(self, regions: Sequence[Region]) -> list[Cell]:
-        """Return the cells of these regions that show a flag or a question mark.
+    def look_before_moves(self, regions: Sequence[Region]) -> None:
+        """Make sure that storage holds what these regions show, with their marks.
 
-        The host is read only if somebody else may have placed a mark.
+        The host is read only if somebody else may have changed them.
         """
         if self.is_undisturbed:
-            patches = [(region, self.storage.board.window(region)) for region in regions]
             if prepare := getattr(self._host, "prepare", None):
-                prepare(patches)
+                prepare([(region, self.storage.board.window(region)) for region in regions])
+        elif self.sight.revision is None:
+            self.look(regions)
         else:
-            patches = self.look(regions)
-        marked = []
-        for region, codes in patches:
-            rows, columns = np.nonzero((codes == FLAG) | (codes == QUESTION))
-            marked += as_cells(columns + region.x, rows + region.y)
-        return marked
+            self._catch_up(self._host.look([]))
+
+    def look_after_moves(self, regions: Sequence[Region]) -> None:
+        """Read the regions that the session's own moves may have changed."""
+        self.look(regions)
+        self._revision = self.sight.revision
+
+    def take_as_read(self) -> None:
+        """Trust that storage holds all that the host shows now."""
+        self.sight = self._host.look([])
+        self._revision = self.sight.revision
+
+    def reset(self) -> None:
+        """Recover from an interrupted step. Storage then no longer knows the question marks."""
+        self._revision = None
+        self.storage.reset_solver()
 
     def pause(self, seconds: float) -> None:
         """Give a page time to finish drawing."""
@@ -104,9 +122,16 @@ class HostSync:
 
     def frame(self, margin: int = 0) -> list[Region]:
         """Return regions that cover the cells which are waiting to be read (TO_VISUALIZE)."""
-        board = self.storage.board
-        regions = [region.grown(margin) for region in self._planner.frame(self.storage.snapshot.to_visualize)]
+        board, _, _, waiting, _ = self.storage.moment
+        regions = self._planner.frame(CellArray(waiting))
+        if margin:
+            regions = [region.grown(margin) for region in regions]
         return regions if board.endless else [region.overlap(board.region) for region in regions]
+
+    def _catch_up(self, glance: Sight) -> None:
+        """Read everything again if the host's revision shows that somebody else has moved."""
+        if glance.revision != self._revision:
+            self.look(None)
 
     def _shows_another_game(self) -> bool:
         """Return whether the host shows a consistent board that lacks cells which were open before."""
@@ -129,10 +154,10 @@ class HostSync:
                 sight.patches, Standing(self.storage.board.first_click, sight.score, sight.lives)
             )
             patches += sight.patches
-            waiting = self.storage.snapshot.to_visualize
-            if not waiting:
+            waiting = self.storage.moment.waiting
+            if not len(waiting):
                 break
-            if unread := [cell for cell in waiting if any(region.holds(cell) for region in regions or ())]:
+            if unread := [cell for region in regions or () for cell in cells_within(waiting, region)]:
                 raise Misreading(f"cell {min(unread)} cannot be read", min(unread))
             margin = min(2 * margin, _MOST_MARGIN)
             regions = self.frame(margin)

@@ -1,26 +1,22 @@
-"""This kernel compares a captured patch of cells with what storage already holds."""
+"""These kernels compare a captured patch of cells with what was read before, and take it in.
 
-from typing import NamedTuple
+They work on `seen`, a layer that holds the code of each cell as it was last read. It holds UNSEEN for a cell that
+has never been read.
+"""
 
 import numpy as np
 
-from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNREAD, UNSEEN
+from minelab.cells import FLAG, HIDDEN, MINE, OFFSETS, QUESTION, UNREAD, UNSEEN
+from minelab.kernels.addressing import around, position, shifted
 from minelab.kernels.jit import i64, inline, kernel
-from minelab.storage.status import NEVER_CAPTURED
+from minelab.solver.state.arrays import Known
 
-
-class PatchDiff(NamedTuple):
-    """A PatchDiff lists what a patch changes.
-
-    Each array has a column for each cell, which begins with x and y.
-    """
-
-    changed: np.ndarray  # A third row holds the new code. The cells that opened come first.
-    opened: int
-    points: int  # This is the sum of the opened cells' digits.
-    rewritten: int  # This is the column of a cell that was already open and now reads differently, or -1.
-    captured: np.ndarray  # These cells were captured for the first time.
-    beyond: np.ndarray  # These cells were not read, but may have changed. A cell may be listed twice.
+# A diff has a column for each cell that reads differently, and these rows. CODE is the code that a Board shows,
+# and NOW and BEFORE are codes of `seen`. The opened cells come first, and then those whose flag has changed.
+X, Y, CODE, INDEX, NOW, BEFORE, DIFF_ROWS = range(7)
+# These index the summary of a diff. REWRITTEN is the column of an open cell that now reads differently, and
+# DISPROVED that of a cell which contradicts a proof. Each is -1 if there is no such cell.
+OPENED, CHANGED, CAPTURED, POINTS, REWRITTEN, DISPROVED, SUMMARY_SIZE = range(7)
 
 
 @inline
@@ -30,56 +26,137 @@ def _is_covered(code: int) -> bool:
 
 @inline
 def _on_board(seen: int) -> int:
-    return HIDDEN if seen == QUESTION else seen
+    return HIDDEN if (seen == QUESTION) | (seen == UNSEEN) else seen
 
 
 @inline
-def _put(cells: np.ndarray, column: int, x: int, y: int) -> int:
-    cells[0, column], cells[1, column] = x, y
-    return column + 1
+def _moved(known: Known, cell: int, dx: int, dy: int) -> int:
+    return shifted(known.tiles, cell, dx, dy) if len(known.tiles) else cell + dy * known.stride + dx
+
+
+@inline
+def _was_read(codes: np.ndarray, x: int, y: int) -> bool:
+    return 0 <= y < codes.shape[0] and 0 <= x < codes.shape[1] and codes[y, x] != UNSEEN
 
 
 @kernel
-def diff_patch(seen: np.ndarray, held: np.ndarray, notes: np.ndarray, left: int, top: int) -> PatchDiff:
-    """Compare a patch with storage in two passes: the first counts the changes, and the second lists them.
+def diff_patch(
+    known: Known, seen: np.ndarray, codes: np.ndarray, corner: int, left: int, top: int, summary: np.ndarray
+) -> np.ndarray:
+    """Return the diff of a patch, and write its summary. The first pass counts the cells, and the second lists them.
 
-    All three arrays cover the same cells, starting at (left, top). In `seen`, the patch has a border of
-    UNSEEN on every side that is not a wall.
+    The patch's top-left cell is (left, top), and has the index `corner`. Every tile under the patch must exist.
     """
-    height, width = seen.shape
-    changes = firsts = opened = 0
-    for y in range(height):
-        for x in range(width):
-            if seen[y, x] != UNSEEN:
-                code = _on_board(i64(seen[y, x]))
-                changes += code != held[y, x]
-                opened += code != held[y, x] and not _is_covered(code)
-                firsts += notes[y, x] == NEVER_CAPTURED
-    changed, captured = np.empty((3, changes), np.int64), np.empty((2, firsts), np.int64)
-    beyond = np.empty((2, 8 * opened), np.int64)
-    next_opened, next_marked, firsts, unread, points, rewritten = 0, opened, 0, 0, 0, -1
-    for y in range(height):
-        for x in range(width):
-            if seen[y, x] == UNSEEN:
-                continue
-            if notes[y, x] == NEVER_CAPTURED:
-                firsts = _put(captured, firsts, left + x, top + y)
-            code, before = _on_board(i64(seen[y, x])), i64(held[y, x])
-            if code == before:
-                continue
-            column = next_marked if _is_covered(code) else next_opened
-            changed[2, column] = code
-            if rewritten < 0 and not _is_covered(before) and not (before == UNREAD and code <= 8):
-                rewritten = column
-            if _is_covered(code):
-                next_marked = _put(changed, column, left + x, top + y)
-                continue
-            next_opened = _put(changed, column, left + x, top + y)
-            points += code if code <= 8 else 0
-            spreads = (code == 0) | (code == MINE)
-            for j in range(max(y - 1, 0), min(y + 2, height)):
-                for i in range(max(x - 1, 0), min(x + 2, width)):
-                    may_differ = notes[j, i] == NEVER_CAPTURED or (spreads and _is_covered(i64(held[j, i])))
-                    if seen[j, i] == UNSEEN and may_differ:
-                        unread = _put(beyond, unread, left + i, top + j)
-    return PatchDiff(changed, opened, points, rewritten, captured, beyond[:, :unread])
+    zero, one = i64(0), i64(1)
+    opened = marked = others = points = captured = 0
+    diff = np.empty((DIFF_ROWS, 0), np.int32)
+    summary[REWRITTEN] = summary[DISPROVED] = -1
+    for is_listing in range(2):
+        if is_listing:
+            diff = np.empty((DIFF_ROWS, opened + marked + others), np.int32)
+            summary[OPENED], summary[CHANGED] = opened, opened + marked
+            opened, marked, others = 0, opened, opened + marked
+        row_start = corner
+        for y in range(codes.shape[0]):
+            following = row_start
+            row_start = _moved(known, row_start, zero, one)
+            for x in range(codes.shape[1]):
+                cell, following = following, _moved(known, following, one, zero)
+                now, before = i64(codes[y, x]), i64(seen[cell])
+                if now == before or now == UNSEEN:
+                    continue
+                code, held = _on_board(now), _on_board(before)
+                if code == held:
+                    column, others = others, others + 1
+                elif _is_covered(code):
+                    column, marked = marked, marked + 1
+                else:
+                    column, opened = opened, opened + 1
+                if not is_listing:
+                    continue
+                diff[X, column], diff[Y, column], diff[CODE, column] = left + x, top + y, code
+                diff[INDEX, column], diff[NOW, column], diff[BEFORE, column] = cell, now, before
+                captured += before == UNSEEN
+                points += code if code <= 8 else 0
+                if summary[REWRITTEN] < 0 and not _is_covered(held) and not (held == UNREAD and code <= 8):
+                    summary[REWRITTEN] = column
+                proved = known.cells[cell]
+                is_disproved = proved != HIDDEN and (proved == MINE) != (code == MINE)
+                if summary[DISPROVED] < 0 and is_disproved and not _is_covered(code):
+                    summary[DISPROVED] = column
+    summary[CAPTURED], summary[POINTS] = captured, points
+    return diff
+
+
+@kernel
+def take_in(
+    tiles: np.ndarray,
+    stride: int,
+    seen: np.ndarray,
+    diff: np.ndarray,
+    opened: int,
+    codes: np.ndarray,
+    left: int,
+    top: int,
+    waiting: np.ndarray,
+) -> np.ndarray:
+    """Write a patch's diff into `seen`, and return the x and y of each cell that must still be read.
+
+    Those are the waiting cells that the patch lacks, and the cells beyond it that an opening may have reached.
+    """
+    for column in range(diff.shape[1]):
+        seen[diff[INDEX, column]] = diff[NOW, column]
+    unread, count = np.empty((len(waiting) + 8 * opened, 2), np.int64), 0
+    for i in range(len(waiting)):
+        unread[count, 0], unread[count, 1] = waiting[i, 0], waiting[i, 1]
+        count += not _was_read(codes, waiting[i, 0] - left, waiting[i, 1] - top)
+    for column in range(opened):
+        spreads = (diff[CODE, column] == 0) | (diff[CODE, column] == MINE)
+        beside = around(tiles, stride, i64(diff[INDEX, column]))
+        for i in range(8):
+            x, y, code = (
+                diff[X, column] + OFFSETS[i][0],
+                diff[Y, column] + OFFSETS[i][1],
+                i64(seen[beside[i]]),
+            )
+            may_differ = code == UNSEEN or (spreads and _is_covered(_on_board(code)))
+            if may_differ and not _was_read(codes, x - left, y - top):
+                unread[count, 0], unread[count, 1] = x, y
+                count += 1
+    return unread[:count]
+
+
+@kernel
+def within_reach(
+    tiles: np.ndarray, stride: int, seen: np.ndarray, moves: np.ndarray, left: int, top: int
+) -> np.ndarray:
+    """List the cells that some moves act on, and the covered cells beside their clicks, which a chord may change.
+
+    A move is twice its cell's index, plus 1 for a click. Each row of the result holds x, y and an index. A walled
+    board's top-left cell is (left, top).
+    """
+    reached, count = np.empty((9 * len(moves), 3), np.int64), 0
+    for move in moves:
+        reached[count, 2] = move >> 1
+        count += 1
+        if move & 1:
+            for other in around(tiles, stride, move >> 1):
+                reached[count, 2] = other
+                count += _is_covered(_on_board(i64(seen[other])))
+    for i in range(count):
+        x, y = position(tiles, stride, reached[i, 2])
+        reached[i, 0], reached[i, 1] = left + x, top + y
+    return reached[:count]
+
+
+@kernel
+def marked_among(known: Known, seen: np.ndarray, reached: np.ndarray, with_proven: bool) -> np.ndarray:
+    """Return the indices of the reached cells that show a flag or a question mark.
+
+    Those that the solver has proved to be mines are left out, unless `with_proven` is set.
+    """
+    marked, count = np.empty(len(reached), np.int64), 0
+    for i in range(len(reached)):
+        marked[count] = cell = reached[i, 2]
+        count += (seen[cell] == FLAG or seen[cell] == QUESTION) and (with_proven or known.cells[cell] != MINE)
+    return marked[:count]

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,20 +16,37 @@ from minelab.cells import (
     Cell,
     as_arrays,
     as_cells,
-    copy_overlap,
     is_clue,
     neighbours,
 )
 from minelab.core.board import Board, Standing
+from minelab.core.cell_array import CellArray, as_rows
 from minelab.core.host import Patch
-from minelab.core.tiles import Tiles
+from minelab.core.tiles import Changes, Tiles
 from minelab.errors import Misreading
 from minelab.solver.state.knowledge import Knowledge
-from minelab.storage.patch_diff import PatchDiff, diff_patch
+from minelab.storage.patch_diff import BEFORE, CODE, DIFF_ROWS, INDEX, X, Y
+from minelab.storage.seen import Diff, SeenCells
 from minelab.storage.status import CAPTURED, PROVEN_MINE, Focus, Snapshot, Status
 
-_Batch = tuple[np.ndarray, np.ndarray, np.ndarray]  # A batch holds xs, ys and codes.
-_NO_CHANGE = (np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.uint8))
+_NO_DIFF = np.empty((DIFF_ROWS, 0), np.int32)
+
+
+class Moment(NamedTuple):
+    """A Moment holds what a Snapshot does, in the form that is quickest to make."""
+
+    board: Board
+    notes: Tiles
+    safe: Collection[Cell]  # These were proved safe. Some may have opened since.
+    waiting: np.ndarray  # This has a row for each cell that must be read, which begins with x and y.
+    opened: tuple[
+        np.ndarray, ...
+    ] = ()  # The first two rows of each are the xs and ys of cells that just opened.
+
+    def snapshot(self) -> Snapshot:
+        opened = frozenset(cell for cells in self.opened for cell in as_cells(cells[X], cells[Y]))
+        waiting = frozenset(CellArray(self.waiting))
+        return Snapshot(self.board, self.notes, frozenset(self.safe) - opened, waiting, opened)
 
 
 class Storage:
@@ -41,16 +60,33 @@ class Storage:
     """
 
     def __init__(self, blank: Board) -> None:
-        self.snapshot = Snapshot(blank)
         self.knowledge = Knowledge.of(blank)
+        self.snapshot = Snapshot(blank)
         self.score = 0
-        # During a transaction, these batches are kept from the solver.
-        self._held_back: list[_Batch] | None = None
+        # During a transaction, these diffs are kept from the solver.
+        self._held_back: list[Diff] | None = None
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """What is known now, as a value that never changes."""
+        moment, (made_of, snapshot) = self.moment, self._latest
+        if made_of is not moment:
+            snapshot = moment.snapshot()
+            self._latest: tuple[Moment, Snapshot] = moment, snapshot
+        return snapshot
+
+    @snapshot.setter
+    def snapshot(self, snapshot: Snapshot) -> None:
+        opened = (as_rows(snapshot.just_visualized).T,) if snapshot.just_visualized else ()
+        waiting = as_rows(snapshot.to_visualize)
+        self.moment = Moment(snapshot.board, snapshot.notes, snapshot.proven_safe, waiting, opened)
+        self._latest = self.moment, snapshot
+        self.seen = SeenCells(self.knowledge, snapshot)
 
     @property
     def board(self) -> Board:
         """The board as it was last read."""
-        return self.snapshot.board
+        return self.moment.board
 
     def status(self, cell: Cell) -> Status:
         """Return what is known about a cell, such as ACTIVE or FRONTIER."""
@@ -86,47 +122,50 @@ class Storage:
         code = self.knowledge.code
         return [other for other in neighbours(cell) if code(other) <= 8] if code(cell) == HIDDEN else []
 
-    def note_step(self, safe: frozenset[Cell], mines: frozenset[Cell], to_visualize: Iterable[Cell]) -> None:
+    def note_step(
+        self, safe: Collection[Cell], mines: Collection[Cell], to_visualize: Iterable[Cell]
+    ) -> None:
         """Record the cells that the solver has proved, and those that the coming clicks may change."""
-        notes = self.snapshot.notes
+        board, notes = self.moment[:2]
         if mines:
-            notes = notes.changed(*as_arrays(mines), np.full(len(mines), PROVEN_MINE, np.uint8))
-        self.snapshot = Snapshot(self.board, notes, safe, frozenset(to_visualize))
+            notes = notes.deferred(partial(_proven, mines))
+            self.seen.note_captured(mines)
+        self.moment = Moment(board, notes, safe, as_rows(to_visualize))
 
     def update(self, patches: Sequence[Patch], standing: Standing | None = None) -> None:
         """Take in a batch of captured patches. Cells beyond them that may have changed become TO_VISUALIZE.
 
         If the patches contradict what is known, this raises Misreading and changes nothing.
         """
-        old = self.snapshot
-        board, notes, points = old.board.changed(*_NO_CHANGE, standing), old.notes, 0
-        waiting, batches = list(old.to_visualize), []
-        for patch in patches:
-            diff = _diff_patch(patch, board, notes)
-            xs, ys, codes = diff.changed
-            if len(xs):
-                codes = codes.astype(np.uint8)
-                opened = xs[: diff.opened], ys[: diff.opened], codes[: diff.opened]
-                self._check(diff, opened, board)
-                board, points = board.changed(xs, ys, codes), points + diff.points
-                waiting += as_cells(*diff.beyond)
-                batches.append(opened)
-            if diff.captured.size:
-                xs, ys = diff.captured
-                notes = notes.changed(xs, ys, np.full(len(xs), CAPTURED, np.uint8))
-        just_opened = frozenset(cell for xs, ys, _ in batches for cell in as_cells(xs, ys))
         if self._held_back is None:
-            self._pass_to_solver(batches)
-        else:
-            self._held_back += batches
-        self.score += points
-        self.snapshot = Snapshot(
-            board,
-            notes,
-            old.proven_safe - just_opened,
-            frozenset(_unread(patches, waiting)),
-            old.just_visualized | just_opened,
-        )
+            with self.transaction():
+                return self.update(patches, standing)
+        board, notes, safe, waiting, opened = self.moment
+        diffs = []
+        for patch in patches:
+            diff = self.seen.compare(patch)
+            if diff.rewritten >= 0 or diff.disproved >= 0:
+                raise self._misreading(diff)
+            self._held_back.append(diff)
+            diffs.append(diff)
+            waiting = self.seen.take_in(diff, waiting)
+        # A cell that lies beyond one patch may have been read in an earlier one.
+        for diff in diffs[:-1] if len(waiting) else ():
+            waiting = self.seen.take_in(diff._replace(cells=_NO_DIFF, opened=0), waiting)
+        changed, captured = [], []
+        for diff in diffs:
+            if diff.changed:
+                changed.append(diff.cells[:, : diff.changed])
+            if diff.opened:
+                opened += (diff.cells[:, : diff.opened],)
+                self.score += diff.points
+            if diff.captured:
+                captured.append(diff.cells)
+        cells = _joined(changed)
+        board = board.changed(cells[X], cells[Y], cells[CODE], standing, defer=True)
+        if captured:
+            notes = notes.deferred(partial(_captured, captured))
+        self.moment = Moment(board, notes, safe, waiting, opened)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -134,20 +173,25 @@ class Storage:
 
         The solver learns of them only if it does not.
         """
-        before = self.snapshot, self.score
-        batches = self._held_back = []
+        before = self.moment, self.score
+        diffs = self._held_back = []
         try:
             yield
         except BaseException:
-            self.snapshot, self.score = before
+            self.moment, self.score = before
+            for diff in reversed(diffs):
+                self.seen.undo(diff)
             raise
         finally:
             self._held_back = None
-        self._pass_to_solver(batches)
+        for diff in diffs:
+            if end := diff.opened:
+                self.knowledge.learn_at(diff.cells[INDEX, :end], diff.cells[CODE, :end])
 
     def reset_solver(self) -> None:
         """Recover from an interrupted step, by forgetting the proofs that were not acted on and queuing every clue."""
         self.knowledge = Knowledge.of(self.snapshot.with_proven_flags_as_mines())
+        self.seen, self._held_back = SeenCells(self.knowledge, self.snapshot), None
         self.score = sum(int(codes[codes <= 8].sum()) for _, codes in self.board.pieces())
 
     def restore(self, snapshot: Snapshot, proven_safe: Collection[Cell] | None) -> None:
@@ -155,8 +199,8 @@ class Storage:
 
         With None for the safe cells, it learns only what the board shows.
         """
-        self.snapshot, self.score = snapshot, snapshot.board.score or 0
         self.knowledge = Knowledge.of(snapshot.board)
+        self.snapshot, self.score = snapshot, snapshot.board.score or 0
         if proven_safe is None:
             return
         for square, notes in snapshot.notes:
@@ -165,39 +209,25 @@ class Storage:
         hidden = [cell for cell in proven_safe if self.knowledge.code(cell) == HIDDEN]
         self.knowledge.learn(*as_arrays(hidden), np.full(len(hidden), UNREAD, np.uint8))
 
-    def _pass_to_solver(self, batches: list[_Batch]) -> None:
-        for batch in batches:
-            self.knowledge.learn(*batch)
-
-    def _check(self, diff: PatchDiff, opened: _Batch, board: Board) -> None:
-        """Raise Misreading if a patch changes an open cell or contradicts a proof."""
-        wrong = diff.rewritten
-        if wrong < 0:
-            contradicts = self.knowledge.contradicts(*opened)
-            if not np.count_nonzero(contradicts):
-                return
-            wrong = int(contradicts.argmax())
-        x, y, code = diff.changed[:, wrong].tolist()
-        proof = "proved to be a mine" if self.knowledge.code((x, y)) == MINE else "proved safe"
-        was = proof if diff.rewritten < 0 else f"read as {board[x, y]!r}"
-        raise Misreading(f"cell {x, y} reads as {SYMBOLS[code]!r}, but was {was}", (x, y))
+    def _misreading(self, diff: Diff) -> Misreading:
+        """Return the error for a patch that changes an open cell or contradicts a proof."""
+        wrong = diff.cells[:, diff.disproved if diff.rewritten < 0 else diff.rewritten].tolist()
+        cell = wrong[X], wrong[Y]
+        proof = "proved to be a mine" if self.knowledge.code(cell) == MINE else "proved safe"
+        was = proof if diff.rewritten < 0 else f"read as {SYMBOLS[wrong[BEFORE]]!r}"
+        return Misreading(f"cell {cell} reads as {SYMBOLS[wrong[CODE]]!r}, but was {was}", cell)
 
 
-def _diff_patch(patch: Patch, board: Board, notes: Tiles) -> PatchDiff:
-    region, codes = patch
-    outer = region.grown(1) if board.endless else region.grown(1).overlap(board.region)
-    seen = np.full((outer.height, outer.width), UNSEEN, np.uint8)
-    copy_overlap(codes, region, seen, outer)
-    return diff_patch(seen, board.tiles.window(outer), notes.window(outer), outer.x, outer.y)
+def _proven(mines: Collection[Cell]) -> Changes:
+    return *as_arrays(mines), np.full(len(mines), PROVEN_MINE, np.uint8)
 
 
-def _unread(patches: Sequence[Patch], cells: Iterable[Cell]) -> Iterable[Cell]:
-    """Return those of the cells that no patch has read."""
-    for (left, top, width, height), codes in patches:
-        cells = [
-            (x, y)
-            for x, y in cells
-            if not (0 <= x - left < width and 0 <= y - top < height)
-            or codes.item(y - top, x - left) == UNSEEN
-        ]
-    return cells
+def _joined(diffs: list[np.ndarray]) -> np.ndarray:
+    return np.concatenate(diffs, axis=1) if len(diffs) > 1 else diffs[0] if diffs else _NO_DIFF
+
+
+def _captured(diffs: list[np.ndarray]) -> Changes:
+    diff = _joined(diffs)
+    is_first = diff[BEFORE] == UNSEEN
+    xs, ys = diff[X][is_first], diff[Y][is_first]
+    return xs, ys, np.full(len(xs), CAPTURED, np.uint8)

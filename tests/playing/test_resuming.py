@@ -48,6 +48,7 @@ BUILT_IN = {
         ["reduction", "subset", "count"], ml.Best(look_ahead=False), bypass_at=None, name="mine"
     ),
     "random": ml.Player(["reduction"], "random", ml.MinimalPathfinder(double_click=False)),
+    "no flags": ml.Player(planner=ml.MinimalPathfinder(flags=False)),
 }
 OWN = {
     "strategy": ml.Player(strategy=first_hidden),

@@ -59,6 +59,20 @@ def active_clues(known: Known) -> np.ndarray:
     return active[1 : active[0] + 1]
 
 
+@kernel
+def component_sizes(known: Known) -> np.ndarray:
+    """Return the number of cells in each component. No clue may be waiting for reduction.
+
+    On an endless board, only the components that wait for the constraint solver are listed.
+    """
+    waiting = known.to_process[1 : known.to_process[0] + 1]
+    clues, zones = gather(known, waiting if len(known.tiles) else active_clues(known))
+    sizes = np.zeros(clues[len(clues) - 1].component + 1 if len(clues) else 0, np.int64)
+    for z in range(len(zones)):
+        sizes[clues[zones[z].clues[0]].component] += zones[z].extent
+    return sizes
+
+
 @subroutine
 def _gather_into(
     known: Known, seeds: np.ndarray, clues: np.ndarray, zones: np.ndarray, spare: np.ndarray

@@ -30,11 +30,12 @@ from minelab.solver.state.arrays import (
     mark_processed,
     new_known,
 )
-from minelab.solver.state.components import active_clues, gather
+from minelab.solver.state.components import component_sizes
 from minelab.solver.state.reduction import reduce
 
 ANY_DENSITY = 0.5  # With no total, the certain cells are the same at every density.
 _MOST_CELLS_LISTED = 1200
+_NOTHING: frozenset[Cell] = frozenset()
 
 
 def check_solvable(board: Board) -> None:
@@ -165,6 +166,10 @@ class Knowledge:
         return isinstance(self.plane, WalledPlane) and self.undecided == self.plane.walls.area
 
     @property
+    def has_clues_to_reduce(self) -> bool:
+        return self.known.to_reduce.item(0) > 0
+
+    @property
     def has_safe_waiting(self) -> bool:
         """Whether `take_found` would return a safe cell."""
         stack = self.known.found
@@ -215,14 +220,7 @@ class Knowledge:
 
         On an endless board, only the components that wait for the constraint solver are listed.
         """
-        known = self.known
-        if isinstance(self.plane, WalledPlane):
-            seeds = active_clues(known)
-        else:
-            seeds = known.to_process[1 : known.to_process[0] + 1]
-        clues, zones = gather(known, seeds)
-        sizes = np.bincount(clues["component"][zones["clues"][:, 0]], zones["extent"])
-        return tuple(sorted(map(int, sizes), reverse=True))
+        return tuple(sorted(component_sizes(self.known).tolist(), reverse=True))
 
     def requeue_for_csp(self) -> None:
         """Put every uncounted clue back on the constraint solver's queue, which subset reasoning empties."""
@@ -271,6 +269,10 @@ class Knowledge:
         """Record a batch of clues, mines and safe cells."""
         indices = self.plane.claim_all(xs, ys)
         self.fit()
+        self.learn_at(indices, codes)
+
+    def learn_at(self, indices: np.ndarray, codes: np.ndarray) -> None:
+        """Do what `learn` does, for cells whose tiles are ready."""
         learn_all(self.known, indices, codes)
 
     def contradicts(self, xs: np.ndarray, ys: np.ndarray, codes: np.ndarray) -> np.ndarray:
@@ -298,7 +300,7 @@ class Knowledge:
         return self.known.cells.item(self.plane.index(cell))
 
     def reduce(self) -> None:
-        if self.known.to_reduce[0]:
+        if self.known.to_reduce.item(0):
             self.check(reduce(self.known))
 
     def check(self, status: int) -> int:
@@ -317,7 +319,9 @@ class Knowledge:
     def take_found(self) -> tuple[frozenset[Cell], frozenset[Cell]]:
         """Return the safe cells and the mines that have been proved since the last call."""
         stack = self.known.found
-        indices = stack[1 : stack[0] + 1]
+        if not stack[0]:
+            return _NOTHING, _NOTHING
+        indices = stack[1 : stack.item(0) + 1]
         stack[0] = 0
         if isinstance(self.plane, WalledPlane) and self.plane.size <= _MOST_CELLS_LISTED:
             cells = _every_cell(self.plane.walls).take(indices).tolist()

@@ -1,0 +1,118 @@
+"""This module keeps what a host last showed in a form that kernels can read, so that a step needs no Board."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from minelab.cells import HIDDEN, QUESTION, UNSEEN, WALL, Cell, Codes, Region
+from minelab.core.actions import PathfinderPlan
+from minelab.core.cell_array import CellArray
+from minelab.core.host import Patch
+from minelab.kernels.addressing import TILE
+from minelab.kernels.plane import WalledPlane, grown
+from minelab.solver.state.knowledge import Knowledge
+from minelab.storage import patch_diff
+from minelab.storage.patch_diff import BEFORE, INDEX, SUMMARY_SIZE
+from minelab.storage.status import NEVER_CAPTURED, Snapshot
+
+_ON_BOARD = tuple(HIDDEN if code in (QUESTION, UNSEEN, WALL) else code for code in range(256))
+
+
+class Diff(NamedTuple):
+    """A Diff says how a patch differs from what was read before. `patch_diff` describes its array and its counts."""
+
+    region: Region
+    codes: Codes
+    cells: np.ndarray
+    opened: int
+    changed: int
+    captured: int
+    points: int
+    rewritten: int
+    disproved: int
+
+
+class SeenCells:
+    """SeenCells holds each cell as it was last read, in a layer of the solver's plane. It keeps question marks too."""
+
+    def __init__(self, knowledge: Knowledge, snapshot: Snapshot) -> None:
+        self._knowledge, self._plane = knowledge, knowledge.plane
+        self._walls = self._plane.walls if isinstance(self._plane, WalledPlane) else None
+        self._layer = self._plane.blank()
+        self._layer[self._layer == HIDDEN] = UNSEEN
+        self._summary = np.empty(SUMMARY_SIZE, np.int64)
+        for square, notes in snapshot.notes:
+            part = square.overlap(self._walls or square)
+            self._load(part, np.where(notes[part.within(square)] == NEVER_CAPTURED, UNSEEN, HIDDEN), UNSEEN)
+        for part, codes in snapshot.board.pieces():
+            self._load(part, codes, HIDDEN)
+
+    def codes(self, cells: Iterable[Cell]) -> list[int]:
+        """Return the codes that a Board would show on these cells."""
+        self._fit()
+        code_at, index = self._layer.item, self._plane.index
+        return [_ON_BOARD[code_at(index(cell))] for cell in cells]
+
+    def note_captured(self, cells: Iterable[Cell]) -> None:
+        """Count these cells as read, even if they have never been."""
+        indices = list(map(self._plane.claim, cells))
+        self._fit()
+        for index in indices:
+            if self._layer.item(index) == UNSEEN:
+                self._layer[index] = HIDDEN
+
+    def within_reach(self, plan: PathfinderPlan) -> CellArray:
+        """Return the cells that a plan acts on, and the hidden cells beside its clicks, which a chord may change."""
+        plane, claim = self._plane, self._plane.claim
+        moves = np.array([2 * claim(move[1]) + (move[0] != "flag") for move in plan.moves], np.int64)
+        self._fit()
+        left, top = self._walls[:2] if self._walls else (0, 0)
+        return CellArray(patch_diff.within_reach(plane.tiles, plane.stride, self._layer, moves, left, top))
+
+    def marked(self, reached: CellArray, with_proven: bool) -> set[Cell]:
+        """Return the cells of a result of `within_reach` that show a flag or a question mark.
+
+        Those that the solver has proved to be mines are left out, unless `with_proven` is set.
+        """
+        marked = patch_diff.marked_among(self._knowledge.known, self._layer, reached.rows, with_proven)
+        return set(map(self._plane.cell, marked.tolist()))
+
+    def compare(self, patch: Patch) -> Diff:
+        """Compare a patch with what was read before."""
+        region, codes = patch
+        part = region.overlap(self._walls) if self._walls else region
+        codes = np.array(codes[part.within(region)], np.uint8, order="C")
+        left, top, width, height = part
+        if not self._walls:
+            for y in range(top - top % TILE, top + height, TILE):
+                for x in range(left - left % TILE, left + width, TILE):
+                    self._plane.claim((x, y))
+            self._fit()
+        corner, known = self._plane.index((left, top)), self._knowledge.known
+        cells = patch_diff.diff_patch(known, self._layer, codes, corner, left, top, self._summary)
+        return Diff(part, codes, cells, *self._summary.tolist())
+
+    def take_in(self, diff: Diff, waiting: np.ndarray) -> np.ndarray:
+        """Apply a diff. `waiting` and the result have a row for each cell that must be read, before and after."""
+        plane, (left, top, _, _) = self._plane, diff.region
+        return patch_diff.take_in(
+            plane.tiles, plane.stride, self._layer, diff.cells, diff.opened, diff.codes, left, top, waiting
+        )
+
+    def undo(self, diff: Diff) -> None:
+        """Take back the latest diff that is still applied."""
+        self._layer[diff.cells[INDEX]] = diff.cells[BEFORE]
+
+    def _load(self, region: Region, codes: np.ndarray, left_out: int) -> None:
+        rows, columns = np.nonzero(codes != left_out)
+        if len(rows):
+            indices = self._plane.claim_all(columns + region.x, rows + region.y)
+            self._fit()
+            self._layer[indices] = codes[rows, columns]
+
+    def _fit(self) -> None:
+        """Lengthen the arrays if the plane has grown."""
+        if len(self._layer) < self._plane.size:
+            self._knowledge.fit()
+            self._layer = grown(self._layer, self._plane.size, UNSEEN)
