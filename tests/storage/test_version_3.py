@@ -9,7 +9,7 @@ import pytest
 import minelab as ml
 from minelab.core.actions import PathfinderAction, PathfinderPlan
 from minelab.live.description import describe
-from minelab.live.sites import adapter_for
+from minelab.live.sites import SITES
 from minelab.storage import packed_lines
 from minelab.storage.recorder import Recorder
 
@@ -62,7 +62,7 @@ def test_a_walled_game_is_named_by_its_seed_or_by_its_layout(path):
 )
 def test_an_address_is_described_without_its_secrets(url, kept):
     for site in ("1000mines", "any", "minesweeper-for-web"):
-        described = describe(adapter_for(site, {"url": url}))
+        described = describe(SITES[site](url=url))
         assert (described["site"], described["url"]) == (site, kept) and "secret" not in json.dumps(described)
 
 
