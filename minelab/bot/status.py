@@ -52,8 +52,12 @@ class Status:
         launch = self.launches[-1]
         if not self.running or launch.ended_by:
             return f"{_ENDINGS.get(launch.ended_by or '', 'ended')} after {as_duration(self.seconds)}"
-        left = f", {as_duration(launch.until - self.now)} left" if launch.until else ""
-        return f"running for {as_duration(self.seconds)}{left}"
+        return ", ".join(filter(None, (f"running for {as_duration(self.seconds)}", self._time_left)))
+
+    @property
+    def _time_left(self) -> str:
+        until = self.launches[-1].until
+        return f"{as_duration(until - self.now)} left" if until else ""
 
     @property
     def latest_game(self) -> str:
@@ -67,7 +71,11 @@ class Status:
     @property
     def overall(self) -> str:
         best = max((game.totals.score for game in self.games), default=0)
-        return f"best {best:,}; {self.points_an_hour:,.0f} points an hour"
+        return f"best {best:,}; {self._rate}"
+
+    @property
+    def _rate(self) -> str:
+        return f"{self.points_an_hour:,.0f} points an hour"
 
     @property
     def trouble(self) -> str:
@@ -76,6 +84,12 @@ class Status:
         wait = (launch.retry_at or 0) - self.now
         retry = f"next try in {as_duration(wait)}, after: " if wait >= 1 else "last failure: "
         return printable(retry + launch.problem.replace("\n", " ")) if launch.problem else ""
+
+    def within(self, width: int) -> str:
+        """Return a running bot's status line in at most this many characters. A failure is the last to be left out."""
+        parts = [self.trouble] if self.trouble else [self.latest_game, self._rate]
+        short = "; ".join([self._time_left or self.activity, *parts])
+        return str(self) if len(str(self)) <= width else short[:width]
 
     def __str__(self) -> str:
         return "; ".join(filter(None, (self.activity, self.latest_game, self.overall, self.trouble)))

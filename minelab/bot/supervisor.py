@@ -137,7 +137,7 @@ class Supervisor:
                 try:
                     answer = worker.answer()
                 except EOFError:
-                    cause = cause_of_death(worker.end(_SECONDS_TO_CLEAN_UP))
+                    cause = cause_of_death(self._retire_worker())
                     return Ending("crash", MinelabError(f"the bot's worker has died ({cause})"))
                 if isinstance(answer, Ending):
                     return answer
@@ -205,15 +205,16 @@ class Supervisor:
         self._worker.call(f"{_WORKER}:prepare", self._order)
         return self._worker
 
-    def _retire_worker(self) -> None:
-        """Ask the worker to close its browser, and then kill whatever is left of them."""
+    def _retire_worker(self) -> int:
+        """Ask the worker to close its browser, and then kill whatever is left of them. Return its exit status."""
         worker, self._worker = self._worker, None
-        if worker:
-            worker.tree.refresh()
-            worker.call(f"{_WORKER}:close")
-            with suppress(EOFError):
-                self._wait(_SECONDS_TO_CLOSE, lambda: worker.has_answered and worker.answer() == CLOSED)
-            worker.end(_SECONDS_TO_CLEAN_UP)
+        if worker is None:
+            return 0
+        worker.tree.refresh()
+        worker.call(f"{_WORKER}:close")
+        with suppress(EOFError):
+            self._wait(_SECONDS_TO_CLOSE, lambda: worker.has_answered and worker.answer() == CLOSED)
+        return worker.end(_SECONDS_TO_CLEAN_UP)
 
     def _wait(self, seconds: float, is_over: Callable[[], bool]) -> None:
         deadline = monotonic() + seconds

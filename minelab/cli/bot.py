@@ -68,7 +68,7 @@ def print_status_until_it_ends(bot: "ml.Bot") -> None:
         while bot.running:
             if is_terminal:
                 width = shutil.get_terminal_size().columns - 1
-                print(f"\r{bot.status!s:{width}.{width}}", end="", flush=True)
+                print(f"\r{bot.status.within(width):{width}}", end="", flush=True)
             elif monotonic() >= due:
                 print(bot.status, flush=True)
                 due, interval = monotonic() + interval, min(2 * interval, _LONGEST_INTERVAL)
