@@ -18,6 +18,7 @@ import numpy as np
 from numba.core import caching, serialize
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
 from minelab.core.checksums import checksum
 from minelab.core.files import write_whole
@@ -44,8 +45,8 @@ class Cache:
     The file's name includes a digest of all the code that the kernel may use, so an edit makes it stale.
     """
 
-    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
-        self.cache_path = folder
+    def __init__(self, function: Callable[..., Any], folder: Path, is_inlined: bool) -> None:
+        self.cache_path, self._is_inlined = folder, is_inlined
         self._module, self._name = function.__module__, function.__name__
         self._package = self._module.split(".")[1]
 
@@ -75,19 +76,29 @@ class Cache:
             yield
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
         if (data := _read(self._path(signature))) is None:
             return None
+        # Numba's own cache would load the whole compiler here, and SciPy with it. Machine code needs only the runtime.
+        rtsys.initialize(context)
         callees, compiled = pickle.loads(data)
         linking.load(callees)
         return CompileResult._rebuild(context, *compiled)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         assert not compiled.library.has_dynamic_globals, "a kernel may not use a large global array"
-        data = serialize.dumps((linking.callees_of(compiled), compiled._reduce()))
+        data = serialize.dumps((linking.callees_of(compiled), self._essentials(compiled)))
         with suppress(UsageError):  # If the disk is full, the only cost is that of compiling again.
             write_whole(self._path(signature), checksum(data).encode() + data)
         _remove_other_versions(self.cache_path, self._package)
+
+    def _essentials(self, compiled: Any) -> tuple[Any, ...]:
+        """Return the arguments of `CompileResult._rebuild`, without the parts that are slow to load and never used."""
+        (name, kind, (machine_code, bitcode)), *middle, environments = compiled._reduce()
+        if linking.is_on() and not self._is_inlined:
+            bitcode = linking.outline(compiled)
+        # An environment holds a function's Python constants, and loading it imports that function's module.
+        needed = tuple(environment for environment in environments if environment.consts)
+        return (name, kind, (machine_code, bitcode)), *middle, needed
 
     @property
     def _stem(self) -> str:

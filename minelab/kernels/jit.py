@@ -33,7 +33,7 @@ i64: Callable[[Any], int] = cast(Any, np.int64)
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that may allocate arrays."""
-    return _compile(function)
+    return _compile(function, _nrt=True)  # Numba would otherwise take this option from the first caller.
 
 
 def routine(function: Callable[..., Any]) -> Any:
@@ -43,7 +43,7 @@ def routine(function: Callable[..., Any]) -> Any:
 
 def subkernel(function: Callable[..., Any]) -> Any:
     """Compile a `kernel` that Python cannot call, which saves compiling the code that unpacks its arguments."""
-    return _compile(function, no_cpython_wrapper=True)
+    return _compile(function, _nrt=True, no_cpython_wrapper=True)
 
 
 def subroutine(function: Callable[..., Any]) -> Any:
@@ -69,11 +69,30 @@ def _lowest_bit(_: Any, word: Any) -> Any:
     return numba.int64(numba.int64), generate
 
 
+@intrinsic
+def _borrowed(_: Any, arrays: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        assert not context.enable_nrt, "only a routine can be sure that its caller keeps the arrays alive"
+        result = values[0]
+        for place, member in enumerate(arrays):
+            if isinstance(member, numba.types.Array):
+                array = context.make_array(member)(context, builder, builder.extract_value(result, place))
+                array.meminfo = array.meminfo.type(None)
+                result = builder.insert_value(result, array._getvalue(), place)
+        return result
+
+    return arrays(arrays), generate
+
+
+# In a routine, this gives a tuple of the same arrays without their reference counts. Each kernel that takes the tuple
+# would otherwise update every count twice, atomically. No kernel may keep these arrays after the routine ends.
+borrowed: Callable[[Any], Any] = cast(Any, _borrowed)
 # In a kernel, these give the number of set bits in a 64-bit word, and the position of the lowest one.
 count_ones: Callable[[int], int] = cast(Any, _count_ones)
 lowest_bit: Callable[[int], int] = cast(Any, _lowest_bit)
 if cast(Any, numba.config).DISABLE_JIT:
-    count_ones, lowest_bit = (
+    borrowed, count_ones, lowest_bit = (
+        lambda arrays: arrays,
         lambda word: i64((int(word) % 2**64).bit_count()),
         lambda word: i64((int(word) & -int(word)).bit_length() - 1),
     )
@@ -88,7 +107,7 @@ def _compile(function: Callable[..., Any], **options: Any) -> Any:
     returns_arrays = np.ndarray in get_args(result) or hasattr(result, "_fields")
     compiled.__class__ = _InnerKernel if is_inner else _ArraysKernel if returns_arrays else _Kernel
     if folder := cache_folder():
-        cast(Any, compiled)._cache = Cache(function, folder)
+        cast(Any, compiled)._cache = Cache(function, folder, "forceinline" in options)
         KERNELS.append(compiled)
     return compiled
 

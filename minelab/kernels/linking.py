@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from llvmlite import binding as llvm
+from llvmlite import ir
 
 from minelab.core import checks
 
@@ -44,6 +45,18 @@ def share(compiled: Any, signature: Any) -> None:
         function.mangled_name, function.modname, function.qualname, signature
     )
     compiled.library._get_module_for_linking = lambda: llvm.parse_assembly("")
+
+
+def outline(compiled: Any) -> bytes:
+    """Return bitcode that defines only the names by which a shared kernel is looked up.
+
+    No caller copies the kernel's code, so the cache stores this in place of its real bitcode, which is slow to load.
+    """
+    module, function = ir.Module(), compiled.fndesc
+    for name in (function.mangled_name, function.llvm_cpython_wrapper_name):
+        if compiled.library.get_pointer_to_function(name):
+            ir.GlobalVariable(module, ir.IntType(8), name).initializer = ir.IntType(8)(0)
+    return llvm.parse_assembly(str(module)).as_bitcode()
 
 
 def callees_of(compiled: Any) -> list[Callee]:

@@ -84,6 +84,11 @@ def test_another_process_loads_them_without_compiling(warm):
     assert answer(start(warm)) == []
 
 
+def test_a_cached_kernel_runs_without_the_compiler(warm):
+    loaded = answer(start(warm, "flood(); print(json.dumps(list(sys.modules)))"))
+    assert not {"numba.np.arraymath", "numba.np.arrayobj", "scipy.linalg"} & set(loaded)
+
+
 def test_a_damaged_kernel_is_compiled_again_and_its_cached_caller_finds_it(warm):
     (path,) = cached(warm, "spread")
     whole = path.read_bytes()
