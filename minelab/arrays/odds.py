@@ -1,6 +1,8 @@
 """`probabilities`: the exact chances of many positions, on all cores."""
 
 import warnings
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,13 +13,18 @@ from minelab.core.board import MOST_MINES, Board, as_codes
 from minelab.core.interrupts import stoppable
 from minelab.core.tiles import check_dense
 from minelab.errors import ImpossibleBoard, TooHard, UsageError
+from minelab.jobs.cancelling import safe_point
+from minelab.jobs.cores import usable_cores
 from minelab.jobs.threads import thread_map
-from minelab.kernels.jit import LIMIT, SPENT, kernel
+from minelab.kernels.jit import SPENT, kernel
 from minelab.solver import odds
-from minelab.solver.counting.risks import quick_risks
-from minelab.solver.state.arrays import DONE, IMPOSSIBLE, TOO_HARD
+from minelab.solver.counting.risks import QUICK_WORK, quick_risks_in
+from minelab.solver.state.arrays import DONE, IMPOSSIBLE, TOO_HARD, empty_walled
 
-_CELLS_A_CHUNK = 1 << 16  # what a thread takes at a time: a millisecond or two
+_MOST_CELLS_A_CHUNK = (
+    1 << 17
+)  # A thread takes this many cells at a time, which is about two milliseconds of work.
+_FEWEST_CELLS_A_THREAD = 1 << 14  # Starting a thread takes as long as counting fewer cells.
 _MOST_NAMED = 10
 
 
@@ -77,23 +84,22 @@ def risks_of(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the chances, and the status with which each position's count ended."""
     risks, statuses = np.empty(numbers.shape), np.empty(len(numbers), np.uint8)
-    flags_become, meter = MINE if trust_flags else HIDDEN, np.array([0, 1], np.int64)
-    size = max(_CELLS_A_CHUNK // max(numbers.shape[1] * numbers.shape[2], 1), 1)
+    flags_become = MINE if trust_flags else HIDDEN
+    chunks = _chunks(numbers, threads)
 
-    def count_chunk(start: int) -> None:
-        chunk = slice(start, start + size)
-        codes = _codes_of(numbers[chunk], start)
-        _count_each(codes, totals[chunk], flags_become, risks[chunk], statuses[chunk], meter)
+    def count_chunk(chunk: slice) -> None:
+        codes = _codes_of(numbers[chunk], chunk.start)
+        arguments, done = (codes, totals[chunk], flags_become, risks[chunk], statuses[chunk]), 0
+        while (done := _count_some(*arguments, done)) < len(codes):
+            safe_point()
 
-    starts = range(0, len(numbers), size)
-    if len(starts) == 1 and threads == 1:
-        count_chunk(0)
-    elif starts:
-        count_chunk(len(numbers))  # empty: any compiling is then done where it can be seen and stopped
-        try:
-            thread_map(count_chunk, starts, threads=threads)
-        finally:
-            meter[LIMIT] = 0
+    if threads == 1 or len(chunks) < 2:
+        for chunk in chunks:
+            count_chunk(chunk)
+            safe_point()
+    else:
+        count_chunk(slice(0, 0))  # Any compiling is then done where it can be seen and stopped.
+        thread_map(count_chunk, chunks, threads=threads)
     # One at a time, since a hard position may take gigabytes.
     for index in np.flatnonzero(statuses).tolist():
         if statuses[index] == TOO_HARD:
@@ -107,18 +113,32 @@ def risks_of(
     return risks, statuses
 
 
+def _chunks(numbers: np.ndarray, threads: int | None) -> list[slice]:
+    """Split the positions into chunks of equal size, so that the threads finish together."""
+    parts = -(-numbers.size // _MOST_CELLS_A_CHUNK)
+    if (worthwhile := numbers.size // _FEWEST_CELLS_A_THREAD) > 1:
+        threads = min(threads or usable_cores(), worthwhile)
+        parts += -parts % threads
+    size = max(-(-len(numbers) // max(parts, 1)), 1)
+    return [slice(start, start + size) for start in range(0, len(numbers), size)]
+
+
 @kernel
-def _count_each(
+def _count_some(
     codes: np.ndarray,
     totals: np.ndarray,
     flags_become: int,
     risks: np.ndarray,
     statuses: np.ndarray,
-    meter: np.ndarray,
-) -> None:
-    for i in range(len(codes)):
-        if meter[SPENT] < meter[LIMIT]:
-            statuses[i] = quick_risks(codes[i], totals[i], flags_become, risks[i])[0]
+    first: int,
+) -> int:
+    """Count the positions from `first` on, until it is time to look for Ctrl-C. Return the index of the next one."""
+    room, meter = empty_walled(codes.shape[1], codes.shape[2]), np.zeros(2, np.int64)
+    for i in range(first, len(codes)):
+        statuses[i] = quick_risks_in(room, codes[i], totals[i], flags_become, risks[i], meter)[0]
+        if meter[SPENT] > QUICK_WORK:
+            return i + 1
+    return len(codes)
 
 
 def _codes_of(numbers: np.ndarray, start: int) -> Codes:
@@ -127,7 +147,9 @@ def _codes_of(numbers: np.ndarray, start: int) -> Codes:
 
 def _checked_positions(positions: ArrayLike) -> np.ndarray:
     try:
-        numbers = np.asarray(positions)
+        numbers = _from_plain_lists(positions)
+        if numbers is None:
+            numbers = np.asarray(positions)
     except ValueError:
         raise UsageError("positions must all have one size, and rows of one length") from None
     if numbers.ndim != 3 or numbers.dtype.kind not in "iu":
@@ -139,13 +161,32 @@ def _checked_positions(positions: ArrayLike) -> np.ndarray:
     return numbers
 
 
+def _from_plain_lists(positions: Any) -> np.ndarray | None:
+    """Convert nested lists of small numbers, as ms_toollib takes them. Return None for anything else.
+
+    NumPy takes longer to read such a position than the solver takes to count it.
+    """
+    if type(positions) is not list or set(map(type, positions)) != {list}:
+        return None
+    rows = list(chain.from_iterable(positions))
+    if set(map(type, rows)) != {list} or len(set(map(len, positions))) > 1 or len(set(map(len, rows))) > 1:
+        return None
+    if not rows[0] or type(rows[0][0]) is not int:
+        return None
+    try:
+        cells = b"".join(map(bytearray, rows))
+    except (TypeError, ValueError):
+        return None
+    return np.frombuffer(cells, np.uint8).reshape(len(positions), -1, len(rows[0]))
+
+
 def _checked_totals(mines: ArrayLike, count: int) -> np.ndarray:
     given = np.asarray(mines, object) if isinstance(mines, list | tuple) else np.asarray(mines)
     if given.shape not in ((), (count,)):
         raise UsageError(
             f"mines must be one total or one for each of {count:,}, not of the shape {given.shape}"
         )
-    for total in given.ravel() if given.dtype == object else np.unique(given).tolist():
+    for total in given.ravel() if given.dtype == object else set(given.ravel().tolist()):
         checks.whole(total, "mines", most=MOST_MINES)
     return np.full(count, given, np.int64)
 

@@ -7,6 +7,7 @@ import pytest
 
 import minelab as ml
 from minelab.arrays import odds
+from minelab.cells import count_around
 
 BOARDS = ml.data.positions("expert")[:300]  # more than two threads' shares
 POSITIONS = np.stack([board.codes for board in BOARDS])
@@ -73,18 +74,75 @@ def test_bad_arguments_are_refused(positions, mines):
         ml.arrays.probabilities(positions, mines)
 
 
-def test_a_stop_ends_the_call_and_its_threads(monkeypatch):
-    shares = []
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_stop_ends_the_call_and_its_threads(monkeypatch, threads):
+    workers, press = set(), threading.Lock()
 
-    def stopped_at_once(codes, totals, flags_become, risks, statuses, meter):
+    def never_finishes(codes, *_):
         if len(codes):
-            shares.append(threading.current_thread())
-            _thread.interrupt_main()
-            while meter[odds.LIMIT]:
-                time.sleep(0.001)
+            workers.add(threading.current_thread())
+            if press.acquire(blocking=False):
+                _thread.interrupt_main()
+            time.sleep(0.001)
+        return 0
 
-    monkeypatch.setattr(odds, "_count_each", stopped_at_once)
+    monkeypatch.setattr(odds, "_count_some", never_finishes)
     with pytest.raises(KeyboardInterrupt):
-        ml.arrays.probabilities(POSITIONS, 99, threads=1)
-    shares[0].join(60)
-    assert len(shares) == 1 and not shares[0].is_alive()
+        ml.arrays.probabilities(POSITIONS, 99, threads=threads)
+    for worker in set(workers) - {threading.current_thread()}:
+        worker.join(60)
+        assert not worker.is_alive()
+
+
+def test_the_kernel_returns_after_each_hard_position_so_that_a_stop_is_seen():
+    board = ml.data.positions("hard")[-1]
+    codes = odds._codes_of(np.stack([board.codes] * 20), 0)
+    rest = np.full(20, board.mines), 10, np.empty(codes.shape), np.empty(20, np.uint8)
+    assert 3 < odds._count_some(codes, *rest, 3) < 10
+
+
+@pytest.mark.parametrize(
+    ("count", "threads", "sizes"), [(20, 2, [20]), (200, 2, [100] * 2), (600, 2, [150] * 4)]
+)
+def test_threads_get_equal_shares_and_a_small_batch_gets_no_thread(count, threads, sizes):
+    batch = np.empty((count, 16, 30), np.uint8)
+    assert [len(batch[chunk]) for chunk in odds._chunks(batch, threads)] == sizes
+
+
+def test_nested_lists_mean_what_they_mean_to_numpy():
+    expected = ml.arrays.probabilities(POSITIONS[:5], 99)
+    for form in (
+        POSITIONS[:5].tolist(),
+        [list(rows) for rows in POSITIONS[:5].astype(int)],
+        list(POSITIONS[:5]),
+    ):
+        np.testing.assert_array_equal(ml.arrays.probabilities(form, 99), expected)
+    for bad in (1.0, -1, 266, "1", None, [1]):
+        with pytest.raises(ml.UsageError):
+            ml.arrays.probabilities([[[1, 10, 10]], [[1, bad, 10]]], 1)
+    for bad in (
+        [[[True, False]]],
+        [[[1, 10], [1]], [[1, 10], [1, 10, 10]]],
+        [[[1, 10], 2]],
+        [[[1], [1], [1]], [[1]]],
+    ):
+        with pytest.raises(ml.UsageError):
+            ml.arrays.probabilities(bad, 1)
+
+
+@pytest.mark.filterwarnings("ignore::minelab.arrays.Unanswered")
+@pytest.mark.parametrize("shape", [(1, 11), (11, 1), (3, 4)])
+def test_a_batch_with_impossible_positions_agrees_with_brute_force(shape):
+    rng, size = np.random.default_rng(0), shape[0] * shape[1]
+    layouts = (np.arange(2**size)[:, None] >> np.arange(size) & 1).astype(bool).reshape(-1, *shape)
+    layouts = layouts[layouts.sum(axis=(1, 2)) == 3]
+    numbers = np.array([count_around(layout) for layout in layouts])
+    chosen = rng.integers(len(layouts), size=200)
+    is_open = ~layouts[chosen] & (rng.random((200, *shape)) < 0.6)
+    positions = np.where(is_open, numbers[chosen] + (rng.random(is_open.shape) < 0.05), 10)
+    risks = ml.arrays.probabilities(positions, 3)
+    for position, shown, found in zip(positions, is_open, risks, strict=True):
+        fitting = layouts[(~layouts & (numbers == position) | ~shown).all(axis=(1, 2))]
+        expected = np.where(shown, np.nan, fitting.mean(axis=0) if len(fitting) else np.nan)
+        np.testing.assert_allclose(found, expected, atol=1e-12)
+    assert 10 < np.isnan(risks).all(axis=(1, 2)).sum() < 100

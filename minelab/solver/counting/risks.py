@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from minelab.cells import HIDDEN, MINE, UNREAD
+from minelab.cells import HIDDEN, MINE, UNREAD, WALL
 from minelab.kernels.addressing import pop, position, touch
-from minelab.kernels.jit import LIMIT, SPENT, i64, inline, kernel, routine, subkernel
+from minelab.kernels.jit import LIMIT, SPENT, borrowed, i64, inline, kernel, routine, subkernel, subroutine
 from minelab.solver.counting.count import Prior, count
 from minelab.solver.state.arrays import (
     ACTIVE,
@@ -19,15 +19,19 @@ from minelab.solver.state.arrays import (
     UNDECIDED,
     UNFINISHED,
     Known,
+    copy_codes,
     decide,
-    load_walled,
+    empty_walled,
+    restart,
     unmark,
 )
 from minelab.solver.state.components import active_clues, gather
-from minelab.solver.state.reduction import reduce
+from minelab.solver.state.reduction import reduce, reduce_at_once
 
 QUICK_WORK = 30_000_000  # This budget takes about 50 ms, so a count on it need not watch for Ctrl-C.
 _WORK_A_CALL = 4 * QUICK_WORK
+_IF_OPEN = np.array([np.nan if code < HIDDEN or code == UNREAD else 0.0 for code in range(WALL)])
+_IF_MINE, _IF_HIDDEN = (1.0 * (np.arange(WALL) == code) for code in (MINE, HIDDEN))
 
 
 @subkernel
@@ -150,10 +154,15 @@ def count_changed(known: Known, odds: float) -> int:
 @kernel
 def count_whole(known: Known) -> tuple[int, float]:
     """Reduce, and then count a whole walled board with its total. Return a status and the interior's risk."""
+    return _count_whole(known, np.zeros(2, np.int64))
+
+
+@subkernel
+def _count_whole(known: Known, meter: np.ndarray) -> tuple[int, float]:
     if reduce(known) == IMPOSSIBLE:
         return IMPOSSIBLE, 0.0
     clues, zones, prior = gather_whole(known)
-    status, interior_risk, _ = count_quickly(clues, zones, prior, np.zeros(2, np.int64))
+    status, interior_risk, _ = count_quickly(clues, zones, prior, meter)
     if status == DONE:
         apply_risks(known, zones)
         if prior.interior:
@@ -167,8 +176,20 @@ def quick_risks(codes: np.ndarray, mines: int, flags_become: int, risks: np.ndar
 
     The status says whether that worked.
     """
-    known = load_walled(codes, mines, flags_become)
-    status, interior_risk = count_whole(known)
+    room = empty_walled(codes.shape[0], codes.shape[1])
+    return quick_risks_in(room, codes, mines, flags_become, risks, np.zeros(2, np.int64))
+
+
+@subroutine
+def quick_risks_in(
+    room: Known, codes: np.ndarray, mines: int, flags_become: int, risks: np.ndarray, meter: np.ndarray
+) -> tuple[int, float]:
+    """Do what `quick_risks` does, in a state that boards of one size can share. Add the work to the meter."""
+    known = borrowed(room)
+    copy_codes(known, codes, flags_become)
+    reduce_at_once(known.cells, known.stride, known.marks)
+    restart(known, mines)
+    status, interior_risk = _count_whole(known, meter)
     write_risks(known, codes, interior_risk, risks)
     return status, interior_risk
 
@@ -176,10 +197,11 @@ def quick_risks(codes: np.ndarray, mines: int, flags_become: int, risks: np.ndar
 @inline
 def write_risks(known: Known, codes: np.ndarray, interior_risk: float, risks: np.ndarray) -> None:
     """Copy the risks of a walled board that has just been counted into `risks`, with NaN on open cells."""
+    interior_risk = 0.0 if np.isnan(interior_risk) else interior_risk
     for y in range(codes.shape[0]):
         start = np.uint64((y + 1) * known.stride + 1)
         for x in range(np.uint64(codes.shape[1])):
             code, risk = known.cells[start + x], known.risk[start + x]
             risk = risk if risk else interior_risk
-            risk = risk if code == HIDDEN else 1.0 if code == MINE else 0.0
-            risks[y, x] = risk if codes[y, x] >= HIDDEN and codes[y, x] != UNREAD else np.nan
+            # Tables take the place of branches, which the processor could not predict.
+            risks[y, x] = _IF_OPEN[codes[y, x]] + _IF_MINE[code] + _IF_HIDDEN[code] * risk

@@ -6,7 +6,7 @@ import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, WALL
 from minelab.kernels.addressing import ALL_BLOCKS, TILE_CELLS, around, push, touch
-from minelab.kernels.jit import i64, inline, kernel, routine, subroutine
+from minelab.kernels.jit import i64, inline, kernel, routine, subkernel, subroutine
 
 # These are the bits of `marks`. The first three say which stacks hold a clue.
 TO_REDUCE, TO_PROCESS, TO_COUNT = 1, 2, 4
@@ -49,23 +49,41 @@ class Known(NamedTuple):
 @kernel
 def new_known(cells: np.ndarray, tiles: np.ndarray, stride: int, mines: int) -> Known:
     """Make a state that owns `cells`, with its clues queued for reduction."""
+    known = _allocate(cells, tiles, stride)
+    restart(known, mines)
+    return known
+
+
+@subkernel
+def _allocate(cells: np.ndarray, tiles: np.ndarray, stride: int) -> Known:
     size = len(cells)
     stacks = np.empty((4, size + 1), np.int32)
     to_reduce, to_process, to_count, found = stacks[0], stacks[1], stacks[2], stacks[3]
-    marks, scratch, risk = np.empty(size, np.uint8), np.zeros(size, np.int32), np.zeros(size, np.float64)
-    undecided, mined = _mark_and_count(cells, marks)
-    mines -= mined
-    if not len(tiles):
-        _skip_cleared_zeros(cells, marks, stride)
-    stack_marked(marks, i64(TO_REDUCE), to_reduce)
-    to_process[0] = to_count[0] = found[0] = 0
-    touched = np.empty(size // TILE_CELLS + 1, np.uint16)
-    for tile in range(len(touched)):
-        touched[tile] = ALL_BLOCKS
-    tally = np.empty(4, np.int64)
-    tally[UNDECIDED], tally[MINES_LEFT], tally[ACTIVE_CLUES], tally[CONFLICT] = undecided, mines, 0, -1
+    marks, scratch, risk = np.empty(size, np.uint8), np.zeros(size, np.int32), np.empty(size, np.float64)
+    touched, tally = np.empty(size // TILE_CELLS + 1, np.uint16), np.empty(4, np.int64)
     return Known(
         cells, tiles, stride, marks, scratch, risk, to_reduce, to_process, to_count, found, touched, tally
+    )
+
+
+@subroutine
+def restart(known: Known, mines: int) -> None:
+    """Forget everything but the cells, and queue their clues for reduction."""
+    undecided, mined = _mark_and_count(known.cells, known.marks)
+    if not len(known.tiles):
+        _skip_finished_clues(known.cells, known.marks, known.stride)
+    stack_marked(known.marks, i64(TO_REDUCE), known.to_reduce)
+    known.to_process[0] = known.to_count[0] = known.found[0] = 0
+    for cell in range(np.uint64(len(known.risk))):
+        known.risk[cell] = 0.0
+    for tile in range(len(known.touched)):
+        known.touched[tile] = ALL_BLOCKS
+    tally = known.tally
+    tally[UNDECIDED], tally[MINES_LEFT], tally[ACTIVE_CLUES], tally[CONFLICT] = (
+        undecided,
+        mines - mined,
+        0,
+        -1,
     )
 
 
@@ -87,15 +105,27 @@ def _mark_and_count(cells: np.ndarray, marks: np.ndarray) -> tuple[int, int]:
     return undecided, mined
 
 
+@inline
+def counts_in_square(cells: np.ndarray, stride: int, corner: int) -> tuple[np.uint8, np.uint8]:
+    """Count the mines and the undecided cells in a 3x3 square of a walled plane, given its top-left cell.
+
+    The sums are kept in bytes, so that the compiler can vectorise a loop over all the squares.
+    """
+    mines = room = np.uint8(0)
+    for dy in range(3):
+        for dx in range(3):
+            code = cells[np.uint64(corner + dy * stride + dx)]
+            mines, room = np.uint8(mines + (code == MINE)), np.uint8(room + (code == HIDDEN))
+    return mines, room
+
+
 @subroutine
-def _skip_cleared_zeros(cells: np.ndarray, marks: np.ndarray, stride: int) -> None:
-    """On a walled plane, unmark each zero that has only clues around it, because it can prove nothing."""
-    above, beside, below, own = cells, cells[stride:], cells[2 * stride :], marks[stride + 1 :]
-    for i in range(np.uint64(len(below) - 2)):
-        matters = beside[i + np.uint64(1)] != 0
-        for dx in range(np.uint64(3)):
-            matters |= (above[i + dx] > 8) | (beside[i + dx] > 8) | (below[i + dx] > 8)
-        own[i] &= np.uint8(matters)
+def _skip_finished_clues(cells: np.ndarray, marks: np.ndarray, stride: int) -> None:
+    """On a walled plane, unmark each clue that has all its mines and no undecided neighbour. It can prove nothing."""
+    for corner in range(len(cells) - 2 * stride - 2):
+        mines, room = counts_in_square(cells, stride, corner)
+        centre = np.uint64(corner + stride + 1)
+        marks[centre] &= np.uint8((room != 0) | (mines != cells[centre]))
 
 
 @inline
@@ -214,16 +244,29 @@ def queue_all_clues(known: Known) -> None:
             queue_clue(known, cell)
 
 
-@kernel
-def load_walled(codes: np.ndarray, mines: int, flags_become: int) -> Known:
-    """Make the state of a walled board from its codes, with each flag replaced by `flags_become`."""
-    height, width = codes.shape
+@subkernel
+def empty_walled(height: int, width: int) -> Known:
+    """Make room for the state of a walled board. It needs `copy_codes` and `restart` before each use."""
     stride = width + 2
     cells = np.empty(stride * (height + 2), np.uint8)
     for cell in range(len(cells)):
         cells[cell] = WALL
-    for y in range(height):
-        start = np.uint64((y + 1) * stride + 1)
-        for x in range(np.uint64(width)):
-            cells[start + x] = flags_become if codes[y, x] == FLAG else codes[y, x]
-    return new_known(cells, np.empty((0, 0), np.int64), stride, mines)
+    return _allocate(cells, np.empty((0, 0), np.int64), stride)
+
+
+@inline
+def copy_codes(known: Known, codes: np.ndarray, flags_become: int) -> None:
+    """Copy a walled board's codes into the cells, with each flag replaced by `flags_become`."""
+    for y in range(codes.shape[0]):
+        start = np.uint64((y + 1) * known.stride + 1)
+        for x in range(np.uint64(codes.shape[1])):
+            known.cells[start + x] = flags_become if codes[y, x] == FLAG else codes[y, x]
+
+
+@kernel
+def load_walled(codes: np.ndarray, mines: int, flags_become: int) -> Known:
+    """Make the state of a walled board from its codes, with each flag replaced by `flags_become`."""
+    known = empty_walled(codes.shape[0], codes.shape[1])
+    copy_codes(known, codes, flags_become)
+    restart(known, mines)
+    return known

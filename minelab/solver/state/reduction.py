@@ -1,5 +1,7 @@
 """These kernels reason from one clue at a time (reduction), and from two clues at a time (subset reasoning)."""
 
+import numpy as np
+
 from minelab.cells import HIDDEN, MINE, UNREAD
 from minelab.kernels.addressing import around, pop, push
 from minelab.kernels.jit import i64, inline, routine, subroutine
@@ -13,11 +15,16 @@ from minelab.solver.state.arrays import (
     TO_PROCESS,
     TO_REDUCE,
     Known,
+    counts_in_square,
     decide,
     decide_around,
     remaining_counts,
     unmark,
 )
+
+# These are what a clue says of its undecided neighbours. Nine of the first add up to less than the second.
+_ALL_SAFE, _ALL_MINES = 1, 16
+_MOST_ROUNDS = 8
 
 
 @routine
@@ -48,6 +55,36 @@ def reduce(known: Known) -> int:
             decide_around(known, clue, MINE if need else UNREAD)
         marks[clue] &= TO_PROCESS | TO_COUNT
     return DONE
+
+
+@subroutine
+def reduce_at_once(cells: np.ndarray, stride: int, verdicts: np.ndarray) -> None:
+    """Do most of the reduction of a new walled plane, in a few vectorised rounds over all its cells.
+
+    That is faster than a queue that holds every clue. It changes only the cells, so `restart` and `reduce` must
+    follow. They finish the longer chains, and find any conflict. `verdicts` is spare room, a byte for each cell.
+    """
+    squares = len(cells) - 2 * stride - 2
+    for edge in range(stride + 1):
+        verdicts[edge] = verdicts[len(cells) - 1 - edge] = 0
+    for _ in range(_MOST_ROUNDS):
+        proves = np.uint8(0)
+        for corner in range(squares):
+            centre = np.uint64(corner + stride + 1)
+            mines, room = counts_in_square(cells, stride, corner)
+            need = np.uint8(cells[centre] - mines)
+            verdict = np.uint8(_ALL_SAFE * (need == 0) + _ALL_MINES * (need == room))
+            verdicts[centre] = verdict = np.uint8(verdict * ((cells[centre] <= 8) & (room != 0)))
+            proves = np.uint8(proves | verdict)
+        if not proves:
+            return
+        for corner in range(squares):
+            centre, said = np.uint64(corner + stride + 1), np.uint8(0)
+            for dy in range(3):
+                for dx in range(3):
+                    said = np.uint8(said + verdicts[np.uint64(corner + dy * stride + dx)])
+            code, proved = cells[centre], np.uint8(MINE if said >= _ALL_MINES else UNREAD)
+            cells[centre] = proved if (code == HIDDEN) & (said != 0) else code
 
 
 @routine
