@@ -22,7 +22,7 @@ MOST_CANDIDATES = 6
 
 
 @stoppable
-def advise(position: Position | Seen, effort: float = 0) -> Advice:
+def advise(position: "Position | Seen", effort: float = 0) -> Advice:
     """Find the best move in a position, and explain it in words.
 
     The advice also lists the safe cells, the mines, the 50/50s and the wrong flags. Flags are not trusted,

@@ -11,7 +11,6 @@ from minelab.formats.positions import screenshot
 from minelab.formats.registry import identified, naming
 from minelab.remedies import LeaveOut
 from minelab.storage.recording import Recording
-from minelab.vision.capture import read_capture
 
 
 def read_position(
@@ -27,6 +26,8 @@ def read_position(
     with naming(given):
         source, known = identified(given, format, bool(symbols))
         if known is screenshot.FORMAT:
+            from minelab.vision.capture import read_capture  # It is slow to import.
+
             mines, density = total.numbers
             capture = read_capture(source.data, density if total.is_given else "auto", mines=mines, box=box)
             return Seen.of(capture)

@@ -1,6 +1,7 @@
 """A position together with the limits of what is known of it, such as a screenshot's unclear cells."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -9,9 +10,11 @@ from minelab.core.board import Board, Standing
 from minelab.core.outcome import Outcome
 from minelab.game.game import Game
 from minelab.solver.state.knowledge import check_solvable
-from minelab.vision.capture import Capture
 
-Position = Board | Game | Outcome | Capture
+if TYPE_CHECKING:
+    from minelab.vision.capture import Capture
+
+Position: TypeAlias = "Board | Game | Outcome | Capture"
 
 
 @dataclass(frozen=True)
@@ -26,26 +29,33 @@ class Seen:
     frame: Region | None = None  # None: nothing is cut off
     doubts: frozenset[Cell] = frozenset()
     is_lost: bool = False
-    capture: Capture | None = None
+    capture: "Capture | None" = None
 
     @classmethod
     def of(cls, position: "Position | Seen") -> "Seen":
         if isinstance(position, Seen):
             return position
-        if isinstance(position, Capture):
-            board = position.board
-            if not (position.cut or position.doubts or board.endless):
-                # A picture does not say so, but nearly every program protects the first click.
-                board = Board(board.codes, board.mines, origin=board.origin, standing=Standing("safe"))
-            frame = position.region if position.cut else None
-            return cls(board, frame, position.doubts, position.is_lost, position)
         if isinstance(position, Game | Outcome):
             return cls(position.board, is_lost=position.state == "lost")
         if isinstance(position, Board) and position.is_part:
             padded = np.pad(position.codes, 1, constant_values=HIDDEN)
             return cls(Board(padded, origin=position.region.grown(1)[:2]), position.region)
+        if not isinstance(position, Board):
+            # The screenshot reader is slow to import, and a Board does not need it.
+            from minelab.vision.capture import Capture
+
+            if isinstance(position, Capture):
+                return cls._of_capture(position)
         check_solvable(position)
         return cls(position)
+
+    @classmethod
+    def _of_capture(cls, capture: "Capture") -> "Seen":
+        board = capture.board
+        if not (capture.cut or capture.doubts or board.endless):
+            # A picture does not say so, but nearly every program protects the first click.
+            board = Board(board.codes, board.mines, origin=board.origin, standing=Standing("safe"))
+        return cls(board, capture.region if capture.cut else None, capture.doubts, capture.is_lost, capture)
 
     @property
     def region(self) -> Region:

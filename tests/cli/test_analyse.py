@@ -9,7 +9,6 @@ import pytest
 from screenshots import SKINS
 
 import minelab as ml
-from minelab.advice import reading
 from minelab.cells import HIDDEN
 from minelab.cli import main
 from minelab.vision.lattice import Lattice
@@ -110,7 +109,7 @@ def test_doubts_never_give_a_confident_wrong_answer():
 
 def test_the_command_marks_doubts_and_explains_only_what_is_proved(run, monkeypatch):
     capture = doubting(ml.load("...\n121", mines=2), [(0, 1), (1, 1)])
-    monkeypatch.setattr(reading, "read_capture", lambda *_, **__: capture)
+    monkeypatch.setattr("minelab.vision.capture.read_capture", lambda *_, **__: capture)
     Path("shot.png").write_bytes(b"\x89PNG")
     out = run("analyse", "shot.png", "--picture", "answer.png")[1]
     assert "1 | ? ? 1" in out and "2 cells could not be read" in out and "wins" not in out
