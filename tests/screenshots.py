@@ -4,7 +4,6 @@ import io
 import json
 import sys
 from collections import Counter
-from itertools import compress, product
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +11,10 @@ import web_skins
 import x_games
 from midgames import position
 from PIL import Image
+from real_pictures import shortfall
 
 import minelab as ml
+from minelab.cells import SYMBOLS
 from minelab.fitting.skins.paint import Dice
 from minelab.fitting.skins.scene import screenshot, staged, worn
 from minelab.fitting.skins.skin import Skin
@@ -87,17 +88,11 @@ def verdict(picture, codes=None):
         capture = ml.read_capture(picture)
     except ml.FormatError:
         return "refused"
-    read = capture.board.window(capture.region)
-    if codes is None:
+    rows = [] if codes is None else [[SYMBOLS[code] for code in row] for row in codes.tolist()]
+    if not (found := rows and shortfall(capture, rows)):
         return "wrong"
-    spare_y, spare_x = np.subtract(codes.shape, read.shape)
-    for top, left in product(range(spare_y + 1), range(spare_x + 1)):
-        missing = set(compress("LTRB", (left, top, spare_x - left, spare_y - top)))
-        shown = codes[top:, left:][: len(read), : read.shape[1]]
-        differing = {(x, y) for y, x in np.argwhere(read != shown).tolist()}
-        if differing <= capture.doubts and missing <= set(capture.cut):
-            return "part" if missing else "doubts" if differing else "exact"
-    return "wrong"
+    is_exact = np.array_equal(capture.board.window(capture.region), codes)
+    return "part" if found[0] else "exact" if is_exact else "doubts"
 
 
 def mark(name, samples):
