@@ -70,6 +70,13 @@ def address(name, seed, columns=9, rows=9, mines=10, folder=None):
     return (folder / "index.html").as_uri()
 
 
+def plain_with(html, folder):
+    """Writes the plain page, with more at its end, as the folder's index. Returns the address of a small game."""
+    shutil.copy(PAGES / "rules.js", folder)
+    (page := folder / "index.html").write_text((PAGES / "plain.html").read_text("utf-8") + html, "utf-8")
+    return f"{page.as_uri()}?seed=2&columns=7&rows=6&mines=5"
+
+
 def hidden(browser, mined):
     script = "(mined) => cells.filter((c) => !c.open && !!c.mine === mined).map((c) => [c.x, c.y])"
     return [tuple(cell) for cell in browser.call(lambda page: page.evaluate(script, mined))]

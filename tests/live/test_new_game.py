@@ -1,8 +1,8 @@
 """`new_game` starts a fresh game on the same page, with the same rules."""
 
 import pytest
-from any_pages import Simulated
-from browsers import opened
+from any_pages import Simulated, hidden, plain_with
+from browsers import open_by_driver, opened
 
 import minelab as ml
 from minelab.game.game import MAX_SEED
@@ -34,3 +34,55 @@ def test_a_density_stays_with_its_mode():
     master = choose("1000mines", {"mode": "master", "density": 0.2})
     assert choose(None, {}, master).adapter.density == 0.2
     assert choose(None, {"mode": "impossible"}, master).adapter.density == 0.31
+
+
+# The page saves its game as it is left, so an entry that was removed too early would come back.
+RESTORES = """<script>
+  const kept = JSON.parse(localStorage.game ?? "null");
+  state = kept?.state ?? state;
+  kept?.cells.forEach((each, i) => Object.assign(cells[i], each));
+  cells.forEach(draw);
+  localStorage.best ??= "x".repeat(9000);
+  localStorage.notes ??= "y".repeat(9000);
+  localStorage.loads = 1 + +(localStorage.loads ?? 0);
+  onpagehide = () => (localStorage.game = JSON.stringify({ state, cells }, ["state", "cells", "open", "mine"]));
+</script>"""
+BUTTON = """<button style="margin: 20px" onclick="
+  state = 'playing';
+  cells.forEach((cell) => draw(Object.assign(cell, { open: false, mine: false })))">New game</button>"""
+
+
+def play_to(browser, ending):
+    def safe_guess(board):
+        return hidden(browser, mined=False)[0]
+
+    session = ml.Session(browser, strategy=safe_guess)
+    assert not opened(session.board)
+    session.step()
+    if ending == "lost":
+        open_by_driver(browser, hidden(browser, mined=True)[0])
+    assert session.run().state == ending
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", ["won", "lost"])
+@pytest.mark.parametrize("html", ["", RESTORES, RESTORES + BUTTON], ids=["plain", "restores", "button"])
+def test_any_page_begins_afresh_and_keeps_what_else_it_has_stored(browser, served, tmp_path, html, ending):
+    plain_with(html, tmp_path)
+    play_to(
+        browser.new_game(url=f"{served}?columns=7&rows=6&mines=5&seed=2#play", mines=5, patience=2), ending
+    )
+    play_to(browser.new_game(), "lost")
+    if html:
+        stored = browser.call(lambda page: page.evaluate("({ ...localStorage })"))
+        assert (len(stored["best"]), len(stored["notes"])) == (9000, 9000)
+        assert (stored["loads"] == "1") == (BUTTON in html)
+
+
+@pytest.mark.slow
+def test_a_page_that_cannot_be_made_to_forget_its_game_says_so(browser, served, tmp_path):
+    plain_with(RESTORES.replace("localStorage.game", "localStorage.gameAndScore"), tmp_path)
+    play_to(browser.new_game(url=f"{served}?columns=7&rows=6&mines=5&seed=2", mines=5, patience=2), "won")
+    with pytest.raises(ml.HostError, match="restores its last game"):
+        browser.new_game()
+    assert browser.call(lambda page: page.evaluate("localStorage.notes.length")) == 9000

@@ -45,11 +45,14 @@ def _next_after(last: Choice, changes: dict[str, Any]) -> Choice:
     if "mode" in changes and changes["mode"] != getattr(last.adapter, "mode", None):
         options.pop("density", None)  # It was the density of the other mode.
     try:
-        return choose(last.site, options | changes)
+        choice = choose(last.site, options | changes)
     except UsageError as error:
         if last.site != "practice" and changes.keys() & {"seed", "lives"}:
             error.add_remedy(InPython('call new_game("practice", ...) to go to the practice page'))
         raise
+    if isinstance(choice.adapter, AnyPage) and isinstance(last.adapter, AnyPage):
+        choice.adapter.follow(last.adapter, changes)
+    return choice
 
 
 def _adapter_for(site: str | Adapter, options: dict[str, Any]) -> Adapter:

@@ -26,6 +26,8 @@ _TO_BE_STILL = 0.06  # a new face is read only when it has stayed this long
 _FOR_AN_ANSWER = 1  # of a still board, before a click counts as ignored or a doubt as lasting
 _FOR_GOOD = 2  # of a still board, before a guessed cell that shows no number counts as a mine
 
+_MOSTLY = 0.9  # a share of the cells
+
 Screenshot = tuple[Image.Image, np.ndarray, float]  # a picture, its patches, and when it was taken
 
 
@@ -127,10 +129,24 @@ class BoardTracker:
                         self._ends(ending_after_wait(change, self._guess_hit_a_mine(change, history)))
                     if self.state != "playing":
                         return seen
-                    raise _misreading(known, codes, is_in_sight, is_covered)
+                    raise self._misreading(image, known, codes, is_covered)
                 if is_still:
                     sleep(_BETWEEN_SHOTS)
                 shot = self._take_screenshot()
+
+    def _misreading(self, image: Image.Image, known: Codes, codes: Codes, is_covered: bool) -> Misreading:
+        if not is_inside(self.lattice, image):
+            return Misreading("part of the board is out of sight: scroll or zoom until all of it shows")
+        if is_covered:
+            name = self._window.cover(self.lattice)
+            cover = f"an overlay, {name}," if name else "something"
+            return Misreading(f"{cover} covers the board, and no ending shows under it: close it")
+        unclear = np.isin(codes, (UNSEEN, MINE))
+        if unclear.mean() > _MOSTLY and not self._search(image):
+            return Misreading("the page has changed, and no longer shows the board where it was")
+        unclear = unclear if unclear.any() else known == UNSEEN
+        cell = first_cell(unclear) if unclear.any() else None
+        return Misreading(f"cell {cell} cannot be read for sure", cell)
 
     def _has_kept_track(self, image: Image.Image) -> bool:
         """Return False if the view has changed, and the cells were found neither where they were nor elsewhere."""
@@ -242,14 +258,3 @@ class BoardTracker:
 def _with_digits(codes: Codes, other: Codes) -> Codes:
     """Return `codes`, with the digits of another reading in place of its doubts."""
     return np.where((codes == UNSEEN) & is_clue(other) & (other > 0), other, codes)
-
-
-def _misreading(known: Codes, codes: Codes, is_in_sight: bool, is_covered: bool) -> Misreading:
-    if not is_in_sight:
-        return Misreading("part of the board is out of sight: scroll or zoom until all of it shows")
-    if is_covered:
-        return Misreading("something covers the board, and no ending shows under it: close it")
-    unclear = np.isin(codes, (UNSEEN, MINE))
-    unclear = unclear if unclear.any() else known == UNSEEN
-    cell = first_cell(unclear) if unclear.any() else None
-    return Misreading(f"cell {cell} cannot be read for sure", cell)

@@ -92,10 +92,14 @@ def is_inside(lattice: Lattice, image: Image.Image) -> bool:
     return min(left, top) >= 0 and right <= image.width and bottom <= image.height
 
 
+def boards_in(image: Image.Image) -> list[Found]:
+    """Return the boards in the picture, or else its clearest grid of squares."""
+    return find_boards(image) or _grids(image)
+
+
 def boards_of_shape(image: Image.Image, shape: tuple[int, ...]) -> list[tuple[Lattice, Codes]]:
     """Return each board of this shape in the picture. Its cells may be in doubt, as at the end of a game."""
-    boards = find_boards(image) or _grids(image)
-    return [(board.lattice, board.codes) for board in boards if board.codes.shape == shape]
+    return [(board.lattice, board.codes) for board in boards_in(image) if board.codes.shape == shape]
 
 
 def _only_board(image: Image.Image, beyond: Callable[[Lattice], set[Beyond]]) -> tuple[Lattice, Codes]:

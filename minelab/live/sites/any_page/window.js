@@ -8,8 +8,9 @@
 
   function install() {
     const SLACK = 2; // pixels
+    const FOREIGN = "a[href], iframe, dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
     let board = null; // the smallest element that holds all the cells
-    let known = new WeakSet(); // the elements that lay at the cells when the game began
+    let known = null; // the elements that lay at the cells when the game began
     let aim = null; // the click that is on its way: { grid, view, point }
     let hasStopped = false; // whether an event of that click was kept from the page
     let press = null; // where a person last pressed the left button
@@ -21,6 +22,8 @@
       Array.from({ length: grid.columns * grid.rows }, (_, i) => pointOf(grid, i % grid.columns, Math.floor(i / grid.columns)));
     const boxOf = (element) => element.getBoundingClientRect();
     const holds = (box, [x, y]) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
+    const holdsAll = (element, grid) =>
+      [pointOf(grid, 0, 0), pointOf(grid, grid.columns - 1, grid.rows - 1)].every((corner) => holds(boxOf(element), corner));
     const isCellSized = (element, grid) => {
       const box = boxOf(element);
       return Math.max(box.width / grid.width, box.height / grid.height) * devicePixelRatio < 1.2;
@@ -33,9 +36,8 @@
     }
 
     function findBoard(grid) {
-      const corners = [pointOf(grid, 0, 0), pointOf(grid, grid.columns - 1, grid.rows - 1)];
       const area = (element) => boxOf(element).width * boxOf(element).height;
-      const holders = stackAt(corners[0]).filter((element) => holds(boxOf(element), corners[1]));
+      const holders = stackAt(pointOf(grid, 0, 0)).filter((element) => holdsAll(element, grid));
       return holders.sort((one, other) => area(one) - area(other))[0] ?? document.documentElement;
     }
 
@@ -106,6 +108,35 @@
       return isTooSmall || isTooLarge ? "other edges" : "nothing";
     }
 
+    // Returns the outermost part of an overlay, which names it better than the paragraph or button inside it.
+    function whole(part, beneath) {
+      while (part.parentElement && !part.parentElement.contains(beneath)) part = part.parentElement;
+      return part.parentElement && !part.contains(beneath) && part.getRootNode() === beneath.getRootNode() ? part : null;
+    }
+
+    // Returns the element that would take a click at this point in place of the board, or null. Some pages take
+    // their own clicks with such a layer. So `mustBeForeign` asks for one that is new, or is a link, frame or dialog.
+    function overlayAt(grid, point, mustBeForeign) {
+      const stack = stackAt(point), [top] = stack;
+      const drawn = stack.findLast((e) => isCellSized(e, grid)) ?? stack.findLast((e) => e.matches("canvas, svg, iframe") && holdsAll(e, grid));
+      if (!drawn && top?.closest("dialog:modal")) return top.closest("dialog"); // It takes the board out of hit tests.
+      const surface = drawn ?? board;
+      if (!top || !surface || surface.contains(top) || isCellSized(top, grid)) return null;
+      if (top.localName === "canvas" && surface.localName === "canvas") return null; // two layers of one picture
+      const isNew = known && !known.has(top) && !(board?.contains(top) && board !== document.documentElement && board !== document.body);
+      const isForeign = isNew || top.closest(FOREIGN)?.contains(surface) === false;
+      return isForeign || !mustBeForeign ? (whole(top, surface) ?? top) : null;
+    }
+
+    // Returns the elements that have come over the cells since the game began, whether or not they take clicks.
+    function covers(grid) {
+      const above = (point) => {
+        const stack = stackAt(point), first = stack.findIndex((e) => known?.has(e) || e === board || isCellSized(e, grid));
+        return stack.slice(0, Math.max(first, 0));
+      };
+      return new Set(withAllSolid(() => middles(grid).flatMap(above)));
+    }
+
     return {
       begin(grid) {
         board = null;
@@ -120,7 +151,13 @@
       // Announces a click, and returns false if it must not be made.
       aim(grid, view, point) {
         aim = { grid, view, point };
-        return !hasStopped && hasKeptStill(aim);
+        const isFree = !overlayAt(grid, point.map((n) => n / devicePixelRatio), true);
+        return !hasStopped && hasKeptStill(aim) && isFree;
+      },
+      overlay: (grid, cell, mustBeForeign) => overlayAt(grid, pointOf(grid, ...cell), mustBeForeign),
+      cover(grid) {
+        const [top] = covers(grid);
+        return top ? (whole(top, board) ?? top) : null;
       },
       // Returns the frame that holds the board, or null.
       frame(grid) {
@@ -134,15 +171,11 @@
       // Makes whatever has come over the cells transparent, and returns whether there was anything. An animation
       // does that without changing the document.
       hideCovers(grid) {
-        const above = (point) => {
-          const stack = stackAt(point), first = stack.findIndex((e) => known.has(e) || e === board || isCellSized(e, grid));
-          return stack.slice(0, Math.max(first, 0));
-        };
-        const covers = new Set(withAllSolid(() => middles(grid).flatMap(above)));
-        for (const cover of covers)
+        const found = covers(grid);
+        for (const cover of found)
           for (const pseudoElement of [null, "::backdrop"])
             fadeAnimations.push(cover.animate({ opacity: [0, 0] }, { pseudoElement, duration: 60_000 }));
-        return covers.size > 0;
+        return found.size > 0;
       },
       showCovers() {
         for (const fade of fadeAnimations.splice(0)) fade.cancel();

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from PIL import Image
 
 from minelab.cells import Cell
+from minelab.live.overlays import name_of
 from minelab.vision.lattice import Lattice
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ class Window:
         return View(*view), press and _cell_at(lattice, press)
 
     def click(self, lattice: Lattice, view: View, cell: Cell, button: Literal["left", "right"]) -> bool:
-        """Click a cell if the view is still this one, and return whether the click was sent.
+        """Click a cell, unless the view has changed or an overlay is in the way. Return whether the click was sent.
 
         If a zoom comes while the click is on its way, window.js keeps the click from the page.
         """
@@ -100,6 +101,20 @@ class Window:
         """Bring the board to the "center", "start" or "end" of the window, and of any scroll box."""
         for frame, grid in self._frames(lattice)[::-1]:
             frame.evaluate(_SCRIPT, ["scrollToBoard", grid, side])
+
+    def overlay(self, lattice: Lattice, cell: Cell | None = None, must_be_foreign: bool = True) -> str | None:
+        """Return the name of an element that would take a click on this cell, or on the middle cell, or None.
+
+        An element is *foreign* if it cannot be the page's own layer for clicks.
+        """
+        cell = cell or (lattice.columns // 2, lattice.rows // 2)
+        return name_of(
+            self._page.evaluate_handle(_SCRIPT, ["overlay", _grid(lattice), list(cell), must_be_foreign])
+        )
+
+    def cover(self, lattice: Lattice) -> str | None:
+        """Return the name of an element that has come over the board since the game began, or None."""
+        return name_of(self._page.evaluate_handle(_SCRIPT, ["cover", _grid(lattice)]))
 
     def hide_covers(self, lattice: Lattice) -> bool:
         """Make the banners and dialogs over the board transparent. Return False if there are none."""

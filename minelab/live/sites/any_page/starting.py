@@ -1,0 +1,163 @@
+"""This module brings a page to the start of a fresh game, and finds its board."""
+
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, suppress
+from time import monotonic, sleep
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import Page
+
+from minelab.cells import HIDDEN, MINE, Codes, is_clue
+from minelab.errors import HostError, Misreading
+from minelab.live.loading import load
+from minelab.live.sites.any_page import restarting
+from minelab.live.sites.any_page.finding import OutOfSight, find, is_same_place
+from minelab.live.sites.any_page.restarting import Entry
+from minelab.live.sites.any_page.window import Window
+from minelab.remedies import InPython
+from minelab.vision.lattice import Lattice
+
+_BETWEEN_SEARCHES = 0.1
+_SECONDS_FOR_A_TRY = 2  # for a board to show, after a press of a button or a load without a stored entry
+
+
+class Start(NamedTuple):
+    """A board that has stopped moving, and the screenshot in which it was found."""
+
+    image: Image.Image
+    lattice: Lattice
+    codes: Codes
+
+    @property
+    def is_blank(self) -> bool:
+        return bool((self.codes == HIDDEN).all())
+
+    def is_other_than(self, codes: Codes | None) -> bool:
+        """Return whether this is a game in play, and not the game that had these codes."""
+        return MINE not in self.codes and (codes is None or not np.array_equal(self.codes, codes))
+
+
+class Starter:
+    """A Starter loads one address. Its methods raise Misreading if the page shows no board that can be played."""
+
+    def __init__(
+        self,
+        page: Page,
+        window: Window,
+        url: str,
+        given: Lattice | None,
+        paced: Callable[[], AbstractContextManager[None]],
+    ) -> None:
+        self._page, self._window, self._url, self._given, self._paced = page, window, url, given, paced
+
+    def restart(self, last: Codes) -> Start | None:
+        """Start a game with no new load, which would lose a level that a person has chosen. Return None if that fails.
+
+        `last` is what the board of the last game showed.
+        """
+
+        def is_new(start: Start) -> bool:
+            return start.is_blank and start.is_other_than(last) and not self._window.overlay(start.lattice)
+
+        # A person may have chosen another level already, and then no press is needed.
+        return self._try(is_new, _SECONDS_FOR_A_TRY if self._press() else 0)
+
+    def load_fresh(self, patience: float, last: Codes | None) -> Start:
+        """Load the page. If it restores an earlier game, make it begin a new one."""
+        try:
+            first = self._load(patience)
+        except OutOfSight:
+            raise
+        except Misreading:  # A finished game may be unreadable, or lie under a dialog.
+            if fresh := self._leave_restored(None, last):
+                return fresh
+            raise
+        if first.is_blank:
+            return first
+        if fresh := self._leave_restored(first.codes, last):
+            return fresh
+        if MINE in first.codes or _goes_on_from(last, first.codes):
+            raise HostError(
+                "the page restores its last game, and no way to start another was found",
+                remedies=(
+                    "start one in the window",
+                    InPython("start one with browser.call, and call new_game()"),
+                ),
+            )
+        return first  # The page opens some cells by itself.
+
+    def _leave_restored(self, shown: Codes | None, last: Codes | None) -> Start | None:
+        """Try each way to leave the game that is `shown`. If none works, put the page's storage back as it was."""
+
+        def is_new(start: Start) -> bool:
+            return start.is_blank or (shown is not None and start.is_other_than(shown))
+
+        stored = restarting.stored_at_load(self._page)
+        if not stored and last is None:
+            return None
+        if self._press() and (start := self._try(is_new, _SECONDS_FOR_A_TRY)):
+            return start
+        if not stored:
+            return None
+        # The first try removes nothing, because a page may open other cells at each load.
+        for entries in [[], *restarting.suspects(stored)]:
+            with suppress(Misreading):
+                if is_new(start := self._load(_SECONDS_FOR_A_TRY, {**stored, **dict.fromkeys(entries)})):
+                    return start
+        with suppress(Misreading):
+            self._load(_SECONDS_FOR_A_TRY, stored)
+        return None
+
+    def _press(self) -> bool:
+        with self._paced():
+            return restarting.press_new_game(self._page)
+
+    def _try(self, is_wanted: Callable[[Start], bool], seconds: float) -> Start | None:
+        deadline = monotonic() + seconds
+        while True:
+            with suppress(Misreading):
+                if is_wanted(start := self._wait_for_board(deadline - monotonic())):
+                    return start
+            if monotonic() > deadline:
+                return None
+
+    def _load(self, patience: float, edits: Mapping[Entry, str | None] = {}) -> Start:
+        with restarting.storage_edited(self._page, edits):
+            return load(self._page, self._url, patience, lambda: self._wait_for_board(patience))
+
+    def _wait_for_board(self, patience: float) -> Start:
+        """Wait for a board that has stopped moving.
+
+        A page may draw its cells one by one, or wait for a person to choose a level.
+        """
+        deadline, problem = monotonic() + patience, Misreading("the board does not keep still")
+        searched: Image.Image | None = None
+        found: tuple[Lattice, Codes] | None = None
+        scroll_sides = ["center", "start", "end"]  # A footer or a header may hide the board at any of these.
+        self._window.leave()
+        while True:
+            image, earlier = self._window.screenshot(), found
+            if image is not searched:
+                searched = image
+                try:
+                    found = find(image, self._given, self._window.beyond)
+                except Misreading as error:
+                    found, problem = None, error
+                    if isinstance(error, OutOfSight) and scroll_sides:
+                        self._window.scroll_to(error.lattice, scroll_sides.pop(0))
+                        searched = None
+                        continue
+            if found and earlier and is_same_place(found[0], earlier[0]) and (found[1] == earlier[1]).all():
+                return Start(image, *found)
+            if monotonic() > deadline and (earlier or not found):
+                raise problem
+            sleep(_BETWEEN_SEARCHES)
+
+
+def _goes_on_from(last: Codes | None, codes: Codes) -> bool:
+    """Return whether a board shows every cell that the last game had opened."""
+    if last is None or last.shape != codes.shape or not is_clue(last).any():
+        return False
+    return bool((codes == last)[is_clue(last)].all())
