@@ -47,6 +47,10 @@ def test_a_grid_with_a_row_more_or_fewer_than_the_page_has_is_noticed(browser):
     browser.call(lambda page: page.evaluate("cells.forEach((cell) => cell.div.classList.add('cell'))"))
     found = browser.call(lambda page: [Window(page).beyond(lattice._replace(rows=n)) for n in (8, 9, 10)])
     assert found == [{Beyond.OTHER_EDGES}, set(), {Beyond.OTHER_EDGES}]
+    confirmed = browser.call(
+        lambda page: [Window(page).confirms_edges(lattice._replace(rows=n)) for n in (8, 9, 10)]
+    )
+    assert confirmed == [False, True, False]
 
 
 @slow

@@ -1,6 +1,7 @@
 """The cap on clicks a second. A loaded machine only makes the gaps longer, so no test bounds them from above."""
 
 import signal
+import sys
 import threading
 from itertools import pairwise
 from time import monotonic
@@ -66,6 +67,7 @@ def test_the_page_itself_sees_the_pace(browser, paced, site):
         check_ending(browser, outcome)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 @pytest.mark.parametrize("stop", ["seconds", "Ctrl-C"])
 def test_a_stop_ends_the_wait_for_a_click_and_loses_nothing(browser, paced, tmp_path, stop):
     session = ml.Session(browser.new_game(adapter := Timed()), tmp_path / "game.jsonl")

@@ -35,8 +35,8 @@ def check_size(window: Window, image: Image.Image, codes: Codes) -> Lattice | No
     if same := [board for board in boards if board.codes.shape == codes.shape]:
         return same[0].lattice if len(same) == 1 and (same[0].codes == HIDDEN).all() else None
     if len(boards) == 1 and ((board := boards[0]).codes == HIDDEN).all():
-        is_whole = not (board.cut or board.unknown or window.beyond(board.lattice))
-        if is_whole:
+        shows_its_edges = not (board.cut or board.unknown or window.beyond(board.lattice))
+        if shows_its_edges or window.confirms_edges(board.lattice):
             raise changed(size_of(codes), size_of(board.codes))
         # A part of the same board would have no more rows or columns.
         if board.lattice.rows > codes.shape[0] + 1 or board.lattice.columns > codes.shape[1] + 1:

@@ -1,6 +1,5 @@
 """This module finds where the board lies in the window, and reads what it shows at first."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from PIL import Image
 from minelab.cells import HIDDEN, UNSEEN, Codes, is_clue
 from minelab.core import checks
 from minelab.errors import Misreading, UsageError
-from minelab.live.sites.any_page.window import Beyond
+from minelab.live.sites.any_page.window import Beyond, Window
 from minelab.remedies import Give, InPython, Remedy
 from minelab.vision.boards import Found, find_boards
 from minelab.vision.cells import read_cells
@@ -53,9 +52,7 @@ def given_lattice(box: Any, size: Any) -> Lattice | None:
 
 
 @one_thread()
-def find(
-    image: Image.Image, given: Lattice | None, beyond: Callable[[Lattice], set[Beyond]]
-) -> tuple[Lattice, Codes]:
+def find(image: Image.Image, given: Lattice | None, window: Window) -> tuple[Lattice, Codes]:
     """Return the lattice and codes of the page's one whole board.
 
     If there is no such board, or any cell is in doubt, raise a Misreading that says what to do.
@@ -66,9 +63,9 @@ def find(
             argument="box",
             remedies=("measure it again", _LARGER_WINDOW),
         )
-    if given and Beyond.HIDDEN_CELLS in beyond(given):
+    if given and Beyond.HIDDEN_CELLS in window.beyond(given):
         raise Misreading(_CLIPPED, remedies=_SHOW_IT_ALL)
-    lattice, codes = (given, read_cells(image, given).codes) if given else _only_board(image, beyond)
+    lattice, codes = (given, read_cells(image, given).codes) if given else _only_board(image, window)
     if given and not is_clue(codes).any():
         codes = np.where(codes == UNSEEN, HIDDEN, codes)  # The user has said that these are cells.
     if doubts := np.count_nonzero(codes == UNSEEN):
@@ -102,19 +99,19 @@ def boards_of_shape(image: Image.Image, shape: tuple[int, ...]) -> list[tuple[La
     return [(board.lattice, board.codes) for board in boards_in(image) if board.codes.shape == shape]
 
 
-def _only_board(image: Image.Image, beyond: Callable[[Lattice], set[Beyond]]) -> tuple[Lattice, Codes]:
+def _only_board(image: Image.Image, window: Window) -> tuple[Lattice, Codes]:
     # A grid of blank squares is no proof of Minesweeper in a screenshot, but this page is said to hold a game.
     boards = find_boards(image) or [grid for grid in _grids(image) if (grid.codes == HIDDEN).all()]
     if len(boards) != 1:
         count = f"{len(boards)} boards were" if boards else "no board was"
         raise Misreading(f"{count} found on the page", remedies=(_GIVE_A_BOX,))
     board = boards[0]
-    more = beyond(board.lattice)
+    more = window.beyond(board.lattice)
     if more & {Beyond.HIDDEN_CELLS, Beyond.HIDDEN_PICTURE}:
         raise OutOfSight(_CLIPPED, board.lattice, _SHOW_IT_ALL)
     if more:
         raise Misreading("the board's edges were not found", remedies=(_GIVE_A_BOX,))
-    if board.cut or board.unknown:
+    if board.cut or (board.unknown and not window.confirms_edges(board.lattice)):
         raise OutOfSight("the board may go on out of sight", board.lattice, (_LARGER_WINDOW, _GIVE_A_BOX))
     return board.lattice, board.codes
 

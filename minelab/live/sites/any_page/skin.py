@@ -95,11 +95,12 @@ class Skin:
         shaded[blank] = distances(_faces(patches[blank]), self._examples.get(HIDDEN, np.empty(0))) < _SHADED
         # A blank that differs from a hidden cell may only be highlighted. A true zero has opened its neighbours.
         areas, count = ndimage.label(blank, np.ones((3, 3)))
-        by_hidden = beside(codes == HIDDEN)
+        by_hidden, by_zero = beside(codes == HIDDEN), beside(codes == 0)
         by_opening = beside(is_clue(codes) & ~is_clue(self.codes)) | (self.codes == 0)
         for area in (areas == number for number in range(1, count + 1)):
             has_opened = clicked[area].any() or (by_opening[area].any() and not shaded[area].any())
-            if has_opened and not by_hidden[area].any():
+            # A cell beside a zero is open, even on a page whose zeros have the colour of its hidden cells.
+            if (has_opened or by_zero[area].any()) and not by_hidden[area].any():
                 codes[area] = 0
             else:
                 codes[area & shaded & ~clicked & ~is_clue(self.codes)] = HIDDEN

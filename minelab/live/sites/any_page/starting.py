@@ -142,7 +142,7 @@ class Starter:
             if image is not searched:
                 searched = image
                 try:
-                    found = find(image, self._given, self._window.beyond)
+                    found = find(image, self._given, self._window)
                 except Misreading as error:
                     found, problem = None, error
                     if isinstance(error, OutOfSight) and scroll_sides:

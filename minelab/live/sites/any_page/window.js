@@ -105,7 +105,8 @@
       const isAlike = (point) => cellAt(point).className && looks.has(cellAt(point).getAttribute("class"));
       const isTooSmall = full.some((line) => line.every(isAlike));
       const isTooLarge = linesAt(0).some((line) => !line.some(cellUnder));
-      return isTooSmall || isTooLarge ? "other edges" : "nothing";
+      if (isTooSmall || isTooLarge) return "other edges";
+      return full.length ? "nothing" : "no more cells";
     }
 
     // Returns the outermost part of an overlay, which names it better than the paragraph or button inside it.

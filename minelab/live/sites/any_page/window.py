@@ -31,6 +31,7 @@ class Beyond(Enum):
     """
 
     NOTHING = "nothing"
+    NO_MORE_CELLS = "no more cells"  # The cells are elements, and those end where the grid does.
     OTHER_EDGES = "other edges"  # The page shows more or fewer cells than the grid has.
     HIDDEN_CELLS = "hidden cells"
     HIDDEN_PICTURE = "hidden picture"  # more of the canvas or frame, which may be only its margin
@@ -94,8 +95,11 @@ class Window:
 
     def beyond(self, lattice: Lattice) -> set[Beyond]:
         """Return what the page, and each frame around the board, has just beyond these cells."""
-        found = {Beyond(frame.evaluate(_SCRIPT, ["beyond", grid])) for frame, grid in self._frames(lattice)}
-        return found - {Beyond.NOTHING}
+        return self._survey(lattice) - {Beyond.NOTHING, Beyond.NO_MORE_CELLS}
+
+    def confirms_edges(self, lattice: Lattice) -> bool:
+        """Return whether the page's elements show that the board ends where these cells do."""
+        return self._survey(lattice) - {Beyond.NOTHING} == {Beyond.NO_MORE_CELLS}
 
     def scroll_to(self, lattice: Lattice, side: str) -> None:
         """Bring the board to the "center", "start" or "end" of the window, and of any scroll box."""
@@ -122,6 +126,9 @@ class Window:
 
     def show_covers(self) -> None:
         self._page.evaluate(_SCRIPT, ["showCovers"])
+
+    def _survey(self, lattice: Lattice) -> set[Beyond]:
+        return {Beyond(frame.evaluate(_SCRIPT, ["beyond", grid])) for frame, grid in self._frames(lattice)}
 
     def _ask(self, command: str, lattice: Lattice, *arguments: Any) -> Any:
         return self._page.evaluate(_SCRIPT, [command, _grid(lattice), *arguments])
