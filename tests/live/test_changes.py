@@ -151,3 +151,14 @@ def test_minesweeper_for_web_names_another_level(browser, tmp_path, game_script)
     run(browser, "document.querySelector('minesweeper-game').setAttribute('bombs', 9)")
     with pytest.raises(ml.HostError, match="changed from 7x6 with 5 mines to 7x6 with 9 mines"):
         session.run()
+
+
+@slow
+def test_a_level_that_reaches_out_of_the_window_is_named_by_its_elements(browser):
+    session = ml.Session(browser.new_game(url=address("plain", 1, **SMALL), mines=5))
+    run(
+        browser,
+        "board.style.gridTemplateColumns = 'repeat(40, auto)'; board.innerHTML = '<div></div>'.repeat(1200)",
+    )
+    with pytest.raises(ml.HostError, match="changed from 7x6 to 40x30"):
+        session.run()

@@ -234,6 +234,8 @@ class AnyPage:
         tracker, image = self._tracker, self._window.screenshot()
         if was_read and image is self._checked:
             return False
+        if tracker.state == "playing":  # The end of a game may add or remove any elements.
+            changes.check_elements(self._window, tracker.codes)
         # A user gives a box where the search fails, so its result counts only once the board's element has changed.
         is_searched = self._given is None or tracker.view.width != self._checked_width
         lattice = changes.check_size(self._window, image, tracker.codes) if is_searched else None

@@ -25,6 +25,12 @@ def changed(old: str, new: str) -> HostError:
     return HostError(f"the page's board has changed from {old} to {new}", remedies=PLAY_THE_NEW_BOARD)
 
 
+def check_elements(window: Window, codes: Codes) -> None:
+    """Raise HostError if the elements of the page's cells form a board of another size than `codes`."""
+    if (size := window.size()) and size[::-1] != codes.shape:
+        raise changed(size_of(codes), "{}x{}".format(*size))
+
+
 @one_thread()
 def check_size(window: Window, image: Image.Image, codes: Codes) -> Lattice | None:
     """Raise HostError if the picture shows a blank board of another size than `codes`.

@@ -15,6 +15,7 @@
     says(/^(start )?(a )?new game$/i),
     (e) => /^[🙂😀😃😊😎😵😫☹🙁]\ufe0f?$/u.test(label(e)) && e.matches("button, [role=button], [id]"),
     isNamed(/^(face|smiley|new[-_]?game)([-_]?(btn|button))?$/i),
+    (e) => e.localName === "img" && /(^|[^a-z])(smiley|face)[^/a-z][^/]*$/i.test(e.src.slice(0, 500)) && e.width < 80,
     says(/^(play again|try again)$/i),
     says(/^restart( game)?$/i),
   ];

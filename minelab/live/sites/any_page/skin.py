@@ -4,13 +4,15 @@ A patch is the picture of a cell with a margin around it. A face is that picture
 """
 
 import numpy as np
+from PIL import Image
 from scipy import ndimage
 
 from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Codes, beside, is_clue
-from minelab.vision.lattice import MARGIN, SIDES
+from minelab.vision.close_ups import with_close_ups
+from minelab.vision.lattice import MARGIN, SIDES, Lattice
 from minelab.vision.logic import ClueSolver
 from minelab.vision.looks import are_plain, distances, looks
-from minelab.vision.network import BLANK_HIDDEN, FLAGGED, MINED, OTHER, classify
+from minelab.vision.network import BLANK_HIDDEN, FLAGGED, MINED, OTHER, SIGHTS, classify
 
 _CODE_OF_SIGHT = np.array([*range(9), FLAG, MINE, QUESTION], np.uint8)
 _SURE = 0.9
@@ -81,10 +83,14 @@ class Skin:
             return not len(patches)
         return bool((distances(_shapes(_faces(patches)), _shapes(np.concatenate(digits))) < _SAME).all())
 
-    def classify_new(self, patches: np.ndarray, known: Codes, clicked: np.ndarray) -> Codes:
-        """Read the new faces with the network. Those that it is not sure of stay UNSEEN."""
+    def classify_new(
+        self, image: Image.Image, lattice: Lattice, patches: np.ndarray, known: Codes, clicked: np.ndarray
+    ) -> Codes:
+        """Read the new faces with the network. Those that it is not sure of, even in a close-up, stay UNSEEN."""
         new, codes = known == UNSEEN, known.copy()
-        chances = classify(patches[new])
+        by_cell = np.zeros((*known.shape, SIGHTS), np.float32)
+        by_cell[new] = classify(patches[new])
+        chances = with_close_ups(image, lattice, by_cell)[new]
         glyphs = chances[:, :BLANK_HIDDEN]
         codes[new] = np.where(glyphs.max(axis=1) >= _SURE, _CODE_OF_SIGHT[glyphs.argmax(axis=1)], UNSEEN)
         # A click that opens a cell places no flag, so a new face there that passes for one is something else.

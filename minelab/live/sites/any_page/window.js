@@ -11,6 +11,7 @@
     const FOREIGN = "a[href], iframe, dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
     let board = null; // the smallest element that holds all the cells
     let known = null; // the elements that lay at the cells when the game began
+    let cellTag = null; // the tag of the cells, if they are elements of the board
     let aim = null; // the click that is on its way: { grid, view, point }
     let hasStopped = false; // whether an event of that click was kept from the page
     let press = null; // where a person last pressed the left button
@@ -138,9 +139,23 @@
       return new Set(withAllSolid(() => middles(grid).flatMap(above)));
     }
 
+    // Returns the columns and rows of the cells' elements, in sight or not, or null if they form no full grid.
+    function countCells() {
+      const all = [...board.querySelectorAll(cellTag)].map(boxOf).filter((box) => box.width);
+      const usual = all.map((box) => box.width).sort((one, other) => one - other)[all.length >> 1];
+      const boxes = all.filter((box) => Math.abs(box.width / usual - 1) < 0.25);
+      const distinct = (place) => new Set(boxes.map(place)).size;
+      const size = [distinct((box) => Math.round(box.left)), distinct((box) => Math.round(box.top))];
+      const isFull = distinct((box) => `${Math.round(box.left)} ${Math.round(box.top)}`) === size[0] * size[1];
+      return isFull && Math.min(...size) > 3 ? size : null;
+    }
+
     return {
+      size: () => (cellTag && board.isConnected ? countCells() : null),
       begin(grid) {
-        board = null;
+        board = findBoard(grid);
+        cellTag = stackAt(pointOf(grid, 0, 0)).findLast((element) => isCellSized(element, grid))?.localName;
+        if (cellTag && String(countCells()) !== String([grid.columns, grid.rows])) cellTag = null;
         known = new WeakSet(withAllSolid(() => middles(grid).flatMap((point) => stackAt(point))));
       },
       measure(grid) {

@@ -101,6 +101,11 @@ class Window:
         """Return whether the page's elements show that the board ends where these cells do."""
         return self._survey(lattice) - {Beyond.NOTHING} == {Beyond.NO_MORE_CELLS}
 
+    def size(self) -> tuple[int, int] | None:
+        """Return the board's columns and rows as its elements tell them, or None if they do not."""
+        size = self._page.evaluate(_SCRIPT, ["size"])
+        return size and tuple(size)
+
     def scroll_to(self, lattice: Lattice, side: str) -> None:
         """Bring the board to the "center", "start" or "end" of the window, and of any scroll box."""
         for frame, grid in self._frames(lattice)[::-1]:
