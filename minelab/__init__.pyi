@@ -58,6 +58,8 @@ from .live.browser import Browser as Browser
 from .noguess.grading import grade as grade
 from .playing.fast import play as play
 from .playing.session import Session as Session
+from .reviews.endless_result import EndlessReview as EndlessReview
+from .reviews.many_result import Reviews as Reviews
 from .reviews.result import Review as Review
 from .reviews.reviewing import review as review
 from .solver.constraints import Constraints as Constraints

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from minelab.errors import FormatError, UsageError
+from minelab.errors import FormatError, MinelabError, UsageError
 from minelab.formats import recordings
 from minelab.formats.format import Format, Request
 from minelab.formats.loading import read_replays
@@ -52,7 +52,7 @@ def load_replays(
 
 def games_in(folder: str | os.PathLike[str] | bytes, request: Request) -> tuple[Replays, list[Path]]:
     """Return the replays in a folder or a file, and the paths of the recordings, which may be very large."""
-    replays, recorded = Replays(), []
+    replays, recorded = Replays(), list[Path]()
     given = folder if isinstance(folder, bytes) else Path(os.path.expanduser(folder))
     if isinstance(given, bytes) or not os.path.isdir(given):
         with naming(given):
@@ -82,7 +82,7 @@ def is_collection(given: Any) -> bool:
         return isinstance(given, str | os.PathLike | bytes) and identified(given, None)[1] is evfs.FORMAT
 
 
-def _entries(root: Path, errors: dict[Path, FormatError]) -> Iterator[Path]:
+def _entries(root: Path, errors: dict[Path, MinelabError]) -> Iterator[Path]:
     def refused(error: OSError) -> None:
         errors[Path(error.filename)] = FormatError(f"cannot look into this folder: {error.strerror}")
 

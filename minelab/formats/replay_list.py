@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from minelab.display import counted, printable, spreadsheet_safe
-from minelab.errors import FormatError, MinelabWarning, warn
+from minelab.errors import MinelabError, MinelabWarning, warn
 from minelab.formats.replay import Replay
 from minelab.formats.replays.evfs import EvfsGames, several_games
 from minelab.formats.replays.playback import Playback
@@ -23,7 +23,7 @@ class Replays(list[Replay]):
 
     def __init__(self, replays: Iterable[Replay] = ()) -> None:
         super().__init__(replays)
-        self.failures: dict[Path, FormatError] = {}
+        self.failures: dict[Path, MinelabError] = {}
 
     @property
     def errors(self) -> dict[Path, str]:
@@ -82,7 +82,7 @@ class Replays(list[Replay]):
 
 
 class FilesNotOpened(MinelabWarning):
-    def __init__(self, failures: dict[Path, FormatError]) -> None:
+    def __init__(self, failures: dict[Path, MinelabError]) -> None:
         self._failures = failures
         super().__init__()
 
@@ -90,5 +90,5 @@ class FilesNotOpened(MinelabWarning):
         return "\n".join(_refusals(self._failures, wording))
 
 
-def _refusals(failures: dict[Path, FormatError], wording: Wording) -> list[str]:
+def _refusals(failures: dict[Path, MinelabError], wording: Wording) -> list[str]:
     return [printable(f"not opened: {path.name}: {why.worded(wording)}") for path, why in failures.items()]

@@ -17,7 +17,7 @@ from minelab.jobs.cancelling import safe_point
 from minelab.reviews.endless_result import EndlessReview
 from minelab.reviews.games import PlayedGame, RecordedGame, Turn
 from minelab.reviews.guess_points import Points, Surroundings
-from minelab.reviews.luck import with_luck
+from minelab.reviews.luck import KINDS, with_luck
 from minelab.storage.step import Step
 from minelab.strategies.base import Strategy
 from minelab.strategies.names import chooser_for, guess
@@ -32,6 +32,8 @@ _MEASURED = dict.fromkeys(
 )
 _BEST = {"best_x": int, "best_y": int, "best_risk": float, "best_reason": str}
 _COLUMNS = _FACTS | _JUDGED | _MEASURED | _BEST
+_OF_POINTS = ("points", "expected_points", "percentile", "points_if_mine", "points_if_safe", "death_risk")
+_ORDER = [*_FACTS, *_JUDGED, *_OF_POINTS, *KINDS, "luck", "luck_sd", *_BEST]
 
 
 def review_endless(
@@ -49,10 +51,8 @@ def review_endless(
             turns.append(Turn(index, Move(row["seconds"], "open", cell, (cell,), row["hit"])))
         on_step(index + 1, len(steps))
     table = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS).rename_axis("move")
-    review = EndlessReview(with_luck(table, game.points_per_life))
-    review.played = PlayedGame(
-        turns, lambda index: steps[index].board, lambda: (), final, game.state, None, game.title
-    )
+    review = EndlessReview(with_luck(table, game.points_per_life)[_ORDER])
+    review.played = PlayedGame(turns, game.board, tuple, final, game.state, None, game.title)
     review.points_per_life = game.points_per_life
     review.start = start.standing._replace(score=score)
     review.end = final.standing._replace(score=final_score)
@@ -82,7 +82,7 @@ def _rows(step: Step, game: RecordedGame, strategy: Strategy, samples: int) -> I
     lives, earned = board.lives, 0
     for cell in cells:
         hit = step.after.code(cell) == MINE
-        row = {"step": step.number, "seconds": math.nan if step.clock is None else step.clock}
+        row: dict[str, Any] = {"step": step.number, "seconds": math.nan if step.clock is None else step.clock}
         row |= {"score": score + earned, "lives": lives, "x": cell[0], "y": cell[1], "hit": hit}
         row |= {"risk": math.nan, "safe_existed": safe_existed, "verdict": "too hard"}
         # A page's last board may have been misread, so that no layout fits it.

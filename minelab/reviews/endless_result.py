@@ -13,6 +13,11 @@ from minelab.reviews import luck
 from minelab.reviews.result import Review
 
 _BLAST_COLUMNS = "step score lives x y risk points expected_points percentile blast_luck"
+# The summary explains itself when extra mines count as good luck, or missing mines as bad luck.
+_LEAST_SURPRISE = 0.05
+_MINES_MAY_PAY = (
+    "A mine counts as good luck where its blast was expected to earn more than the life that it cost"
+)
 
 
 class EndlessReview(Review):
@@ -41,10 +46,18 @@ class EndlessReview(Review):
         return self.loc[self["hit"], _BLAST_COLUMNS.split()]
 
     @property
+    def points_to_come(self) -> float:
+        """The points of the last step's guesses that logic had not opened yet, when the recording ended."""
+        if self.empty:
+            return 0.0
+        last = self[self["step"] == self["step"].iloc[-1]]
+        return max(last["score"].iloc[0] + last["points"].sum() - self.end.score, 0.0)
+
+    @property
     def stats(self) -> pd.Series:
         """The figures of the whole game, such as `lives_lost`, `expected_lives_lost` and `luck`."""
         score = self.end.score or 0
-        points = score - int(self["score"].iloc[0]) if len(self) else 0
+        points = score + self.points_to_come - int(self["score"].iloc[0]) if len(self) else 0
         totals = luck.totals(self, points, self.lives_lost)
         figures = {"score": score, "lives": np.nan if self.end.lives is None else self.end.lives}
         figures |= {"guesses": len(self), "needless": len(self.needless), "lives_lost": self.lives_lost}
@@ -83,10 +96,13 @@ class EndlessReview(Review):
             if len(rows):
                 paid, expected = rows["points"].mean(), rows["expected_points"].mean()
                 lines.append(f"{name}: {paid:,.0f} points each, where {expected:,.0f} were expected")
-        lines += [*self._choices_in_words(stats), luck.in_words(stats)]
         if unknown := len(self) - len(known):
             lines.append(f"Left out: {counted(unknown, 'guess', 'guesses')} that could not be counted")
-        if self.played.state == "lost":
+        if len(known):
+            lines += [*self._choices_in_words(stats), luck.in_words(stats)]
+        if (stats["lives_lost"] - stats["expected_lives_lost"]) * stats["mine_luck"] > _LEAST_SURPRISE:
+            lines.append(_MINES_MAY_PAY)
+        if len(known) and self.played.state == "lost":
             lines += self._death_in_words(stats)
         return "\n".join(lines)
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from minelab.errors import FormatError
+from minelab.errors import FormatError, ImpossibleBoard, UsageError
 from minelab.formats.format import Request
 from minelab.formats.replay import Replay
 from minelab.formats.replay_folder import games_in, is_collection
@@ -35,7 +35,7 @@ class Collection:
         if isinstance(given, Replay):
             self.sources.append((given.name, given))
         elif isinstance(given, Recording):
-            self.sources.append((f"game {len(self) + 1}", given))
+            self.sources.append((given.path.name, given))
         elif is_collection(given):
             replays, recorded = games_in(given, self._request)
             self.replays += replays
@@ -47,10 +47,10 @@ class Collection:
 
     @contextmanager
     def noting_failure(self, source: Any) -> Iterator[None]:
-        """Note a file that cannot be read, so that the other games are still reviewed."""
+        """Note a file that cannot be read or judged, so that the other games are still reviewed."""
         try:
             yield
-        except FormatError as error:
+        except (FormatError, ImpossibleBoard, UsageError) as error:
             if not isinstance(source, Path):
                 raise
             self.replays.failures[source] = error.with_traceback(None)

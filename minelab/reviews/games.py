@@ -58,6 +58,9 @@ class RecordedGame(NamedTuple):
         score = "" if final.score is None else f" at {counted(final.score, 'point')}"
         return f"endless, density {final.density:g}, {state}{score}"
 
+    def board(self, index: int) -> Board:
+        return self.steps[index].board
+
     def lives_earned(self, score: int) -> int:
         return lives_earned(score, self.points_per_life)
 
@@ -71,8 +74,10 @@ def opened(game: Any) -> Replay | RecordedGame:
             raise FormatError(
                 "a review needs moves: give a replay or a recording, not a position or a layout"
             )
-    if isinstance(game, ReplaySteps | Replay):
-        return game if isinstance(game, Replay) else game.replay
+    if isinstance(game, ReplaySteps):
+        game = game.replay
+    if isinstance(game, Replay):
+        return game
     if isinstance(game, Recording):
         if game.final is None:
             raise FormatError("this recording was cut off within its header, so it holds no game", 1)

@@ -13,6 +13,7 @@ from minelab.cells import FLAG, HIDDEN, MINE, UNREAD, WALL, Cell, Region, as_arr
 from minelab.core.board import Board
 from minelab.game.rules import SCORE, new_world, open_cell
 from minelab.jobs.cancelling import safe_point
+from minelab.kernels.addressing import TILE
 from minelab.solver.methods import deduce_or_raise, mine_odds
 from minelab.solver.sampler import Sampler
 from minelab.solver.state.arrays import DONE
@@ -46,13 +47,15 @@ class Surroundings:
         codes[codes == FLAG] = HIDDEN
         codes[rim & is_clue(codes)] = UNREAD  # A clue on the rim counts cells beyond the square.
         self._knowledge = knowledge = Knowledge.of(Board(codes, density=board.density))
-        rows, columns = np.indices(codes.shape).reshape(2, -1)
-        self._indices = knowledge.plane.claim_all(columns, rows)
+        for _, tile in _SQUARE.squares(TILE):
+            knowledge.plane.claim(tile[:2])
         knowledge.fit()
+        self._indices = knowledge.plane.window(np.arange(knowledge.plane.size), _SQUARE, 0).ravel()
         deduce_or_raise(knowledge, "count")
         self.risk = knowledge.risk(_MIDDLE)
         knowledge.take_found()  # Cells that were safe before the guess are not its doing, so they stay shut.
         self._saved = [(part, part.copy()) for part in knowledge.known if isinstance(part, np.ndarray)]
+        # A cell that shows a wall is never opened, so play stays within the square.
         self._shown = np.full(knowledge.plane.size, WALL, np.uint8)
         self._shown[self._indices] = np.where(rim, WALL, codes).ravel()
 

@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 
 KINDS = {"mine_luck": "mines hit", "blast_luck": "points of blasts", "safe_luck": "points of safe guesses"}
-_OTHER_CAUSE = "the lives ran out before the points that would have paid for them came in."
 
 
 def with_luck(guesses: pd.DataFrame, points_per_life: int | None) -> pd.DataFrame:
-    """Add each guess's luck of each kind, their sum, and its standard deviation.
+    """Add each guess's expected points, its luck of each kind, and their sum with its standard deviation.
 
     The columns `mine_sd` and `safe_sd`, which are the standard deviations of the points, are used up.
     """
@@ -34,14 +33,10 @@ def with_luck(guesses: pd.DataFrame, points_per_life: int | None) -> pd.DataFram
         "luck": of_mines + of_points,
         "luck_sd": np.sqrt(variance),
     }
-    table, after_points = guesses.drop(columns=["mine_sd", "safe_sd"]), list(guesses).index("points") + 1
-    table.insert(after_points, "expected_points", added.pop("expected_points"))
-    for name, column in added.items():
-        table.insert(list(table).index("best_x"), name, column)
-    return table
+    return guesses.drop(columns=["mine_sd", "safe_sd"]).assign(**added)
 
 
-def totals(guesses: pd.DataFrame, points: int, lives_lost: int) -> dict[str, float]:
+def totals(guesses: pd.DataFrame, points: float, lives_lost: int) -> dict[str, float]:
     """Add up the guesses of a game, which scored these points since its first guess and lost these lives.
 
     Whatever was not measured, such as a guess that was too hard to count, is taken to have gone as expected.
@@ -79,7 +74,7 @@ def cause_of_death(figures: pd.Series, points_per_life: int | None) -> str:
     if points_per_life is None:
         cause = "no life is ever earned, so every game ends"
     elif figures["expected_points_a_life"] >= points_per_life:
-        return f"{bad_luck}. The guesses were worth their risks." if figures["luck"] < 0 else _OTHER_CAUSE
+        return f"{bad_luck}. The guesses were worth their risks."
     else:
         cause = "the guesses were expected to lose more lives than they earned"
     return f"{cause}. It also had {bad_luck}." if figures["luck"] < 0 else f"{cause}. Its luck was good."

@@ -95,12 +95,10 @@ def _lives(axes: Axes, review: "EndlessReview", history: "pd.DataFrame") -> None
     axes.plot(*_lives_curve(review, history), drawstyle="steps-post", color=INK, lw=1.4, label="actual")
     # Points on the way to the next life count too, or else this line would be as jagged as the actual one.
     if len(review):
-        spare = (
-            history["score"] % review.points_per_life / review.points_per_life
-            if review.points_per_life
-            else 0
-        )
-        without = history["lives"] + spare - history["luck"]
+        without = history["lives"] - history["luck"]
+        if each := review.points_per_life:
+            without += history["score"] % each / each
+            without.iloc[-1] += review.points_to_come / each
         axes.plot(history["score"], without, "--", color=BLUE, lw=1.4, label="with average luck")
     if review.played.state == "lost":
         axes.plot(history["score"].iloc[-1], 0, "X", color=VERMILION, ms=8, label="lost")
