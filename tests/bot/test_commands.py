@@ -84,6 +84,8 @@ def test_the_games_and_the_status_are_printed(tmp_path, monkeypatch):
     with simulated(tmp_path / "night") as folder:
         score = begin_game(folder, 0).run(steps=3).score
         _, row, status = run("bot night").output.splitlines()
+        short = ml.Bot("night").status.within(70)
+    assert len(short) <= 70 and short.endswith("points an hour") and "2 lives" in short
     assert row.split()[:2] == ["0", str(score)] and "(playing)" in row
     assert status.startswith("running for") and f"game 0: {score} points, 2 lives" in status
     assert "was killed" in run("bot night --stop").output
