@@ -166,7 +166,8 @@ def words_in(figure):
     return [text.get_text() for text in figure.findobj(Text)]
 
 
-@each_notebook
+# The bot's notebook is run in tests/bot, with a restart of its kernel.
+@pytest.mark.parametrize("number", [number for number in NUMBERS if number != "19"])
 def test_it_runs_in_a_kernel_and_shows_pictures_and_findings(number, kernel):
     notebook = run_in(kernel, number, SMALL.get(number, ""))
     assert [bar for bar in BARS.get(number, ()) if not re.search(bar, printed(notebook))] == []
