@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from minelab.bot.skimming import Totals, last_totals
 from minelab.core.checksums import verify_checksum, with_checksum
 from minelab.core.files import cannot_write, make_folder, write_whole
+from minelab.display import printable
 from minelab.errors import FormatError, UsageError
 from minelab.jobs.store import Format, Store, reading
 
@@ -158,7 +159,8 @@ class BotFolder:
                 raise FormatError(f"{path} has version {note['version']}: upgrade minelab")
             if note["game"]["number"] != number:
                 raise ValueError("it belongs to another game")
-            return GameRow(**note["game"] | {"totals": Totals(**note["game"]["totals"])})
+            game = GameRow(**note["game"] | {"totals": Totals(**note["game"]["totals"])})
+            return game._replace(ended_by=game.ended_by and printable(game.ended_by))
 
 
 def ended(game: GameRow, ended_by: str) -> GameRow:

@@ -26,7 +26,8 @@ class Totals(NamedTuple):
 def last_totals(path: Path, known: Totals | None = None) -> Totals:
     """Return the totals after the last whole step. The file may be growing, or may have been cut short.
 
-    `known` are totals that were read from this file before. They spare adding up its digits again.
+    `known` are totals that were read from this file before. They spare adding up its digits again, and they
+    stand in if no line can be read any more.
     """
     size, tail = path.stat().st_size, _FIRST_TAIL
     with path.open("rb") as file:
@@ -38,7 +39,7 @@ def last_totals(path: Path, known: Totals | None = None) -> Totals:
             tail *= 4
     if totals and totals.score == _NO_SCORE:
         return known if known and known.steps == totals.steps > 0 else [Totals(), *_added_up(path)][-1]
-    return totals or Totals()
+    return totals or known or Totals()
 
 
 def spaced_totals(path: Path, count: int) -> list[Totals]:

@@ -28,6 +28,7 @@ _WORKER = "minelab.bot.worker"
 _POLL_SECONDS, _SECONDS_BETWEEN_CHECKS = 0.05, 1
 _SECONDS_TO_CLOSE = 10
 _SECONDS_TO_CLEAN_UP = 8  # A browser that was not closed has a process that ends it and removes its files.
+_SECONDS_TO_INSTALL = 1200  # The first start may have to download a browser, and to compile kernels.
 _LONGEST_PAUSE = 300  # seconds
 _SECONDS_OF_A_SOUND_GAME = 30  # A failure after this much play is not a repeat of the one before.
 _SHARE_FOR_A_NEW_GAME = 0.5  # A worker that holds more of its memory than this is replaced between games.
@@ -153,9 +154,9 @@ class Supervisor:
             with suppress(OSError):
                 if size != (size := self._folder.recording(self._number).stat().st_size):
                     changed = checked
-            # The first start may have to download a browser and compile kernels, while its starter waits.
             limit = self._order.seconds_to_begin if size is None else self._order.seconds_a_step
-            if self._has_started and checked - changed > limit:
+            limit += 0 if self._has_started else _SECONDS_TO_INSTALL
+            if checked - changed > limit:
                 return Ending("hang", HostError(f"the game has made no step for {as_duration(limit)}"))
         return Ending(reason)
 

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 from tempfile import TemporaryFile
-from time import monotonic
+from time import monotonic, sleep
 from typing import IO, Any, cast
 
 from minelab.core.interrupts import held, stoppable
@@ -75,7 +75,7 @@ def start_detached(
                 calls.write(work)
                 calls.flush()
                 while answers.empty():
-                    listener.join(_POLL_SECONDS)
+                    sleep(_POLL_SECONDS)  # In Python 3.11, a stop during `join` would spoil the one below.
                     stoppable.safe_point()
                     while_waiting(monotonic() - began)
             if isinstance(error := answers.get(), EOFError):

@@ -144,6 +144,20 @@ def test_a_first_start_that_fails_raises_and_leaves_no_bot(tmp_path):
     assert not bot.running and bot.ended_by == "error" and bot.games.empty
 
 
+def test_ctrl_c_during_the_start_leaves_no_bot(tmp_path):
+    need_a_browser()
+    options = f"url={address('plain', 1)!r}, mines=10, headless=True"
+    program = f"import time, minelab as ml; ml.Bot.start('.', 600, lambda _: time.sleep(600), {options})"
+    starter = psutil.Popen([sys.executable, "-c", program], cwd=tmp_path, stderr=subprocess.DEVNULL)
+    try:
+        wait_until(lambda: any(tmp_path.glob("*.jsonl")) or starter.poll() is not None)
+        processes = processes_of(ml.Bot(tmp_path))
+    finally:
+        starter.send_signal(signal.SIGINT)
+    assert starter.wait() != 0 and not ml.Bot(tmp_path).running
+    assert_all_gone(processes)
+
+
 def test_a_bot_whose_folder_is_moved_away_ends(tmp_path):
     with started(tmp_path / "night", lives=None) as bot:
         processes = processes_of(bot)

@@ -1,5 +1,6 @@
 """The explorer follows a bot's folder, which these tests fill from the simulator."""
 
+import time
 from contextlib import closing
 
 import pytest
@@ -46,6 +47,17 @@ def test_a_long_game_is_shown_before_it_has_all_been_read(folder, monkeypatch):
     while timeline.catch_up(may_move_on=True):
         pass
     assert timeline[30].board == session.board and timeline[30].title == "Game 0  ·  After step 29"
+
+
+def test_it_rests_while_no_view_of_it_is_left(folder):
+    session = begin_game(folder, 0)
+    with closing(ml.explore(ml.Bot(folder.path))) as explorer:
+        explorer._on_request(None, {"kind": "leave", "asker": "a view"}, [])
+        session.run(steps=2)
+        time.sleep(0.1)
+        assert explorer.position == 0
+        explorer._on_request(None, {"kind": "frame", "asker": "another", "isNew": True, "isLost": True}, [])
+        wait_until(lambda: explorer.position == 2)
 
 
 def test_a_damaged_recording_does_not_keep_it_from_the_next_game(folder):
