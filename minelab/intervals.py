@@ -5,9 +5,10 @@ from math import inf, nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+from scipy import special  # `scipy.stats` would add half a second to the start of a command.
 
 _UPPER_TAIL = 0.975
+_Z = float(special.ndtri(_UPPER_TAIL))
 _ONE = "one a game"
 
 
@@ -64,7 +65,7 @@ class Sums:
             return Estimate(value, nan, nan)
         # The residuals sum to zero, so their squares need no centring.
         variance = max(float(gradient @ self._products @ gradient), 0) * self.games / (self.games - 1)
-        margin = stats.t.ppf(_UPPER_TAIL, self.games - 1) * sqrt(variance)
+        margin = special.stdtrit(self.games - 1, _UPPER_TAIL) * sqrt(variance)
         return Estimate(value, value - margin, value + margin)
 
     def means(self, key: Hashable, minus: Hashable | None = None) -> Estimate:
@@ -74,17 +75,19 @@ class Sums:
 
     def p_value(self, difference: Estimate) -> float:
         """Test a difference from `ratios` against zero, by the t test that matches its interval."""
-        error = (difference.high - difference.value) / stats.t.ppf(_UPPER_TAIL, self.games - 1)
+        error = (difference.high - difference.value) / special.stdtrit(self.games - 1, _UPPER_TAIL)
         if error < 1e-9:
             return float(abs(difference.value) < 1e-9)
-        return float(2 * stats.t.sf(abs(difference.value) / error, self.games - 1))
+        return float(2 * special.stdtr(self.games - 1, -abs(difference.value) / error))
 
 
 def share(count: int, games: int) -> Estimate:
     """Estimate a share of the games, with Wilson's interval."""
     if not games:
         return Estimate(nan, nan, nan)
-    return Estimate(count / games, *stats.binomtest(count, games).proportion_ci(method="wilson"))
+    rate, padded = count / games, games + _Z**2
+    centre, margin = (count + _Z**2 / 2) / padded, _Z * sqrt(count * (1 - rate) + _Z**2 / 4) / padded
+    return Estimate(rate, centre - margin if count else 0.0, centre + margin if count < games else 1.0)
 
 
 def paired_difference(only_first: int, only_second: int, games: int) -> Estimate:
@@ -95,14 +98,11 @@ def paired_difference(only_first: int, only_second: int, games: int) -> Estimate
     if not games:
         return Estimate(nan, nan, nan)
     padded, lead = games + 2, only_first - only_second
-    margin = stats.norm.ppf(_UPPER_TAIL) * sqrt(only_first + only_second + 1 - lead**2 / padded) / padded
+    margin = _Z * sqrt(only_first + only_second + 1 - lead**2 / padded) / padded
     return Estimate(lead / games, max(lead / padded - margin, -1), min(lead / padded + margin, 1))
 
 
 def paired_p_value(only_first: int, only_second: int) -> float:
     """Apply McNemar's exact test. If the players are equal, each game that only one wins is a coin toss."""
-    return (
-        float(stats.binomtest(only_first, only_first + only_second).pvalue)
-        if only_first + only_second
-        else 1.0
-    )
+    fewer, tosses = min(only_first, only_second), only_first + only_second
+    return min(2 * float(special.bdtr(fewer, tosses, 0.5)), 1.0)

@@ -1,5 +1,7 @@
 """The `minelab` command. Its subcommands reach the library through `ml`, so that `--help` loads nothing heavy."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -59,4 +61,7 @@ def main(arguments: list[str] | None = None) -> None:
         # On Windows, a pipe or a file uses a legacy code page, which lacks some characters.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    if arguments is None:
+        # Python would spend a tenth of a second at exit on collecting the objects of Numba and the other libraries.
+        atexit.register(gc.freeze)
     app(arguments, prog_name="minelab")

@@ -112,10 +112,8 @@ def _opened(
     symbols: dict[str, str],
     games: int | None,
 ) -> Any:
-    from minelab.bench.tournament import game_count
     from minelab.formats.loading import load_any
     from minelab.game.layout import Layout
-    from minelab.game_sets.sets import game_set_for
 
     if not os.path.isfile(source):
         if source in ml.data.recordings():
@@ -128,6 +126,9 @@ def _opened(
             names = ", ".join(ml.data.position_sets() + ml.data.recordings())
             raise ml.UsageError(f"{source!r} is neither a file nor one of {names}")
     elif not symbols and _holds_layouts(source, format):
+        from minelab.bench.tournament import game_count
+        from minelab.game_sets.sets import game_set_for
+
         game_set = game_set_for(Path(source), 0)
         return [game_set.game(number) for number in range(game_count(games, game_set))]
     found = load_any(source, total_of(mines), density, format, symbols=symbols)

@@ -1,6 +1,8 @@
 """Reads a player as it is written on the command line."""
 
 import ast
+import atexit
+import gc
 import runpy
 import sys
 from importlib import import_module
@@ -86,6 +88,9 @@ def _loaded(source: str, name: str) -> Any:
     is_file = source.endswith(".py")
     folder = (Path(source).parent if is_file else Path()).resolve()
     _check_no_namesake(source, folder)
+    atexit.unregister(
+        gc.freeze
+    )  # A file that the user's code leaves open is flushed only when it is collected.
     sys.path.insert(0, str(folder))  # Python does the same when it runs a script.
     try:
         names = runpy.run_path(source) if is_file else vars(import_module(source))
