@@ -125,6 +125,7 @@ def _timings(cases: list[_Case]) -> Iterator[tuple[str, float, float]]:
     position.write_text(cases[0].text, "utf-8")
     commands: list[tuple[list[Any], float]] = [
         (["solve", position], counting),
+        (["analyse", position, "--games", "0"], counting),
         (["compare", position], counting),
         (["play", "{}x{}/{}".format(*cases[0].shape), "--strategy", "safest"], playing),
         (["review", cases[0].path], playing),

@@ -21,6 +21,7 @@ from minelab.solver.sat import backbone
 
 _PEER_HIDDEN = 10
 _CELLS_IN_A_BATCH = 2_000_000
+_SMALL_BATCH = 200
 _CALLS: dict[str, Callable[[Board], object]] = {
     "probabilities": probabilities,
     "deduce count": partial(deduce, method="count"),
@@ -63,12 +64,22 @@ def _one_pass(boards: list[Board]) -> Iterator[tuple[str, float]]:
     for call, on_text in _CALLS_ON_TEXT.items():
         yield call, _mean_seconds(on_text, [board.to_text() for board in boards])
     if len({board.region for board in boards}) == 1:
-        batch = boards * max(_CELLS_IN_A_BATCH // (len(boards) * boards[0].region.area), 1)
-        positions, mines = np.stack([b.codes for b in batch]), np.array([b.mines for b in batch])
-        for threads, call in ((1, "arrays, 1 thread"), (2, "arrays, 2 threads")):
-            in_one_call = partial(arrays.probabilities, mines=mines, threads=threads)
-            in_one_call(positions)
-            yield call, _mean_seconds(in_one_call, [positions]) / len(batch)
+        large = boards * max(_CELLS_IN_A_BATCH // (len(boards) * boards[0].region.area), 1)
+        small = [boards[start : start + _SMALL_BATCH] for start in range(0, len(boards), _SMALL_BATCH)]
+        for call, batches in (("arrays", [large]), (f"arrays of {_SMALL_BATCH}", small)):
+            yield f"{call}, 1 thread", _batch_seconds(batches, 1)
+            yield f"{call}, 2 threads", _batch_seconds(batches, 2)
+
+
+def _batch_seconds(batches: list[list[Board]], threads: int) -> float:
+    """Measure the mean time of a position, with one call for each batch."""
+
+    def call(arguments: tuple[np.ndarray, np.ndarray]) -> object:
+        return arrays.probabilities(*arguments, threads=threads)
+
+    inputs = [(np.stack([b.codes for b in batch]), np.array([b.mines for b in batch])) for batch in batches]
+    call(inputs[0])
+    return _mean_seconds(call, inputs) * len(batches) / sum(map(len, batches))
 
 
 def measure_dataset(positions: int = 1_000_000) -> pd.DataFrame:
