@@ -8,17 +8,24 @@ import numpy as np
 from minelab.advice import reasons
 from minelab.advice.candidate import Candidate
 from minelab.advice.fifty_fifties import Surroundings
+from minelab.advice.local_risks import local_risks
 from minelab.advice.result import ASSUMED_DENSITY, Advice
 from minelab.advice.seen import Position, Seen
-from minelab.cells import as_cells, in_reading_order
+from minelab.cells import Cell, as_cells, in_reading_order
+from minelab.core.board import Board
 from minelab.core.interrupts import stoppable
+from minelab.kernels.jit import SPENT
 from minelab.solver.conflict import naming_conflicts
-from minelab.solver.methods import deduce_best_effort, update_risks
+from minelab.solver.methods import count_components, count_quickly, deduce_best_effort, update_risks
 from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.best import Best
 from minelab.strategies.reasons import Reason
+from minelab.strategies.walled.position import Position as WalledPosition
 
 MOST_CANDIDATES = 6
+_SLOW_COUNT = (
+    2_000_000  # This much work takes about 3 ms. Positions from real games need under a fiftieth of it.
+)
 
 
 @stoppable
@@ -44,27 +51,76 @@ def advise(position: "Position | Seen", effort: float = 0) -> Advice:
         ((1, 0), 'It is certainly safe.')
     """
     seen, best = Seen.of(position), Best(effort=effort)
-    board = seen.board
     if seen.is_lost:
         return Advice(seen, "lost")
-    if board.lacks_total:
-        knowledge = Knowledge.within(board.region, board.codes, None, ASSUMED_DENSITY)
-    else:
-        knowledge = Knowledge.of(board)
-    with naming_conflicts(board):
+    knowledge = _knowledge_of(seen.board)
+    with naming_conflicts(seen.board):
         deduce_best_effort(knowledge, "count")
         is_exact = update_risks(knowledge) and (knowledge.has_total or not knowledge.has_estimates)
-    safe, mines = knowledge.take_found()
-    shown = frozenset(filter(seen.shows, safe))
-    advice = Advice(seen, "safe", shown, frozenset(filter(seen.shows, mines)), safe - shown, is_exact)
+        nearby = {} if is_exact else local_risks(seen.board, knowledge)
+    return _advice(seen, knowledge, is_exact, nearby, best)
 
+
+@stoppable
+def first_look(seen: Seen) -> Advice | None:
+    """Return quick advice on a position that is hard to count, on which `advise` may take a minute or more.
+
+    Its safe cells and mines are proved, but more may be safe. Its guess is the safest cell. Return None for any
+    other position.
+    """
+    if seen.is_lost:
+        return None
+    knowledge = _knowledge_of(seen.board)
+    with naming_conflicts(seen.board):
+        is_exact = count_components(knowledge) and count_quickly(knowledge)
+        if is_exact and not _is_slow_to_guess(knowledge):
+            return None
+        update_risks(knowledge, carefully=False)
+        nearby = local_risks(seen.board, knowledge)
+    advice = _proved(seen, knowledge, is_exact, nearby)
+    if advice.safe:
+        return advice
+    candidates = _safest_nearby(seen, knowledge, nearby)
+    return replace(advice, state="guess", candidates=tuple(candidates)) if candidates else None
+
+
+def _is_slow_to_guess(knowledge: Knowledge) -> bool:
+    """Tell whether a guess is due, and one count is so long that the hundreds which `best` makes would take seconds."""
+    if not knowledge.has_total or knowledge.has_safe_waiting:
+        return False
+    return bool(WalledPosition(knowledge.key).meter[SPENT] > _SLOW_COUNT)
+
+
+def _knowledge_of(board: Board) -> Knowledge:
+    if board.lacks_total:
+        return Knowledge.within(board.region, board.codes, None, ASSUMED_DENSITY)
+    return Knowledge.of(board)
+
+
+def _proved(seen: Seen, knowledge: Knowledge, is_exact: bool, nearby: dict[Cell, float]) -> Advice:
+    """Return advice that lists the proved cells. Its move is the first safe cell, if there is one."""
+    safe, mines = knowledge.take_found()
+    safe |= {cell for cell, risk in nearby.items() if risk == 0}
+    mines |= {cell for cell, risk in nearby.items() if risk == 1}
+    shown = frozenset(filter(seen.shows, safe))
+    move = tuple(Candidate(cell, 0.0) for cell in in_reading_order(shown)[:1])
+    return Advice(seen, "safe", shown, frozenset(filter(seen.shows, mines)), safe - shown, is_exact, move)
+
+
+def _advice(
+    seen: Seen, knowledge: Knowledge, is_exact: bool, nearby: dict[Cell, float], best: Best
+) -> Advice:
+    """Choose and explain the move. `nearby` has better risks for the cells that could not be counted."""
+    board, advice = seen.board, _proved(seen, knowledge, is_exact, nearby)
     reason = Reason.SAFE
-    if shown:
-        candidates = [Candidate(in_reading_order(shown)[0], 0.0)]
+    if advice.safe:
+        candidates = list(advice.candidates)
     elif not knowledge.has_undecided:
         return replace(advice, state="won" if seen.is_whole else "unseen")
+    elif nearby and not board.endless:
+        candidates, reason = _safest_nearby(seen, knowledge, nearby), Reason.LOWEST_RISK
     else:
-        by_best = board.is_protected or not (board.lacks_total or safe)
+        by_best = board.is_protected or not (board.lacks_total or advice.safe_unseen)
         candidates, reason = _guesses(seen, knowledge, best if by_best else None)
     if not candidates:
         return replace(advice, state="unseen")
@@ -76,7 +132,7 @@ def advise(position: "Position | Seen", effort: float = 0) -> Advice:
     dead = frozenset(filter(seen.shows, around.dead_cells()))
     groups = tuple(group for group in around.fifty_fifties() if all(map(seen.shows, group)))
     advice = replace(advice, candidates=tuple(candidates), fifty_fifties=groups, dead=dead)
-    if shown:
+    if advice.safe:
         return replace(advice, reason=reasons.SAFE)
     is_estimated = not is_exact or board.lacks_total
     words = reasons.hedged(reasons.in_words(reason, candidates, dead), seen.is_whole, is_estimated)
@@ -112,6 +168,12 @@ def _of_best(seen: Seen, knowledge: Knowledge, best: Best) -> tuple[list[Candida
     return [
         Candidate(cell, risk, None if isnan(more) else min(more, 1.0)) for cell, risk, more in rows
     ], reason
+
+
+def _safest_nearby(seen: Seen, knowledge: Knowledge, nearby: dict[Cell, float]) -> list[Candidate]:
+    risks = {each.cell: each.risk for each in _safest(seen, knowledge)} | nearby
+    found = (Candidate(cell, risk) for cell, risk in risks.items() if seen.shows(cell) and risk < 1)
+    return sorted(found, key=lambda each: round(each.risk, 9))[:MOST_CANDIDATES]
 
 
 def _safest(seen: Seen, knowledge: Knowledge) -> list[Candidate]:

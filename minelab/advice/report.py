@@ -44,6 +44,34 @@ def reading(seen: Seen) -> list[str]:
     return [*lines, f"This is how the picture was read{unread}. Check it against your screen."]
 
 
+def first_answer(first: Advice) -> list[str]:
+    """Return the lines that give the move of `first_look`, and say what may still change."""
+    assert first.move
+    if first.state == "safe":
+        return [
+            first.headline,
+            "That is certain. The position is hard to count, and minelab is looking for more.",
+        ]
+    return [
+        f"No safe cell has been found. If you cannot wait, try {first.move.cell}, "
+        f"with a risk of {first.in_words(first.move.risk)}.",
+        "The position is hard to count. minelab is still looking for a better move.",
+    ]
+
+
+def revision(first: Advice, final: Advice) -> str:
+    """Say whether the move of `first_look` still stands."""
+    assert first.move
+    cell = first.move.cell
+    if first.state == "safe":
+        return "The first answer stands: its cells are safe."
+    if cell in final.safe or (final.move and final.move.cell == cell):
+        return f"The first answer stands: open {cell}."
+    if cell in final.mines:
+        return f"The first answer was wrong: {cell} is a mine. Do not open it."
+    return f"This replaces the first answer, {cell}."
+
+
 def grid(seen: Seen, advice: Advice | None = None, around: Cell | None = None) -> list[str]:
     """Return the lines of the board with the advice marked on it, and a legend.
 

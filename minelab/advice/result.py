@@ -72,8 +72,8 @@ class Advice(Drawable):
     def move(self) -> Candidate | None:
         """The cell to open, or None if there is none.
 
-        It is the choice of the strategy `best`. If that cell was not read, or the board has no mine total, it is
-        the safest cell that was read.
+        It is the choice of the strategy `best`. It is the safest cell that was read if that choice was not read, if
+        the board has no mine total, or if a walled board is too hard to count.
         """
         return self.candidates[0] if self.candidates else None
 
@@ -94,7 +94,12 @@ class Advice(Drawable):
         return bool(self.move) and self.board.mines is not None and self.seen.is_whole and self.is_exact
 
     def with_chances(
-        self, games: int = 1000, seed: int = 0, progress: "Progress" = None, cancel: Event | None = None
+        self,
+        games: int = 1000,
+        seed: int = 0,
+        progress: "Progress" = None,
+        cancel: Event | None = None,
+        quick: bool = False,
     ) -> "Advice":
         """Return the same advice with the chances to win added. This can take seconds.
 
@@ -105,6 +110,7 @@ class Advice(Drawable):
             seed: The same seed gives the same estimate.
             progress: A function that is called as `progress(done, total)`, on this thread, as games are played.
             cancel: An event that any thread may set to stop the work.
+            quick: Whether to play the games about three times as fast, as in `win_chance`.
 
         Raises:
             concurrent.futures.CancelledError: `cancel` was set.
@@ -114,7 +120,7 @@ class Advice(Drawable):
         if not self.can_add_chances:
             return self
         return replace(
-            self, **win_chances(self.board, self.candidates, games, seed, progress, cancel)._asdict()
+            self, **win_chances(self.board, self.candidates, games, seed, progress, cancel, quick)._asdict()
         )
 
     @property

@@ -8,6 +8,7 @@ import numpy as np
 
 from minelab.cells import HIDDEN, Cell
 from minelab.core.board import Board
+from minelab.decide.player import Player
 from minelab.game.game import MAX_SEED, Game
 from minelab.intervals import Sums
 from minelab.jobs.cancelling import safe_point
@@ -17,6 +18,7 @@ from minelab.jobs.threads import thread_map
 from minelab.playing.fast import play
 from minelab.solver.sampler import Sampler
 from minelab.solver.state.knowledge import Knowledge
+from minelab.strategies.best import Best
 
 _CELLS_A_BATCH = 100_000
 _MOST_THREADS = 3  # a third of a game's time is spent under Python's lock
@@ -33,11 +35,13 @@ def play_out(
     games: int,
     seed: int,
     progress: Progress,
+    strategy: Best,
 ) -> Sums:
     """Play the games, and sum ("safe", move) and ("won", move) over them.
 
     `first_click` is the rule that protects the move, or "any".
     """
+    player = Player(strategy=strategy)
     keys = [(figure, move) for move in moves for figure in ("safe", "won")]
     sums, rng, (left, top) = Sums(keys), np.random.default_rng(seed), board.origin
     new_games = (
@@ -50,7 +54,7 @@ def play_out(
             safe_point()
             game = new_game()
             game.reveal((x - left, y - top))
-            results += [is_safe := game.state != "lost", is_safe and play(game).won]
+            results += [is_safe := game.state != "lost", is_safe and play(game, player).won]
         return results
 
     def keep(results: list[bool]) -> None:

@@ -23,10 +23,11 @@ from minelab.jobs.cancelling import cancelled_by
 from minelab.solver.conflict import naming_conflicts
 from minelab.solver.methods import deduce_or_raise
 from minelab.solver.state.knowledge import Knowledge, check_solvable
-from minelab.strategies.best import first_click
+from minelab.strategies.best import Best, first_click
 from minelab.strategies.names import guess
 
 _CANDIDATES = 4  # that are played out, unless others are asked for
+_QUICK = Best(deep=False, narrow=0)
 _MOST_ROWS_PRINTED = 10
 _COLUMNS = ["x", "y", "risk", "win", "low", "high", "gain", "gain_low", "gain_high"]
 
@@ -101,6 +102,7 @@ def win_chance(
     cells: Iterable[Cell] | None = None,
     progress: Progress = None,
     cancel: Event | None = None,
+    quick: bool = False,
 ) -> WinChance:
     """Compute the chance to win a walled position, and the chance after each candidate move.
 
@@ -116,6 +118,8 @@ def win_chance(
         progress: Whether to show a progress bar. It can also be a function, which is called with the number of
             games done and their total.
         cancel: An event that any thread can set. The call then raises `concurrent.futures.CancelledError`.
+        quick: Whether `best` plays the games without its two slowest methods, as `Best(deep=False, narrow=0)`.
+            That is about three times as fast, and wins slightly less often.
 
     >>> ml.win_chance(ml.Board.from_text("...\\n...\\n...", mines=2), cells=[(1, 1)])
     66.7% to win with perfect play (exact)
@@ -151,7 +155,9 @@ def win_chance(
         alike = {move: moves[0] if move in safe else move for move in moves}
         played = list(dict.fromkeys(alike.values()))
         with cancelled_by(cancel):
-            sums = play_out(board, knowledge, played, rule, games, seed, progress)
+            sums = play_out(
+                board, knowledge, played, rule, games, seed, progress, _QUICK if quick else Best()
+            )
         worth = {move: _estimated(sums, move, moves[0], risks) for move in played}
         worths = [worth[alike[move]] for move in moves]
         return WinChance(*worths[0][0], False, _table(risks, worths), games, seed)

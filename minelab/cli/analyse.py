@@ -8,13 +8,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import minelab as ml
+from minelab.cli.plots import check_output, check_plot, save_plot
 from minelab.cli.positions import Density, Format, Mines, Symbols, symbols_of, total_of
 
 if TYPE_CHECKING:
+    from minelab.advice.seen import Seen
     from minelab.cells import Cell
 
 _WIDTH = 100  # of a line of prose
 _GAMES, _CELLS_PLAYED, _FEWEST_GAMES = 1000, 500_000, 50
+# Beyond Expert's size, a unit of effort takes longer than a second, and plays too few games to improve the guess.
+_CELLS_AT_FULL_EFFORT = 480
 
 
 def analyse(
@@ -35,8 +39,12 @@ def analyse(
         ),
     ] = None,
     effort: Annotated[
-        float, typer.Option(min=0, help="Spend up to about this many seconds on choosing a guess.")
-    ] = 1,
+        float | None,
+        typer.Option(
+            min=0,
+            help="Spend up to about this many seconds on choosing a guess. Default: 1, or less beyond Expert's size.",
+        ),
+    ] = None,
     box: Annotated[
         str | None,
         typer.Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Read only these pixels of a screenshot."),
@@ -48,35 +56,57 @@ def analyse(
     """Say which cell to open next, and why.
 
     The command prints the board as it was read, with the safe cells marked. If no cell is safe, it names the best
-    guess, its risk, and the chance to win after it.
+    guess and its risk. The chances to win take longer and come afterwards; Ctrl-C skips them.
 
     For example: minelab analyse screenshot.png --mines 99
     """
     from minelab.advice import report
     from minelab.advice.reading import read_position
-    from minelab.cli.plots import check_output, check_plot, save_plot
 
     check_plot(picture, "--picture")
     check_output(picture, overwrite)
     cell, pixels = _numbers(why, "--why", "3,4"), _numbers(box, "--box", "0,100,640,480")
     seen = read_position(file, total_of(mines), density, format, pixels, symbols_of(symbols))
     _print_paragraph(*report.reading(seen))
+    if effort is None:
+        effort = min(1, _CELLS_AT_FULL_EFFORT / max(seen.region.area, 1))
     try:
-        advice = ml.advise(seen, 0 if cell else effort)
+        advice = ml.advise(seen) if cell else _advise_in_stages(seen, effort)
     except ml.ImpossibleBoard as error:
         _print_lines(*report.grid(seen, around=min(error.clues, default=None)))
         error.add_note("look for a wrong number above" + (", or a wrong total" if error.uses_total else ""))
         raise
     _print_lines(*report.grid(seen, advice, (cell[0], cell[1]) if cell else None))
-    drawn: ml.Advice | ml.Explanation = advice
     if cell:
-        drawn = _explain(advice, (cell[0], cell[1])) or advice
-    else:
-        _print_paragraph(advice.headline, advice.reason if advice.state != "safe" else "", bold=True)
-        _print_paragraph(*advice.remarks, *advice.caveats)
-        drawn = _print_chances(advice, games)
+        _draw(_explain(advice, (cell[0], cell[1])) or advice, picture, overwrite)
+        return
+    _print_paragraph(advice.headline, advice.reason if advice.state != "safe" else "", bold=True)
+    _print_paragraph(*advice.remarks, *advice.caveats)
+    try:
+        advice = _with_chances(advice, games)
+    finally:  # After Ctrl-C, the table and the picture lack only the chances.
+        _print_paragraph(advice.outlook)
+        _print_lines(*report.table(advice) if advice.state == "guess" else ())
+        _draw(advice, picture, overwrite)
+
+
+def _advise_in_stages(seen: "Seen", effort: float) -> "ml.Advice":
+    """Return the advice. If that may take long, print a first answer, and afterwards say whether it stands."""
+    from minelab.advice import report
+    from minelab.advice.advising import first_look
+
+    if first := first_look(seen):
+        _print_lines(*report.grid(seen, first))
+        _print_paragraph(*report.first_answer(first), bold=True)
+    advice = ml.advise(seen, effort)
+    if first:
+        _print_paragraph(report.revision(first, advice), bold=True)
+    return advice
+
+
+def _draw(answer: "ml.Advice | ml.Explanation", picture: Path | None, overwrite: bool) -> None:
     if picture:
-        save_plot(drawn.draw(), picture, overwrite)
+        save_plot(answer.draw(), picture, overwrite)
         _print_paragraph(f"The picture is in {picture}.")
 
 
@@ -98,20 +128,15 @@ def _explain(advice: "ml.Advice", cell: "Cell") -> "ml.Explanation | None":
     return None
 
 
-def _print_chances(advice: "ml.Advice", games: int | None) -> "ml.Advice":
-    from minelab.advice import report
-
-    if advice.state != "guess":
-        return advice
+def _with_chances(advice: "ml.Advice", games: int | None) -> "ml.Advice":
     if games is None:
         games = min(_GAMES, _CELLS_PLAYED // max(advice.board.region.area, 1))
         if games < _FEWEST_GAMES:
             games = 0
-    if games:
-        advice = advice.with_chances(games)
-    _print_paragraph(advice.outlook)
-    _print_lines(*report.table(advice))
-    return advice
+    if not (games and advice.state == "guess" and advice.can_add_chances):
+        return advice
+    _print_paragraph("The chances to win come next. Ctrl-C skips them.")
+    return advice.with_chances(games, quick=True)
 
 
 def _numbers(text: str | None, option: str, example: str) -> tuple[int, ...] | None:

@@ -9,6 +9,7 @@ import pytest
 from screenshots import SKINS
 
 import minelab as ml
+from minelab.advice import Candidate
 from minelab.cells import HIDDEN
 from minelab.cli import main
 from minelab.vision.lattice import Lattice
@@ -55,6 +56,58 @@ def test_a_guess_comes_with_its_reason_and_chances(run):
     assert "A 50/50 that no number can ever settle: (0, 0) (1, 0) (0, 1) (1, 1)." in out
     assert "you win" not in run("analyse", "corner.txt", "--games", 0)[1]
     assert "total is not known" in run("analyse", "corner.txt", "--mines", "unknown")[1]
+
+
+def test_ctrl_c_during_the_chances_keeps_the_move_and_adds_the_table_and_the_picture(
+    run, monkeypatch, capsys
+):
+    shown_first = []
+
+    def stopped(*_, **__):
+        shown_first.append(capsys.readouterr().out)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(ml.Advice, "with_chances", stopped)
+    status, out, err = run("analyse", "corner.txt", "--picture", "answer.png")
+    assert "The best guess is" in shown_first[0] and "Ctrl-C skips them" in shown_first[0]
+    assert status and "Traceback" not in err and "The picture is in" in out and Path("answer.png").exists()
+
+
+def test_a_hard_position_gets_a_first_answer_before_the_full_count(run, monkeypatch):
+    def stopped(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(ml, "advise", stopped)
+    ml.save(next(board for board in ml.data.positions("hard") if board.mines == 450), "hard.txt")
+    out = run("analyse", "hard.txt")[1]
+    assert "cells are safe" in out and "minelab is looking for more" in out
+
+
+@pytest.mark.parametrize(
+    ("cell", "verdict"),
+    [
+        ((1, 0), "stands: open (1, 0)"),
+        ((2, 0), "was wrong: (2, 0) is a mine"),
+        ((4, 0), "replaces the first"),
+    ],
+)
+def test_the_full_answer_says_what_became_of_the_first(run, monkeypatch, cell, verdict):
+    def rough(seen):
+        return ml.Advice(seen, "guess", is_exact=False, candidates=(Candidate(cell, 0.1),))
+
+    monkeypatch.setattr("minelab.advice.advising.first_look", rough)
+    Path("wide.txt").write_text("mines: 3\n......\n121+..\n")
+    out = run("analyse", "wide.txt")[1]
+    assert out.index(f"If you cannot wait, try {cell}") < out.index(verdict) < out.index("safe: (1, 0)")
+
+
+def test_the_default_effort_shrinks_on_boards_larger_than_expert(run, monkeypatch):
+    efforts, advise = [], ml.advise
+    monkeypatch.setattr(ml, "advise", lambda seen, effort: efforts.append(effort) or advise(seen))
+    ml.save(ml.Game(32, 30, 200).board, "large.txt")
+    for arguments in (["safe.txt"], ["large.txt"], ["large.txt", "--effort", 2]):
+        run("analyse", *arguments, "--games", 0)
+    assert efforts == [1, 0.5, 2]
 
 
 def test_why_and_the_picture(run):
