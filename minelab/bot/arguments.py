@@ -17,6 +17,8 @@ from minelab.decide.player import as_player
 from minelab.errors import UsageError
 from minelab.jobs.store import folder_path
 from minelab.live.browser import Browser
+from minelab.live.chromium import checked_settings
+from minelab.live.pace import Pace
 from minelab.live.sites import choose
 from minelab.live.sites.practice import Practice
 
@@ -36,11 +38,12 @@ def order_for(
     of_the_browser = inspect.signature(Browser).parameters
     of_the_site = {name: value for name, value in options.items() if name not in of_the_browser}
     adapter = choose(site, of_the_site).adapter
+    checked_settings(options.get("headless"), False, options.get("window", of_the_browser["window"].default))
     if isinstance(profile := options.get("profile"), str | os.PathLike) and os.fspath(profile):
         options = options | {"profile": Path(profile).expanduser().absolute()}
     # An adapter that is already made has its own seed, and begins every game with it.
     has_seeds = isinstance(adapter, Practice) and adapter is not site
-    pace = math.inf if options.get("pace") is None else _positive(options["pace"], "pace")
+    pause = 0 if options.get("pace") is None else Pace(options["pace"]).pause
     return Order(
         folder=path,
         seconds=None if seconds in (None, math.inf) else _positive(seconds, "seconds"),
@@ -52,7 +55,7 @@ def order_for(
         python_bytes=_positive(memory, "memory") * _GIGABYTE * _SHARE_OF_THE_LIMIT,
         browser_bytes=psutil.virtual_memory().total * _BROWSERS_SHARE,
         seconds_to_begin=_SECONDS_TO_BEGIN + _WAITS_TO_BEGIN * (options.get("patience") or _USUAL_PATIENCE),
-        seconds_a_step=_SECONDS_A_STEP + _CLICKS_A_STEP / pace,
+        seconds_a_step=_SECONDS_A_STEP + _CLICKS_A_STEP * pause,
     )
 
 

@@ -21,14 +21,13 @@ from minelab.core.interrupts import held, held_briefly
 from minelab.decide.planner import ActionPlannerController
 from minelab.errors import HostError, UsageError
 from minelab.live.adapter import START_AGAIN, Adapter, Click
-from minelab.live.chromium import Settings, has_display
+from minelab.live.chromium import checked_settings
 from minelab.live.description import describe
 from minelab.live.loading import address_checked
 from minelab.live.pace import Pace
 from minelab.live.profile import Profile
 from minelab.live.sites import Choice, choose
 from minelab.live.thread import BrowserThread, Result
-from minelab.remedies import LeaveOut
 
 # After this many seconds, the page counts as hung. Each region or click adds time, because it may need a pan.
 _SECONDS, _SECONDS_AN_ITEM, _SECONDS_FOR_EVERYTHING = 30, 0.5, 600
@@ -55,8 +54,8 @@ class Browser:
         pace: The most clicks a second, from 0.1 up. The clicks are evenly spaced, and a double click counts as two.
             By default there is no limit.
         **options: The site's own options. Each site takes `patience`. The practice page takes `seed`, `density`,
-            `lives` and its switches. "1000mines" takes `mode`, `density` and `url`. "minesweeper-for-web" takes
-            `url`. "any" takes `url`, `mines`, `box` and `size`.
+            `lives`, `points_per_life` and its switches. "1000mines" takes `mode`, `density`, `points_per_life`
+            and `url`. "minesweeper-for-web" takes `url`. "any" takes `url`, `mines`, `box` and `size`.
 
     Attributes:
         adapter: The adapter that plays the current game.
@@ -81,16 +80,9 @@ class Browser:
     ) -> None:
         choice = choose(site, options)
         self._pace = None if pace is None else Pace(pace)
-        if not isinstance(window, tuple | list) or len(window) != 2:
-            raise UsageError(f"window must be (width, height) in pixels, not {window!r}")
-        width, height = (checks.whole(side, "a side of the window", 300, 8000) for side in window)
-        self.headless = not has_display() if headless is None else bool(headless)
-        if not (self.headless or has_display()):
-            raise UsageError(
-                "there is no display to show a window on", remedies=(LeaveOut("headless", False),)
-            )
-        self._offline = bool(getattr(choice.adapter, "offline", False))
-        settings = Settings(self.headless, self._offline, (width, height))
+        settings = checked_settings(headless, bool(getattr(choice.adapter, "offline", False)), window)
+        self.headless, self._offline = settings.headless, settings.offline
+        self._latest_patches: list[Patch] = []  # what was read since the last click
         claimed = None if profile is None else Profile(profile)
         with held:
             self._thread = BrowserThread(settings, claimed)
@@ -174,12 +166,17 @@ class Browser:
 
     def act(self, plan: PathfinderPlan) -> None:
         """Make a plan's clicks. A cell that the plan flags ends with a flag, whatever mark it had."""
-        marks = self._marks([action.cell for action in plan.actions if action.type == "flag"])
+        moves = plan.moves
+        marks = self._marks([cell for kind, cell, *_ in moves if kind == "flag"])
         if questioned := [cell for cell, mark in marks.items() if mark == QUESTION]:
             self.clear(questioned)
-        # A right click on a flag would take it away.
-        needed = [a for a in plan.actions if a.type != "flag" or marks[a.cell] in (HIDDEN, QUESTION)]
-        self._click([Click(action.cell, action.button, action.clicks) for action in needed])
+        self._click(
+            [
+                Click(cell, "right" if kind == "flag" else "left", times)
+                for kind, cell, _, _, times, _ in moves
+                if kind != "flag" or marks[cell] in (HIDDEN, QUESTION)  # A right click takes a flag away.
+            ]
+        )
 
     def clear(self, cells: Sequence[Cell]) -> None:
         """Take the flags and question marks off these cells, by right clicks."""
@@ -208,7 +205,7 @@ class Browser:
         if not isinstance(blank, Board):
             raise UsageError(f"an adapter's start must return a blank Board, not {blank!r}")
         self._choice, self.adapter, self._blank = choice, adapter, blank
-        self._latest_patches: list[Patch] = []  # what was read since the last click
+        self._latest_patches = []
 
     def _marks(self, cells: Sequence[Cell]) -> dict[Cell, int]:
         """Return the codes of these cells. A Session has usually just read them, which saves another look."""

@@ -8,12 +8,13 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from minelab.core import checks
 from minelab.errors import NoBrowser, UsageError
 from minelab.jobs.scratch import Scratch
 from minelab.live.adapter import LOOPBACK
+from minelab.remedies import LeaveOut
 
 if TYPE_CHECKING:
     from playwright.sync_api import BrowserContext, Playwright
@@ -80,6 +81,17 @@ _log = logging.getLogger("minelab")
 
 def has_display() -> bool:
     return sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
+def checked_settings(headless: bool | None, offline: bool, window: Any) -> Settings:
+    """Return the settings that these arguments of a Browser give, or raise UsageError."""
+    if not isinstance(window, tuple | list) or len(window) != 2:
+        raise UsageError(f"window must be (width, height) in pixels, not {window!r}")
+    width, height = (checks.whole(side, "a side of the window", 300, 8000) for side in window)
+    headless = not has_display() if headless is None else bool(headless)
+    if not (headless or has_display()):
+        raise UsageError("there is no display to show a window on", remedies=(LeaveOut("headless", False),))
+    return Settings(headless, offline, (width, height))
 
 
 def installed() -> str | None:

@@ -25,7 +25,7 @@ class Pace:
                 f"must be a number of clicks a second, of {_SLOWEST} or more, not {clicks_a_second!r}",
                 argument="pace",
             )
-        self._pause = 1 / float(clicks_a_second)
+        self.pause = 1 / float(clicks_a_second)
         self._due = -math.inf
 
     @contextmanager
@@ -40,4 +40,4 @@ class Pace:
         try:
             yield
         finally:
-            self._due = monotonic() + self._pause
+            self._due = monotonic() + self.pause

@@ -10,11 +10,12 @@ from typing import Any
 
 from playwright.sync_api import BrowserContext, Error
 
+from minelab.core.checksums import verify_checksum, with_checksum
 from minelab.core.files import cannot_write, write_whole
 from minelab.display import printable
-from minelab.errors import AlreadyExists, MinelabError, UsageError
+from minelab.errors import AlreadyExists, FormatError, MinelabError, UsageError
 from minelab.jobs.scratch import SECONDS_TO_QUIT, is_left_within
-from minelab.jobs.store import Format, Store
+from minelab.jobs.store import Format, Store, reading
 
 _FORMAT = Format("profile", "browser profile")
 _OWN_PREFIX = ".minelab-"  # of the lock and of unfinished files, which a stop may leave in a new profile
@@ -52,10 +53,16 @@ class Profile:
         self._claimed.close()
 
     def restore_cookies(self, context: BrowserContext) -> None:
+        if not self._cookies.exists():
+            return
         try:
-            cookies = list(json.loads(self._cookies.read_bytes())) if self._cookies.exists() else []
-        except (OSError, ValueError, TypeError):
-            _log.warning("%s is damaged, so the profile's latest cookies may be missing", self._cookies)
+            with reading(self._cookies):
+                verify_checksum(saved := json.loads(self._cookies.read_bytes()))
+                cookies = saved["cookies"]
+        except (
+            FormatError
+        ) as error:  # Chromium's own copy lacks only the session cookies and the latest ones.
+            _log.warning("%s, so some of the profile's cookies may be missing", error)
             return
         for cookie in cookies:
             with suppress(Error):  # A cookie that Chromium refuses must not cost the others.
@@ -77,7 +84,9 @@ class Profile:
         if cookies != self._saved:
             self._saved = cookies
             try:
-                write_whole(self._cookies, json.dumps(cookies).encode())
+                write_whole(
+                    self._cookies, with_checksum(_FORMAT.header(_FORMAT.version, cookies=cookies)).encode()
+                )
             except UsageError as error:  # A full disk is no reason to end the game.
                 _log.warning("%s", error)
 

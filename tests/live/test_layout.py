@@ -97,6 +97,7 @@ def test_an_advert_that_never_loads_does_not_stop_a_game(browser, advert, tmp_pa
     url = with_advert(PAGES / "plain.html", tag.format(advert), tmp_path) + "?columns=7&rows=6&mines=5"
     outcome = ml.Session(browser.new_game(url=url, mines=5, patience=2)).run()
     check_ending(browser, outcome)
+    assert not ml.Session(browser.new_game()).board.find("012345678")
     assert browser.picture().startswith(b"\x89PNG")
 
 

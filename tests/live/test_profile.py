@@ -86,7 +86,7 @@ def test_cookies_and_local_storage_are_kept(browser, served, tmp_path, ending):
         if ending != "close":
             logs = folder / "chromium/Default/Local Storage"
             assert eventually(lambda: any(b"1234" in log.read_bytes() for log in logs.rglob("*.log")))
-            assert eventually(lambda: len(json.loads((folder / "cookies.json").read_text())) == 2)
+            assert eventually(lambda: len(json.loads((folder / "cookies.json").read_text())["cookies"]) == 2)
             part(processes, ending).kill()
             with pytest.raises(ml.HostError):
                 first.picture()
@@ -105,6 +105,15 @@ def test_a_profile_is_private_and_serves_one_browser_at_a_time(tmp_path):
         ml.Browser(profile=folder, headless=True)
     held.release()
     Profile(folder).release()
+
+
+@pytest.mark.parametrize("text", ["", "[1]", '{"cookies": [1], "check": "0"}'])
+def test_a_damaged_copy_of_the_cookies_gives_a_warning(tmp_path, caplog, text):
+    profile = Profile(tmp_path)
+    (tmp_path / "cookies.json").write_text(text)
+    profile.restore_cookies(None)
+    profile.release()
+    assert "cookies may be missing" in caplog.text
 
 
 @pytest.mark.parametrize("name", ["Default/Preferences", ".bashrc"])

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from playwright.sync_api import Error, Page
 
@@ -43,10 +44,10 @@ class Entry(NamedTuple):
 
 def press_new_game(page: Page) -> bool:
     """Click the page's own button for a new game. Return False if it has none that can be clicked."""
-    for frame in page.frames:
-        # A frame that has not loaded would never answer, and any frame may go away meanwhile.
-        with suppress(Error):
-            if frame.url and (button := frame.evaluate_handle(_BUTTON).as_element()):
+    # A frame from another site may be an advert, and one that has not loaded would never answer.
+    for frame in (each for each in page.frames if urlsplit(each.url)[:2] == urlsplit(page.url)[:2]):
+        with suppress(Error):  # A frame may go away meanwhile.
+            if button := frame.evaluate_handle(_BUTTON).as_element():
                 button.click(timeout=1000 * _SECONDS_TO_PRESS)
                 return True
     return False
@@ -61,7 +62,7 @@ def storage_edited(page: Page, edits: Mapping[Entry, str | None]) -> Iterator[No
 
 def stored_at_load(page: Page) -> dict[Entry, str]:
     """Return the entries from which a page that loaded within `storage_edited` may have restored a game."""
-    stored = {}
+    stored: dict[Entry, str] = {}
     for frame in page.frames:
         with suppress(Error):
             stored |= {Entry(*place): value for place, value in (frame.evaluate(_NOTED) if frame.url else ())}

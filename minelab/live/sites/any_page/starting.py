@@ -20,7 +20,8 @@ from minelab.remedies import InPython
 from minelab.vision.lattice import Lattice
 
 _BETWEEN_SEARCHES = 0.1
-_SECONDS_FOR_A_TRY = 2  # for a board to show, after a press of a button or a load without a stored entry
+# These are the seconds to wait for a fresh board, after a press of a button or a load without a stored entry.
+_AFTER_A_PRESS, _AFTER_A_LOAD = 6, 2
 
 
 class Start(NamedTuple):
@@ -62,7 +63,7 @@ class Starter:
             return start.is_blank and start.is_other_than(last) and not self._window.overlay(start.lattice)
 
         # A person may have chosen another level already, and then no press is needed.
-        return self._try(is_new, _SECONDS_FOR_A_TRY if self._press() else 0)
+        return self._try(is_new, _AFTER_A_PRESS if self._press() else 0)
 
     def load_fresh(self, patience: float, last: Codes | None) -> Start:
         """Load the page. If it restores an earlier game, make it begin a new one."""
@@ -97,17 +98,17 @@ class Starter:
         stored = restarting.stored_at_load(self._page)
         if not stored and last is None:
             return None
-        if self._press() and (start := self._try(is_new, _SECONDS_FOR_A_TRY)):
+        if self._press() and (start := self._try(is_new, _AFTER_A_PRESS)):
             return start
         if not stored:
             return None
         # The first try removes nothing, because a page may open other cells at each load.
         for entries in [[], *restarting.suspects(stored)]:
             with suppress(Misreading):
-                if is_new(start := self._load(_SECONDS_FOR_A_TRY, {**stored, **dict.fromkeys(entries)})):
+                if is_new(start := self._load(_AFTER_A_LOAD, {**stored, **dict.fromkeys(entries)})):
                     return start
         with suppress(Misreading):
-            self._load(_SECONDS_FOR_A_TRY, stored)
+            self._load(_AFTER_A_LOAD, stored)
         return None
 
     def _press(self) -> bool:
