@@ -329,5 +329,6 @@ def test_its_outputs_hold_no_error_no_compile_message_and_no_path(number):
     assert "error" not in [output.output_type for output in outputs(notebook)]
     texts = [output.get("text", "") for output in outputs(notebook)]
     texts += [text for kind in ("plain", "html", "markdown") for text in shown(notebook, f"text/{kind}")]
+    texts = [re.sub(r"base64,[\w+/=]+", "", text) for text in texts]  # A picture's code may look like a path.
     unwanted = re.compile(r"[Cc]ompiling|Warning|Traceback|(?<![\w/:<])/\w+/\w|\b[A-Z]:\\")
     assert not list(filter(unwanted.search, texts))

@@ -184,7 +184,7 @@ class Supervisor:
 
     def _close_game(self, ending: Ending) -> tuple[int, float]:
         """Note how the game ended, and return its steps and seconds. One that never began keeps its number and seed."""
-        problem, game = ending.error and str(ending.error), None
+        problem, game = str(ending.error) if ending.error else None, None
         with self._despite_the_disk():
             if self._has_folder and (game := self._folder.game(self._number)):
                 self._folder.end_game(game, ending.ended_by, problem)

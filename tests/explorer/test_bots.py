@@ -5,6 +5,9 @@ from contextlib import closing
 
 import pytest
 from bots import begin_game, simulated
+from explorer_widget import Widget
+from jupyter_lab import notebook
+from playwright.sync_api import expect
 from processes import wait_until
 
 import minelab as ml
@@ -68,3 +71,21 @@ def test_a_damaged_recording_does_not_keep_it_from_the_next_game(folder):
     assert timeline.catch_up(may_move_on=True) and "cannot be read" in timeline[2].title
     begin_game(folder, 1).step()
     assert timeline.catch_up(may_move_on=True) and timeline.number == 1
+
+
+@pytest.mark.slow
+def test_in_jupyterlab_it_follows_while_a_cell_runs_and_rests_once_its_output_is_gone(
+    folder, tmp_path_factory
+):
+    session = begin_game(folder, 0)
+    with notebook(tmp_path_factory.mktemp("lab")) as lab:
+        widget = Widget(lab, f"explorer = ml.explore(ml.Bot({str(folder.path)!r}))")
+        lab.start(1, "while 'Game 1' not in repr(explorer): __import__('time').sleep(0.1)")
+        session.run(steps=3)
+        expect(widget.caption).to_contain_text("After step 2")
+        begin_game(folder, 1).step()
+        expect(widget.caption).to_contain_text("Game 1")
+        assert lab.value("len(explorer._controller._open_views)") == "1"
+        lab.run(0, "pass")
+        lab.until(lambda: lab.value("len(explorer._controller._open_views)") == "0")
+        assert lab.errors == []
