@@ -137,8 +137,17 @@ class Region(NamedTuple):
     def overlap(self, other: "Region") -> "Region":
         """Return the part that both regions cover, which may be empty."""
         (x, y, width, height), (other_x, other_y, other_width, other_height) = self, other
-        right, bottom = min(x + width, other_x + other_width), min(y + height, other_y + other_height)
-        return Region.between(max(x, other_x), max(y, other_y), right, bottom)
+        right, bottom, other_right, other_bottom = (
+            x + width,
+            y + height,
+            other_x + other_width,
+            other_y + other_height,
+        )
+        if other_x <= x <= right <= other_right and other_y <= y <= bottom <= other_bottom:
+            return self
+        return Region.between(
+            max(x, other_x), max(y, other_y), min(right, other_right), min(bottom, other_bottom)
+        )
 
     def union(self, other: "Region") -> "Region":
         """Return the smallest region that covers both regions."""

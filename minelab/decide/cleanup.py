@@ -22,6 +22,8 @@ def cleanup_clicks(
 
     With `everywhere`, every such clue that has an undecided neighbour is clicked.
     """
+    if not (safe or everywhere):
+        return []
     knowledge.reduce()
     if everywhere:
         beside = {other for cell in (*safe, *mines) for other in neighbours(cell)}
@@ -39,9 +41,7 @@ def _promising(knowledge: Knowledge, safe: Collection[Cell]) -> set[Cell]:
     complete a nearby clue, a click on that clue opens its other neighbours. Clicks on other clues almost
     never do anything.
     """
-    if not safe:
-        return set()
-    indices = np.array(list(map(knowledge.plane.index, safe)), np.int64)
+    indices = np.array(knowledge.plane.indices(safe), np.int64)
     return set(map(knowledge.plane.cell, _clues_met_by_flags(knowledge.known, indices).tolist()))
 
 

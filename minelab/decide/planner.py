@@ -122,19 +122,13 @@ class ActionPlannerController:
 
     def plan_for(self, decision: Decision) -> PathfinderPlan:
         """Do what `plan` does, but make no SolverActions unless a planner of the user's will read them."""
-        if self._inherits("plan"):
+        if getattr(self.pathfinder.plan, "__func__", None) is MinimalPathfinder.plan:
             return cast(MinimalPathfinder, self.pathfinder)._arranged(decision.offers, decision.cleanup)
         return self.plan(decision.result.actions, decision.result.cleanup_actions)
 
-    def _inherits(self, method: str) -> bool:
-        """Return whether the planner has this method from MinimalPathfinder."""
-        return getattr(getattr(self.pathfinder, method), "__func__", None) is getattr(
-            MinimalPathfinder, method
-        )
-
     def frame(self, cells: Iterable[Cell]) -> list[Region]:
         """Return the planner's regions for these cells. Raise UsageError if they leave out a cell."""
-        if self._inherits("frame"):
+        if getattr(self.pathfinder.frame, "__func__", None) is MinimalPathfinder.frame:
             return self.pathfinder.frame(cells)
         cells = list(dict.fromkeys(cells))
         try:

@@ -80,7 +80,8 @@ class Player:
         if isinstance(self.strategy, type):
             raise UsageError(f"{self.strategy.__name__} is a class: pass {self.strategy.__name__}()")
         chooser_for(self.strategy, seed=0)
-        if isinstance(self.planner, type) or not isinstance(self.planner, Planner):
+        has_methods = all(getattr(self.planner, name, None) is not None for name in ("plan", "frame"))
+        if isinstance(self.planner, type) or not has_methods:
             raise UsageError(
                 f"a planner is an object with the methods plan and frame, not {self.planner!r:.80}"
             )

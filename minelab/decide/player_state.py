@@ -13,8 +13,8 @@ from minelab.decide.result import Decision, SolverResult
 from minelab.decide.stages import BuiltInStages, OwnStages
 from minelab.decide.waiting import CodesOf, Waiting
 from minelab.display import as_percent, complement
-from minelab.errors import UsageError
-from minelab.solver.conflict import naming_conflicts
+from minelab.errors import ImpossibleBoard, UsageError
+from minelab.solver.conflict import naming_conflicts, with_conflict
 from minelab.solver.found import COMPLETE_METHODS, Found
 from minelab.solver.methods import deduce_best_effort, update_risks
 from minelab.solver.state.knowledge import Knowledge, check_has_odds
@@ -22,6 +22,8 @@ from minelab.solver.tracking import tracking
 from minelab.strategies.base import Chooser, risk_of
 from minelab.strategies.guessing import pick_with
 from minelab.strategies.names import chooser_for
+
+_NO_CELLS: frozenset[Cell] = frozenset()
 
 
 class Guesser:
@@ -76,8 +78,10 @@ class PlayerState:
         codes_of = codes_of or partial(_codes_on, board)
         waiting.begin_step(codes_of)
         started = perf_counter()
-        with naming_conflicts(board, self._trust_flags):
+        try:
             knowledge.reduce()
+        except ImpossibleBoard as error:
+            raise with_conflict(error, board, self._trust_flags) from None
         seconds = perf_counter() - started
         components = knowledge.component_sizes()
         found = self._run_stages(knowledge, board, codes_of, seconds)
@@ -91,13 +95,16 @@ class PlayerState:
                 guesses = self._guess(knowledge, board, found, codes_of)
             guess_seconds = perf_counter() - started if guesses else 0.0
 
-        cleanup = []
-        if player.enable_cleanup:
-            safe, mines = [c for part in found for c in part.safe], [c for part in found for c in part.mines]
-            cleanup = cleanup_clicks(knowledge, safe, mines, player.enable_cleanup == EVERYWHERE)
+        safe = mines = _NO_CELLS
+        for part in found:
+            safe, mines = safe | part.safe, mines | part.mines
+        wanted = player.enable_cleanup
+        cleanup = cleanup_clicks(knowledge, safe, mines, wanted == EVERYWHERE) if wanted else []
         skipped, wrong_claims = self._stage_names[len(found) :], self.stages.wrong_claims(step, board, found)
         offers = waiting.offers() + guesses
-        return Decision(board, offers, cleanup, found, skipped, guess_seconds, components, wrong_claims)
+        return Decision(
+            board, offers, cleanup, found, skipped, guess_seconds, components, wrong_claims, mines, guesses
+        )
 
     def recall(self, result: SolverResult, plan: PathfinderPlan) -> None:
         """Take in a recorded step, as if this player had just decided it and made this plan."""

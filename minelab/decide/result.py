@@ -110,10 +110,8 @@ class Decision:
     guess_seconds: float
     components: tuple[int, ...]
     wrong_claims: list[WrongClaim]
-
-    @property
-    def guesses(self) -> list[Offer]:
-        return [offer for offer in self.offers if offer[0] == "guess"]
+    mines: frozenset[Cell]  # All the stages found these.
+    guesses: list[Offer]  # These are the last of the offers.
 
     @cached_property
     def result(self) -> SolverResult:

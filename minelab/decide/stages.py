@@ -12,7 +12,7 @@ from minelab.decide.beliefs import Beliefs
 from minelab.decide.claims import WrongClaim, claims_of
 from minelab.decide.player import Player
 from minelab.errors import ImpossibleBoard, TooHard
-from minelab.solver.conflict import naming_conflicts
+from minelab.solver.conflict import naming_conflicts, with_conflict
 from minelab.solver.found import COMPLETE_METHODS, Found
 from minelab.solver.methods import deduce_best_effort, deduce_or_raise
 from minelab.solver.state.knowledge import Knowledge
@@ -38,17 +38,22 @@ class BuiltInStages:
         """Run the stages. The first begins with a reduction, so it is charged the seconds `spent` on the last one."""
         for name, stage in self._stages:
             started = perf_counter() - spent
-            if stage != "reduction" or knowledge.has_clues_to_reduce:
-                with naming_conflicts(board, self._trust_flags):
-                    (self._complete if stage in COMPLETE_METHODS else deduce_or_raise)(knowledge, stage)
-                    if stage == "subset" and self._player.is_complete:
-                        knowledge.requeue_for_csp()
+            try:
+                if stage in COMPLETE_METHODS:
+                    self._complete(knowledge, stage)
+                else:
+                    deduce_or_raise(knowledge, stage)
+            except ImpossibleBoard as error:
+                raise with_conflict(error, board, self._trust_flags) from None
+            if stage == "subset" and self._player.is_complete:
+                knowledge.requeue_for_csp()
             yield self.take_found(knowledge, board, name, started)
             spent = 0.0
 
     def take_found(self, knowledge: Knowledge, board: Board, name: str, started: float) -> Found:
         safe, mines = knowledge.take_found()
-        self.recall_mines(mines)
+        if self._proven:
+            self._proven.add(mines)
         return Found(safe, mines, name, board, perf_counter() - started)
 
     def wrong_claims(self, step: int, board: Board, found: list[Found]) -> list[WrongClaim]:

@@ -52,9 +52,11 @@ class Waiting:
 
     def offers(self) -> list[Offer]:
         """Return the flags and then the safe cells, each in reading order."""
-        flags, safe = self.flags, self.safe
-        offers: list[Offer] = [("flag", cell, 1.0, flags[cell]) for cell in in_reading_order(flags)]
-        return offers + [("click", cell, 1.0, safe[cell]) for cell in in_reading_order(safe)]
+        offers: list[Offer] = []
+        for kind, cells in (("flag", self.flags), ("click", self.safe)):
+            for cell in in_reading_order(cells) if len(cells) > 1 else cells:
+                offers.append((kind, cell, 1.0, cells[cell]))
+        return offers
 
     def discard(self, cell: Cell) -> None:
         """Forget that a cell is to be flagged."""

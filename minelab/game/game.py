@@ -26,7 +26,6 @@ from minelab.game.rules import (
     SAFE_OPENED,
     SCORE,
     World,
-    is_cleared,
     make_moves,
     new_world,
     spread,
@@ -212,6 +211,7 @@ class Game:
         self._blank = self._board = blank
         self.first_lives = lives
         self._dead = False
+        self._safe_cells = -1 if blank.mines is None else blank.region.area - blank.mines
         self._laid = 0  # This counts the tiles whose mines have been placed. A walled board is one tile.
         self._opened_on_board = 0
         self._marked: list[int] = []
@@ -235,9 +235,7 @@ class Game:
         """How the game stands: "playing", "won" or "lost"."""
         if self._dead:
             return "lost"
-        mines, safe_opened = self._blank.mines, self.world.tally.item(SAFE_OPENED)
-        cleared = mines is not None and is_cleared(safe_opened, self._blank.region.area, mines)
-        return "won" if cleared else "playing"
+        return "won" if self.world.tally.item(SAFE_OPENED) == self._safe_cells else "playing"
 
     @property
     def start(self) -> Cell | None:
@@ -337,13 +335,11 @@ class Game:
     def _make(self, moves: list[int]) -> None:
         self._moves += 1
         stack = np.array([len(moves), *reversed(moves), *_ROOM_FOR_A_CHORD])
-        mines = self._blank.mines
-        safe_cells = -1 if mines is None else self._blank.region.area - mines
-        while stack[0] and self.state == "playing":
-            blocked, was_hit = make_moves(self.world, stack, safe_cells, self._laid > 0)
+        while stack.item(0) and self.state == "playing":
+            blocked, was_hit = make_moves(self.world, stack, self._safe_cells, self._laid > 0)
             if blocked >= 0 and not self._laid:
                 self._lay(self.plane.cell(blocked))
-            else:
+            elif blocked >= 0:
                 self.finish_spreading(blocked)
             if was_hit:
                 self.lives_lost += 1
@@ -392,6 +388,15 @@ class Game:
         self.lives_lost = count_blasts(board)
         is_spent = self.lives is not None and self.lives <= 0
         self._dead = is_spent if self._blank.endless else self.lives_lost > 0
+
+    @held
+    def take_back_flags(self, earlier: Board) -> None:
+        """Remove the flags that an earlier board of this game did not have, even if the game is over."""
+        xs, ys, codes = self.board.tiles.differences(earlier.tiles)
+        cells = self._claim_all(xs[codes == FLAG], ys[codes == FLAG])
+        self.world.shown[cells] = HIDDEN
+        self._marked += cells.tolist()
+        self._moves += 1
 
     def _lay(self, first_click: Cell) -> None:
         if not self._laid:
@@ -457,10 +462,17 @@ class Game:
     @held
     def act(self, plan: PathfinderPlan) -> None:
         """Make the clicks of a plan, in order."""
-        moves: list[int] = []
-        for kind, cell, _, _, clicks, _ in plan.moves:
-            move = MOVE_KINDS * self._claim(cell)
-            moves += [move + PLACE_FLAG] if kind == "flag" else [move + CLICK] * clicks
+        planned, moves = plan.moves, []
+        cells = [checks.cell(move[1]) for move in planned]
+        indices = self.plane.claim_each(cells)
+        if self.plane.tiles.size:
+            self._lay_new_tiles()
+        elif 0 in indices:
+            self._claim(cells[indices.index(0)])  # This raises the error for a cell outside the walls.
+        for (kind, _, _, _, clicks, _), index in zip(planned, indices, strict=True):
+            moves += (
+                [MOVE_KINDS * index + PLACE_FLAG] if kind == "flag" else [MOVE_KINDS * index + CLICK] * clicks
+            )
         self._make(moves)
 
     @held

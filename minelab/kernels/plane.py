@@ -8,6 +8,8 @@ tile is *ready* once the eight tiles around it exist. Only cells of ready tiles 
 need to allocate a tile.
 """
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from minelab.cells import HIDDEN, WALL, Cell, Codes, Region, as_cells, copy_overlap
@@ -42,8 +44,13 @@ class WalledPlane:
         x, y = cell[0] - left, cell[1] - top
         return (y + 1) * self.stride + x + 1 if 0 <= x < width and 0 <= y < height else 0
 
-    def claim(self, cell: Cell) -> int:
-        return self.index(cell)
+    def indices(self, cells: Iterable[Cell]) -> list[int]:
+        """Return each cell's `index`. A session does this for every click, and one loop is far quicker than calls."""
+        (left, top, width, height), stride = self.walls, self.stride
+        right, bottom, shift = left + width, top + height, (1 - top) * stride + 1 - left
+        return [y * stride + x + shift if left <= x < right and top <= y < bottom else 0 for x, y in cells]
+
+    claim, claim_each = index, indices
 
     def claim_all(self, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
         return ys * self.stride + xs + ((1 - self.walls.y) * self.stride + 1 - self.walls.x)
@@ -57,6 +64,10 @@ class WalledPlane:
         return xs + (self.walls.x - 1), ys + (self.walls.y - 1)
 
     def window(self, layer: np.ndarray, region: Region, fill: float) -> np.ndarray:
+        if region.overlap(self.walls) is region:
+            (x, y, width, height), (left, top, _, _) = region, self.walls
+            x, y = x - left + 1, y - top + 1
+            return layer.reshape(-1, self.stride)[y : y + height, x : x + width].copy()
         array = np.full((region.height, region.width), fill, layer.dtype)
         copy_overlap(self.inside(layer), self.walls, array, region)
         return array
@@ -90,6 +101,18 @@ class EndlessPlane:
         x, y = cell
         return self._ready(x // TILE, y // TILE) * TILE_CELLS + y % TILE * TILE + x % TILE
 
+    def indices(self, cells: Iterable[Cell]) -> list[int]:
+        slot_of = self.slots.get
+        return [
+            slot_of((x // TILE, y // TILE), 0) * TILE_CELLS + y % TILE * TILE + x % TILE for x, y in cells
+        ]
+
+    def claim_each(self, cells: Sequence[Cell]) -> list[int]:
+        """Do what `claim` does for each of a few cells."""
+        for key in dict.fromkeys([(x // TILE, y // TILE) for x, y in cells]):
+            self._ready(*key)
+        return self.indices(cells)
+
     def claim_all(self, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
         _, first, inverse = np.unique((xs // TILE << 32) + ys // TILE, return_index=True, return_inverse=True)
         slots = np.array(
@@ -115,7 +138,7 @@ class EndlessPlane:
 
     def _ready(self, i: int, j: int) -> int:
         slot = self.slots.get((i, j))
-        if slot is None or not self.tiles[slot, READY]:
+        if slot is None or not self.tiles.item(slot, READY):
             for dx, dy in _BLOCK:
                 if (i + dx, j + dy) not in self.slots:
                     self._add(i + dx, j + dy)

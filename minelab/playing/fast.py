@@ -88,6 +88,8 @@ def play_with(
     knowledge = Knowledge.blank(game.plane, blank.mines, blank.density)
     learnt, odds = np.zeros(1, np.int64), mine_odds(blank.density)
     guesses: list[Cell] = []
+    # The kernels always flag, because a strategy learns of the proven mines from their flags.
+    unflagged = game.board if player.places_no_flags else None
     try:
         while game.state == "playing" and game.score < limit:
             if game.plane.size > MOST_CELLS_HELD:
@@ -114,6 +116,8 @@ def play_with(
     finally:
         with held:
             game.finish_spreading(spread(game.world))  # Ctrl-C must not leave a flood half done.
+            if unflagged:
+                game.take_back_flags(unflagged)
     return Outcome(game.board, game.state, guesses, game.score, game.lives_lost)
 
 

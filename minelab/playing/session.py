@@ -256,15 +256,17 @@ class Session:
         limit = math.inf if max_score is None else checks.whole(max_score, "max_score")
         turns = count() if steps is None else range(checks.whole(steps, "steps"))
         deadline = math.inf if seconds is None else monotonic() + checks.seconds(seconds, "seconds")
+        # A listener may move in a simulated game. A live host guards its own clicks.
+        is_live_host = is_live(self.host)
         try:
-            with self._shown(is_live(self.host) if show is None else show), until(deadline):
+            with self._shown(is_live_host if show is None else show), until(deadline):
                 self._clock_zero = monotonic() - self._clock
                 self._recover()
                 for turn in turns:
                     if self.state != "playing" or self.storage.score >= limit or monotonic() >= deadline:
                         break
                     try:
-                        played = self._step(was_just_read=turn > 0)
+                        played = self._step(was_just_read=turn > 0 and (is_live_host or not self.listeners))
                     except OutOfTime:
                         self._recover()
                         break
@@ -296,7 +298,7 @@ class Session:
         """Play one step. The clock runs only during steps."""
         self._clock_zero = monotonic() - self._clock
         try:
-            return self._try_turns(needs_glance=not (was_just_read and self._host_sync.is_undisturbed))
+            return self._try_turns(needs_glance=not (was_just_read and self._host_sync.is_watched))
         finally:
             self._clock = monotonic() - self._clock_zero
 
@@ -358,8 +360,7 @@ class Session:
         plan = self._planner.plan_for(decision)
         if self._has_own_parts:
             check_plan(plan, decision)
-        mines = [cell for found in decision.stages for cell in found.mines]
-        storage.note_step(tuple(waiting.safe), mines, storage.seen.within_reach(plan))
+        storage.note_step(tuple(waiting.safe), decision.mines, storage.seen.within_reach(plan))
         waiting.note_plan(plan)
         return Turn(storage.moment, decision, plan, self._host_sync.frame())
 
@@ -411,14 +412,14 @@ class Session:
         If a click has opened nothing, wait and look again before giving up.
         """
         for seconds in _WAITS_FOR_EFFECT:
-            self._host_sync.pause(seconds)
+            if seconds:
+                self._host_sync.pause(seconds)
             self._host_sync.look_after_moves(turn.regions)
             ignored = self._first_ignored(turn.plan)
             if not ignored or self.state != "playing":
                 self._is_stale = False
                 return self._finish(turn)
         # A guess comes last in a plan, so it is first here only if every other click worked.
-        assert ignored
         kind, cell = ignored[:2]
         self._is_stale = kind != "guess"
         is_far = not any(self.board.code(other) <= 8 for other in neighbours(cell))
@@ -441,9 +442,10 @@ class Session:
         After a wrong flag, an earlier chord of the same plan can flag a cell before its own click comes. That
         click rightly does nothing. The flag is cleared when the player next acts there.
         """
-        clicks = [move for move in plan.moves if move[0] != "flag"]
-        for move, code in zip(clicks, self.storage.seen.codes(map(_cell_of, clicks)), strict=True):
-            if code == HIDDEN or (code == FLAG and not self._has_own_parts):
+        moves = plan.moves
+        codes = self.storage.seen.codes(map(_cell_of, moves))
+        for move, code in zip(moves, codes, strict=True):
+            if code in _COVERED and move[0] != "flag" and not (code == FLAG and self._has_own_parts):
                 return move
         return None
 
@@ -474,8 +476,9 @@ class Session:
             return played
         with held_briefly:
             with held:
-                if decision:
+                if decision and decision.guesses:
                     self.guesses += [offer[1] for offer in decision.guesses if self._shows(offer)]
+                if decision:
                     self.wrong_claims += decision.wrong_claims
                 self._turns.add(played)
                 if self._recorder:

@@ -36,6 +36,11 @@ class HostSync:
         # At this revision of the host, storage held every cell and every mark.
         self._revision: int | None = None
 
+    @property
+    def is_watched(self) -> bool:
+        """Whether the look before the next moves is sure to notice whatever somebody else has done."""
+        return self.is_undisturbed or self.sight.revision is not None
+
     def person_moved_view(self) -> bool:
         """Return whether a person has moved the view. If not, read any cells that a person has opened."""
         glance, before = self._host.look([]), self.sight
@@ -60,8 +65,8 @@ class HostSync:
             if pause:
                 self.pause(pause)
             try:
-                with self.storage.transaction():
-                    sight, patches = self._look_outward(regions if attempt < _TRIES_NEARBY else None)
+                wanted = regions if attempt < _TRIES_NEARBY else None
+                sight, patches = self.storage.atomically(self._look_outward, wanted)
             except Misreading as error:
                 problem = error
             else:
@@ -147,14 +152,13 @@ class HostSync:
 
     def _look_outward(self, regions: Sequence[Region] | None) -> tuple[Sight, list[Patch]]:
         patches: list[Patch] = []
-        margin = 1
+        margin, storage = 1, self.storage
+        first_click = storage.moment.board.first_click
         while True:
             sight = self._host.look(regions)
-            self.storage.update(
-                sight.patches, Standing(self.storage.board.first_click, sight.score, sight.lives)
-            )
+            storage.update(sight.patches, Standing(first_click, sight.score, sight.lives))
             patches += sight.patches
-            waiting = self.storage.moment.waiting
+            waiting = storage.moment.waiting
             if not len(waiting):
                 break
             if unread := [cell for region in regions or () for cell in cells_within(waiting, region)]:

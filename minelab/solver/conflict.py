@@ -126,7 +126,12 @@ def naming_conflicts(board: Board, trust_flags: bool = False) -> Iterator[None]:
     try:
         yield
     except ImpossibleBoard as error:
-        raise _name_conflict(board, trust_flags, next(iter(error.clues), None)) from None
+        raise with_conflict(error, board, trust_flags) from None
+
+
+def with_conflict(error: ImpossibleBoard, board: Board, trust_flags: bool) -> ImpossibleBoard:
+    """Return what `naming_conflicts` raises for an error. This suits code that is too hot for a `with` block."""
+    return _name_conflict(board, trust_flags, next(iter(error.clues), None))
 
 
 def _name_conflict(board: Board, trust_flags: bool, near: Cell | None) -> ImpossibleBoard:

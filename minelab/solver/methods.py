@@ -21,6 +21,7 @@ from minelab.solver.counting.risks import (
 )
 from minelab.solver.counting.tree import plan_tree
 from minelab.solver.sat import backbone
+from minelab.solver.sat.search import search_quickly
 from minelab.solver.state.arrays import (
     DONE,
     ESTIMATED,
@@ -55,13 +56,16 @@ def deduce_or_raise(knowledge: Knowledge, method: str) -> None:
     elif method == "subset":
         knowledge.check(reduce_pairs(knowledge.known))
     elif method == "sat":
-        _ask_sat(knowledge)
+        if not search_quickly(knowledge.known, knowledge.has_total):
+            _ask_sat(knowledge)
     elif not count_quickly(knowledge):
         _count_carefully(knowledge)
 
 
 def deduce_best_effort(knowledge: Knowledge, method: str, with_total: bool = True) -> None:
     """Decide every certain cell, but leave a component undecided if it is too hard. A game uses this."""
+    if method == "sat" and search_quickly(knowledge.known, with_total and knowledge.has_total):
+        return
     if method == "count" and count_components(knowledge):
         knowledge.note_csp_done()
     else:

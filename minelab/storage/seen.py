@@ -39,6 +39,7 @@ class SeenCells:
     def __init__(self, knowledge: Knowledge, snapshot: Snapshot) -> None:
         self._knowledge, self._plane = knowledge, knowledge.plane
         self._walls = self._plane.walls if isinstance(self._plane, WalledPlane) else None
+        self._origin = self._walls[:2] if self._walls else (0, 0)
         self._layer = self._plane.blank()
         self._layer[self._layer == HIDDEN] = UNSEEN
         self._summary = np.empty(SUMMARY_SIZE, np.int64)
@@ -50,25 +51,25 @@ class SeenCells:
 
     def codes(self, cells: Iterable[Cell]) -> list[int]:
         """Return the codes that a Board would show on these cells."""
-        self._fit()
-        code_at, index = self._layer.item, self._plane.index
-        return [_ON_BOARD[code_at(index(cell))] for cell in cells]
+        return list(map(_ON_BOARD.__getitem__, map(self._fitted().item, self._plane.indices(cells))))
 
     def note_captured(self, cells: Iterable[Cell]) -> None:
         """Count these cells as read, even if they have never been."""
-        indices = list(map(self._plane.claim, cells))
-        self._fit()
+        indices, layer = self._plane.claim_each([*cells]), self._fitted()
         for index in indices:
-            if self._layer.item(index) == UNSEEN:
-                self._layer[index] = HIDDEN
+            if layer.item(index) == UNSEEN:
+                layer[index] = HIDDEN
 
     def within_reach(self, plan: PathfinderPlan) -> CellArray:
         """Return the cells that a plan acts on, and the hidden cells beside its clicks, which a chord may change."""
-        plane, claim = self._plane, self._plane.claim
-        moves = np.array([2 * claim(move[1]) + (move[0] != "flag") for move in plan.moves], np.int64)
-        self._fit()
-        left, top = self._walls[:2] if self._walls else (0, 0)
-        return CellArray(patch_diff.within_reach(plane.tiles, plane.stride, self._layer, moves, left, top))
+        plane, moves = self._plane, plan.moves
+        indices = plane.claim_each([move[1] for move in moves])
+        coded = np.array(
+            [2 * index + (move[0] != "flag") for index, move in zip(indices, moves, strict=True)], np.int64
+        )
+        return CellArray(
+            patch_diff.within_reach(plane.tiles, plane.stride, self._fitted(), coded, *self._origin)
+        )
 
     def marked(self, reached: CellArray, with_proven: bool) -> set[Cell]:
         """Return the cells of a result of `within_reach` that show a flag or a question mark.
@@ -82,13 +83,19 @@ class SeenCells:
         """Compare a patch with what was read before."""
         region, codes = patch
         part = region.overlap(self._walls) if self._walls else region
-        codes = np.array(codes[part.within(region)], np.uint8, order="C")
         left, top, width, height = part
+        if part is not region or codes.shape != (height, width):
+            codes = codes[part.within(region)]
+        codes = np.array(
+            codes, np.uint8, order="C"
+        )  # The copy is of the one type for which the kernels are compiled.
         if not self._walls:
-            for y in range(top - top % TILE, top + height, TILE):
-                for x in range(left - left % TILE, left + width, TILE):
-                    self._plane.claim((x, y))
-            self._fit()
+            columns, rows = (
+                range(left - left % TILE, left + width, TILE),
+                range(top - top % TILE, top + height, TILE),
+            )
+            self._plane.claim_each([(x, y) for y in rows for x in columns])
+            self._fitted()
         corner, known = self._plane.index((left, top)), self._knowledge.known
         cells = patch_diff.diff_patch(known, self._layer, codes, corner, left, top, self._summary)
         return Diff(part, codes, cells, *self._summary.tolist())
@@ -108,11 +115,11 @@ class SeenCells:
         rows, columns = np.nonzero(codes != left_out)
         if len(rows):
             indices = self._plane.claim_all(columns + region.x, rows + region.y)
-            self._fit()
-            self._layer[indices] = codes[rows, columns]
+            self._fitted()[indices] = codes[rows, columns]
 
-    def _fit(self) -> None:
-        """Lengthen the arrays if the plane has grown."""
-        if len(self._layer) < self._plane.size:
+    def _fitted(self) -> np.ndarray:
+        """Return the layer, after lengthening it and the solver's arrays if the plane has grown."""
+        if not self._walls and len(self._layer) < self._plane.size:
             self._knowledge.fit()
             self._layer = grown(self._layer, self._plane.size, UNSEEN)
+        return self._layer

@@ -1,9 +1,8 @@
 """This module defines Storage, which holds everything that is known of a game in progress."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -28,6 +27,8 @@ from minelab.solver.state.knowledge import Knowledge
 from minelab.storage.patch_diff import BEFORE, CODE, DIFF_ROWS, INDEX, X, Y
 from minelab.storage.seen import Diff, SeenCells
 from minelab.storage.status import CAPTURED, PROVEN_MINE, Focus, Snapshot, Status
+
+Result = TypeVar("Result")
 
 _NO_DIFF = np.empty((DIFF_ROWS, 0), np.int32)
 
@@ -63,7 +64,7 @@ class Storage:
         self.knowledge = Knowledge.of(blank)
         self.snapshot = Snapshot(blank)
         self.score = 0
-        # During a transaction, these diffs are kept from the solver.
+        # During a call of `atomically`, these diffs are kept from the solver.
         self._held_back: list[Diff] | None = None
 
     @property
@@ -138,8 +139,7 @@ class Storage:
         If the patches contradict what is known, this raises Misreading and changes nothing.
         """
         if self._held_back is None:
-            with self.transaction():
-                return self.update(patches, standing)
+            return self.atomically(self.update, patches, standing)
         board, notes, safe, waiting, opened = self.moment
         diffs = []
         for patch in patches:
@@ -167,16 +167,15 @@ class Storage:
             notes = notes.deferred(partial(_captured, captured))
         self.moment = Moment(board, notes, safe, waiting, opened)
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """Undo the updates made in a `with` block if it raises.
+    def atomically(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        """Call a function, and undo the updates that it made if it raises.
 
         The solver learns of them only if it does not.
         """
         before = self.moment, self.score
         diffs = self._held_back = []
         try:
-            yield
+            result = function(*arguments)
         except BaseException:
             self.moment, self.score = before
             for diff in reversed(diffs):
@@ -187,6 +186,7 @@ class Storage:
         for diff in diffs:
             if end := diff.opened:
                 self.knowledge.learn_at(diff.cells[INDEX, :end], diff.cells[CODE, :end])
+        return result
 
     def reset_solver(self) -> None:
         """Recover from an interrupted step, by forgetting the proofs that were not acted on and queuing every clue."""

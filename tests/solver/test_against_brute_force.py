@@ -4,6 +4,7 @@ import pytest
 import minelab as ml
 from minelab.solver import methods
 from minelab.solver.sat import backbone
+from minelab.solver.sat.search import search_quickly
 from minelab.solver.state.arrays import ESTIMATED
 from minelab.solver.state.components import active_clues
 from minelab.solver.state.knowledge import Knowledge
@@ -84,3 +85,21 @@ def test_trusted_flags_are_known_mines():
     assert not ml.deduce(board).safe
     assert ml.deduce(board, trust_flags=True).safe == {(1, 0), (1, 1)}
     assert ml.probabilities(board, trust_flags=True)[1, 0] == 0
+
+
+def test_the_quick_search_finds_the_certain_cells_by_itself():
+    for board, risks in POSSIBLE:
+        knowledge = Knowledge.of(board)
+        assert search_quickly(knowledge.known, knowledge.has_total), board
+        assert knowledge.take_found() == certain(risks), board
+    for board in IMPOSSIBLE:
+        knowledge = Knowledge.of(board)
+        assert not search_quickly(knowledge.known, knowledge.has_total), board
+
+
+def test_minisat_needs_no_help_from_the_quick_search():
+    for board, risks in POSSIBLE:
+        if board.endless:
+            knowledge = Knowledge.of(board)
+            backbone.solve_changed(knowledge)
+            assert knowledge.take_found() == certain(risks), board

@@ -166,10 +166,6 @@ class Knowledge:
         return isinstance(self.plane, WalledPlane) and self.undecided == self.plane.walls.area
 
     @property
-    def has_clues_to_reduce(self) -> bool:
-        return self.known.to_reduce.item(0) > 0
-
-    @property
     def has_safe_waiting(self) -> bool:
         """Whether `take_found` would return a safe cell."""
         stack = self.known.found
@@ -249,7 +245,9 @@ class Knowledge:
 
     def is_estimated(self, cell: Cell) -> bool:
         """Return whether the cell's component was too hard to count."""
-        return any(self.known.marks[self.plane.index(other)] & ESTIMATED for other in neighbours(cell))
+        return any(
+            mark & ESTIMATED for mark in map(self.known.marks.item, self.plane.indices(neighbours(cell)))
+        )
 
     def total_may_decide(self) -> bool:
         """Return False if so many mines and safe cells are left that the total cannot prove anything."""
@@ -319,7 +317,7 @@ class Knowledge:
     def take_found(self) -> tuple[frozenset[Cell], frozenset[Cell]]:
         """Return the safe cells and the mines that have been proved since the last call."""
         stack = self.known.found
-        if not stack[0]:
+        if not stack.item(0):
             return _NOTHING, _NOTHING
         indices = stack[1 : stack.item(0) + 1]
         stack[0] = 0

@@ -16,6 +16,7 @@ from minelab.kernels.records import record
 from minelab.solver.state.arrays import UNDECIDED, Known, learn
 from minelab.solver.state.reduction import reduce
 from minelab.strategies.network import Network, feature_names, feature_row
+from minelab.strategies.walled.count_cache import CountCache, new_cache
 from minelab.strategies.walled.features import FEATURES, undecided_cells
 from minelab.strategies.walled.fifty_fifties import AVOIDED, INSIDE, fifty_fifty_shares
 from minelab.strategies.walled.outlook import OUTLOOK, describe_outlook
@@ -62,7 +63,7 @@ class _Line(NamedTuple):
 
 @inline
 def _copy(source: np.ndarray, target: np.ndarray) -> None:
-    for i in range(len(source)):
+    for i in range(np.uint64(len(source))):
         target[i] = source[i]
 
 
@@ -122,7 +123,7 @@ def _take_in_proofs(known: Known, cells: np.ndarray) -> None:
     """Decide those of the cells whose risk is now 0 or 1, and reduce."""
     for cell in cells:
         risk = known.risk[np.uint64(cell)]
-        if (risk == 0 or risk == 1) and known.cells[np.uint64(cell)] == HIDDEN:
+        if ((risk == 0) | (risk == 1)) & (known.cells[np.uint64(cell)] == HIDDEN):
             learn(known, cell, i64(MINE if risk else UNREAD))
     reduce(known)
 
@@ -135,6 +136,7 @@ def _follow_lines(
     network: Network,
     least: float,
     features: np.ndarray,
+    cache: CountCache,
     meter: np.ndarray,
 ) -> bool:
     """Search depth first from the line's first step, and add up the features.
@@ -143,6 +145,7 @@ def _follow_lines(
     """
     known, depth = line.known, i64(0)
     row, outlook = features.view(_ROW)[0], np.empty(_OUTLOOK_COUNT, np.float64)
+    outlook_row = outlook.view(OUTLOOK)[0]
     while depth >= 0:
         step = line.steps[depth]
         if not step.left:
@@ -151,7 +154,7 @@ def _follow_lines(
         meter[SPENT] += 4 * len(known.cells)
         if meter[SPENT] > _MOST_WORK or not _show_next_number(line, depth):
             return False
-        log_layouts = count_all_risks(known, meter)
+        log_layouts = count_all_risks(known, cache, meter)
         chance = math.exp(log_layouts - step.log_unit)
         if not chance:
             continue
@@ -159,9 +162,7 @@ def _follow_lines(
             chance = step.left
         step.left -= chance
         _take_in_proofs(known, undecided)
-        useful, cell = describe_outlook(
-            known, log_layouts, undecided, line.frontier, outlook.view(OUTLOOK)[0]
-        )
+        useful, cell = describe_outlook(known, log_layouts, undecided, line.frontier, outlook_row)
         goes_on = depth + 1 < _DEEPEST and known.tally[UNDECIDED] > 0
         # When several safe cells are waiting, the next number matters little, so the line ends sooner.
         if not (goes_on and chance > least * (useful or _GUESSING)):
@@ -170,8 +171,8 @@ def _follow_lines(
                 features[i] += chance * outlook[i]
             continue
         if not useful:
-            shares = fifty_fifty_shares(known, trial, log_layouts, _LEAST_5050, meter)
-            cell = rollout_guess(known, trial, log_layouts, shares, network, i64(_CANDIDATES), meter)
+            shares = fifty_fifty_shares(known, trial, log_layouts, _LEAST_5050, cache, meter)
+            cell = rollout_guess(known, trial, log_layouts, shares, network, i64(_CANDIDATES), cache, meter)
             risk, inside, avoided = known.risk[cell], shares[cell, INSIDE], shares[cell, AVOIDED]
             row.guesses += chance
             row.risked += chance * risk
@@ -203,7 +204,7 @@ def follow(
     Only lines whose chance is over `least` are followed. The result has no rows if the search is too hard.
     `known` must have been through `count_all_risks`. `ahead` and `trial` are working space.
     """
-    size, meter = len(known.cells), np.zeros(2, np.int64)
+    size, cache, meter = len(known.cells), new_cache(), np.zeros(2, np.int64)
     planes, tallies = (
         np.empty((_DEEPEST, 3, size), np.uint8),
         np.empty((_DEEPEST, len(known.tally)), np.int64),
@@ -216,6 +217,6 @@ def follow(
         _copy(known.risk, ahead.risk)
         _copy(frontier, line.frontier)
         _begin_step(line, i64(0), cell, 1.0, log_layouts + math.log(1 - known.risk[cell]))
-        if not _follow_lines(line, trial, undecided, network, least, features[c], meter):
+        if not _follow_lines(line, trial, undecided, network, least, features[c], cache, meter):
             return features[:0]
     return features

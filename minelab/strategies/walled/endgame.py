@@ -23,6 +23,7 @@ MOST_CELLS = 64  # A layout is stored in one word.
 _MINED = 9  # In the table of outcomes, a mined cell shows this number.
 _NODE_WORK = 12  # A node costs as much as its layouts plus about this many more.
 _NUMBER_BITS = 4
+_ONES = 0x0101010101010101
 # A move is packed as (its safe layouts << _CELL_BITS | its cell). A span is packed as (its number of layouts
 # << _START_BITS | where they start).
 _CELL_BITS, _START_BITS = 6, 32
@@ -142,7 +143,7 @@ def search(
         slots *= 2
     wins = np.full(len(cells), -1, np.int64)
     memo, frames = np.zeros(slots, _MEMO), np.empty(len(cells) + 2, _FRAME)
-    tally = np.empty(MOST_CELLS, np.int64)
+    tally = np.empty(MOST_CELLS + 8, np.int64)
     if not _search(shows, planes, sets, frames, memo, tally, breadth, every_move, wins, meter):
         for i in range(len(wins)):
             wins[i] = -1
@@ -152,6 +153,34 @@ def search(
 @inline
 def _slot(memo: np.ndarray, key: int) -> int:
     return key >> 8 & len(memo) - 1  # The lowest bit is always set, so it is left out.
+
+
+@inline
+def _count_safe(
+    frame: np.record, planes: np.ndarray, sets: np.ndarray, cells: int, tally: np.ndarray
+) -> None:
+    """Count, for each of these cells, the frame's layouts in which it is safe.
+
+    Eight words hold a counter of one byte for each cell, so that a layout is added without a branch.
+    """
+    end = frame.start + frame.count
+    for start in range(frame.start, end, 255):
+        sum0 = sum1 = sum2 = sum3 = sum4 = sum5 = sum6 = sum7 = 0
+        for at in range(start, min(start + 255, end)):
+            safe = ~planes[np.uint64(sets[np.uint64(at)])].mines
+            sum0, sum1 = sum0 + (safe & _ONES), sum1 + (safe >> 1 & _ONES)
+            sum2, sum3 = sum2 + (safe >> 2 & _ONES), sum3 + (safe >> 3 & _ONES)
+            sum4, sum5 = sum4 + (safe >> 4 & _ONES), sum5 + (safe >> 5 & _ONES)
+            sum6, sum7 = sum6 + (safe >> 6 & _ONES), sum7 + (safe >> 7 & _ONES)
+        words = tally[MOST_CELLS:]
+        words[0], words[1], words[2], words[3] = sum0, sum1, sum2, sum3
+        words[4], words[5], words[6], words[7] = sum4, sum5, sum6, sum7
+        rest = cells
+        while rest:
+            cell = lowest_bit(rest)
+            earlier = tally[np.uint64(cell)] if start > frame.start else 0
+            tally[np.uint64(cell)] = earlier + (words[np.uint64(cell & 7)] >> (cell & 56) & 255)
+            rest &= rest - 1
 
 
 @inline
@@ -166,7 +195,7 @@ def _list_moves(
     set1 = set2 = set4 = set8 = clear1 = clear2 = clear4 = clear8 = 0
     key = np.uint64(0)
     for at in range(frame.start, frame.start + frame.count):
-        layout = planes[np.uint64(sets[at])]
+        layout = planes[np.uint64(sets[np.uint64(at)])]
         mines, numbers = layout.mines, layout.numbers
         bit1, bit2, bit4, bit8 = numbers[0], numbers[1], numbers[2], numbers[3]
         mined |= mines
@@ -186,15 +215,7 @@ def _list_moves(
     seen = memo[_slot(memo, frame.key)]
     if seen.key == frame.key and (seen.is_exact or seen.result <= frame.alpha):
         return i64(seen.result)
-    rest = living
-    while rest:
-        tally[lowest_bit(rest)] = frame.count
-        rest &= rest - 1
-    for at in range(frame.start, frame.start + frame.count):
-        rest = planes[np.uint64(sets[at])].mines & living
-        while rest:
-            tally[np.uint64(lowest_bit(rest))] -= 1
-            rest &= rest - 1
+    _count_safe(frame, planes, sets, living, tally)
     frame.moves = 0
     while living:
         cell = lowest_bit(living)
@@ -217,7 +238,7 @@ def _split(frame: np.record, shown: np.ndarray, sets: np.ndarray, free: int, tal
     for number in range(_MINED + 1):
         tally[number] = 0
     for at in range(frame.start, frame.start + frame.count):
-        tally[shown[np.uint64(sets[at])]] += 1
+        tally[shown[np.uint64(sets[np.uint64(at)])]] += 1
     frame.group = frame.groups = 0
     for number in range(_MINED + 1):
         count, tally[number] = tally[number], free
@@ -230,8 +251,8 @@ def _split(frame: np.record, shown: np.ndarray, sets: np.ndarray, free: int, tal
             frame.groups += 1
         free += count
     for at in range(frame.start, frame.start + frame.count):
-        number = shown[np.uint64(sets[at])]
-        sets[np.uint64(tally[number])] = sets[at]
+        number = shown[np.uint64(sets[np.uint64(at)])]
+        sets[np.uint64(tally[number])] = sets[np.uint64(at)]
         tally[number] += 1
 
 

@@ -10,6 +10,7 @@ from minelab.kernels.jit import SPENT, i64, inline, kernel, subkernel, subroutin
 from minelab.solver.state.arrays import ACTIVE_CLUES, MINES_LEFT, UNDECIDED, Known, learn
 from minelab.strategies.network import Network, feature_names, feature_row
 from minelab.strategies.safest import TIE
+from minelab.strategies.walled.count_cache import CountCache
 from minelab.strategies.walled.fifty_fifties import AVOIDED, INSIDE
 from minelab.strategies.walled.trial import copy_known, count_all_risks
 
@@ -39,7 +40,7 @@ def undecided_cells(known: Known) -> tuple[np.ndarray, np.ndarray]:
         if known.cells[cell] == HIDDEN:
             undecided[count], count = cell, count + 1
             for other in around(known.tiles, known.stride, cell):
-                frontier[cell] |= known.cells[other] <= 8
+                frontier[np.uint64(cell)] |= known.cells[np.uint64(other)] <= 8
     return undecided, frontier
 
 
@@ -49,9 +50,10 @@ def _surroundings(known: Known, frontier: np.ndarray, cell: int) -> tuple[int, i
     undecided = interior = 0
     variance = 0.0
     for other in around(known.tiles, known.stride, cell):
-        if known.cells[other] == HIDDEN:
-            undecided, interior = undecided + 1, interior + (not frontier[other])
-            variance += known.risk[other] * (1 - known.risk[other])
+        at = np.uint64(other)
+        if known.cells[at] == HIDDEN:
+            undecided, interior = undecided + 1, interior + (not frontier[at])
+            variance += known.risk[at] * (1 - known.risk[at])
     return undecided, interior, variance
 
 
@@ -68,19 +70,15 @@ def _shortlist(
 
     The measure favours a safe cell with few unknown neighbours, because its number says more about each.
     """
-    count = 0
+    count, risk, log_safety = 0, 0.0, 0.0
     for cell in undecided:
         beside, interior, variance = _surroundings(known, frontier, cell)
         if not beside:
             continue
-        safety = 1 - known.risk[cell]
-        value = (
-            math.log(safety)
-            + shares[cell, INSIDE]
-            + shares[cell, AVOIDED]
-            - 0.011 * interior
-            - 0.02 * variance
-        )
+        if known.risk[cell] != risk:  # All the interior has one risk, so few logarithms are needed.
+            risk = known.risk[cell]
+            log_safety = math.log(1 - risk)
+        value = log_safety + shares[cell, INSIDE] + shares[cell, AVOIDED] - 0.011 * interior - 0.02 * variance
         # A cell far from any clue is much like every other such cell, so only a few are kept.
         if not frontier[cell] and interior == beside:
             alike = 0
@@ -118,32 +116,30 @@ def _add_outcome(
     stalls = stalls_inward = least = second = near = 1.0
     gain = variance = 0.0
     for other in undecided:
-        risk = trial.risk[other]
-        variance += known.risk[other] * (1 - known.risk[other]) - risk * (1 - risk)
+        risk, before = trial.risk[np.uint64(other)], known.risk[np.uint64(other)]
+        variance += before * (1 - before) - risk * (1 - risk)
         if other == cell:
             continue
         if risk == 1:
             mines += 1
             continue
-        if risk > 0 and not frontier[other] and risk >= second and risk > 0.12:
+        if (risk > 0.12) & (risk >= second) & (frontier[np.uint64(other)] == 0):
             continue  # This skips nearly all of the interior, which is of no interest.
         unknown = inward = 0
         clear = 1.0
         beside_cell = False
         for beside in around(known.tiles, known.stride, other):
             beside_cell |= beside == cell
-            if 0 < trial.risk[beside] < 1:
-                unknown, inward, clear = (
-                    unknown + 1,
-                    inward + (not frontier[beside]),
-                    clear * (1 - trial.risk[beside]),
-                )
+            its_risk = trial.risk[np.uint64(beside)]
+            is_unknown = (its_risk > 0) & (its_risk < 1)
+            unknown, inward = unknown + is_unknown, inward + (is_unknown & (frontier[np.uint64(beside)] == 0))
+            clear *= 1 - its_risk * is_unknown
         if risk == 0:
             safe, useful, new_ground = safe + 1, useful + (unknown > 0), new_ground + inward
             stalls *= 1 - clear * (unknown > 0)
             stalls_inward *= 1 - clear * (inward > 0)
             continue
-        flips += i64(abs(risk - 0.5) < 1e-6) - i64(abs(known.risk[other] - 0.5) < 1e-6)
+        flips += i64(abs(risk - 0.5) < 1e-6) - i64(abs(before - 0.5) < 1e-6)
         if unknown:
             least, second = min(least, risk), min(second, max(least, risk))
             gain = max(gain, (1 - risk) * (0.85 + 0.15 * clear))
@@ -174,6 +170,7 @@ def describe(
     shares: np.ndarray,
     among: np.ndarray,
     most: int,
+    cache: CountCache,
     meter: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return at most `most` candidates, and a row of FEATURES for each, from a look-ahead of one move.
@@ -224,7 +221,7 @@ def describe(
             copy_known(known, trial)
             learn(trial, cell, i64(number))
             meter[SPENT] += 2 * len(known.cells)
-            chance = math.exp(count_all_risks(trial, meter) - log_layouts) / safety
+            chance = math.exp(count_all_risks(trial, cache, meter) - log_layouts) / safety
             if chance > 0:
                 _add_outcome(known, trial, undecided, frontier, cell, chance, row)
                 row.zero += chance * (number == fewest)

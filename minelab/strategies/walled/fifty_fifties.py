@@ -11,6 +11,7 @@ from minelab.cells import HIDDEN, MINE, UNREAD, WALL
 from minelab.kernels.addressing import around
 from minelab.kernels.jit import i64, inline, kernel
 from minelab.solver.state.arrays import Known, learn, remaining_counts
+from minelab.strategies.walled.count_cache import CountCache
 from minelab.strategies.walled.trial import copy_known, count_all_risks
 
 # These are the columns of `fifty_fifty_shares`.
@@ -45,7 +46,7 @@ def _shape(stride: int, cell: int, kind: int) -> tuple[tuple[int, ...], tuple[in
 
 @kernel
 def fifty_fifty_shares(
-    known: Known, trial: Known, log_layouts: float, least: float, meter: np.ndarray
+    known: Known, trial: Known, log_layouts: float, least: float, cache: CountCache, meter: np.ndarray
 ) -> np.ndarray:
     """Measure each cell's part in the 50/50s that may yet form, by counting each small pattern exactly.
 
@@ -60,14 +61,15 @@ def fifty_fifty_shares(
     for cell in range(len(known.cells)):
         for kind in range(3 if known.cells[cell] == HIDDEN else 0):
             members, resolvers = _shape(known.stride, cell, kind)
+            risk = min(known.risk[np.uint64(members[0])], known.risk[np.uint64(members[2])])
             seems = 1.0
             for member in members:
-                seems *= known.cells[member] == HIDDEN
-            if not seems:
-                continue
+                seems *= known.cells[np.uint64(member)] == HIDDEN
             for i in range(4 if kind == 2 else 6):
-                seems *= 1.0 if known.cells[resolvers[i]] == WALL else known.risk[resolvers[i]]
-            risk = min(known.risk[members[0]], known.risk[members[2]])
+                if seems * risk < least:
+                    break  # No factor is over 1, and a pattern whose cells are not all hidden may pass the walls.
+                resolver = np.uint64(resolvers[i])
+                seems *= 1.0 if known.cells[resolver] == WALL else known.risk[resolver]
             if seems * risk * (risk if kind == 2 else 1.0) < least or counted == _MOST_COUNTED:
                 continue
             counted += 1
@@ -78,7 +80,7 @@ def fifty_fifty_shares(
                 if trial.cells[resolver] == HIDDEN:
                     learn(trial, resolver, i64(MINE))
             # The pair's other layout is exactly as likely.
-            half = math.exp(count_all_risks(trial, meter) - log_layouts)
+            half = math.exp(count_all_risks(trial, cache, meter) - log_layouts)
             if not half:
                 continue
             for other in range(len(known.cells)):

@@ -5,6 +5,7 @@ import numpy as np
 from minelab.cells import WALL
 from minelab.solver.state.knowledge import Knowledge, PositionKey
 from minelab.strategies.network import Network
+from minelab.strategies.walled.count_cache import NO_CACHE
 from minelab.strategies.walled.deep_look_ahead import follow
 from minelab.strategies.walled.features import describe
 from minelab.strategies.walled.fifty_fifties import LEAST_5050, fifty_fifty_shares
@@ -24,17 +25,19 @@ class Position:
         self.key, self.knowledge = key, Knowledge.from_key(key)
         self.known, self.trial = self.knowledge.known, Knowledge.from_key(key).known
         self.meter = np.zeros(2, np.int64)
-        self.log_layouts: float = count_all_risks(self.known, self.meter)
+        self.log_layouts: float = count_all_risks(self.known, NO_CACHE, self.meter)
 
     @property
     def area(self) -> int:
         return len(self.key.cells) - self.key.cells.count(WALL)
 
     def fifty_fifty_shares(self) -> np.ndarray:
-        return fifty_fifty_shares(self.known, self.trial, self.log_layouts, LEAST_5050, self.meter)
+        return fifty_fifty_shares(self.known, self.trial, self.log_layouts, LEAST_5050, NO_CACHE, self.meter)
 
     def describe(self, shares: np.ndarray, among: np.ndarray = ANY) -> tuple[np.ndarray, np.ndarray]:
-        return describe(self.known, self.trial, self.log_layouts, shares, among, _CANDIDATES, self.meter)
+        return describe(
+            self.known, self.trial, self.log_layouts, shares, among, _CANDIDATES, NO_CACHE, self.meter
+        )
 
     def describe_deeply(self, cells: np.ndarray, features: np.ndarray, network: Network) -> np.ndarray | None:
         """Extend these cells' FEATURES to DEEP_FEATURES, or return None if that is too hard.

@@ -6,6 +6,7 @@ from minelab.kernels.jit import subkernel
 from minelab.solver.state.arrays import Known
 from minelab.strategies.network import Network
 from minelab.strategies.safest import safest_walled
+from minelab.strategies.walled.count_cache import CountCache
 from minelab.strategies.walled.features import describe, log_scores
 from minelab.strategies.walled.fifty_fifties import FORCED, forced_chain
 
@@ -18,6 +19,7 @@ def rollout_guess(
     shares: np.ndarray,
     network: Network,
     candidates: int,
+    cache: CountCache,
     meter: np.ndarray,
 ) -> int:
     """Return a cell of a forced 50/50, or else the best of a few candidates.
@@ -27,5 +29,7 @@ def rollout_guess(
     for cell in range(len(shares)):
         if shares[cell, FORCED]:
             return cell
-    cells, features = describe(known, trial, log_layouts, shares, forced_chain(known), candidates, meter)
+    cells, features = describe(
+        known, trial, log_layouts, shares, forced_chain(known), candidates, cache, meter
+    )
     return cells[log_scores(network, features).argmax()] if len(cells) else safest_walled(known, 1.0)

@@ -27,6 +27,7 @@ from minelab.solver.state.arrays import (
 from minelab.solver.state.knowledge import Knowledge, PositionKey
 from minelab.strategies.advancing import COMPLETE, advance
 from minelab.strategies.network import Network
+from minelab.strategies.walled.count_cache import CountCache, new_cache
 from minelab.strategies.walled.endgame import MOST_CELLS, list_layouts, search
 from minelab.strategies.walled.fifty_fifties import LEAST_5050, fifty_fifty_shares
 from minelab.strategies.walled.rollout_layouts import draw_layout, shuffled
@@ -103,21 +104,23 @@ def _exact_chance(known: Known, log_layouts: float, meter: np.ndarray) -> float:
 
 
 @subkernel
-def _choose(state: RolloutState, network: Network, candidates: int, meter: np.ndarray) -> tuple[int, float]:
+def _choose(
+    state: RolloutState, network: Network, candidates: int, cache: CountCache, meter: np.ndarray
+) -> tuple[int, float]:
     """Return the rollout's next guess and its safety, or else -1 and the chance to win.
 
     This policy is a faster "best", with a small endgame search and few candidates.
     """
     known = state.counted
     copy_known(state.game, known)
-    log_layouts = count_all_risks(known, meter)
+    log_layouts = count_all_risks(known, cache, meter)
     if log_layouts == -math.inf:
         return -1, _UNKNOWN_CHANCE
     chance = _exact_chance(known, log_layouts, meter)
     if chance >= 0:
         return -1, chance
-    shares = fifty_fifty_shares(known, state.trial, log_layouts, LEAST_5050, meter)
-    cell = rollout_guess(known, state.trial, log_layouts, shares, network, candidates, meter)
+    shares = fifty_fifty_shares(known, state.trial, log_layouts, LEAST_5050, cache, meter)
+    cell = rollout_guess(known, state.trial, log_layouts, shares, network, candidates, cache, meter)
     return cell, 1 - known.risk[cell]
 
 
@@ -140,7 +143,7 @@ def roll_out(
     # These hold the positions met on one seed and their chances to win. Candidates that reach the same
     # position share its result.
     keys, worth = np.empty(_REMEMBERED, np.int64), np.empty(_REMEMBERED, np.float64)
-    learnt, work = np.zeros(1, np.int64), np.zeros(2, np.int64)
+    learnt, work, cache = np.zeros(1, np.int64), np.zeros(2, np.int64), new_cache()
     for row, seed in enumerate(seeds):
         order, met = shuffled(known, seed), 0
         if not draw_layout(known, order, seed, i64(0), first_layout, work):
@@ -184,7 +187,7 @@ def roll_out(
                 if choice.key != key:
                     choice.key = key
                     choice.cell, choice.chance = _choose(
-                        state, network, i64(_LATER_CANDIDATES if guesses else _NEXT_CANDIDATES), work
+                        state, network, i64(_LATER_CANDIDATES if guesses else _NEXT_CANDIDATES), cache, work
                     )
                 guesses += 1
                 cell, survival = choice.cell, survival * choice.chance

@@ -1,5 +1,8 @@
 """This module ranks the look-ahead's candidates with one network, and then the closest with a deeper one."""
 
+import math
+from itertools import pairwise
+
 import numpy as np
 
 from minelab.strategies.network import fitted
@@ -24,7 +27,9 @@ def contenders(scores: np.ndarray, least: float, most: int) -> np.ndarray:
 
     Equal scores come from mirror images, so only the first of them is listed.
     """
-    return np.flatnonzero((scores >= least) & (np.diff(scores, prepend=np.inf) < -TIE))[:most]
+    falling = pairwise([math.inf, *scores.tolist()])
+    close = [i for i, (before, score) in enumerate(falling) if score >= least and score - before < -TIE]
+    return np.array(close[:most], np.int64)
 
 
 def score(
