@@ -145,5 +145,5 @@ class EndlessReview(Review):
         return (
             f'<pre style="white-space: pre-wrap">{escape(self.summary)}</pre>\n'
             f'<img src="data:image/png;base64,{picture}" alt="The lives, the blasts and the luck of the game">\n'
-            + (f"<p>The blasts:</p>\n{blasts._repr_html_()}" if len(blasts) else "")
+            + (f"<p>The blasts:</p>\n{blasts.convert_dtypes()._repr_html_()}" if len(blasts) else "")
         )

@@ -56,7 +56,8 @@ class Reviews(pd.DataFrame):
         return view("trends:trend")(self)
 
     def _repr_html_(self) -> str | None:
-        table = super()._repr_html_()
+        with pd.option_context("display.precision", 2):
+            table = super()._repr_html_()
         return table and f'<pre style="white-space: pre-wrap">{escape(self.summary)}</pre>\n{table}'
 
 
