@@ -11,14 +11,17 @@ import pandas as pd
 from minelab.cells import FLAG, HIDDEN, MINE, Cell, neighbours
 from minelab.core.board import Board
 from minelab.core.outcome import count_blasts
+from minelab.decide.player import Player
 from minelab.errors import ImpossibleBoard, TooHard
 from minelab.formats.replays.classic_game import Move
 from minelab.jobs.cancelling import safe_point
+from minelab.playing.fast import depth_of
 from minelab.reviews.endless_result import EndlessReview
 from minelab.reviews.games import PlayedGame, RecordedGame, Turn
 from minelab.reviews.guess_points import Points, Surroundings
 from minelab.reviews.luck import KINDS, with_luck
 from minelab.storage.step import Step
+from minelab.strategies.advancing import COMPLETE
 from minelab.strategies.base import Strategy
 from minelab.strategies.names import chooser_for, guess
 
@@ -36,6 +39,22 @@ _OF_POINTS = ("points", "expected_points", "percentile", "points_if_mine", "poin
 _ORDER = [*_FACTS, *_JUDGED, *_OF_POINTS, *KINDS, "luck", "luck_sd", *_BEST]
 
 
+class _Solver:
+    """_Solver says how deeply the player reasons, since a guess leads only to the cells that its player can prove.
+
+    A user's own stages are taken to be as weak as the safe cells that they have overlooked so far show.
+    """
+
+    def __init__(self, game: RecordedGame) -> None:
+        self._is_known = game.solver is not None
+        self._depth = COMPLETE if game.solver is None else depth_of(Player(game.solver))
+
+    def depth_at(self, around: Surroundings) -> int:
+        if not self._is_known:
+            self._depth = around.depth_that_is_stuck(self._depth)
+        return self._depth
+
+
 def review_endless(
     game: RecordedGame, strategy: Strategy, samples: int | None, on_step: Callable[[int, int], object]
 ) -> EndlessReview:
@@ -43,9 +62,10 @@ def review_endless(
     steps, final = game.steps, game.final
     start = steps[0].board if steps else final
     score, rows, turns, final_score = _score(start), [], [], _score(final)
+    solver = _Solver(game)
     for index, step in enumerate(steps):
         safe_point()
-        for row in _rows(step, game, strategy, samples or _samples(final_score - _score(step.board))):
+        for row in _rows(step, game, solver, strategy, samples or _samples(final_score - _score(step.board))):
             rows.append(row)
             cell = row["x"], row["y"]
             turns.append(Turn(index, Move(row["seconds"], "open", cell, (cell,), row["hit"])))
@@ -72,7 +92,9 @@ def _samples(points_to_go: int) -> int:
     return MANY_SAMPLES if points_to_go <= LAST_POINTS else FEW_SAMPLES
 
 
-def _rows(step: Step, game: RecordedGame, strategy: Strategy, samples: int) -> Iterator[dict[str, Any]]:
+def _rows(
+    step: Step, game: RecordedGame, solver: _Solver, strategy: Strategy, samples: int
+) -> Iterator[dict[str, Any]]:
     if not (cells := list(_guesses_made(step))):
         return
     board, score = step.board, _score(step.board)
@@ -92,10 +114,11 @@ def _rows(step: Step, game: RecordedGame, strategy: Strategy, samples: int) -> I
             row["risk"] = risk
             row["verdict"] = "safe" if risk == 0 else "needless" if safe_existed or risk == 1 else "guess"
             rng = np.random.default_rng([score, cell[0] % 2**32, cell[1] % 2**32])
+            depth = solver.depth_at(around)
             # The last board shows every cell that the guess led to, unless the game ended too soon for that.
-            actual = around.points(Surroundings(game.final, cell).layouts(1, rng))
+            actual = around.points(Surroundings(game.final, cell).layouts(1, rng), depth)
             needed = _points_to_survive(lives, score + earned, game.points_per_life)
-            row |= _measured(around, actual, hit, needed, samples, rng)
+            row |= _measured(around, depth, actual, hit, needed, samples, rng)
             if len(cells) > 1:
                 earned += int(actual.at_once[0])
         if lives is not None and len(cells) > 1:
@@ -134,12 +157,18 @@ def _points_to_survive(lives: int | None, score: int, points_per_life: int | Non
 
 
 def _measured(
-    around: Surroundings, actual: Points, hit: bool, needed: float, samples: int, rng: np.random.Generator
+    around: Surroundings,
+    depth: int,
+    actual: Points,
+    hit: bool,
+    needed: float,
+    samples: int,
+    rng: np.random.Generator,
 ) -> dict[str, float]:
     """Compare a guess's points with those that it opens on random layouts, both as a mine and as a safe cell."""
     nothing = Points(*np.zeros((2, samples)))
-    if_mine = around.points(around.layouts(samples, rng, True)) if around.risk > 0 else nothing
-    if_safe = around.points(around.layouts(samples, rng, False)) if around.risk < 1 else nothing
+    if_mine = around.points(around.layouts(samples, rng, True), depth) if around.risk > 0 else nothing
+    if_safe = around.points(around.layouts(samples, rng, False), depth) if around.risk < 1 else nothing
     mine, safe = _scored(if_mine, needed), if_safe.in_all
     points, alike = (_scored(actual, needed)[0], mine) if hit else (actual.in_all[0], safe)
     return {

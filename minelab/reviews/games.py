@@ -9,6 +9,7 @@ import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, is_clue
 from minelab.core.board import POINTS_A_LIFE, Board
+from minelab.decide.player import DEFAULT_SOLVER
 from minelab.display import counted
 from minelab.errors import FormatError, UsageError
 from minelab.formats.loading import load_any
@@ -17,6 +18,7 @@ from minelab.formats.replays.classic_game import Move
 from minelab.formats.replays.steps import ReplaySteps
 from minelab.game.game import lives_earned
 from minelab.game.layout import bbbv
+from minelab.solver.found import METHODS
 from minelab.storage.recording import Recording
 from minelab.storage.step import Step, Steps
 
@@ -49,6 +51,7 @@ class RecordedGame(NamedTuple):
     final: Board
     state: str
     points_per_life: int | None
+    solver: Sequence[str] | None = DEFAULT_SOLVER  # The stages are None if any was the user's own function.
 
     @property
     def title(self) -> str:
@@ -82,7 +85,9 @@ def opened(game: Any) -> Replay | RecordedGame:
         if game.final is None:
             raise FormatError("this recording was cut off within its header, so it holds no game", 1)
         points_per_life = (game.game or {}).get("points_per_life", POINTS_A_LIFE)
-        return RecordedGame(game, game.final, game[-1].state if game else "playing", points_per_life)
+        state, stages = game[-1].state if game else "playing", game.settings.get("solver", DEFAULT_SOLVER)
+        solver = None if game.settings.get("own_stages") else [name for name in METHODS if name in stages]
+        return RecordedGame(game, game.final, state, points_per_life, solver)
     # Steps are not copied into a list if they are built on demand, since each holds a board.
     steps: Sequence[Step] = game
     if not isinstance(game, Steps):

@@ -204,6 +204,19 @@ def test_a_weak_solvers_guesses_are_needless(tmp_path):
     assert len(review.needless) and "needless" in review.summary
 
 
+def reduction(board):
+    return ml.deduce(board, "reduction")
+
+
+@pytest.mark.parametrize("stages", [[], ["reduction"], ["reduction", "subset"], [reduction]])
+def test_a_guess_leads_only_to_the_cells_that_its_player_can_prove(stages, tmp_path):
+    game, player = ml.Game.endless(seed=7001, lives=None), ml.Player(stages, "random", enable_cleanup=False)
+    player = replace(player, planner=ml.MinimalPathfinder(double_click=False))
+    ml.Session(game, tmp_path / "game.jsonl", player=player).run(max_score=2000)
+    review = reviewed(tmp_path / "game.jsonl", samples=2)
+    assert len(review) > 3 and review["points"][1:-1].tolist() == review["score"].diff()[2:].tolist()
+
+
 def test_a_guess_that_cannot_be_counted_is_left_out(lost, monkeypatch):
     def give_up(board, cell):
         raise ml.TooHard("out of budget")
