@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import nbformat
 import psutil
@@ -13,7 +13,8 @@ from browsers import unavailable
 from playwright.sync_api import expect, sync_playwright
 
 import minelab as ml
-from minelab.live.chromium import launch
+from minelab.jobs.scratch import Scratch
+from minelab.live.chromium import Settings, launch
 
 PATIENCE = 180  # seconds; a first run compiles the kernels
 
@@ -60,13 +61,15 @@ def notebook(folder, window=(1400, 1100)):
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     cells = [nbformat.v4.new_code_cell() for _ in range(2)]
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "test.ipynb")
-    with sync_playwright() as playwright:
+    with ExitStack() as cleanup, sync_playwright() as playwright:
+        scratch = Scratch()
+        cleanup.callback(scratch.remove)
         try:
-            browser = launch(playwright, headless=True, offline=True, window=window)
+            browser = launch(playwright, Settings(True, True, window), scratch, None)
         except ml.NoBrowser as error:
             unavailable(str(error))
         with server(folder) as address:
-            page = browser.new_page(viewport={"width": window[0], "height": window[1]})
+            page = browser.pages[0]
             try:
                 yield Notebook(page, address, folder)
             finally:
