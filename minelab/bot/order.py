@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from minelab.errors import MinelabError
 
-UNDER_WAY, CLOSED = "under way", "closed"  # The worker tells the supervisor these, and an Ending.
+Size = tuple[int, int] | None
+
+CLOSED = "closed"
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,12 @@ class Order:
     browser_bytes: float
     seconds_to_begin: float  # A game that takes longer to begin counts as hung.
     seconds_a_step: float  # So does one that takes longer over a step.
+
+
+class UnderWay(NamedTuple):
+    """A game has made its first step. `size` is its board's columns and rows, or None if that is endless."""
+
+    size: Size
 
 
 class Ending(NamedTuple):

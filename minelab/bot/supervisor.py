@@ -17,7 +17,7 @@ import psutil
 
 from minelab.bot.durations import as_duration
 from minelab.bot.folder import BotFolder, Launch, as_killed
-from minelab.bot.order import CLOSED, UNDER_WAY, Ending, Order
+from minelab.bot.order import CLOSED, Ending, Order, Size, UnderWay
 from minelab.errors import HostError, MinelabError, TooHard
 from minelab.jobs.child import Child, cause_of_death
 from minelab.jobs.detached import Starter, send_output_to
@@ -60,6 +60,7 @@ class Supervisor:
         self._starter, self._order, self._folder = starter, order, folder
         self._lock = folder.store.lock_identity()
         self._worker: Child | None = None
+        self._size: Size = None
         self._has_started = self._was_signalled = False
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: setattr(self, "_was_signalled", True))
@@ -130,7 +131,7 @@ class Supervisor:
             worker = self._worker or self._start_worker()
         except OSError as error:
             return Ending("error", MinelabError(f"the bot's worker cannot be started: {error}"))
-        worker.call(f"{_WORKER}:play", self._number, self._seed)
+        worker.call(f"{_WORKER}:play", self._number, self._seed, self._size)
         size, changed, checked = None, monotonic(), monotonic()
         while not (reason := self._reason_to_end()):
             sleep(_POLL_SECONDS)
@@ -142,7 +143,8 @@ class Supervisor:
                     return Ending("crash", MinelabError(f"the bot's worker has died ({cause})"))
                 if isinstance(answer, Ending):
                     return answer
-                if answer == UNDER_WAY:
+                if isinstance(answer, UnderWay):
+                    self._size = answer.size
                     worker.tree.refresh()
                     self._note_first_step()
             if monotonic() - checked < _SECONDS_BETWEEN_CHECKS:

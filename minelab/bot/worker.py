@@ -13,7 +13,8 @@ from functools import partial
 from typing import Any
 
 from minelab.bot.folder import BotFolder
-from minelab.bot.order import CLOSED, UNDER_WAY, Ending, Order
+from minelab.bot.order import CLOSED, Ending, Order, Size, UnderWay
+from minelab.core.board import Board
 from minelab.errors import HostError, MinelabError, NoBrowser
 from minelab.jobs.threads import DaemonThreads
 from minelab.live.browser import Browser
@@ -36,8 +37,8 @@ class _Worker:
         self._thread, self._is_closing = DaemonThreads(1), threading.Event()
         self._games: list[Future[None]] = []
 
-    def play(self, tell: Tell, number: int, seed: int | None) -> None:
-        self._games = [self._thread.submit(lambda: tell(self._ending_of(tell, number, seed)))]
+    def play(self, tell: Tell, number: int, seed: int | None, size: Size) -> None:
+        self._games = [self._thread.submit(lambda: tell(self._ending_of(tell, number, seed, size)))]
 
     def close(self) -> None:
         self._is_closing.set()
@@ -45,9 +46,9 @@ class _Worker:
         if self._browser:
             self._browser.close()
 
-    def _ending_of(self, tell: Tell, number: int, seed: int | None) -> Ending | None:
+    def _ending_of(self, tell: Tell, number: int, seed: int | None, size: Size) -> Ending | None:
         try:
-            return Ending(self._play(tell, number, seed))
+            return Ending(self._play(tell, number, seed, size))
         except BaseException as error:  # noqa: BLE001 - the supervisor is told, and begins another game
             if self._is_closing.is_set():
                 return None
@@ -55,7 +56,7 @@ class _Worker:
                 traceback.print_exc()
             return Ending(self._kind_of(error), _portable(error))
 
-    def _play(self, tell: Tell, number: int, seed: int | None) -> str:
+    def _play(self, tell: Tell, number: int, seed: int | None, size: Size) -> str:
         seeded: dict[str, Any] = {} if seed is None else {"seed": seed}
         if self._browser is None:
             self._player, self._site, self._options = pickle.loads(self._order.parts)
@@ -64,6 +65,11 @@ class _Worker:
             self._browser.new_game(**seeded)
         if self._is_closing.is_set():
             raise _Closing
+        # With a wrong total, the solver would take cells for safe that are not.
+        if size and self._options.get("mines") and size != _size_of(self._browser.blank_board()):
+            raise HostError(
+                f"the page's board is no longer {size[0]}x{size[1]}, so the given mine total may be wrong"
+            )
         self._folder.begin_game(number, seed, time.time())
         session = Session(self._browser, self._folder.recording(number), player=self._player)
         session.listeners.append(partial(self._after_step, tell))
@@ -74,7 +80,7 @@ class _Worker:
 
     def _after_step(self, tell: Tell, step: Step) -> None:
         if step.number == 0:
-            tell(UNDER_WAY)
+            tell(UnderWay(_size_of(step.after)))
         if self._is_closing.is_set():
             raise _Closing
 
@@ -84,6 +90,10 @@ class _Worker:
         if isinstance(error, NoBrowser) or (self._browser and self._browser.gone):
             return "crash"
         return "page error" if isinstance(error, HostError) else "error"
+
+
+def _size_of(board: Board) -> Size:
+    return None if board.endless else (board.region.width, board.region.height)
 
 
 def _portable(error: BaseException) -> MinelabError:
@@ -102,9 +112,12 @@ def prepare(tell: Tell, order: Order) -> None:
     _worker = _Worker(order)
 
 
-def play(tell: Tell, number: int, seed: int | None) -> None:
-    """Begin a game. The worker tells UNDER_WAY after the first step, and an Ending at the end."""
-    _worker.play(tell, number, seed)
+def play(tell: Tell, number: int, seed: int | None, size: Size) -> None:
+    """Begin a game. The worker tells UnderWay after the first step, and an Ending at the end.
+
+    `size` is that of the last game, which another worker may have played.
+    """
+    _worker.play(tell, number, seed, size)
 
 
 def close(tell: Tell) -> str:

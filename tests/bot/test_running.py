@@ -121,7 +121,7 @@ def test_the_memory_limit_ends_a_game(tmp_path):
     assert_agrees(bot)
 
 
-def test_it_backs_off_while_a_walled_page_is_gone_and_then_plays_on(tmp_path):
+def test_it_backs_off_while_a_walled_page_is_gone_or_changed_and_then_plays_on(tmp_path):
     page = tmp_path / "page.html"
     text = f'<script>location = "{address("plain", 1, 6, 6, 3)}"</script>'
     page.write_text(text)
@@ -129,6 +129,8 @@ def test_it_backs_off_while_a_walled_page_is_gone_and_then_plays_on(tmp_path):
         wait_for_game(bot, 1)
         page.unlink()
         wait_until(lambda: "next try in" in str(bot.status))
+        page.write_text(text.replace("columns=6", "columns=7"))
+        wait_until(lambda: "no longer 6x6" in bot.status.trouble)
         page.write_text(text)
         wait_for_game(bot, len(bot.games))
         wait_until(lambda: not bot.status.trouble)
