@@ -77,6 +77,7 @@ def test_a_sweep_is_a_tournament_on_each_board_and_grows(tmp_path):
         ml.sweep(NOVICE, "9x9/8", seed=1, out=tmp_path)
 
 
+@pytest.mark.slow
 def test_an_endless_sweep_is_a_tournament_at_each_density_and_grows(tmp_path):
     rules = {"games": 4, "lives": 2, "points_per_life": 400, "max_score": 900}
     first = ml.sweep("safest", "endless", densities=[0.1 + 0.2, 0.3, 0.34], out=tmp_path, **rules)

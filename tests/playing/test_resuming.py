@@ -56,6 +56,7 @@ OWN = {
     "planner": ml.Player(strategy="safest", planner=ThreeAtATime()),
 }
 QUICK = {("walled", name) for name in BUILT_IN | OWN} | {(game, "best") for game in GAMES}
+QUICK.remove(("no guess", "best"))  # It loads the generator, which takes seconds.
 
 
 @pytest.fixture

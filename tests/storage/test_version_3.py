@@ -78,7 +78,7 @@ def test_a_step_may_hold_several_guesses(path):
     ]
 
 
-@pytest.mark.parametrize("piece", [1, 37, 5000])
+@pytest.mark.parametrize("piece", [pytest.param(1, marks=pytest.mark.slow), 37, 5000])
 def test_a_file_is_followed_however_its_bytes_arrive(piece, path, tmp_path):
     ml.Session(ml.Game(6, 6, 5, 2), tmp_path / "whole").run(steps=3)
     data, whole = (tmp_path / "whole").read_bytes(), ml.load_recording(tmp_path / "whole")
