@@ -162,3 +162,23 @@ def test_a_level_that_reaches_out_of_the_window_is_named_by_its_elements(browser
     )
     with pytest.raises(ml.HostError, match="changed from 7x6 to 40x30"):
         session.run()
+
+
+@slow
+def test_another_total_on_the_counter_is_named(browser, monkeypatch):
+    # This page's counter is the shade of its top-left pixel.
+    monkeypatch.setattr("minelab.vision.counter.total", lambda image, *_: 265 - image.getpixel((0, 0))[0])
+    session = ml.Session(browser.new_game(url=address("plain", 1)))
+    run(browser, "document.body.style.background = 'rgb(240 255 255)'")
+    with pytest.raises(ml.HostError, match="changed from 10 mines to 25 mines"):
+        session.run()
+
+
+@slow
+def test_a_game_goes_on_once_a_layer_that_dimmed_its_start_is_closed(browser, tmp_path):
+    html = f'<div id="veil" role="dialog" style="{WHOLE_WINDOW}; background: #0004"></div>'
+    session = ml.Session(browser.new_game(url=plain_with(html, tmp_path), mines=5))
+    with pytest.raises(ml.HostError, match='<div id="veil">'):
+        session.run()
+    run(browser, "veil.remove()")
+    check_ending(browser, session.run())

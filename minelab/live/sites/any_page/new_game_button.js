@@ -18,6 +18,7 @@
     (e) => e.localName === "img" && /(^|[^a-z])(smiley|face)[^/a-z][^/]*$/i.test(e.src.slice(0, 500)) && e.width < 80,
     says(/^(play again|try again)$/i),
     says(/^restart( game)?$/i),
+    isNamed(/^restart([-_]?(btn|button))?$/i),
   ];
   const elements = all(document.body).filter((e) => e.childElementCount < 4);
   for (const test of tests) {

@@ -14,7 +14,7 @@ _MOST_SINGLE_TRIES = 4
 _SECONDS_TO_PRESS = 2
 # An entry with such a name is never removed, even if it should hold the game too.
 _VALUABLE = re.compile(
-    "score|best|high|record|leader|rank|stat(s|istic)|history|consent|token|auth|login", re.IGNORECASE
+    "score|best|high|record|result|leader|rank|stat(s|istic)|history|consent|token|auth|login", re.IGNORECASE
 )
 _BUTTON = Path(__file__).with_name("new_game_button.js").read_text(encoding="utf-8")
 # This runs in each frame before the page's own scripts, and after the last page has saved its game on leaving.
