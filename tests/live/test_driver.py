@@ -353,6 +353,15 @@ def test_it_names_what_a_changed_site_lacks(browser, served, tmp_path, file, old
         browser.new_game("1000mines", url=served + "?seed=1", patience=0.1)
 
 
+@pytest.mark.slow
+def test_it_names_a_dialog_that_lies_over_the_site(browser, served, tmp_path):
+    shutil.copytree(PAGE.parent, tmp_path, dirs_exist_ok=True)
+    with (tmp_path / "index.html").open("a", encoding="utf-8") as page:
+        page.write('<div id="consent" style="position: fixed; inset: 0">We use cookies</div>')
+    with pytest.raises(ml.HostError, match='overlay, <div id="consent"> .*We use cookies'):
+        browser.new_game("1000mines", url=served + "?seed=1", patience=0.1)
+
+
 def test_status_texts():
     texts = ["♥♥♥", "♥×12", "♥♥♥+2", "♡ × 0", "♥×∞", "", "❤️❤️"]
     assert list(map(read_lives, texts)) == [3, 12, 5, 0, None, None, 2]

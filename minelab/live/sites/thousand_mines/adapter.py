@@ -14,7 +14,7 @@ from minelab.core.host import Patch, Sight
 from minelab.errors import HostError, UsageError
 from minelab.game.game import check_points_per_life, lives_earned
 from minelab.live.adapter import START_AGAIN, Click, is_local
-from minelab.live.loading import load
+from minelab.live.loading import check_patience, load
 from minelab.live.sites.thousand_mines import calibration
 from minelab.live.sites.thousand_mines.driver import Driver, Pacing
 from minelab.live.sites.thousand_mines.status import lives_lost, names_mode, read_lives, read_score
@@ -50,13 +50,12 @@ class ThousandMines:
                 remedies=(Give({"density": None}, purpose=f"for {mode!r}"),),
             )
         self.density = checks.fraction(IMPOSSIBLE_DENSITY if density is None else density, "density")
-        if not isinstance(patience, int | float) or not 0 < patience <= 60:
-            raise UsageError(f"patience must be a number of seconds above 0 and up to 60, not {patience!r}")
         self.url, self.offline = url, is_local(url)
         self.points_per_life = check_points_per_life(points_per_life)
         self.paced: Pacing = nullcontext  # A Browser that has a pace replaces this.
-        self._patience = patience
-        self.forget()
+        self._patience = check_patience(patience)
+        self._expected: list[Region] = []  # the regions that the look after the next clicks will ask for
+        self._read_ahead: list[Patch] = []  # what those clicks have read for it
 
     def start(self, page: "Page") -> Board:
         load(page, self.url, self._patience, lambda: self._open_game(page))
@@ -100,8 +99,7 @@ class ThousandMines:
         self._expected = list(regions)
 
     def forget(self) -> None:
-        self._expected: list[Region] = []  # the regions that the look after the next clicks will ask for
-        self._read_ahead: list[Patch] = []  # what those clicks have read for it
+        self._expected, self._read_ahead = [], []
 
     def picture(self, page: "Page", region: Region) -> bytes:
         file = io.BytesIO()

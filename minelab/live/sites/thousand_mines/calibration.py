@@ -8,6 +8,7 @@ from playwright.sync_api import Page, TimeoutError
 
 from minelab.cells import FLAG, HIDDEN, Cell, Region
 from minelab.errors import HostError
+from minelab.live import overlays
 from minelab.live.adapter import Click
 from minelab.live.sites.thousand_mines.driver import Driver
 from minelab.live.sites.thousand_mines.status import names_mode
@@ -15,6 +16,7 @@ from minelab.live.sites.thousand_mines.status import names_mode
 OPENING = Region(-2, -2, 3, 3)
 _FAR_AWAY = Region(400, 400, 1, 1)
 _NEVER_SHOWN = (-400, 400)
+_LEAST_CLICK_SECONDS = 2  # Playwright waits a few frames for a button to keep still.
 
 _MISSING = """() => {
   const missing = ["#control", "#control #anchor", "#status #score", "#status #helth"]
@@ -46,9 +48,10 @@ def press(page: Page, selector: str, patience: float) -> None:
     buttons = page.locator(selector).locator("visible=true")
     _wait_for(lambda: [] if buttons.count() else [selector], patience)
     try:
-        buttons.first.click()
+        buttons.first.click(timeout=1000 * max(patience, _LEAST_CLICK_SECONDS))
     except TimeoutError:
-        raise _lacking([f"{selector} with nothing over it, such as a consent dialog"]) from None
+        name = overlays.overlay_over(buttons.first)
+        raise (overlays.blocked(name) if name else _lacking([f"{selector} that can be clicked"])) from None
 
 
 def choose_mode(page: Page, mode: str, patience: float) -> None:
