@@ -73,6 +73,8 @@ nav:
           - guide/play-the-endless-board.md
           - guide/play-in-a-browser.md
           - guide/play-any-web-page.md
+          - guide/run-the-bot-overnight.md
+          - guide/explain-a-death.md
       - Test your own ideas:
           - guide/write-a-strategy.md
           - guide/race-my-solver.md
@@ -100,8 +102,10 @@ nav:
           - reference/runs.md
           - reference/arrays.md
           - reference/browser.md
+          - reference/bot.md
           - reference/no-guess.md
           - reference/reviews.md
+          - reference/endless-reviews.md
           - reference/drills.md
       - Files:
           - reference/file-formats.md
@@ -119,10 +123,12 @@ nav:
           - methods/endless-player.md
           - methods/tournaments.md
           - methods/live-play.md
+          - methods/bot.md
       - Reading games:
           - methods/screenshots.md
           - methods/replays.md
           - methods/reviews.md
+          - methods/endless-reviews.md
       - The program:
           - methods/architecture.md
           - methods/performance.md
