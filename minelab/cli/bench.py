@@ -59,6 +59,16 @@ def games(
 
 
 @app.command(cls=Command)
+def sessions(
+    count: Annotated[int, typer.Option(min=1, help="How many Expert games each player plays.")] = 500,
+) -> None:
+    """Measure how many simulated Sessions run in a second, for several kinds of player."""
+    from minelab.timings.game_speed import measure_sessions
+
+    print(measure_sessions(count).to_string(index=False, float_format="{:.4g}".format))
+
+
+@app.command(cls=Command)
 def effort(
     effort: Annotated[
         float, typer.Option(min=0, help="The effort to give to best: about the most seconds per guess.")

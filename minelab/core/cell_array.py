@@ -27,7 +27,12 @@ def as_rows(cells: Iterable[Cell]) -> np.ndarray:
     return cells.rows if type(cells) is CellArray else np.array(list(cells), np.int64).reshape(-1, 2)
 
 
-def cells_within(rows: np.ndarray, region: Region) -> list[Cell]:
-    """Return the cells of these rows that lie in a region."""
-    left, top, right, bottom = region.x, region.y, region.right, region.bottom
-    return [(x, y) for x, y in rows[:, :2].tolist() if left <= x < right and top <= y < bottom]
+def cells_within(rows: np.ndarray, regions: Iterable[Region]) -> list[Cell]:
+    """Return the cells of these rows that lie in any of the regions."""
+    cells = rows[:, :2].tolist()
+    return [
+        (x, y)
+        for left, top, width, height in regions
+        for x, y in cells
+        if 0 <= x - left < width and 0 <= y - top < height
+    ]

@@ -1,7 +1,7 @@
 """These classes run a player's solver stages during one game, and keep what the player has learnt from them."""
 
 from collections.abc import Collection, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from time import perf_counter
 
 import numpy as np
@@ -16,7 +16,11 @@ from minelab.solver.conflict import naming_conflicts, with_conflict
 from minelab.solver.found import COMPLETE_METHODS, Found
 from minelab.solver.methods import deduce_best_effort, deduce_or_raise
 from minelab.solver.state.knowledge import Knowledge
-from minelab.solver.tracking import tracking
+from minelab.solver.tracking import Tracked
+
+_MOST_SOLVED_AFRESH = (
+    2500  # On a board with more cells, finding what has changed is quicker than solving it all.
+)
 
 
 class BuiltInStages:
@@ -95,6 +99,8 @@ class OwnStages:
         self._stages = list(zip(player.stage_names, player.solver, strict=True))
         # These claims cannot even be acted on, such as a claim about a cell outside the board.
         self._stray: list[tuple[str, Cell, str]] = []
+        # Each built-in stage has a solver of its own here, and so has the check of the claims, under the key None.
+        self._solvers: dict[str | None, Tracked] = {}
 
     def run(
         self, knowledge: Knowledge, board: Board, safe: Collection[Cell], spent: float
@@ -106,7 +112,7 @@ class OwnStages:
             seen = _shown(self._beliefs.on(board, MINE), safe, UNREAD)
             started = perf_counter()
             try:
-                claims = claims_of(stage, seen, name) if callable(stage) else _deduced(seen, stage)
+                claims = claims_of(stage, seen, name) if callable(stage) else self._deduced(seen, name, stage)
             except ImpossibleBoard:
                 if not (self._beliefs.mines or safe):
                     raise
@@ -119,7 +125,8 @@ class OwnStages:
             )
             new_mines -= new_safe
             for claimed, taken, claim in ((claims[0], new_safe, "safe"), (claims[1], new_mines, "mine")):
-                self._stray += [(name, cell, claim) for cell in in_reading_order(set(claimed) - taken)]
+                if len(claimed) > len(taken):
+                    self._stray += [(name, cell, claim) for cell in in_reading_order(set(claimed) - taken)]
             safe |= new_safe
             self._beliefs.add(new_mines)
             yield Found(new_safe, new_mines, name, board, seconds)
@@ -133,7 +140,7 @@ class OwnStages:
             claims += [(part.method, cell, "mine") for cell in in_reading_order(part.mines)]
         if not claims:
             return []
-        with tracking(board) as tracked, naming_conflicts(board):
+        with self._solver_of(board) as tracked, naming_conflicts(board):
             knowledge = tracked.knowledge
 
             def is_proved(cell: Cell, claim: str) -> bool:
@@ -144,6 +151,24 @@ class OwnStages:
             if not all(is_proved(cell, claim) for _, cell, claim in claims):
                 deduce_best_effort(knowledge, "count")
             return [WrongClaim(step, *claim) for claim in dict.fromkeys(claims) if not is_proved(*claim[1:])]
+
+    @contextmanager
+    def _solver_of(self, board: Board, stage: str | None = None) -> Iterator[Tracked]:
+        """Yield a solver that has taken in the board. On a large board, it is kept unless the block raises."""
+        tracked = self._solvers.pop(stage, None)
+        if not (tracked and tracked.follow(board)):
+            tracked = Tracked(board)
+        yield tracked
+        if (board.endless or board.region.area > _MOST_SOLVED_AFRESH) and not tracked.knowledge.has_estimates:
+            self._solvers[stage] = tracked
+
+    def _deduced(self, board: Board, name: str, method: str) -> tuple[Collection[Cell], Collection[Cell]]:
+        """Run a built-in method on a board. If a wrong claim has made the board impossible, nothing is found."""
+        with suppress(ImpossibleBoard, TooHard), self._solver_of(board, name) as tracked:
+            (deduce_best_effort if method in COMPLETE_METHODS else deduce_or_raise)(tracked.knowledge, method)
+            tracked.collect_found()
+            return tracked.safe, tracked.mines
+        return (), ()
 
     def knows_mine(self, knowledge: Knowledge, cell: Cell) -> bool:
         return cell in self._beliefs.mines
@@ -166,15 +191,6 @@ class OwnStages:
         """Stop believing in the mines that the board does not show as flags."""
         flagged = [cell for cell in self._beliefs.mines if board.code(cell) == FLAG]
         self._beliefs, self._stray = Beliefs(hides_other_flags=True, mines=flagged), []
-
-
-def _deduced(board: Board, method: str) -> tuple[frozenset[Cell], frozenset[Cell]]:
-    """Run a built-in method on a board. If a wrong claim has made the board impossible, nothing is found."""
-    knowledge = Knowledge.of(board)
-    with suppress(ImpossibleBoard, TooHard):
-        (deduce_best_effort if method in COMPLETE_METHODS else deduce_or_raise)(knowledge, method)
-        return knowledge.take_found()
-    return frozenset(), frozenset()
 
 
 def _shown(board: Board, cells: Collection[Cell], code: int) -> Board:

@@ -9,7 +9,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from operator import itemgetter
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Self
@@ -50,7 +49,6 @@ if TYPE_CHECKING:
 _log = logging.getLogger("minelab")
 _MOVED = "a person moved the view"
 _COVERED = (HIDDEN, FLAG)
-_cell_of = itemgetter(1)
 _WAITS_FOR_EFFECT = (0, 0.1, 0.5)  # These are seconds.
 
 
@@ -385,12 +383,12 @@ class Session:
 
         Clicks chord, and a chord beside a wrong flag would open a mine.
         """
-        storage, reached = self.storage, CellArray(turn.seen.waiting)
+        storage, reached = self.storage, turn.seen.waiting
         self._host_sync.look_before_moves(turn.regions)
         if storage.moment.opened or self.state != "playing":
             return False
         if storage.moment is not turn.seen:
-            storage.note_step(turn.seen.safe, (), reached)
+            storage.note_step(turn.seen.safe, (), CellArray(reached))
         # A player with its own stages may not know what the game's solver has proved.
         if marked := storage.seen.marked(reached, with_proven=self._has_own_stages):
             knows_mine = partial(self._player_state.stages.knows_mine, storage.knowledge)
@@ -415,7 +413,7 @@ class Session:
             if seconds:
                 self._host_sync.pause(seconds)
             self._host_sync.look_after_moves(turn.regions)
-            ignored = self._first_ignored(turn.plan)
+            ignored = self._first_ignored(turn)
             if not ignored or self.state != "playing":
                 self._is_stale = False
                 return self._finish(turn)
@@ -436,18 +434,14 @@ class Session:
             self._host_sync.stop(f"the guess at {cell} had no effect", cell, GuessIgnored)
         self._host_sync.stop(f"the click on {cell} had no effect", cell)
 
-    def _first_ignored(self, plan: PathfinderPlan) -> Move | None:
+    def _first_ignored(self, turn: Turn) -> Move | None:
         """Return the first click whose cell the host failed to open.
 
         After a wrong flag, an earlier chord of the same plan can flag a cell before its own click comes. That
         click rightly does nothing. The flag is cleared when the player next acts there.
         """
-        moves = plan.moves
-        codes = self.storage.seen.codes(map(_cell_of, moves))
-        for move, code in zip(moves, codes, strict=True):
-            if code in _COVERED and move[0] != "flag" and not (code == FLAG and self._has_own_parts):
-                return move
-        return None
+        number = self.storage.seen.first_unopened(turn.seen.waiting, with_flagged=not self._has_own_parts)
+        return None if number < 0 else turn.plan.moves[number]
 
     def _shows(self, action: Move | Offer) -> bool:
         """Return whether the board shows the effect of an action."""
@@ -475,17 +469,18 @@ class Session:
         if problem not in (None, _MOVED):
             return played
         with held_briefly:
+            step = played.step if self.listeners or self._recorder or self._overlays else None
             with held:
                 if decision and decision.guesses:
                     self.guesses += [offer[1] for offer in decision.guesses if self._shows(offer)]
                 if decision:
                     self.wrong_claims += decision.wrong_claims
-                self._turns.add(played)
-                if self._recorder:
-                    self._recorder.add(played.step, self.storage.snapshot)
+                self._turns.add(step.row if step else played)
+                if step and self._recorder:
+                    self._recorder.add(step, self.storage.snapshot)
                 self._steps, self._begun = self._steps + 1, None
-            if self.listeners or self._recorder or self._overlays:
-                self._announce(played.step)
+            if step:
+                self._announce(step)
         if decision and _log.isEnabledFor(logging.INFO):
             _log.info("%s executed", turn.plan.summary)
         return played

@@ -161,7 +161,7 @@ class HostSync:
             waiting = storage.moment.waiting
             if not len(waiting):
                 break
-            if unread := [cell for region in regions or () for cell in cells_within(waiting, region)]:
+            if unread := cells_within(waiting, regions or ()):
                 raise Misreading(f"cell {min(unread)} cannot be read", min(unread))
             margin = min(2 * margin, _MOST_MARGIN)
             regions = self.frame(margin)

@@ -18,7 +18,7 @@ _MOST_KEPT = 64  # An older turn is reduced to its row, which frees its boards a
 class Turn(NamedTuple):
     """A Turn holds the part of a step that is known before its clicks are made."""
 
-    seen: Moment
+    seen: Moment  # The rows of its `waiting` are those that `SeenCells.within_reach` gave for the plan.
     decision: Decision | None
     plan: PathfinderPlan
     regions: list[Region]

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from minelab.cells import FLAG, HIDDEN, Cell, as_cells
+from minelab.cells import FLAG, HIDDEN, UNREAD, Cell, as_cells, is_clue
 from minelab.core.board import Board
 from minelab.solver.state.knowledge import Knowledge, check_solvable
 
@@ -42,7 +42,8 @@ class Tracked:
         xs, ys, codes = board.tiles.differences(earlier.tiles)
         cells = as_cells(xs, ys)
         opened = (codes != HIDDEN) & (codes != FLAG)
-        if any(earlier.code(cell) not in (HIDDEN, FLAG) for cell in cells):
+        changes = zip(map(earlier.code, cells), codes.tolist(), strict=True)
+        if not all(old in (HIDDEN, FLAG) or (old == UNREAD and is_clue(new)) for old, new in changes):
             return False
         if self.knowledge.contradicts(xs[opened], ys[opened], codes[opened]).any():
             return False

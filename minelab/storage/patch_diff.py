@@ -1,15 +1,14 @@
-"""These kernels compare a captured patch of cells with what was read before, and take it in.
+"""These kernels take in captured patches of cells, and find the cells that a plan may change.
 
 They work on `seen`, a layer that holds the code of each cell as it was last read. It holds UNSEEN for a cell that
-has never been read.
+has never been read. `proofs` is the solver's layer, in which a cell is HIDDEN until it is open or proved.
 """
 
 import numpy as np
 
 from minelab.cells import FLAG, HIDDEN, MINE, OFFSETS, QUESTION, UNREAD, UNSEEN
 from minelab.kernels.addressing import around, position, shifted
-from minelab.kernels.jit import i64, inline, kernel
-from minelab.solver.state.arrays import Known
+from minelab.kernels.jit import i64, inline, kernel, routine
 
 # A diff has a column for each cell that reads differently, and these rows. CODE is the code that a Board shows,
 # and NOW and BEFORE are codes of `seen`. The opened cells come first, and then those whose flag has changed.
@@ -30,8 +29,8 @@ def _on_board(seen: int) -> int:
 
 
 @inline
-def _moved(known: Known, cell: int, dx: int, dy: int) -> int:
-    return shifted(known.tiles, cell, dx, dy) if len(known.tiles) else cell + dy * known.stride + dx
+def _moved(tiles: np.ndarray, stride: int, cell: int, dx: int, dy: int) -> int:
+    return shifted(tiles, cell, dx, dy) if len(tiles) else cell + dy * stride + dx
 
 
 @inline
@@ -41,7 +40,15 @@ def _was_read(codes: np.ndarray, x: int, y: int) -> bool:
 
 @kernel
 def diff_patch(
-    known: Known, seen: np.ndarray, codes: np.ndarray, corner: int, left: int, top: int, summary: np.ndarray
+    tiles: np.ndarray,
+    stride: int,
+    proofs: np.ndarray,
+    seen: np.ndarray,
+    codes: np.ndarray,
+    corner: int,
+    left: int,
+    top: int,
+    summary: np.ndarray,
 ) -> np.ndarray:
     """Return the diff of a patch, and write its summary. The first pass counts the cells, and the second lists them.
 
@@ -59,9 +66,9 @@ def diff_patch(
         row_start = corner
         for y in range(codes.shape[0]):
             following = row_start
-            row_start = _moved(known, row_start, zero, one)
+            row_start = _moved(tiles, stride, row_start, zero, one)
             for x in range(codes.shape[1]):
-                cell, following = following, _moved(known, following, one, zero)
+                cell, following = following, _moved(tiles, stride, following, one, zero)
                 now, before = i64(codes[y, x]), i64(seen[cell])
                 if now == before or now == UNSEEN:
                     continue
@@ -80,7 +87,7 @@ def diff_patch(
                 points += code if code <= 8 else 0
                 if summary[REWRITTEN] < 0 and not _is_covered(held) and not (held == UNREAD and code <= 8):
                     summary[REWRITTEN] = column
-                proved = known.cells[cell]
+                proved = proofs[cell]
                 is_disproved = proved != HIDDEN and (proved == MINE) != (code == MINE)
                 if summary[DISPROVED] < 0 and is_disproved and not _is_covered(code):
                     summary[DISPROVED] = column
@@ -132,16 +139,17 @@ def within_reach(
 ) -> np.ndarray:
     """List the cells that some moves act on, and the covered cells beside their clicks, which a chord may change.
 
-    A move is twice its cell's index, plus 1 for a click. Each row of the result holds x, y and an index. A walled
-    board's top-left cell is (left, top).
+    A move is twice its cell's index, plus 1 for a click. Each row of the result holds x, y and an index. For the
+    cell of a click, it ends with the number of the move, and for any other with -1. A walled board's top-left cell
+    is (left, top).
     """
-    reached, count = np.empty((9 * len(moves), 3), np.int64), 0
-    for move in moves:
-        reached[count, 2] = move >> 1
+    reached, count = np.empty((9 * len(moves), 4), np.int64), 0
+    for number, move in enumerate(moves):
+        reached[count, 2], reached[count, 3] = move >> 1, number if move & 1 else -1
         count += 1
         if move & 1:
             for other in around(tiles, stride, move >> 1):
-                reached[count, 2] = other
+                reached[count, 2], reached[count, 3] = other, -1
                 count += _is_covered(_on_board(i64(seen[other])))
     for i in range(count):
         x, y = position(tiles, stride, reached[i, 2])
@@ -149,8 +157,18 @@ def within_reach(
     return reached[:count]
 
 
+@routine
+def first_unopened(seen: np.ndarray, reached: np.ndarray, with_flagged: bool) -> int:
+    """Return the number of the first move that clicked a cell which is still covered, or -1 if there is none."""
+    for i in range(len(reached)):
+        code = _on_board(i64(seen[reached[i, 2]]))
+        if reached[i, 3] >= 0 and (code == HIDDEN or (with_flagged and code == FLAG)):
+            return reached[i, 3]
+    return -1
+
+
 @kernel
-def marked_among(known: Known, seen: np.ndarray, reached: np.ndarray, with_proven: bool) -> np.ndarray:
+def marked_among(proofs: np.ndarray, seen: np.ndarray, reached: np.ndarray, with_proven: bool) -> np.ndarray:
     """Return the indices of the reached cells that show a flag or a question mark.
 
     Those that the solver has proved to be mines are left out, unless `with_proven` is set.
@@ -158,5 +176,5 @@ def marked_among(known: Known, seen: np.ndarray, reached: np.ndarray, with_prove
     marked, count = np.empty(len(reached), np.int64), 0
     for i in range(len(reached)):
         marked[count] = cell = reached[i, 2]
-        count += (seen[cell] == FLAG or seen[cell] == QUESTION) and (with_proven or known.cells[cell] != MINE)
+        count += (seen[cell] == FLAG or seen[cell] == QUESTION) and (with_proven or proofs[cell] != MINE)
     return marked[:count]

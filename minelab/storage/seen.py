@@ -71,13 +71,20 @@ class SeenCells:
             patch_diff.within_reach(plane.tiles, plane.stride, self._fitted(), coded, *self._origin)
         )
 
-    def marked(self, reached: CellArray, with_proven: bool) -> set[Cell]:
-        """Return the cells of a result of `within_reach` that show a flag or a question mark.
+    def marked(self, reached: np.ndarray, with_proven: bool) -> set[Cell]:
+        """Return the cells, among the rows that `within_reach` gave, that show a flag or a question mark.
 
         Those that the solver has proved to be mines are left out, unless `with_proven` is set.
         """
-        marked = patch_diff.marked_among(self._knowledge.known, self._layer, reached.rows, with_proven)
-        return set(map(self._plane.cell, marked.tolist()))
+        marked = patch_diff.marked_among(self._knowledge.proofs, self._layer, reached, with_proven)
+        return set(map(self._plane.cell, marked.tolist())) if len(marked) else set()
+
+    def first_unopened(self, reached: np.ndarray, with_flagged: bool) -> int:
+        """Return the number of a plan's first click whose cell is still hidden, or -1 if there is none.
+
+        `reached` holds the rows that `within_reach` gave for the plan. With `with_flagged`, a flag counts as hidden.
+        """
+        return patch_diff.first_unopened(self._layer, reached, with_flagged)
 
     def compare(self, patch: Patch) -> Diff:
         """Compare a patch with what was read before."""
@@ -96,8 +103,11 @@ class SeenCells:
             )
             self._plane.claim_each([(x, y) for y in rows for x in columns])
             self._fitted()
-        corner, known = self._plane.index((left, top)), self._knowledge.known
-        cells = patch_diff.diff_patch(known, self._layer, codes, corner, left, top, self._summary)
+        plane, proofs = self._plane, self._knowledge.proofs
+        place = plane.index((left, top)), left, top
+        cells = patch_diff.diff_patch(
+            plane.tiles, plane.stride, proofs, self._layer, codes, *place, self._summary
+        )
         return Diff(part, codes, cells, *self._summary.tolist())
 
     def take_in(self, diff: Diff, waiting: np.ndarray) -> np.ndarray:

@@ -1,6 +1,8 @@
 """Times whole games, counted in calls of ms_toollib, and checks that a long game's cost stays flat."""
 
 import tempfile
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
@@ -9,7 +11,10 @@ import pandas as pd
 from minelab import data
 from minelab.cells import Cell
 from minelab.core import checks
+from minelab.core.actions import PathfinderPlan, SolverAction
 from minelab.core.board import Board
+from minelab.decide.planner import MinimalPathfinder
+from minelab.decide.player import Player
 from minelab.game.game import Game
 from minelab.playing.fast import play
 from minelab.playing.session import Session
@@ -17,6 +22,8 @@ from minelab.strategies.names import guess
 from minelab.timings.speed import load_peer, peer_seconds
 
 _STEPS_TIMED = 400
+_WARM_UPS = 30
+_SESSION_SCORE = 10_000
 
 
 def measure_games(games: int = 2000) -> pd.DataFrame:
@@ -38,6 +45,48 @@ def measure_games(games: int = 2000) -> pd.DataFrame:
             rows.append((kind, strategy, 1000 * (perf_counter() - started) / count))
     table = pd.DataFrame(rows, columns=["game", "strategy", "ms"])
     return table.assign(ms_toollib_calls=table["ms"] / 1000 / peer_seconds(data.positions("expert")))
+
+
+def measure_sessions(games: int = 500) -> pd.DataFrame:
+    """Time Sessions of `games` Expert games for each kind of player, and of a hundredth as many endless games."""
+    checks.whole(games, "games", least=1)
+    safest = Player(strategy="safest")
+    players = {
+        "best": Player(),
+        "safest": safest,
+        "safest, recorded": safest,
+        "safest, no flags": replace(safest, planner=MinimalPathfinder(flags=False)),
+        "safest, own stage": replace(safest, solver=("reduction", _finds_nothing, "sat")),
+        "safest, own planner": replace(safest, planner=_OwnPlanner()),
+    }
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for kind, count in (("expert", games), ("endless", -(-games // 100))):
+            for name, player in players.items():
+                record = Path(folder, "game.jsonl") if "recorded" in name else None
+                # The games before number 0 only load the kernels.
+                for number in range(-min(count, _WARM_UPS), count):
+                    if number == 0:
+                        started = perf_counter()
+                    seed = number + _WARM_UPS
+                    game = Game(30, 16, 99, seed) if kind == "expert" else Game.endless(seed=seed, lives=None)
+                    Session(game, record, overwrite=True, player=player).run(max_score=_SESSION_SCORE)
+                seconds = (perf_counter() - started) / count
+                rows.append((kind, name, 1000 * seconds, 1 / seconds))
+    return pd.DataFrame(rows, columns=["game", "player", "ms", "sessions_a_second"])
+
+
+def _finds_nothing(board: Board) -> tuple[list[Cell], list[Cell]]:
+    return [], []
+
+
+class _OwnPlanner(MinimalPathfinder):
+    """This planner makes the usual plan, but reads every action and makes every object, as a user's would."""
+
+    def plan(
+        self, actions: Iterable[SolverAction], cleanup_actions: Iterable[SolverAction] = ()
+    ) -> PathfinderPlan:
+        return PathfinderPlan(super().plan(actions, cleanup_actions).actions)
 
 
 def measure_growth(score: int = 2_500_000) -> pd.DataFrame:

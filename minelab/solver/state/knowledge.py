@@ -148,6 +148,11 @@ class Knowledge:
         return PositionKey(cells, self.known.stride, self.mines_left + cells.count(MINE))
 
     @property
+    def proofs(self) -> Codes:
+        """The layer of codes, for a kernel that needs nothing else of `known`, which is slower to pass."""
+        return self.known.cells
+
+    @property
     def undecided(self) -> int:
         """The number of cells of a walled board that are neither open nor proved."""
         return self.known.tally.item(UNDECIDED)
