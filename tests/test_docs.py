@@ -26,6 +26,7 @@ SLOW = {
     "guide/play-in-a-browser.md",
     "guide/run-the-bot-overnight.md",
     "guide/benchmark-on-recorded-boards.md",
+    "guide/explain-a-death.md",
     "guide/get-the-best-move.md",
     "guide/play-the-endless-board.md",
     "guide/sweep-sizes-and-densities.md",

@@ -76,6 +76,7 @@ def test_an_empty_folder_has_no_games(tmp_path):
     assert games.empty and "chance" in games and games.summary == "No games"
 
 
+@pytest.mark.slow
 def test_the_command_takes_a_folder_and_an_endless_game(night, tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     app(["review", str(night), "--csv", "games.csv"], standalone_mode=False)
