@@ -14,6 +14,7 @@ SIDE = 64
 _MOST_DEFERRED = (
     64  # After this many deferred changes in a row, they are made, so that their arrays can be freed.
 )
+_MOST_RECENT = 32  # With more changed tiles than this, a grid copies its whole table of tiles.
 _ANCESTORS = 16  # A grid remembers which tiles it has changed since each of this many earlier grids.
 
 Changes = tuple[np.ndarray, np.ndarray, np.ndarray]  # These are xs, ys and values.
@@ -35,12 +36,14 @@ class Tiles:
     A changed copy shares every tile that did not change.
     """
 
-    __slots__ = ("_deferred", "_fill", "_lineage", "_made", "_token")
+    __slots__ = ("_deferred", "_fill", "_lineage", "_older", "_recent", "_token")
 
     def __init__(self, fill: int, tiles: dict[Cell, Codes] | None = None) -> None:
         self._fill = fill
-        self._made = tiles or {}
-        # Until `_made` is valid, this holds the earlier grid, the changes since, and the length of that chain.
+        # A tile in `_recent` hides any in `_older`, which later grids share. So a change copies only a small table.
+        self._older = tiles or {}
+        self._recent: dict[Cell, Codes] = {}
+        # Until those two are valid, this holds the earlier grid, the changes since, and the length of that chain.
         self._deferred: tuple[Tiles, Callable[[], Changes], int] | None = None
         # The token stands for this grid in the lineage of later ones, without keeping its tiles in memory.
         self._token = object()
@@ -50,7 +53,13 @@ class Tiles:
     def _tiles(self) -> dict[Cell, Codes]:
         if self._deferred:
             self._make_deferred_changes()
-        return self._made
+        return self._older | self._recent
+
+    def _tile(self, key: Cell) -> Codes | None:
+        if self._deferred:
+            self._make_deferred_changes()
+        tile = self._recent.get(key)
+        return self._older.get(key) if tile is None else tile
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
         return None, {"_fill": self._fill, "_tiles": self._tiles}
@@ -68,7 +77,7 @@ class Tiles:
 
     def __getitem__(self, cell: Cell) -> int:
         x, y = cell
-        tile = self._tiles.get((x // SIDE, y // SIDE))
+        tile = self._tile((x // SIDE, y // SIDE))
         return self._fill if tile is None else tile.item(y % SIDE, x % SIDE)
 
     def __iter__(self) -> Iterator[tuple[Region, Codes]]:
@@ -79,13 +88,14 @@ class Tiles:
     def window(self, region: Region) -> Codes:
         """Return the values of a region as a new array."""
         (i, left), (j, top) = divmod(region.x, SIDE), divmod(region.y, SIDE)
-        if 0 < region.width <= SIDE - left and 0 < region.height <= SIDE - top and (i, j) in self._tiles:
-            return self._tiles[i, j][top : top + region.height, left : left + region.width].copy()
+        is_in_one = 0 < region.width <= SIDE - left and 0 < region.height <= SIDE - top
+        if is_in_one and (tile := self._tile((i, j))) is not None:
+            return tile[top : top + region.height, left : left + region.width].copy()
         check_dense(region)
         array = np.full((region.height, region.width), self._fill, np.uint8)
         for key, square in region.squares(SIDE):
-            if key in self._tiles:
-                copy_overlap(self._tiles[key], square, array, region)
+            if (tile := self._tile(key)) is not None:
+                copy_overlap(tile, square, array, region)
         return array
 
     def changed(self, xs: np.ndarray, ys: np.ndarray, values: np.ndarray) -> "Tiles":
@@ -110,12 +120,11 @@ class Tiles:
 
     def differences(self, earlier: "Tiles") -> tuple[np.ndarray, np.ndarray, Codes]:
         """Return the xs, ys and values of the cells that differ from `earlier`. Shared tiles are not read."""
-        old_tiles, new_tiles = earlier._tiles, self._tiles
         parts = []
         for i, j in sorted(self._unshared(earlier)):
-            new, old = new_tiles.get((i, j)), old_tiles.get((i, j), self._fill)
+            new, old = self._tile((i, j)), earlier._tile((i, j))
             new = self._blank() if new is None else new
-            places = np.flatnonzero(new != old)
+            places = (new != (self._fill if old is None else old)).ravel().nonzero()[0]
             rows, columns = np.divmod(places, SIDE)
             parts.append((columns + i * SIDE, rows + j * SIDE, new.take(places)))
         if len(parts) > 1:
@@ -128,6 +137,8 @@ class Tiles:
         keys: set[Cell] = set()
         if earlier is self:
             return keys
+        if self._deferred:
+            self._make_deferred_changes()
         for token, changed in self._lineage:
             keys.update(changed)
             if token is earlier._token:
@@ -152,7 +163,7 @@ class Tiles:
             earlier, later._deferred = later, None
 
     def _derive(self, earlier: "Tiles", xs: np.ndarray, ys: np.ndarray, values: np.ndarray) -> None:
-        tiles, changed = dict(earlier._tiles), []
+        changed: dict[Cell, Codes] = {}
         keys = (xs // SIDE << 32) + ys // SIDE
         places = ys % SIDE * SIDE + xs % SIDE
         groups: list[Any] = [slice(None)] if len(keys) else []
@@ -163,10 +174,12 @@ class Tiles:
             groups = [order[start:end] for start, end in pairwise([0, *ends, len(keys)])]
         for group in groups:
             key = (xs[group].item(0) // SIDE, ys[group].item(0) // SIDE)
-            tile = tiles[key] = tiles[key].copy() if key in tiles else self._blank()
+            tile = earlier._tile(key)
+            tile = changed[key] = self._blank() if tile is None else tile.copy()
             tile.put(places[group], values[group])
-            changed.append(key)
-        self._made, self._lineage = tiles, ((earlier._token, changed), *earlier._lineage[: _ANCESTORS - 1])
+        older, recent = earlier._older, earlier._recent | changed
+        self._older, self._recent = (older | recent, {}) if len(recent) > _MOST_RECENT else (older, recent)
+        self._lineage = ((earlier._token, [*changed]), *earlier._lineage[: _ANCESTORS - 1])
 
     def _blank(self) -> Codes:
         return np.full((SIDE, SIDE), self._fill, np.uint8)

@@ -418,6 +418,7 @@ class Session:
                 self._is_stale = False
                 return self._finish(turn)
         # A guess comes last in a plan, so it is first here only if every other click worked.
+        assert ignored
         kind, cell = ignored[:2]
         self._is_stale = kind != "guess"
         is_far = not any(self.board.code(other) <= 8 for other in neighbours(cell))

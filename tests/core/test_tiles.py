@@ -8,7 +8,8 @@ from minelab.core.tiles import Tiles
 AROUND = Region(-100, -100, 200, 200)
 
 
-def test_grids_agree_with_arrays_in_whatever_order_they_are_read():
+def test_grids_agree_with_arrays_in_whatever_order_they_are_read(monkeypatch):
+    monkeypatch.setattr("minelab.core.tiles._MOST_RECENT", 5)
     rng = np.random.default_rng(0)
     grids, arrays = [Tiles(9)], [np.full((200, 200), 9, np.uint8)]
     for number in range(200):
