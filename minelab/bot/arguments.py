@@ -35,12 +35,16 @@ def order_for(
 ) -> Order:
     """Return the order that these arguments give, or raise UsageError."""
     path, player = folder_path(folder), as_player(player)
+    if "strategy" in options:
+        raise UsageError("a bot takes its strategy as player=")
     of_the_browser = inspect.signature(Browser).parameters
     of_the_site = {name: value for name, value in options.items() if name not in of_the_browser}
     adapter = choose(site, of_the_site).adapter
     checked_settings(options.get("headless"), False, options.get("window", of_the_browser["window"].default))
     if isinstance(profile := options.get("profile"), str | os.PathLike) and os.fspath(profile):
         options = options | {"profile": Path(profile).expanduser().absolute()}
+        if path.resolve().is_relative_to(options["profile"].resolve()):
+            raise UsageError("the bot's folder cannot be the profile or lie inside it: name two folders")
     # An adapter that is already made has its own seed, and begins every game with it.
     has_seeds = isinstance(adapter, Practice) and adapter is not site
     pause = 0 if options.get("pace") is None else Pace(options["pace"]).pause

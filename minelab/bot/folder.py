@@ -17,7 +17,7 @@ from minelab.bot.skimming import Totals, last_totals
 from minelab.core.checksums import verify_checksum, with_checksum
 from minelab.core.files import cannot_write, make_folder, write_whole
 from minelab.display import printable
-from minelab.errors import FormatError, UsageError
+from minelab.errors import AlreadyExists, FormatError, UsageError
 from minelab.jobs.store import Format, Store, reading
 
 FORMAT = Format("bot", "bot")
@@ -73,6 +73,11 @@ class BotFolder:
                 self._make_private()
         except OSError as error:
             raise cannot_write(self.path, error) from None
+        if self.store.exists and self.store.is_claimed:
+            raise AlreadyExists(
+                f"another bot is running in {self.path}",
+                remedies=("choose another folder", "stop it first, with minelab bot FOLDER --stop"),
+            )
         with self.store.claim():
             (self.path / _STOP).unlink(missing_ok=True)
             yield

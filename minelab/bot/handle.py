@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 0.05
 _SECONDS_TO_STOP, _SECONDS_TO_EXIT = 30, 5
-_SECONDS_OF_A_USUAL_START = 30
+_SECONDS_OF_A_USUAL_START = 15
 _BIRTH_TOLERANCE = 1.5  # seconds; Linux reckons a time of birth from the time of booting, which it rounds
 _COLUMNS = {
     "score": "int64",
@@ -103,12 +103,12 @@ class Bot(Drawable):
             NoBrowser: No Chromium could be found, installed or started.
             HostError: The page shows no game that can be played.
         """
-        from minelab.bot.arguments import (
-            order_for,
-        )  # It loads the player and Playwright, which watching does not need.
+        # This import loads the player and Playwright, which watching does not need.
+        from minelab.bot.arguments import order_for
 
         order = order_for(folder, seconds, player, site, max_score, memory, options)
-        notices = ["The bot is still starting. After an installation, that takes a few minutes."]
+        cause = "At a slow pace" if options.get("pace") else "After an installation"
+        notices = [f"The bot is still making its first step. {cause}, that can take a few minutes."]
 
         def while_waiting(waited: float) -> None:
             if waited > _SECONDS_OF_A_USUAL_START and notices:
@@ -206,6 +206,10 @@ class Bot(Drawable):
             if is_as_old and detached.__name__ in process.cmdline():
                 return process
         return None
+
+    def __fspath__(self) -> str:
+        """A Bot stands for its folder wherever a path is wanted, as in `review(bot)`."""
+        return os.fspath(self.folder)
 
     def __repr__(self) -> str:
         return f"<Bot in {printable(self.folder.name)}: {self.status}>"

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 import minelab as ml
-from minelab.display import printable
+from minelab.display import counted, printable
 
 _MOST_ROWS = 20
 _SECONDS_BETWEEN_LOOKS = 1
@@ -57,7 +57,8 @@ def run_bot(folder: Path, detach: bool, **arguments: Any) -> None:
     except KeyboardInterrupt:
         started.stop()
     print_summary(started)
-    if started.ended_by in ("killed", "error"):
+    endings = set(started.games["ended_by"]) - {"time", "stop"}
+    if started.ended_by in ("killed", "error") or (endings and endings <= {"error", "page error"}):
         raise typer.Exit(1)
 
 
@@ -79,10 +80,18 @@ def print_status_until_it_ends(bot: "ml.Bot") -> None:
 
 
 def print_summary(bot: "ml.Bot") -> None:
-    games = bot.games.drop(columns=["started", "problem", "steps"])
+    games = bot.games.drop(columns=["started", "steps"])
+    problems = games.pop("problem").dropna()
     if len(games):
         games["ended_by"] = games["ended_by"].fillna("(playing)")
         games["recording"] = [path.name if path else "(removed)" for path in games["recording"]]
         table = games.dropna(axis="columns", how="all").round({"seconds": 1}).reset_index()
         print(table.to_string(index=False, max_rows=_MOST_ROWS))
+    if len(problems):
+        print(
+            f"Game {problems.index[-1]} was the last to fail: {printable(' '.join(problems.iloc[-1].split()))}"
+        )
+        print(
+            f"{printable(str(bot.folder / '_bot.log'))} has the details of {counted(len(problems), 'failure')}."
+        )
     print(bot.status)

@@ -34,11 +34,11 @@ _OF_AN_ENDLESS_GAME = {
     "state": ("state", "{}"),
     "score": ("score", _WHOLE),
     "lives": ("lives", _WHOLE),
-    "lives_lost": ("lost", _WHOLE),
-    "expected_lives_lost": ("expected", "{:,.1f}"),
-    "expected_points_a_life": ("expected points a life", _WHOLE),
+    "lives_lost": ("lives_lost", _WHOLE),
+    "expected_lives_lost": ("expected_lost", "{:,.1f}"),
+    "expected_points_a_life": ("expected_points_a_life", _WHOLE),
     "luck": ("luck", _LUCK),
-    "luck_sd": ("usual", "{:,.1f}"),
+    "luck_sd": ("usual_luck", "{:,.1f}"),
 }
 
 

@@ -31,6 +31,7 @@ from minelab.live.thread import BrowserThread, Result
 
 # After this many seconds, the page counts as hung. Each region or click adds time, because it may need a pan.
 _SECONDS, _SECONDS_AN_ITEM, _SECONDS_FOR_EVERYTHING = 30, 0.5, 600
+_OF_THE_WINDOW = ("headless", "window", "profile", "pace")
 _MARKS = (FLAG, QUESTION)
 _SHOWN = frozenset((*CODES.values(), QUESTION, UNSEEN))
 _LONGEST_CYCLE = 3  # right clicks go from hidden to a flag, to a question mark, and back
@@ -109,6 +110,11 @@ class Browser:
             site: A site, as in `Browser`. If you give a site or `url=`, no option of the last game is kept.
             **options: The options to change, as in `new_game(seed=5)`. The others stay as they were.
         """
+        if fixed := [name for name in _OF_THE_WINDOW if name in options]:
+            raise UsageError(
+                f"{fixed[0]} belongs to the browser, and cannot change with its game",
+                remedies=(f"open another Browser with that {fixed[0]}",),
+            )
         self._start(choose(site, options, self._choice))
         return self
 

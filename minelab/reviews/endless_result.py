@@ -16,7 +16,8 @@ _BLAST_COLUMNS = "step score lives x y risk points expected_points percentile bl
 # The summary explains itself when extra mines count as good luck, or missing mines as bad luck.
 _LEAST_SURPRISE = 0.05
 _MINES_MAY_PAY = (
-    "A mine counts as good luck where its blast was expected to earn more than the life that it cost"
+    "Some blasts earn more than the life that they cost. Hitting such a mine counts as good luck, "
+    "and missing it as bad luck"
 )
 
 

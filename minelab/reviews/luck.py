@@ -77,4 +77,6 @@ def cause_of_death(figures: pd.Series, points_per_life: int | None) -> str:
         return f"{bad_luck}. The guesses were worth their risks."
     else:
         cause = "the guesses were expected to lose more lives than they earned"
+    if abs(figures["luck"]) <= figures["luck_sd"]:
+        return f"{cause}. Its luck was in the usual range."
     return f"{cause}. It also had {bad_luck}." if figures["luck"] < 0 else f"{cause}. Its luck was good."

@@ -47,8 +47,12 @@ class UsersFunction:
         seen = board()
         cell = checks.cell(self._function(seen), f"the answer of the strategy {self.name}")
         if not seen.holds(cell) or seen[cell] not in ".F":
+            corner = seen.region[:2]
+            hint = (
+                f"; its top-left cell is {corner}, so add that to an array's indices" if any(corner) else ""
+            )
             raise UsageError(
-                f"the strategy {self.name} chose {cell}, which is not a hidden cell of the board"
+                f"the strategy {self.name} chose {cell}, which is not a hidden cell of the board{hint}"
             )
         return cell
 

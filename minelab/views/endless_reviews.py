@@ -44,7 +44,7 @@ def review(review: "EndlessReview", *, move: int | None = None, region: Area = N
 def games(games: "pd.DataFrame") -> Figure:
     """Draw the score, the worth of the guesses and the luck of each of these endless games."""
     figure, (top, middle, bottom) = _panels(f"Endless games: {len(games):,}", 3)
-    at, lost = np.arange(1, len(games) + 1), (games["state"] == "lost").to_numpy()
+    at, lost = np.arange(len(games)), (games["state"] == "lost").to_numpy()
     luck = games["luck"] / games["luck_sd"].where(games["luck_sd"] > 0)
     for axes, values in ((top, games["score"]), (middle, games["expected_points_a_life"]), (bottom, luck)):
         for chosen, marker, colour, name in (
@@ -59,12 +59,13 @@ def games(games: "pd.DataFrame") -> Figure:
         10 ** np.floor(np.log10(max(games["score"].min(), 1) / 1.3)), 10 * max(games["score"].max(), 1)
     )
     title_axes(top, "Score")
-    for place, cost in enumerate(games["points_per_life"].dropna().unique()):
-        middle.axhline(cost, color=INK, lw=1, ls="--", label=None if place else "points that earn a life")
+    if games["points_per_life"].notna().any():  # Each game has its own piece of the line.
+        edges, costs = np.arange(len(games) + 1) - 0.5, games["points_per_life"].to_numpy(float)
+        middle.stairs(costs, edges, baseline=None, color=INK, lw=1, ls="--", label="points that earn a life")
     title_axes(middle, "Choices: expected points for each life lost")
     bottom.axhspan(-1, 1, color=_USUAL, label="usual range", zorder=0)
     title_axes(bottom, "Luck, in standard deviations")
-    bottom.set(xlim=(0.5, len(games) + 0.5))
+    bottom.set(xlim=(-0.5, len(games) - 0.5))
     bottom.set_xlabel("game, in the table's order", fontsize=8.5)
     return _finished(figure)
 
@@ -135,7 +136,13 @@ def _blasts(axes: Axes, blasts: "pd.DataFrame") -> None:
         title = f"Points of a blast, with what logic then opened: means of about {size:,} blasts"
     title_axes(axes, title)
     score, points, expected = blasts["score"], blasts["points"], blasts["expected_points"]
-    axes.vlines(score, expected, points, color=np.where(points < expected, VERMILION, palette.SKY), lw=1.5)
+    for chosen, colour, name in (
+        (points < expected, VERMILION, "less"),
+        (points >= expected, palette.SKY, "more"),
+    ):
+        if chosen.any():
+            ends = expected[chosen], points[chosen]
+            axes.vlines(score[chosen], *ends, color=colour, lw=1.5, label=f"{name} than expected")
     axes.plot(score, expected, "o", mfc=PAPER, mec=BLUE, ms=5, label="expected")
     axes.plot(score, points, "o", color=INK, ms=4, label="actual")
     axes.set_ylim(0, None)

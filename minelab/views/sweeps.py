@@ -142,7 +142,7 @@ def _curve(axes: Axes, curve: "pd.DataFrame", value: str, colour: str, dashes: s
     x, y, ties = (curve[column].to_numpy(float) for column in ("x", value, "ties"))
     if value in _INTERVALS:
         low, high = (curve[column] for column in _INTERVALS[value])
-        if len(curve) > 1:
+        if np.count_nonzero(np.isfinite(y)) > 1:
             axes.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
         else:
             axes.vlines(x, low, high, color=colour)

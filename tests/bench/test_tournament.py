@@ -87,7 +87,9 @@ def test_pairs_and_lost_games_agree_with_the_games(client):
 
 def test_points_per_life_decides_the_games_and_their_folder(tmp_path, client):
     def run(name, **options):
-        return ml.benchmark("safest", "endless", 3, out=tmp_path / name, max_score=300, client=client, **options)
+        return ml.benchmark(
+            "safest", "endless", 3, out=tmp_path / name, max_score=300, client=client, **options
+        )
 
     assert run("usual").settings["points_per_life"] == 1000
     assert "none earned" in run("none", points_per_life=None).title

@@ -89,3 +89,13 @@ def test_the_games_and_the_status_are_printed(tmp_path, monkeypatch):
     assert row.split()[:2] == ["0", str(score)] and "(playing)" in row
     assert status.startswith("running for") and f"game 0: {score} points, 2 lives" in status
     assert "was killed" in run("bot night --stop").output
+
+
+def test_a_failure_is_printed_although_the_bot_went_on(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with simulated(tmp_path / "night") as folder:
+        begin_game(folder, 0).run(steps=3)
+        folder.end_game(folder.game(0), "error", "KeyError in my_strategy, line 2")
+        begin_game(folder, 1).run(steps=3)
+        output = run("bot night").output
+    assert "Game 0 was the last to fail: KeyError in my_strategy" in output and "_bot.log" in output

@@ -204,3 +204,19 @@ def test_a_wrong_argument_raises_before_anything_is_written(arguments, tmp_path)
     with pytest.raises(ml.UsageError):
         ml.Bot.start(tmp_path / "night", **{"seconds": 5} | arguments)
     assert not list(tmp_path.iterdir())
+
+
+def test_likely_mistakes_are_named(killed, tmp_path):
+    with pytest.raises(ml.UsageError, match="as player="):
+        ml.Bot.start(tmp_path / "other", strategy="safest")
+    with pytest.raises(ml.UsageError, match="name two folders"):
+        ml.Bot.start(tmp_path / "other", profile=tmp_path / "other")
+    with killed.claim(), pytest.raises(ml.AlreadyExists, match="stop it first"), killed.claim():
+        pass
+
+
+def test_a_bot_can_be_reviewed(killed):
+    assert (
+        ml.review(ml.Bot(killed.path), samples=2)["score"].tolist()
+        == ml.Bot(killed.path).games.score.tolist()
+    )

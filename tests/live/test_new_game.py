@@ -15,6 +15,8 @@ def test_the_practice_page_keeps_its_rules_and_takes_the_next_seed(browser):
         session = ml.Session(browser.new_game(**changes))
         assert opened(session.board) == opened(ml.Game.endless(seed=seed, density=0.2).board)
         assert browser.look([]).lives == 7
+    with pytest.raises(ml.UsageError, match="open another Browser with that pace"):
+        browser.new_game(pace=3)
 
 
 def test_which_options_are_kept():
@@ -77,6 +79,22 @@ def test_any_page_begins_afresh_and_keeps_what_else_it_has_stored(browser, serve
         stored = browser.call(lambda page: page.evaluate("({ ...localStorage })"))
         assert (len(stored["best"]), len(stored["notes"])) == (9000, 9000)
         assert (stored["loads"] == "1") == (BUTTON in html)
+
+
+# Every click loses, and the mine is a plain red square.
+RED_SQUARE = """<body style="margin: 20px">
+<div id="board" style="display: grid; grid: repeat(8, 32px) / repeat(8, 32px)"></div><script>
+  const cell = `<div style="border: 3px outset #eee; background: #bbb"></div>`;
+  board.innerHTML = cell.repeat(64);
+  board.onclick = ({ target }) => (target.style.cssText = "border: 1px solid #999; background: red");
+</script>"""
+
+
+@pytest.mark.slow
+def test_a_game_that_was_lost_on_its_first_click_does_not_pass_for_a_fresh_one(browser, served, tmp_path):
+    (tmp_path / "index.html").write_text(RED_SQUARE)
+    assert ml.Session(browser.new_game(url=served, mines=7)).run().state == "lost"
+    assert "red" not in browser.new_game().call(lambda page: page.inner_html("#board"))
 
 
 @pytest.mark.slow

@@ -65,3 +65,8 @@ def test_only_idle_steps_in_a_row_count(monkeypatch):
     monkeypatch.setattr(stalls, "MOST_IDLE_STEPS", 4)
     outcome = ml.play(ml.Game(9, 9, 10, 1), ml.Player(planner=Chords(idle_steps=3)))
     assert outcome.board == ml.Session(ml.Game(9, 9, 10, 1)).run().board
+
+
+def test_a_strategy_that_forgets_where_the_endless_board_begins_is_told():
+    with pytest.raises(ml.UsageError, match=r"its top-left cell is \(-\d+, -\d+\), so add that"):
+        ml.play(ml.Game.endless(seed=1), lambda board: (-1, -1))

@@ -111,6 +111,7 @@ def test_luck_is_the_change_of_lives_beyond_what_was_expected():
     "worth, luck, points_per_life, expected",
     [
         (1200, -4, 1000, "bad luck, above all in the points of blasts. The guesses were worth"),
+        (800, -0.5, 1000, "than they earned. Its luck was in the usual range"),
         (800, -1, 1000, "to lose more lives than they earned. It also had bad luck"),
         (800, 2, 1000, "than they earned. Its luck was good"),
         (1200, 1, None, "no life is ever earned"),
@@ -120,6 +121,7 @@ def test_the_cause_of_a_death(worth, luck, points_per_life, expected):
     figures = {
         "expected_points_a_life": worth,
         "luck": luck,
+        "luck_sd": 0.8,
         "mine_luck": 0,
         "blast_luck": luck,
         "safe_luck": 0,

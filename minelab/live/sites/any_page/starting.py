@@ -17,11 +17,14 @@ from minelab.live.sites.any_page.finding import OutOfSight, find, is_same_place
 from minelab.live.sites.any_page.restarting import Entry
 from minelab.live.sites.any_page.window import Window
 from minelab.remedies import InPython
-from minelab.vision.lattice import Lattice
+from minelab.vision.lattice import Lattice, patches
+from minelab.vision.looks import distances, looks
 
 _BETWEEN_SEARCHES = 0.1
 # These are the seconds to wait for a fresh board, after a press of a button or a load without a stored entry.
 _AFTER_A_PRESS, _AFTER_A_LOAD = 6, 2
+# A covered cell is within this many grey levels of this share of the cells. A chequer has two kinds of them.
+_ALIKE, _COMMON = 15, 0.4
 
 
 class Start(NamedTuple):
@@ -38,6 +41,19 @@ class Start(NamedTuple):
     def is_other_than(self, codes: Codes | None) -> bool:
         """Return whether this is a game in play, and not the game that had these codes."""
         return MINE not in self.codes and (codes is None or not np.array_equal(self.codes, codes))
+
+    def has_covered(self, codes: Codes) -> bool:
+        """Return whether each mine of the game that had these codes looks like the usual cell again.
+
+        A mine may be a plain coloured square, which reads as hidden. After a loss on the first click, the board
+        would then pass for blank.
+        """
+        if codes.shape != self.codes.shape or is_clue(codes).any():
+            return True
+        seen = looks(patches(self.image, self.lattice)).reshape(codes.size, -1)
+        return all(
+            np.quantile(distances(seen, mine[None]), _COMMON) < _ALIKE for mine in seen[codes.ravel() == MINE]
+        )
 
 
 class Starter:
@@ -60,7 +76,8 @@ class Starter:
         """
 
         def is_new(start: Start) -> bool:
-            return start.is_blank and start.is_other_than(last) and not self._window.overlay(start.lattice)
+            is_fresh = start.is_blank and start.is_other_than(last) and start.has_covered(last)
+            return is_fresh and not self._window.overlay(start.lattice)
 
         # A person may have chosen another level already, and then no press is needed.
         return self._try(is_new, _AFTER_A_PRESS if self._press() else 0)
