@@ -185,7 +185,12 @@ class Storage:
             self._held_back = None
         for diff in diffs:
             if end := diff.opened:
-                self.knowledge.learn_at(diff.cells[INDEX, :end], diff.cells[CODE, :end])
+                # The solver's kernel is compiled only for these two types.
+                indices, codes = (
+                    diff.cells[INDEX, :end].astype(np.int64),
+                    diff.cells[CODE, :end].astype(np.uint8),
+                )
+                self.knowledge.learn_at(indices, codes)
         return result
 
     def reset_solver(self) -> None:
