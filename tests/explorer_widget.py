@@ -60,6 +60,15 @@ class Widget:
     def wait_for_fill(self, cell, colour, inset=0.15):
         self.lab.until(lambda: self.fill_at(cell, inset) == colour)
 
+    def drag_on_picture(self, start, end):
+        """From one pixel of the picture on show to another."""
+        picture, mouse = self.control("The picture"), self.page.mouse
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+        (scale, left, top), box = json.loads(picture.get_attribute("data-view")), picture.bounding_box()
+        for (x, y), button in ((start, mouse.down), (end, mouse.up)):
+            mouse.move(box["x"] + left + x * scale, box["y"] + top + y * scale, steps=4)
+            button()
+
     def paste(self, text="", **file):
         self._hand_over("paste", text, **file)
 

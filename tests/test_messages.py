@@ -16,6 +16,7 @@ from minelab.cli import main
 from minelab.display import counted
 from minelab.explorer.file_import import import_file
 from minelab.explorer.messages import for_the_page
+from minelab.explorer.scene import Scene
 from minelab.fitting.skins.scene import screenshot
 
 DIALECT = "0 1 x\n0 1 x\n"
@@ -45,7 +46,7 @@ def test_each_front_end_suggests_its_own_way_to_read_a_dialect(run):
     assert run("solve dialect.txt --mines 1 --symbols x=.") == (0, "")
 
     with pytest.raises(ml.FormatError) as caught:
-        import_file(ml.load("1.\n1.", mines=1), DIALECT.encode(), None, len(DIALECT))
+        import_file(Scene(ml.load("1.\n1.", mines=1), ""), DIALECT.encode(), None, len(DIALECT))
     assert str(caught.value).endswith("If 'x' is a hidden cell, replace each 'x' with '.' in the text")
     assert "minesweepr" not in str(caught.value)
 
@@ -133,8 +134,8 @@ def test_each_front_end_offers_its_own_way_to_choose_one_of_two_boards(run):
     assert "this picture holds 2 boards: crop it to one (in" in run("solve both.png")[1]
 
     data = Path("both.png").read_bytes()
-    with pytest.raises(ml.FormatError, match="holds 2 boards: crop it to one$"):
-        import_file(ml.load("1.\n1.", mines=1), data, "both.png", len(data))
+    edit = import_file(Scene(ml.load("1.\n1.", mines=1), ""), data, "both.png", len(data))
+    assert edit.scene.boxing and edit.notice.endswith("this picture holds 2 boards.")
 
 
 def test_a_session_takes_a_strategy_as_its_player():

@@ -20,8 +20,9 @@ def read_position(
     format: str | None = None,
     box: Any = None,
     symbols: dict[str, str] | None = None,
+    size: Any = None,
 ) -> Seen:
-    """Read a path, text or link as `load` does. `box` is the part of a screenshot to read."""
+    """Read a path, text or link as `load` does. `box` and `size` are those of `read_capture`."""
     total = Total(mines, density)
     with naming(given):
         source, known = identified(given, format, bool(symbols))
@@ -29,10 +30,16 @@ def read_position(
             from minelab.vision.capture import read_capture  # It is slow to import.
 
             mines, density = total.numbers
-            capture = read_capture(source.data, density if total.is_given else "auto", mines=mines, box=box)
+            capture = read_capture(
+                source.data, density if total.is_given else "auto", mines=mines, box=box, size=size
+            )
             return Seen.of(capture)
     if box is not None:
         raise UsageError("a box is a part of a screenshot, which this is not", remedies=(LeaveOut("box"),))
+    if size is not None:
+        raise UsageError(
+            "a size is that of a screenshot's board, which this is not", remedies=(LeaveOut("size"),)
+        )
     found = load_any(given, mines, density, format, several=False, symbols=symbols)
     last = found[-1] if isinstance(found, Recording) and len(found) else found
     board = found if isinstance(found, Board) else load(given, mines, density, format, symbols)

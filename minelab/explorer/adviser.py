@@ -10,7 +10,7 @@ from typing import Any
 from minelab.advice import Advice, Candidate, advise
 from minelab.advice.seen import Seen
 from minelab.display import as_estimate, as_percent
-from minelab.errors import MinelabError
+from minelab.errors import MinelabError, UsageError
 from minelab.explanations.phrases import sentence
 from minelab.explorer.background import Worker
 from minelab.explorer.editing import is_blank
@@ -121,6 +121,10 @@ class Adviser:
 
 
 def advice_on(scene: Scene) -> Advice:
+    if scene.boxing:
+        raise UsageError("the picture on show has not been read: drag a box round its cells")
+    if scene.is_unchecked:
+        raise UsageError('the cells have not been checked: press "The cells match the picture"')
     if scene.is_lost:
         return advise(Seen(scene.board, is_lost=True))
     return advise(scene.reading.seen(scene.board) if scene.reading else scene.board)

@@ -197,8 +197,8 @@ class Controller:
         return {"cell": request["cell"], "lines": lines, "isPending": is_pending}
 
     def _picture(self, _: Message) -> Message:
-        reading = self.scene.reading
-        return {"serial": reading.serial, "data": zlib.compress(reading.picture, 0)} if reading else {}
+        picture = self.scene.picture
+        return {"serial": picture.serial, "data": zlib.compress(picture.preview, 0)} if picture else {}
 
     def _act(self, request: Message) -> Message:
         """Carry out the user's commands, in order. At most one of them comes with `data`."""

@@ -31,7 +31,7 @@ def with_symbol(scene: Scene, cell: Cell, symbol: Any) -> Edit:
         raise UsageError(f"{cell} is outside this {board.width}x{board.height} board: set a larger size")
     # A number on a cut side's extra line would count cells that the board lacks.
     if scene.is_cut and not walls_of(scene).holds(cell):
-        raise UsageError(f"{cell} is outside the picture: set the board's size first")
+        raise UsageError(f"{cell} is outside the picture: add a line there, or set the board's size first")
     reading = scene.reading and scene.reading.corrected(cell)
     if board.code(cell) == code and reading is scene.reading:
         return Edit(scene)

@@ -14,7 +14,7 @@ from minelab.core.levels import LEVELS
 from minelab.display import printable
 from minelab.errors import MinelabError, UsageError
 from minelab.explanations.phrases import sentence
-from minelab.explorer import editing
+from minelab.explorer import editing, mending
 from minelab.explorer.editing import Edit
 from minelab.explorer.file_import import import_file
 from minelab.explorer.messages import for_the_page
@@ -77,10 +77,14 @@ class Editor:
             "canRedo": bool(self._undone),
             "notice": self.notice,
             "hasFailed": self.has_failed,
+            "picture": scene.picture.serial if scene.picture else None,
+            "boxing": scene.boxing and scene.boxing.shown(),
             "reading": reading
             and {
-                "serial": reading.serial,
                 "region": reading.region,
+                "place": reading.place,
+                "cut": reading.capture.cut,
+                "isChecked": reading.is_checked,
                 "doubts": len(reading.doubts),
                 "nextDoubt": reading.next_doubt(self.now.cursor),
                 "isCut": reading.is_cut,
@@ -160,10 +164,36 @@ class Editor:
             edit = editing.resized(scene, base, *walls_of(scene)[2:])
         else:
             edit = editing.resized(scene, base, width, height)
-        cursor, board = self._cursor(), edit.scene.board
-        start = {} if board.holds(cursor) else _line_at(board.origin)
-        self._change(edit, uncropped=base, camera=None, **start)
-        self.sets_the_view = True
+        self._reshape(edit, uncropped=base)
+
+    def move_side(self, side: Any, lines: Any) -> None:
+        self._reshape(mending.with_side_moved(self.scene, side, lines))
+
+    def set_wall(self, side: Any, is_wall: bool) -> None:
+        self._reshape(mending.with_wall(self.scene, side, is_wall))
+
+    def begin_box(self) -> None:
+        self._change(mending.with_box_begun(self.scene))
+
+    def set_box(self, box: Any = None, size: Any = None, is_new: bool = False) -> None:
+        self._change(mending.with_box(self.scene, box, size, is_new))
+
+    def read_box(self) -> None:
+        self._replace_board(mending.with_box_read(self.scene))
+
+    def close_box(self) -> None:
+        self._change(Edit(self.scene.boxed(None)))
+
+    def check_cells(self) -> None:
+        self._change(mending.with_cells_checked(self.scene))
+
+    def hide_doubts(self) -> None:
+        self._change(mending.with_doubts_hidden(self.scene))
+
+    def next_doubt(self) -> None:
+        reading = self.scene.reading
+        if doubt := reading and reading.next_doubt(self._cursor()):
+            self.point(doubt)
 
     def set_amount(self, amount: Any) -> None:
         self._change(editing.with_amount(self.scene, amount))
@@ -175,7 +205,7 @@ class Editor:
         self._replace_board(editing.cleared(self.scene))
 
     def open(self, data: bytes, name: str | None, size: int) -> None:
-        self._replace_board(import_file(self.scene.board, data, name, size))
+        self._replace_board(import_file(self.scene, data, name, size))
 
     def revert(self) -> None:
         edited, source = self.scene.board, self._source().board
@@ -213,6 +243,12 @@ class Editor:
         cursor = self._reachable(x, y)
         self.now = replace(self.now, cursor=cursor, line_start=min(self.now.line_start, cursor[0]))
 
+    def _reshape(self, edit: Edit, **changes: Any) -> None:
+        walls = walls_of(edit.scene)
+        start = {} if walls.holds(self._cursor()) else _line_at(walls[:2])
+        self._change(edit, camera=None, **changes, **start)
+        self.sets_the_view = True
+
     def _replace_board(self, edit: Edit) -> None:
         reading = edit.scene.reading
         start = (reading.next_doubt() or reading.region[:2]) if reading else edit.scene.board.origin
@@ -243,6 +279,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     for command in (
         *(Editor.point, Editor.press, Editor.paint, Editor.flag, Editor.correct),
         *(Editor.resize, Editor.set_amount, Editor.hide_rest, Editor.clear, Editor.open),
+        *(Editor.begin_box, Editor.set_box, Editor.read_box, Editor.close_box),
+        *(Editor.move_side, Editor.set_wall, Editor.check_cells, Editor.hide_doubts, Editor.next_doubt),
         *(Editor.revert, Editor.undo, Editor.redo),
     )
 }

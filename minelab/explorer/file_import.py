@@ -11,17 +11,21 @@ from minelab.display import printable
 from minelab.errors import FormatError, MinelabError
 from minelab.explorer.editing import TITLE, Edit
 from minelab.explorer.messages import for_the_page
+from minelab.explorer.picture import Boxing, Picture
 from minelab.explorer.reading import Reading
 from minelab.explorer.scene import Scene
 from minelab.formats.positions import screenshot
 from minelab.formats.registry import identified
+from minelab.vision.pictures import load_pixels
 
 MOST_BYTES = 8_000_000  # Jupyter's server drops the connection at a message of 10 MiB
 _LONGEST_NAME = 60
 
 
-def import_file(current: Board, data: bytes, name: str | None, size: int) -> Edit:
+def import_file(current: Scene, data: bytes, name: str | None, size: int) -> Edit:
     """Return the edit that replaces the board with a dropped file or pasted text.
+
+    A picture in which the reader finds no single board is put on show, for the user to draw a box on.
 
     `name` is the file's name, or None for text. The page sends no `data` if `size` is over the limit.
     """
@@ -37,21 +41,32 @@ def import_file(current: Board, data: bytes, name: str | None, size: int) -> Edi
         path = Path(folder, f"dropped{suffix[0] if suffix else ''}")
         path.write_bytes(data)
         try:
-            return _read(str(path), current, f"Read {shown}.")
+            return _read(path, current.board, f"Read {shown}.")
         except MinelabError as error:
+            if picture := _picture_in(data):
+                cause = error.cause.partition(":")[0]
+                return Edit(current.boxed(Boxing(picture)), f"Cannot read {shown} without help: {cause}.")
             raise FormatError(
                 f"cannot read {shown}, so the board is as it was: {for_the_page(error, is_on_show=False)}"
             ) from None
 
 
-def _read(path: str, current: Board, notice: str) -> Edit:
+def _picture_in(data: bytes) -> Picture | None:
+    try:
+        return Picture.of(load_pixels(data), data)
+    except FormatError:
+        return None
+
+
+def _read(file: Path, current: Board, notice: str) -> Edit:
+    path = str(file)
     try:
         seen = read_position(path)
     except FormatError as error:
         if error.line is not None or identified(path, None)[1] is screenshot.FORMAT:
             raise  # Supplying a total would hide a bad header, and would not help with a picture.
         seen = read_position(path, None if current.endless else UNKNOWN, current.density)
-    reading = Reading.of(seen.capture) if seen.capture else None
+    reading = seen.capture and Reading.of(seen.capture, Picture.of(seen.capture.pixels, file.read_bytes()))
     scene = Scene(seen.board, TITLE, reading=reading, is_lost=seen.is_lost)
     if seen.board.lacks_total:
         notice += " It gives no mine total."

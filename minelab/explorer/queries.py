@@ -44,6 +44,8 @@ class LayerQueries:
         board = scene.board
         region = region if board.endless else region.overlap(board.region)
         overlay, wanted = Overlay(region), set(layers)
+        if scene.is_unchecked or scene.boxing:
+            wanted = set()
         self.adviser.set_scene(scene if "advice" in wanted else None)
         if scene.is_lost_picture:
             wanted &= {"advice"}  # The advice says that the game is lost.

@@ -1,21 +1,16 @@
 """What the explorer keeps of a screenshot, so that the user can check how it was read and correct it."""
 
-import io
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import count
 from typing import Self
 
 import numpy as np
-from PIL import Image
 
 from minelab.advice.seen import Seen
 from minelab.cells import MINE, Cell, Region, as_cells, in_reading_order
 from minelab.core.board import Board
+from minelab.explorer.picture import Picture
 from minelab.vision.capture import Capture
-
-_MOST_PIXELS_A_SIDE = 1400
-_serials = count()
 
 
 @dataclass(frozen=True)
@@ -23,19 +18,25 @@ class Reading:
     """A screenshot's picture and doubts. It is immutable, so that undo can restore it."""
 
     capture: Capture  # without its pixels, and with only the doubts and cut sides that nobody has settled
-    picture: bytes  # the cells of `region` and no more, as a JPEG
+    picture: Picture
     cut_in_picture: str  # the sides that were cut when it was read, where a larger size adds its cells
     confirmed: Region  # the picture's cells, or more if the person has said that the rest are hidden
     entered: frozenset[Cell] = frozenset()  # the cells outside `confirmed` that the person has set
-    serial: int = field(default_factory=lambda: next(_serials))
+    stated_walls: str = ""  # the sides at which the person has said that the board ends
+    # Cells that are read where the person points have passed none of the reader's tests of a whole board.
+    is_checked: bool = True
 
     @classmethod
-    def of(cls, capture: Capture) -> Self:
-        image = Image.fromarray(capture.pixels).crop(capture.lattice.box)
-        image.thumbnail((_MOST_PIXELS_A_SIDE, _MOST_PIXELS_A_SIDE))
-        image.save(file := io.BytesIO(), "JPEG", quality=90, subsampling=0)
+    def of(cls, capture: Capture, picture: Picture) -> Self:
         cut = "" if capture.board.endless else capture.cut
-        return cls(replace(capture, pixels=capture.pixels[:0].copy()), file.getvalue(), cut, capture.region)
+        return cls(replace(capture, pixels=capture.pixels[:0].copy()), picture, cut, capture.region)
+
+    @property
+    def place(self) -> tuple[float, ...]:
+        """The whole picture's x, y, width and height, in cells."""
+        lattice = self.capture.lattice
+        corner = np.subtract(self.region[:2], np.divide(lattice.origin, lattice.pitch))
+        return *corner.tolist(), *np.divide(self.picture.size, lattice.pitch).tolist()
 
     @property
     def region(self) -> Region:

@@ -1,6 +1,6 @@
 """A scene is what the explorer shows at one position of its slider."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
@@ -11,6 +11,7 @@ from minelab.core.tiles import Tiles
 from minelab.decide.planner import ActionPlannerController
 from minelab.decide.player import Player
 from minelab.decide.solve import solve
+from minelab.explorer.picture import Boxing, Picture
 from minelab.explorer.reading import Reading
 from minelab.playing.session import cells_to_visualize
 from minelab.storage.status import CAPTURED, PROVEN_MINE, Snapshot
@@ -31,7 +32,21 @@ class Scene:
     snapshot: Snapshot | None = None  # at a live game's end: its storage
     reading: Reading | None = None  # of the screenshot that it came from
     is_lost: bool = False  # A Board does not record this.
+    boxing: Boxing | None = None  # While this is set, the page shows its picture in place of the board.
     serial: int = field(default_factory=lambda: next(_serials))
+
+    def boxed(self, boxing: Boxing | None) -> "Scene":
+        return replace(self, boxing=boxing, serial=next(_serials))
+
+    @property
+    def picture(self) -> Picture | None:
+        holder = self.boxing or self.reading
+        return holder.picture if holder else None
+
+    @property
+    def is_unchecked(self) -> bool:
+        """Whether the user has yet to compare the cells with their picture. Until then, nothing is advised."""
+        return bool(self.reading and not self.reading.is_checked)
 
     @property
     def is_single_position(self) -> bool:
@@ -49,7 +64,8 @@ class Scene:
 
     def why_unseen(self, cell: Cell) -> str | None:
         """Say why a screenshot gives no reliable reading of a cell, or return None if it does."""
-        return self.reading.why_unseen(cell) if self.reading else None
+        unseen = self.reading.why_unseen(cell) if self.reading else None
+        return unseen or ("not yet checked against the picture" if self.is_unchecked else None)
 
     @property
     def action(self) -> Region | None:

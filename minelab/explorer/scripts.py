@@ -44,6 +44,7 @@ def constants() -> dict[str, Any]:
         "STAMPS": glyphs.for_the_page(),
         "FIRST_CELL_STAMP": glyphs.CELLS.start,
         "END_OF_CELL_STAMPS": glyphs.CELLS.stop,
+        "DOUBT_STAMP": glyphs.DOUBT,
         "OPEN_FILL": palette.OPEN,
         "INK": palette.INK,
         "FAINT_INK": palette.FAINT_INK,

@@ -8,6 +8,7 @@ from typing import Any
 from minelab.core.board import Board
 from minelab.core.outcome import Outcome
 from minelab.errors import UsageError
+from minelab.explorer.picture import Picture
 from minelab.explorer.reading import Reading
 from minelab.explorer.scene import Scene
 from minelab.formats.loading import load_any
@@ -84,7 +85,7 @@ def timeline_of(source: Any, on_step: Callable[[], None]) -> Timeline:
     if isinstance(source, str | os.PathLike):
         source = _loaded(source)
     if isinstance(source, Capture):
-        return Timeline([], _position(source.board, reading=Reading.of(source)))
+        return Timeline([], _position(source.board, reading=Reading.of(source, Picture.of(source.pixels))))
     if isinstance(source, Board | Game | Outcome | Layout):
         board = source if isinstance(source, Board) else source.board
         return Timeline([], _position(board, is_lost=getattr(source, "state", "") == "lost"))

@@ -64,7 +64,7 @@ def _start(scene: Scene, index: int, length: int) -> int:
     if first and last and length > max(now, shown):
         raise UsageError(
             f"the picture shows no edge at the {axis.edges}, so the place of the other {axis.line}s is unknown: "
-            "use a picture that shows one of these edges"
+            f"mark one of these sides as a wall, or add the {axis.line}s on their side"
         )
     return start + now - length if first and not last else start
 

@@ -1,7 +1,7 @@
 """This module reads a screenshot into a `Capture`, which holds the board and says what could not be read."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from PIL import Image
@@ -11,10 +11,11 @@ from minelab.core import checks
 from minelab.core.board import Board
 from minelab.display import Drawable
 from minelab.errors import FormatError, UsageError
-from minelab.remedies import Give, LeaveOut
+from minelab.remedies import Give, InPython, LeaveOut
 from minelab.vision import counter
 from minelab.vision.boards import Found, find_boards
 from minelab.vision.extent import MOST_CELLS
+from minelab.vision.given_grid import checked_box, clipped, given_lattice, read_grid, snapped
 from minelab.vision.lattice import Box, Lattice, patches
 from minelab.vision.loss import loss
 from minelab.vision.marks import misshapen_digits
@@ -99,6 +100,7 @@ def read_capture(
     origin: Cell = (0, 0),
     mines: int | None = None,
     box: Box | None = None,
+    size: tuple[int, int] | None = None,
 ) -> Capture:
     """Read the board in a screenshot of any Minesweeper.
 
@@ -110,6 +112,9 @@ def read_capture(
         mines: The number of mines in the whole game. It also says that the picture shows the whole board.
             Without it, the board has the total that its counter shows for sure, or no total.
         box: The part of the picture to read, in pixels: left, top, right and bottom.
+        size: The numbers of columns and rows, for a picture whose board is not found or is found wrongly. The
+            cells then fill `box`, or the whole picture if there is no box. Every side is cut unless you give
+            `mines`.
 
     Returns:
         The board, with the cells that could not be read and the sides on which it may go on.
@@ -123,17 +128,14 @@ def read_capture(
     elif density is not None and not (isinstance(density, str) and density == "auto"):
         density = checks.fraction(density, "density")
     pixels = load_pixels(source)
-    left, top, right, bottom = _checked(box, pixels)
+    extent = pixels.shape[1], pixels.shape[0]
+    box = (0, 0, *extent) if box is None else checked_box(box, extent)
+    # A given grid may be moved a little onto its cells, so it needs the pixels around its box too.
+    left, top, right, bottom = clipped(box, extent) if size is None else (0, 0, *extent)
     part = pixels[top:bottom, left:right]
     if isinstance(source, np.ndarray) and has_red_and_blue_swapped(part) and read_screen(part[..., ::-1]):
         raise UsageError("the array's channels are in the order BGR, as OpenCV gives them: pass RGB")
-    reading = _read_site(part)
-    # One red and yellow icon, or a yellow ring, can pass for that site's explosion, with much else in doubt.
-    is_weak = reading is None or (
-        reading.evidence < _TELLING_CELLS
-        and np.mean(reading.codes == UNSEEN) > (0.5 if is_clue(reading.codes).any() else 0.25)
-    )
-    boards = find_boards(Image.fromarray(part)) if is_weak else []
+    reading, boards = _search(part) if size is None else (None, [_given(part, given_lattice(box, size))])
     if reading and not boards:
         codes, lattice = reading.codes, _lattice_of(reading)
         density = SITE_DENSITY if density == "auto" else density
@@ -151,6 +153,22 @@ def read_capture(
     board = _board(codes, margins, mines, density, origin)
     region = Region(*origin, lattice.columns, lattice.rows)
     return Capture(board, doubts, cut, region, lattice, pixels, is_lost)
+
+
+def _search(pixels: Pixels) -> tuple[Reading | None, list[Found]]:
+    """Return the reading as a picture of 1000mines.com. If that is weak, also return the general reader's boards."""
+    reading = _read_site(pixels)
+    # One red and yellow icon, or a yellow ring, can pass for that site's explosion, with much else in doubt.
+    is_weak = reading is None or (
+        reading.evidence < _TELLING_CELLS
+        and np.mean(reading.codes == UNSEEN) > (0.5 if is_clue(reading.codes).any() else 0.25)
+    )
+    return reading, find_boards(Image.fromarray(pixels)) if is_weak else []
+
+
+def _given(pixels: Pixels, lattice: Lattice) -> Found:
+    image = Image.fromarray(pixels)
+    return read_grid(image, snapped(image, lattice))
 
 
 def _read_site(pixels: Pixels) -> Reading | None:
@@ -175,21 +193,6 @@ def _lattice_of(reading: Reading) -> Lattice:
     return Lattice(start, (pitch, pitch), across.cells, down.cells)
 
 
-def _checked(box: Any, pixels: Pixels) -> Box:
-    height, width = pixels.shape[:2]
-    if box is None:
-        return 0, 0, width, height
-    if not isinstance(box, tuple | list | np.ndarray) or len(box) != 4:
-        raise UsageError(f"box is four numbers of pixels, (left, top, right, bottom), not {box!r}")
-    (left, top), (right, bottom) = checks.cell(tuple(box[:2]), "box"), checks.cell(tuple(box[2:]), "box")
-    left, top, right, bottom = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
-    if left >= right or top >= bottom:
-        raise UsageError(
-            f"(left, top, right, bottom) holds nothing of this {width}x{height} picture", argument="box"
-        )
-    return left, top, right, bottom
-
-
 def _only(boards: list[Found], left: int, top: int) -> Found:
     """Return the one board that was found. Raise a FormatError if there is none, or if there are several."""
     if not boards:
@@ -197,9 +200,16 @@ def _only(boards: list[Found], left: int, top: int) -> Found:
             "no board in this picture: found no grid of cells, 12 to 240 pixels each and at most "
             f"{MOST_CELLS:,} cells in all, that reads as Minesweeper",
             remedies=(
-                "crop it to the board",
                 "use a sharper picture",
-                Give({"box": None}, call="read_capture"),
+                Give(
+                    {"box": None, "size": None},
+                    purpose="(the cells' left, top, right and bottom in pixels; their columns and rows)",
+                    call="read_capture",
+                ),
+                InPython(
+                    "drop it on ml.explore() and drag a box round the cells",
+                    "drop it on the explorer in 'minelab lab' and drag a box round the cells",
+                ),
             ),
         )
     if len(boards) > 1:

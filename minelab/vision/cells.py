@@ -16,7 +16,8 @@ from minelab.vision.close_ups import with_close_ups
 from minelab.vision.lattice import SIDES, Lattice, patches
 from minelab.vision.logic import ClueSolver
 from minelab.vision.looks import are_plain, colours, distances, grounds, looks, middles
-from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, classify
+from minelab.vision.marks import marked_cells
+from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, PEN, SIGHTS, judge
 from minelab.vision.threads import one_thread
 from minelab.vision.twins import named_twins
 
@@ -44,10 +45,16 @@ class Cells(NamedTuple):
 
 
 @one_thread()
-def read_cells(image: Image.Image, lattice: Lattice, cut: str = "") -> Cells:
-    """Read what each cell of an RGB image shows. `cut` names the sides that are known not to be walls."""
+def read_cells(image: Image.Image, lattice: Lattice, cut: str = "", doubts_marks: bool = False) -> Cells:
+    """Read what each cell of an RGB image shows. `cut` names the sides that are known not to be walls.
+
+    With `doubts_marks`, a cell that a pen may have changed is left in doubt.
+    """
     seen = patches(image, lattice)
-    return interpret(with_close_ups(image, lattice, classify(seen)), looks(seen), cut)
+    judged = judge(seen)
+    chances = with_close_ups(image, lattice, judged[..., :SIGHTS])
+    marked = marked_cells(chances, judged[..., PEN], seen) if doubts_marks else None
+    return interpret(chances, looks(seen), cut, marked)
 
 
 def interpret(chances: np.ndarray, seen: np.ndarray, cut: str, marked: np.ndarray | None = None) -> Cells:

@@ -66,6 +66,19 @@ def refitted(image: Image.Image, lattice: Lattice) -> Lattice:
     return Lattice.filling(np.ravel(ends, "F").tolist(), lattice.columns, lattice.rows)
 
 
+def likely_counts(image: Image.Image) -> list[list[int]]:
+    """Return the likeliest numbers of columns, and of rows, for an image that holds cells and nothing else."""
+    if min(image.size) < 2 * _BLOCK:
+        return [[], []]
+    found = []
+    for turned in (image, image.transpose(Image.Transpose.TRANSPOSE)):
+        strength = _repetition(_edges(turned), [slice(None)])[0]
+        peaks = np.flatnonzero((strength == ndimage.maximum_filter1d(strength, 31)) & (strength > 0))
+        counts = np.rint(turned.width / _PITCHES[peaks[np.argsort(-strength[peaks])[:3]]]).astype(int)
+        found.append([count for count in dict.fromkeys(counts.tolist()) if count])
+    return found
+
+
 def merits(chances: np.ndarray) -> np.ndarray:
     """Score how much each patch looks like a well-aligned cell. A clear glyph scores highest."""
     return (

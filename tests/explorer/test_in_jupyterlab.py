@@ -1,9 +1,10 @@
 """The explorer under a real mouse and keyboard."""
 
+from ast import literal_eval
 from itertools import groupby
 
 import pytest
-from explorer_page import ENDGAME, OPENING, SMUDGED, smudged_picture
+from explorer_page import ENDGAME, OPENING, SMUDGED, oblong_picture, smudged_picture
 from explorer_widget import Widget
 from jupyter_lab import notebook
 from playwright.sync_api import expect
@@ -254,6 +255,34 @@ def enter_from_a_screenshot(lab, widget):
     assert widget.root.locator("img").count() == 0
 
 
+def mend_a_refused_picture(lab, widget):
+    data, (left, top, right, bottom) = oblong_picture()
+    widget.drop("oblong.png", data=data)
+    expect(widget.notice).to_contain_text("no board in this picture")
+    widget.drag_on_picture((left + 2, top - 2), (right - 36, bottom + 2))  # It misses the last column.
+    expect(widget.control("Columns")).to_have_value("15")
+    expect(widget.control("Rows")).to_have_value("16")
+    lab.page.keyboard.press("Enter")
+    expect(widget.tally).to_contain_text("15x16 or larger")
+    expect(widget.control("Show the picture")).to_be_checked()
+    widget.root.get_by_text("Rows, columns and walls").click()
+    widget.control("Add a column at the right").click()
+    expect(widget.tally).to_contain_text("16x16 or larger")
+    for side in ("left", "top", "right", "bottom"):
+        widget.control(f"The board ends at the {side}").click()
+    expect(widget.tally).to_contain_text("16x16, no mine total")
+    widget.control("Use 40 mines").click()
+    expect(widget.tally).to_contain_text("40 mines, 4 left")
+    doubts = literal_eval(lab.value("sorted(explorer._scene.reading.doubts)"))
+    for cell in [*doubts, (0, 2)]:
+        widget.click(cell)
+        lab.page.keyboard.type(ENDGAME[cell])
+    expect(widget.advice).to_be_hidden()
+    widget.control("The cells match the picture").click()
+    expect(widget.advice).to_contain_text(ml.advise(ENDGAME).headline)
+    assert lab.value("explorer.board.to_text().split()") == str(ENDGAME.to_text().split())
+
+
 def test_a_person_explores(lab):
     """One test, so that parallel runs start one server."""
     scrub_hover_and_click(lab)
@@ -263,6 +292,7 @@ def test_a_person_explores(lab):
     widget = enter_by_keys(lab)
     enter_by_mouse(lab, widget)
     enter_from_a_screenshot(lab, widget)
+    mend_a_refused_picture(lab, widget)
     several_and_a_reload(lab)
     take_quizzes(lab)
     assert not [error for error in lab.errors if "blob:" in error or "minelab/explorer" in error]

@@ -23,6 +23,7 @@ export class Controls {
     this.zoomIn = button("+", "Zoom in");
     this.fit = button("Fit", "Fit the whole board");
     this.open = button("Open…", "Open a screenshot or a file");
+    this.open.className = "minelab-open";
     this.edit = button("Edit");
     const ticks = Object.entries(this.layers).map(([name, box]) => label(box, LAYER_LABELS[name]));
     const tools = row(...ticks, element("span", "gap"), this.zoomOut, this.zoomIn, this.fit, this.open, this.edit);
@@ -35,12 +36,13 @@ export class Controls {
     this.caption = element("div", "caption", {}, "Waiting for the kernel…");
     this.tally = element("div", "tally");
     this.notice = element("div", "notice", { role: "alert" });
+    this.boxing = element("div", "boxing", { hidden: true });
     this.reading = element("div", "reading", { hidden: true });
     this.question = element("div", "question", { hidden: true });
     this.answer = element("div", "answer");
     this.note = element("div", "note", { role: "status" });
     this.hint = element("div", "hint");
-    const said = [this.caption, this.tally, this.notice, this.reading, this.question, this.answer, this.note, this.hint];
+    const said = [this.caption, this.tally, this.notice, this.boxing, this.reading, this.question, this.answer, this.note, this.hint];
     this.side = element("div", "side", {}, ...said);
     const body = element("div", "body", {}, this.stage, this.side);
     const work = element("div", "work", {}, this.timeline, tools, this.editing, body);

@@ -15,6 +15,7 @@ export class Editor {
     this.brushes.get(null).classList.add("minelab-swatch");
     this.brushes.get(null).addEventListener("click", () => this.take(null));
     this.buttons = { undo: button("↶", "Undo"), redo: button("↷", "Redo"), clear: button("Clear"), revert: button("Revert") };
+    for (const made of [this.buttons.undo, this.buttons.redo]) made.className = "minelab-history";
     for (const [action, made] of Object.entries(this.buttons)) {
       made.addEventListener("click", () => {
         explorer.act(action);
@@ -74,18 +75,25 @@ export class Editor {
       controls.focusBoard();
       return true;
     }
+    if (explorer.boxPicker.boxing) return this.pressOnPicture(event);
     // A digit goes to the board even after a click on a checkbox, which keeps only the space bar and the arrows.
     const isForTheBoard = target === controls.canvas || (/^\S$/.test(key) && !target.matches("select, [type=number]"));
     if (!isForTheBoard || (event.altKey && !isAltGr)) return false;
     controls.focusBoard();
     if (key === "Escape") explorer.frame.why ? explorer.explain(null) : this.end();
     else if (key.toLowerCase() === "w") explorer.act("explain", { at_cursor: true });
+    else if (key.toLowerCase() === "n" && explorer.frame.editor.reading) explorer.act("next_doubt", {}, { followsCursor: true });
     else if (key.length === 1 || NAMED_KEYS.includes(key)) explorer.act("press", { key }, { followsCursor: true });
     else return false;
     return true;
   }
 
-  // Handles a click. When no symbol is chosen in the palette, it moves the cursor and explains the cell.
+  // The board is out of sight while a box is being drawn, so no key may change it.
+  pressOnPicture({ key, target }) {
+    const action = { Escape: "close_box", Enter: target === this.controls.canvas && "read_box" }[key];
+    if (action) this.explorer.act(action);
+    return Boolean(action);
+  }
 
   choose(symbol) {
     this.brush = symbol;

@@ -1,5 +1,6 @@
 // One view of the widget. It asks the kernel for the cells in sight, and shows the replies.
 
+import { BoxPicker } from "./box_picker.js";
 import { Camera } from "./camera.js";
 import { EXCLUSIVE_LAYERS, SIDE } from "./constants.js";
 import { Controls } from "./controls.js";
@@ -9,6 +10,7 @@ import { ReadingCheck } from "./reading_check.js";
 import { BoardCopy } from "./board_copy.js";
 import { Painter } from "./painter.js";
 import { Panel } from "./panel.js";
+import { Picture } from "./picture.js";
 import { Player } from "./player.js";
 import { listenToPointer } from "./pointer.js";
 import { covers, holds } from "./regions.js";
@@ -26,6 +28,8 @@ class Explorer {
     this.player = new Player(this);
     this.editor = new Editor(this);
     this.panel = new Panel(this);
+    this.picture = new Picture(this);
+    this.boxPicker = new BoxPicker(this);
     this.readingCheck = new ReadingCheck(this);
     this.frame = this.overlay = this.pointer = this.hovered = this.pointedOut = null;
     this.wantedPosition = this.wantedView = null;
@@ -186,7 +190,7 @@ class Explorer {
       this.lookAt(message);
       if (this.followsCursor && message.cursor) this.bringIntoView(message.cursor);
       this.viewChanged();
-    } else if (message.kind === "picture") return this.readingCheck.receive(message, bytes);
+    } else if (message.kind === "picture") return this.picture.receive(message, bytes);
     else if (message.kind === "hover" && this.hovered) this.controls.showTip(message.lines, this.pointer);
   }
 
@@ -208,7 +212,7 @@ class Explorer {
     if (isFirst && !frame.home) this.lookAt({ home: frame.view });
     else if (frame.hasMoved && controls.follow.checked) this.camera.centre(frame.view);
     this.player.show(frame, this.wantedPosition === null && (isOurs || !this.player.timer));
-    for (const part of [this.editor, this.panel, this.readingCheck]) part.show(frame);
+    for (const part of [this.editor, this.panel, this.picture, this.boxPicker, this.readingCheck]) part.show(frame);
     // A frame that this view did not ask for may have been made for another view, or before a session's last step.
     if (this.keepWhole() || !isOurs) this.refresh();
     if (isNewScene) {
@@ -234,6 +238,7 @@ class Explorer {
       const reasons = overlay.why?.marks ?? [];
       const selected = editor.isOn ? editor.cursor : overlay.why?.cell;
       this.painter.paint({ board, walls, overlay, reasons, selected, hovered, pointedOut, cover: this.readingCheck.cover });
+      this.boxPicker.paint();
       const stamps = new Set([...overlay.stamps, ...[...overlay.marks, ...reasons].map((mark) => mark[2])]);
       controls.showLegend(this.sprites, stamps, overlay.outlines.length > 0);
       // For scripts that drive the page: the cell in the middle and a cell's size, and the cursor.

@@ -1,7 +1,7 @@
 // Draws the board and its layers on the canvas, in whole device pixels.
 
 import { drawAxes } from "./axes.js";
-import { FAINT_INK, FIRST_CELL_STAMP, HIDDEN, INK, LAST_CLUE, PAPER, SIDE } from "./constants.js";
+import { DOUBT_STAMP, FAINT_INK, FIRST_CELL_STAMP, HIDDEN, INK, LAST_CLUE, PAPER, SIDE } from "./constants.js";
 import { area, eachCell, holds, overlap } from "./regions.js";
 
 const SMALLEST_DETAILED_CELL = 9;
@@ -31,10 +31,7 @@ export class Painter {
     if (reasons.length) this.veil(view);
     stampAll(reasons);
     if (isDetailed) this.grid(view);
-    if (cover) {
-      pen.imageSmoothingEnabled = true;
-      pen.drawImage(cover[0], ...this.box(cover[1]));
-    }
+    if (cover) this.cover(cover, board, overlay, view);
     if (walls) this.outline(walls, FAINT_INK, 1);
     for (const region of overlay?.outlines ?? []) this.outline(region, INK, 2, [7, 4]);
     drawAxes(pen, camera, view, pointedOut ?? (hovered && holds(view, hovered) ? hovered : selected));
@@ -44,6 +41,37 @@ export class Painter {
       this.outline(around, PAPER, 5);
       this.outline(around, INK, 2.5, walls && !holds(walls, cell) ? [4, 3] : []);
     }
+  }
+
+  // The picture is faint outside the cells that were read. A small mark in each cell's corner says how the cell was read.
+  cover({ bitmap, place, region }, board, overlay, view) {
+    const { pen, sprites, camera } = this;
+    const paintPicture = (globalAlpha) => Object.assign(pen, { globalAlpha, imageSmoothingEnabled: true }).drawImage(bitmap, ...this.box(place));
+    paintPicture(0.45);
+    pen.save();
+    pen.beginPath();
+    pen.rect(...this.box(overlap(region, view)));
+    pen.clip();
+    paintPicture(1);
+    pen.restore();
+    pen.globalAlpha = 1;
+    if (camera.cell < SMALLEST_DETAILED_CELL) return;
+    this.grid(view);
+    const size = Math.round(camera.cell * this.ratio * 0.42);
+    Object.assign(pen, { font: `bold ${size}px system-ui, sans-serif`, textAlign: "center" });
+    const badge = (x, y, number, label = "") => {
+      const { fill, text, textInk } = sprites.stamps[number];
+      const [left, top] = [this.left(x), this.top(y)];
+      Object.assign(pen, { fillStyle: number === DOUBT_STAMP ? fill : PAPER }).fillRect(left, top, size, size);
+      // A sprite of this size would leave its text out.
+      if (label || text) Object.assign(pen, { fillStyle: label ? INK : textInk }).fillText(label || text, left + size / 2, top + size * 0.86);
+      else pen.drawImage(sprites.sprite(number, size), left, top);
+    };
+    eachCell(view, (x, y) => {
+      const code = board.code(x, y);
+      if (code !== HIDDEN) badge(x, y, FIRST_CELL_STAMP + code, code ? "" : "0");
+    });
+    for (const [x, y, number] of overlay.marks) if (number === DOUBT_STAMP) badge(x, y, number);
   }
 
   // Everything else fades while an explanation is shown, so that its clues stand out from any layer.

@@ -12,7 +12,7 @@ const HINTS = {
   looking: "To enter your own game, drop a screenshot here, click the board and paste one, or press Edit. A click on a hidden cell explains it.",
   editing:
     "Type 0 to 8, a dot for hidden, F, * or +, and Enter for the next row; or paint with the palette. " +
-    "A right click flags. A click or W explains.",
+    "A right click flags. A click or W explains. N goes to the next ?.",
 };
 
 export class Panel {
