@@ -24,6 +24,7 @@ class Effort(NamedTuple):
     corrected_the_size: bool
     lines: int
     typed: int
+    false_clues: int  # among the cells that were typed
 
 
 def scene_of(page):
@@ -63,24 +64,26 @@ def mend(page, entry, data):
     for side, count in zip(SIDES, lines or [0] * 4, strict=True):
         for _ in range(abs(count)):
             do(page, "move_side", side=side, lines=int(np.sign(count)))
-    typed = type_over(page, entry["rows"])
+    replaced = type_over(page, entry["rows"])
     for side in SIDES:
         do(page, "set_wall", side=side, is_wall=side not in entry["cut"])
     do(page, "check_cells")
     if not entry["cut"]:
         do(page, "set_amount", amount=entry["mines"])
-    return Effort(was_refused, lines is None, is_size_wrong, int(np.abs(lines or 0).sum()), typed)
+    moved, false_clues = int(np.abs(lines or 0).sum()), sum(map(str.isdigit, replaced))
+    return Effort(was_refused, lines is None, is_size_wrong, moved, len(replaced), false_clues)
 
 
 def type_over(page, rows):
-    """Type each cell that differs from the picture. The doubts that remain are hidden cells."""
+    """Type each cell that differs from the picture, and return what stood there. The other doubts are hidden cells."""
     cells = zip(walls_of(scene_of(page)).cells(), "".join(rows).replace("?", "."), strict=True)
     wrong = [(cell, symbol) for cell, symbol in cells if page.board[cell] != symbol]
+    replaced = [page.board[cell] for cell, _ in wrong]
     for cell, symbol in wrong:
         page.act("point", cell=cell)
         do(page, "press", key=symbol)
     do(page, "hide_doubts")
-    return len(wrong)
+    return replaced
 
 
 def check(page, entry):

@@ -26,6 +26,11 @@ from minelab.vision.thousand_mines.screen import Reading, read_screen
 SITE_DENSITY = 0.31
 _TELLING_CELLS = 8
 _SIDE_NAMES = {"L": "left", "T": "top", "R": "right", "B": "bottom"}
+_GIVE_A_GRID = Give(
+    {"box": None, "size": None},
+    purpose="(the cells' left, top, right and bottom in pixels; their columns and rows)",
+    call="read_capture",
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -201,11 +206,7 @@ def _only(boards: list[Found], left: int, top: int) -> Found:
             f"{MOST_CELLS:,} cells in all, that reads as Minesweeper",
             remedies=(
                 "use a sharper picture",
-                Give(
-                    {"box": None, "size": None},
-                    purpose="(the cells' left, top, right and bottom in pixels; their columns and rows)",
-                    call="read_capture",
-                ),
+                _GIVE_A_GRID,
                 InPython(
                     "drop it on ml.explore() and drag a box round the cells",
                     "drop it on the explorer in 'minelab lab' and drag a box round the cells",
@@ -230,7 +231,7 @@ def _cut(found: Found, mines: int | None) -> str:
         sides = ", ".join(_SIDE_NAMES[side] for side in found.cut)
         raise UsageError(
             f"the board goes on beyond the picture ({sides}), so its total says nothing of the part shown",
-            remedies=(LeaveOut("mines"),),
+            remedies=(LeaveOut("mines"), _GIVE_A_GRID),
         )
     return (
         ""

@@ -46,7 +46,7 @@ export class BoxPicker {
     this.canvas.addEventListener("mousedown", (event) => event.preventDefault()); // The board keeps the keys.
   }
 
-  show({ editor: { boxing } }) {
+  show({ editor: { boxing, hasFailed } }) {
     const { controls } = this;
     if (boxing && this.explorer.isActing) return; // This frame is older than the user's last action.
     if (!boxing && controls.boxing.matches(":focus-within")) controls.focusBoard();
@@ -56,10 +56,11 @@ export class BoxPicker {
     this.canvas.hidden = controls.boxing.hidden = !boxing;
     this.counts.hidden = !boxing?.box;
     for (const [name, inputs] of Object.entries(this.fields)) {
-      // A frame that changes nothing must not overwrite what is being typed.
-      const signature = JSON.stringify([boxing?.[name], boxing && this.explorer.frame.editor.notice]);
-      if (inputs.signature !== signature) inputs.forEach((input, n) => (input.value = boxing?.[name]?.[n] ?? ""));
-      inputs.signature = signature;
+      inputs.forEach((input, n) => {
+        // A frame must not overwrite what is being typed, unless it changes this number or refuses one.
+        const value = boxing?.[name]?.[n] ?? "";
+        if (input.shown !== value || (hasFailed && !input.matches(":focus"))) input.value = input.shown = value;
+      });
     }
   }
 

@@ -48,13 +48,13 @@ export class ReadingCheck {
       if (!explorer.editor.isOn) explorer.editor.begin();
       explorer.act(action, { side, ...details });
     };
-    const [add, remove] = [button(`Add a ${line}`, `Add a ${line} at the ${name}`), button("Remove", `Remove the ${name} ${line}`)];
+    const [add, remove] = [button("Add", `Add a ${line} at the ${name}`), button("Remove", `Remove the ${name} ${line}`)];
     add.addEventListener("click", () => act("move_side", { lines: 1 }));
     remove.addEventListener("click", () => act("move_side", { lines: -1 }));
     const wall = (this.walls[side] = Object.assign(tick(), { ariaLabel: `The board ends at the ${name}` }));
     wall.title = wall.ariaLabel;
     wall.addEventListener("change", () => act("set_wall", { is_wall: wall.checked }));
-    return row(element("span", "side-name", {}, name), add, remove, label(wall, "wall"));
+    return row(element("span", "side-name", {}, `${name} ${line}`), add, remove, label(wall, "wall"));
   }
 
   // The picture, and its place in cells. It is null if the picture is not to be drawn over the board.
