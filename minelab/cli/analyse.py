@@ -49,6 +49,13 @@ def analyse(
         str | None,
         typer.Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Read only these pixels of a screenshot."),
     ] = None,
+    size: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMNS,ROWS",
+            help="Read --box as this many cells, if the board is not found or is found wrongly.",
+        ),
+    ] = None,
     density: Density = None,
     format: Format = None,
     symbols: Symbols = None,
@@ -66,7 +73,8 @@ def analyse(
     check_plot(picture, "--picture")
     check_output(picture, overwrite)
     cell, pixels = _numbers(why, "--why", "3,4"), _numbers(box, "--box", "0,100,640,480")
-    seen = read_position(file, total_of(mines), density, format, pixels, symbols_of(symbols))
+    counts = _numbers(size and size.lower().replace("x", ","), "--size", "30,16")
+    seen = read_position(file, total_of(mines), density, format, pixels, symbols_of(symbols), counts)
     _print_paragraph(*report.reading(seen))
     if effort is None:
         effort = min(1, _CELLS_AT_FULL_EFFORT / max(seen.region.area, 1))

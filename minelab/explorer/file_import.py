@@ -66,7 +66,8 @@ def _read(file: Path, current: Board, notice: str) -> Edit:
         if error.line is not None or identified(path, None)[1] is screenshot.FORMAT:
             raise  # Supplying a total would hide a bad header, and would not help with a picture.
         seen = read_position(path, None if current.endless else UNKNOWN, current.density)
-    reading = seen.capture and Reading.of(seen.capture, Picture.of(seen.capture.pixels, file.read_bytes()))
+    capture = seen.capture
+    reading = Reading.of(capture, Picture.of(capture.pixels, file.read_bytes())) if capture else None
     scene = Scene(seen.board, TITLE, reading=reading, is_lost=seen.is_lost)
     if seen.board.lacks_total:
         notice += " It gives no mine total."

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from explorer_page import oblong_picture
 from screenshots import SKINS
 
 import minelab as ml
@@ -127,6 +128,8 @@ def test_why_and_the_picture(run):
         ("safe.txt --mines 1", "or a wrong total"),
         ("safe.txt --picture a.doc", "--picture must end in"),
         ("safe.txt --box 0,0,9,9", "screenshot"),
+        ("safe.txt --size 9x9", "leave out --size"),
+        ("safe.txt --size 9", "such as 30,16"),
         ("bare.txt", "give --mines unknown"),
         ("absent.png", "cannot read absent.png"),
     ],
@@ -191,3 +194,12 @@ def test_solve_begins_with_the_move(run):
     assert run("solve", "corner.txt")[1].startswith(
         f"Guess {ml.guess(ml.load(CORNER)).cell}, with a risk of 50.0%\n"
     )
+
+
+def test_a_refused_picture_names_the_options_that_read_it(run):
+    data, box = oblong_picture()
+    Path("oblong.png").write_bytes(data)
+    assert "give --box and --size" in run("analyse", "oblong.png")[2]
+    options = "--box", ",".join(map(str, box)), "--size", "16x16", "--mines", 40, "--games", 0, "--effort", 0
+    code, out, _ = run("analyse", "oblong.png", *options)
+    assert code == 0 and "16 columns by 16 rows, with 40 mines" in out and "(14, 2)" in out

@@ -34,7 +34,7 @@ export class BoxPicker {
     this.counts = element("div", "", {}, element("p", "", {}, "Check that the lines run between the cells. If they do not, drag an edge, or correct these numbers."));
     this.counts.append(row(label("Columns", columns), label("Rows", rows), label(this.zoom, "Zoom to the box")));
     controls.boxing.append(
-      element("p", "doubts", {}, "Drag a box round the cells, without the board's frame."),
+      element("p", "request", {}, "Drag a box round the cells, without the board's frame."),
       element("div", "", {}, "Or type its edges, in pixels:", row(...this.fields.box)),
       this.counts,
       row(acting("Read these cells", "read_box"), acting("Back to the board", "close_box")),
