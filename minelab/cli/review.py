@@ -1,5 +1,6 @@
 """`minelab review` shows the risks that a game's player took."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,30 +16,31 @@ _RISKY = ("guess", "needless", "too hard")
 _HEADINGS = {"bbbv": "3BV", "bbbv_per_second": "3BV/s", "best_seconds": "best time"}
 _OF_A_GAME = "file player date level state seconds bbbv bbbv_per_second efficiency guesses needless chance"
 _LAST_BLASTS = 20
-_WHOLE, _LUCK = "{:,.0f}", "{:+z,.1f}"
-_OF_A_GUESS = {
-    "move": ("move", "{}"),
+_WHOLE, _TENTHS, _LUCK = "{:,.0f}".format, "{:,.1f}".format, "{:+z,.1f}".format
+_Columns = dict[str, tuple[str, Callable[[Any], str]]]
+_OF_A_GUESS: _Columns = {
+    "move": ("move", str),
     "score": ("score", _WHOLE),
     "lives": ("lives", _WHOLE),
-    "x": ("x", "{}"),
-    "y": ("y", "{}"),
-    "risk": ("risk", "{:.1%}"),
-    "hit": ("hit", "{}"),
+    "x": ("x", str),
+    "y": ("y", str),
+    "risk": ("risk", as_percent),
+    "hit": ("hit", str),
     "points": ("points", _WHOLE),
     "expected_points": ("expected", _WHOLE),
     "percentile": ("percentile", _WHOLE),
-    "luck": ("luck", "{:+z.2f}"),
+    "luck": ("luck", "{:+z.2f}".format),
 }
-_OF_AN_ENDLESS_GAME = {
-    "file": ("file", "{}"),
-    "state": ("state", "{}"),
+_OF_AN_ENDLESS_GAME: _Columns = {
+    "file": ("file", str),
+    "state": ("state", str),
     "score": ("score", _WHOLE),
     "lives": ("lives", _WHOLE),
     "lives_lost": ("lives_lost", _WHOLE),
-    "expected_lives_lost": ("expected_lost", "{:,.1f}"),
+    "expected_lives_lost": ("expected_lost", _TENTHS),
     "expected_points_a_life": ("expected_points_a_life", _WHOLE),
     "luck": ("luck", _LUCK),
-    "luck_sd": ("usual_luck", "{:,.1f}"),
+    "luck_sd": ("usual_luck", _TENTHS),
 }
 
 
@@ -137,13 +139,10 @@ def _print_guesses(review: Any, every_guess: bool) -> None:
         _print_columns(shown.reset_index(), _OF_A_GUESS)
 
 
-def _print_columns(table: Any, columns: dict[str, tuple[str, str]]) -> None:
+def _print_columns(table: Any, columns: _Columns) -> None:
     """Print some columns, each under its heading and in its format."""
     shown = table[[]].assign(
-        **{
-            heading: table[name].map(form.format, na_action="ignore")
-            for name, (heading, form) in columns.items()
-        }
+        **{heading: table[name].map(form, na_action="ignore") for name, (heading, form) in columns.items()}
     )
     print(shown.to_string(index=False, na_rep="-"))
 

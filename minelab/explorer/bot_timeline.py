@@ -65,7 +65,7 @@ class BotTimeline(Timeline):
             return True
         read = self._recording.file.end
         self.is_behind = read > before and size - read > _BYTES_AT_A_TIME
-        self._note = f" (reading: {read / size:.0%})" if self.is_behind else ""
+        self._note = f" (reading: {100 * read // size}%)" if self.is_behind else ""
         if (final := self._recording.final) is not None:
             self._only = Scene(final, "No step yet")
         return read > before or was_behind

@@ -13,9 +13,9 @@ from minelab.decide.player import Player
 from minelab.decide.solve import solve
 from minelab.explorer.picture import Boxing, Picture
 from minelab.explorer.reading import Reading
-from minelab.playing.session import cells_to_visualize
 from minelab.storage.status import CAPTURED, PROVEN_MINE, Snapshot
 from minelab.storage.step import Step
+from minelab.storage.storage import Storage
 from minelab.views.following import headline
 
 _serials = count()
@@ -90,7 +90,7 @@ def next_step(board: Board, player: Player | None = None) -> Step:
     result = solve(board, player=player)
     planner = ActionPlannerController(player.planner)
     plan = planner.plan(result.actions, result.cleanup_actions)
-    changing = cells_to_visualize(plan, board)
+    changing = frozenset(Storage(board).seen.within_reach(plan))
     proven = np.full(len(result.mines), PROVEN_MINE, np.uint8)
     snapshot = Snapshot(
         board, Tiles(CAPTURED).changed(*as_arrays(result.mines), proven), result.safe, changing

@@ -180,13 +180,19 @@ class BrowserThread:
         cleanup.callback(context.close)
         self._driver = _driver_of(context)
         page = context.pages[0]
-        page.on("crash", lambda _: setattr(self, "gone", "has crashed"))
+        page.on("crash", self._on_crash)
         if profile:
             profile.restore_cookies(context)
             cleanup.callback(profile.close, context)
             # A page may save its data as it is left, and Chromium does not wait for that when it ends.
             cleanup.callback(page.goto, "about:blank", timeout=1000 * _SECONDS_TO_CLOSE)
         return page
+
+    def _on_crash(self, page: Page) -> None:
+        """Close a crashed page, because a call through the DevTools protocol would wait on it for ever."""
+        self.gone = "has crashed"
+        with suppress(Exception):
+            page.close()
 
     def _check_alive(self, page: Page) -> None:
         # Playwright receives events only during a call. The first call may fail with the error of a user's listener.

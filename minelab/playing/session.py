@@ -500,8 +500,3 @@ class Session:
 
     def __repr__(self) -> str:
         return f"<Session after {counted(self._steps, 'step')}: {self.state}, score {self.storage.score:,}>"
-
-
-def cells_to_visualize(plan: PathfinderPlan, board: Board) -> frozenset[Cell]:
-    """Return the cells that a plan acts on, and the hidden cells beside its clicks, which a chord may change."""
-    return frozenset(Storage(board).seen.within_reach(plan))

@@ -4,7 +4,7 @@ import base64
 import json
 import re
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -33,7 +33,7 @@ class Driver:
     A face is the 25x25 picture of a cell. The page sends each distinct face once, and after that only its number.
     """
 
-    def __init__(self, page: Page, paced: Pacing) -> None:
+    def __init__(self, page: Page, paced: Pacing = nullcontext) -> None:
         self.paced = paced
         # A call through the DevTools protocol takes half as long as one through `page.evaluate`.
         self._devtools = page.context.new_cdp_session(page)
