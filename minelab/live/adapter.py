@@ -44,6 +44,8 @@ class Adapter(Protocol):
     - `offline = True` stops the browser from resolving any host but this machine.
     - `picture(page, region)` returns a PNG of a region, which is saved in place of the whole window.
     - `forget()` drops whatever the adapter remembers of the page. `Browser.call` calls it, on the caller's thread.
+    - `draw(page, is_wanted)` shows or hides the board. A headless browser saves time by hiding it, except during a
+      screenshot or `Browser.call`.
     - `read_ahead(regions)` is told which regions `look` will be asked for after the next clicks, so that `click`
       can read them in the same round trip. It runs on the caller's thread, and only after an `undisturbed` Sight.
     - `is_real(click)` returns False for a click that the adapter will not send to the page. The browser's `pace`

@@ -3,7 +3,7 @@
 import os
 import weakref
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import partial
 from time import sleep
 from typing import Any, Self
@@ -28,6 +28,8 @@ from minelab.live.pace import Pace
 from minelab.live.profile import Profile
 from minelab.live.sites import Choice, choose
 from minelab.live.thread import BrowserThread, Result
+
+Draw = Callable[[Page, bool], None]
 
 # After this many seconds, the page counts as hung. Each region or click adds time, because it may need a pan.
 _SECONDS, _SECONDS_AN_ITEM, _SECONDS_FOR_EVERYTHING = 30, 0.5, 600
@@ -135,7 +137,7 @@ class Browser:
         self._latest_patches = []
         if forget := getattr(self.adapter, "forget", None):
             forget()
-        return self._thread.run(function)
+        return self._thread.run(partial(_with_board_drawn, self._draw, function))
 
     def close(self) -> None:
         """End Chromium. Closing a browser again does nothing."""
@@ -198,7 +200,7 @@ class Browser:
         """Return a PNG of a region. With no region, or if the adapter cannot take one, it shows the whole window."""
         of_region = getattr(self.adapter, "picture", None)
         if region is None or of_region is None:
-            return self._run(lambda page: page.screenshot(), _SECONDS)
+            return self._run(partial(_with_board_drawn, self._draw, Page.screenshot), _SECONDS)
         return self._run(of_region, _SECONDS, region)
 
     def _start(self, choice: Choice) -> None:
@@ -211,6 +213,9 @@ class Browser:
         if not isinstance(blank, Board):
             raise UsageError(f"an adapter's start must return a blank Board, not {blank!r}")
         self._choice, self.adapter, self._blank = choice, adapter, blank
+        self._draw: Draw | None = getattr(adapter, "draw", None) if self.headless else None
+        if self._draw:
+            self._run(self._draw, _SECONDS, False)
         self._latest_patches = []
 
     def _marks(self, cells: Sequence[Cell]) -> dict[Cell, int]:
@@ -268,6 +273,19 @@ class Browser:
 def _start_game(page: Page, adapter: Adapter) -> Board:
     with address_checked(page):  # A user's own adapter may load its page in any way.
         return adapter.start(page)
+
+
+def _with_board_drawn(draw: Draw | None, job: Callable[[Page], Result], page: Page) -> Result:
+    def switch(is_wanted: bool) -> None:
+        with suppress(Error):  # The job may be one that leaves the page, or one that comes after that.
+            if draw:
+                draw(page, is_wanted)
+
+    switch(True)
+    try:
+        return job(page)
+    finally:
+        switch(False)
 
 
 def _codes_in(patches: Sequence[Patch], cells: Sequence[Cell]) -> dict[Cell, int]:

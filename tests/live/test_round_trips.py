@@ -45,7 +45,7 @@ def test_a_step_needs_no_look_of_its_own_until_a_person_comes(browser, monkeypat
     session, _ = twins(browser)
     calls, do = Counter(), Driver.do
     monkeypatch.setattr(
-        Driver, "do", lambda self, name, **more: calls.update([name]) or do(self, name, **more)
+        Driver, "do", lambda self, name, *a, **k: calls.update([name]) or do(self, name, *a, **k)
     )
     session.run(steps=20)
     assert (calls["click"], calls["personActivity"]) == (20, 1) and calls["read"] < 10
@@ -139,3 +139,12 @@ def test_the_view_follows_the_play_and_every_tile_on_the_screen_shows(browser):
     assert [f"{x * 25 // 512}x{y * 25 // 512}", True, True] in tiles
     assert all(visible for _, on_screen, visible in tiles if on_screen)
     assert not all(visible for *_, visible in tiles)
+
+
+def test_a_headless_browser_draws_the_board_only_for_those_who_look(browser):
+    session, _ = twins(browser)
+    session.run(steps=2)
+    shown = "getComputedStyle(document.getElementById('0x0')).visibility"
+    assert browser._thread.run(lambda page: page.evaluate(shown)) == "hidden"
+    for picture in (browser.picture(), browser.call(lambda page: page.screenshot())):
+        assert len(ml.read_capture(picture).board.find("12345678")) > 20

@@ -2,10 +2,10 @@
 
 import io
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
-from typing import TYPE_CHECKING
+from contextlib import nullcontext, suppress
 
 from PIL import Image
+from playwright.sync_api import Page, TimeoutError
 
 from minelab.cells import Cell, Region
 from minelab.core import checks
@@ -20,13 +20,13 @@ from minelab.live.sites.thousand_mines.driver import Driver, Pacing
 from minelab.live.sites.thousand_mines.status import lives_lost, names_mode, read_lives, read_score
 from minelab.remedies import Give
 
-if TYPE_CHECKING:
-    from playwright.sync_api import Page
-
 MODES = ("beginner", "master", "ultimate", "impossible", "deathmatch")
 IMPOSSIBLE_DENSITY = 0.31
 _SQUARE = 8  # cells
-_MARGIN = 2  # Reading this many cells further out than was asked saves most of the looks that follow a zero.
+# A round trip costs as much as reading 2,000 cells. So the adapter reads this many cells further out than it was
+# asked to: after the clicks, and in a later look, which usually follows a flood or a blast.
+_MARGIN, _BLAST_MARGIN = 2, 6
+_SECONDS_TO_HIDE = 1
 
 
 class ThousandMines:
@@ -57,7 +57,7 @@ class ThousandMines:
         self._expected: list[Region] = []  # the regions that the look after the next clicks will ask for
         self._read_ahead: list[Patch] = []  # what those clicks have read for it
 
-    def start(self, page: "Page") -> Board:
+    def start(self, page: Page) -> Board:
         load(page, self.url, self._patience, lambda: self._open_game(page))
         self._driver = Driver(page, self.paced)
         self._played: set[Cell] = set()  # the 8x8 squares in which anything may have happened
@@ -65,12 +65,12 @@ class ThousandMines:
         score, lives = read_score(self._driver.status[0]), read_lives(self._driver.status[1])
         # The first opening may already have earned a life.
         self._first_lives = None if lives is None else lives - lives_earned(score, self.points_per_life)
-        page.mouse.move(-1, -1)  # While the pointer is on the page, every frame looks for what lies under it.
+        self.draw(page, True)
         self._driver.do("watchPerson")
         self.forget()
         return Board.blank(Region(0, 0, 0, 0), density=self.density)
 
-    def look(self, page: "Page", regions: Sequence[Region] | None) -> Sight:
+    def look(self, page: Page, regions: Sequence[Region] | None) -> Sight:
         expected, patches = self._expected, self._read_ahead
         self.forget()
         if patches and regions == expected and self._driver.undisturbed:
@@ -83,12 +83,14 @@ class ThousandMines:
             )
         # A session asks for everything when a reading went wrong, so tiles off the screen are not trusted then.
         wanted, where = (self._everything(), "screen") if regions is None else (regions, "best")
+        if regions and self._driver.undisturbed and self.habits.adds_outside:
+            wanted = [region.grown(_BLAST_MARGIN) for region in regions]
         patches = self._read(wanted, where)
         if touched := self._driver.touched:  # The score includes what a person has just opened.
             patches = self._read([*wanted, *(Region(*cell, 1, 1).grown(1) for cell in touched)], where)
         return self._sight(self._driver.status, patches)
 
-    def click(self, page: "Page", clicks: Sequence[Click]) -> None:
+    def click(self, page: Page, clicks: Sequence[Click]) -> None:
         self._played.update((x // _SQUARE, y // _SQUARE) for (x, y), _, _ in clicks)
         regions = [region.grown(_MARGIN) for region in self._expected]
         self._remember_played(regions)
@@ -101,12 +103,17 @@ class ThousandMines:
     def forget(self) -> None:
         self._expected, self._read_ahead = [], []
 
-    def picture(self, page: "Page", region: Region) -> bytes:
+    def draw(self, page: Page, is_wanted: bool) -> None:
+        # A hung page must not hold up the user's own call. A page that is only slow still gets the command.
+        with suppress(TimeoutError):
+            self._driver.do("hide", _SECONDS_TO_HIDE, all=not is_wanted)
+
+    def picture(self, page: Page, region: Region) -> bytes:
         file = io.BytesIO()
         Image.fromarray(self._driver.pixels(region)).save(file, "png", compress_level=3)
         return file.getvalue()
 
-    def _open_game(self, page: "Page") -> None:
+    def _open_game(self, page: Page) -> None:
         calibration.press(page, "a[href$='#infinite'] button", self._patience)
         calibration.choose_mode(page, self.mode, self._patience)
         calibration.check_elements(page, self._patience)

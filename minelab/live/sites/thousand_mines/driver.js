@@ -17,6 +17,7 @@
   const paintedTiles = new Set(); // the tiles on which something has been seen
   const droppedTiles = new Set(); // the tiles that the page has ever removed
   let resting = box(); // where the board is when it does not shake
+  let measured = null;
   let sending = false, unpainted = false, lastStatus = [], lastFollowed = 0;
 
   // The view
@@ -27,6 +28,10 @@
     return { left, top, pitch: width / ANCHOR_CELLS };
   }
 
+  // Measuring makes Chromium lay out the page again after every click. So a measurement is kept until the view can
+  // have changed, which is at the next command, frame or drag.
+  const view = () => (measured ??= { ...box(), area: playArea() });
+
   const same = (a, b) => a.left === b.left && a.top === b.top && a.pitch === b.pitch;
 
   const atRest = () => same(box(), resting);
@@ -34,7 +39,7 @@
   // A click at the middle of a large cell's resting place hits that cell however the board shakes. After a
   // person's input, a small shift may be part of a larger pan, so the board must really be at rest.
   function canAim() {
-    const now = box(), shift = Math.max(Math.abs(now.left - resting.left), Math.abs(now.top - resting.top));
+    const now = view(), shift = Math.max(Math.abs(now.left - resting.left), Math.abs(now.top - resting.top));
     const slack = person.unsettled || !isLarge(now) ? 0 : SHAKE_PIXELS;
     return !person.holding && Math.abs(now.pitch - resting.pitch) <= slack / 1000 && shift <= slack;
   }
@@ -43,7 +48,8 @@
 
   // Waits for the next frame, and returns false if none was drawn in time.
   const frame = (ms = 100) =>
-    new Promise((go) => (requestAnimationFrame(() => setTimeout(go, 0, true)), setTimeout(go, ms, false)));
+    new Promise((go) => (requestAnimationFrame(() => setTimeout(go, 0, true)), setTimeout(go, ms, false)))
+      .finally(() => (measured = null));
 
   async function wait(frames, ms) {
     const end = performance.now() + ms;
@@ -92,7 +98,7 @@
   }
 
   function screenTest() {
-    const { left, top, pitch } = box(), [x0, y0, x1, y1] = playArea();
+    const { left, top, pitch, area: [x0, y0, x1, y1] } = view();
     return ([x, y, width, height]) =>
       left + x * pitch >= x0 && top + y * pitch >= y0 &&
       left + (x + width) * pitch <= x1 && top + (y + height) * pitch <= y1;
@@ -100,8 +106,8 @@
 
   // Returns how many columns and rows fit in the window, with some slack for a pan that is not exact.
   function room() {
-    const [x0, y0, x1, y1] = playArea();
-    const cells = [x1 - x0, y1 - y0].map((pixels) => Math.floor((pixels - PAN_SLACK) / box().pitch));
+    const { pitch, area: [x0, y0, x1, y1] } = view();
+    const cells = [x1 - x0, y1 - y0].map((pixels) => Math.floor((pixels - PAN_SLACK) / pitch));
     if (Math.min(...cells) < 1) throw new Error("the window is too small for the board's zoom: zoom out, or enlarge the window");
     return cells;
   }
@@ -144,6 +150,7 @@
     send(control, "mousemove", [x + lead, y], 0, 1);
     send(control, "mousemove", [x + lead + dx, y + dy], 0, 1);
     send(control, "mouseup", [x + lead + dx, y + dy]);
+    measured = null;
   }
 
   // A drag may move the board by less than was asked, so each is measured.
@@ -232,11 +239,10 @@
   // Chromium copies every tile in every frame, on the screen or not, which soon costs more than the game does.
   // So tiles are hidden while they are off the screen. Their pixels can still be drawn and read.
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync("canvas[data-off-screen] { visibility: hidden }");
   document.adoptedStyleSheets.push(sheet);
   const nearScreen = new IntersectionObserver((tiles) => {
     for (const { target, isIntersecting } of tiles) target.toggleAttribute("data-off-screen", !isIntersecting);
-  }, { root: control, rootMargin: `${PAN_SLACK}px` });
+  }, { root: control, rootMargin: `${PITCH}px` });
 
   const tilesIn = (nodes) =>
     [...nodes].flatMap((node) => (node instanceof HTMLCanvasElement ? node : [...(node.querySelectorAll?.("canvas") ?? [])]));
@@ -303,6 +309,7 @@
   // Most cells look like one seen before, so only new faces leave the page.
   function facesOf(region, fresh) {
     const [x, y, width, height] = region, pixels = pixelsOf(region), stride = width * PITCH, numbers = [];
+    let noted = [];
     for (let row = 0; row < height; row++) {
       for (let column = 0; column < width; column++) {
         const start = (row * stride + column) * PITCH, print = fingerprint(pixels, start, stride);
@@ -312,7 +319,8 @@
           for (let n = 0; n < PITCH; n++) face.set(pixels.subarray(start + n * stride, start + n * stride + PITCH), n * PITCH);
           fresh.push(btoa(String.fromCharCode.apply(null, new Uint8Array(face.buffer))));
         }
-        if (print) paintedTiles.add([x + column, y + row].map((cell) => Math.floor(((cell + 0.5) * PITCH) / TILE)).join("x"));
+        const i = Math.floor(((x + column + 0.5) * PITCH) / TILE), j = Math.floor(((y + row + 0.5) * PITCH) / TILE);
+        if (print && (i !== noted[0] || j !== noted[1])) paintedTiles.add((noted = [i, j]).join("x"));
         numbers.push(faces.get(print));
       }
     }
@@ -398,6 +406,11 @@
     },
 
     centre: ({ region }) => centreOn(region).then(comeToRest),
+    // Hides the tiles that are off the screen, or else all of them. A page may look for the tile under a click, so
+    // this needs the evidence that clicks work where no tile shows.
+    hide: ({ all }) =>
+      void (habits.clicksOutside && sheet.replaceSync(`#anchor canvas${all ? "" : "[data-off-screen]"} { visibility: hidden }`)),
+
     assume: (found) => void Object.assign(habits, found),
     watchPerson: () => void Object.assign(person, { watched: true, moved: false, seen: false }),
   };
@@ -405,6 +418,7 @@
   // Arguments and results travel as JSON text, which Playwright carries much faster than arrays.
   return async (text) => {
     const [name, argument] = JSON.parse(text);
+    measured = null;
     return JSON.stringify((await commands[name](argument)) ?? null);
   };
 }

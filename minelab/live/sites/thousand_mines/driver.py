@@ -45,19 +45,19 @@ class Driver:
         self.touched: list[Cell] = []  # the cells that a person had newly clicked, as of the last reading
         self.undisturbed = False  # whether nobody else had ever used the page, as of the last reading
 
-    def do(self, command: str, **arguments: Any) -> Any:
-        """Run one of the commands of driver.js, and return its result."""
+    def do(self, command: str, seconds: float = 0, **arguments: Any) -> Any:
+        """Run one of the commands of driver.js, and return its result. `seconds` is a time limit, or 0 for none."""
         call = {
             "objectId": self._object,
             "functionDeclaration": "function (text) { return this(text) }",
             "arguments": [{"value": json.dumps([command, arguments])}],
             "awaitPromise": True,
         }
-        return json.loads(self._send("Runtime.callFunctionOn", call)["value"])
+        return json.loads(self._send("Runtime.callFunctionOn", call, seconds)["value"])
 
-    def _send(self, method: str, parameters: dict[str, Any]) -> Any:
+    def _send(self, method: str, parameters: dict[str, Any], seconds: float = 0) -> Any:
         try:
-            answer = self._devtools.send(method, parameters)
+            answer = self._devtools.send(method, parameters, timeout=1000 * seconds)
         except Error as error:
             if _GAME_GONE.search(error.message):
                 raise Error("Execution context was destroyed") from error
