@@ -9,6 +9,7 @@ from browsers import click_by_hand, drag_by_hand, frontier, open_by_driver, open
 import minelab as ml
 from minelab.live.sites.practice import PAGE
 from minelab.live.sites.thousand_mines.driver import Driver
+from minelab.timings.live import measure_live
 
 
 def twins(browser, lives=None, **switches):
@@ -148,3 +149,8 @@ def test_a_headless_browser_draws_the_board_only_for_those_who_look(browser):
     assert browser._thread.run(lambda page: page.evaluate(shown)) == "hidden"
     for picture in (browser.picture(), browser.call(lambda page: page.screenshot())):
         assert len(ml.read_capture(picture).board.find("12345678")) > 20
+
+
+@pytest.mark.slow
+def test_the_benchmark_agrees_with_the_simulator_on_a_page_without_chords(browser):
+    assert "equal the simulator's" in measure_live(3000, seed=11, chords="none").summary
