@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from numbers import Real
 from time import monotonic, sleep
 
 from minelab.errors import UsageError
+
+Pacing = Callable[[], AbstractContextManager[None]]  # A click inside such a context waits for its turn.
 
 _SLOWEST = 0.1  # clicks a second; the clicks that start a game must fit in that start's time limit
 _SECONDS_BETWEEN_CHECKS = 0.05

@@ -1,7 +1,7 @@
 """The adapter for a page about which nothing is known in advance."""
 
-from collections.abc import Callable, Collection, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Collection, Sequence
+from contextlib import nullcontext, suppress
 from itertools import filterfalse
 from pathlib import Path
 from tempfile import mkdtemp
@@ -19,6 +19,7 @@ from minelab.errors import Disturbed, HostError, Misreading, UsageError
 from minelab.live import overlays
 from minelab.live.adapter import Click, is_local
 from minelab.live.loading import check_patience
+from minelab.live.pace import Pacing
 from minelab.live.sites.any_page import changes
 from minelab.live.sites.any_page.board_tracker import BoardTracker
 from minelab.live.sites.any_page.finding import given_lattice, is_same_place
@@ -53,7 +54,7 @@ class AnyPage:
     It remembers the session's flags and never places them on the page, so the page needs neither flags nor chords.
     """
 
-    paced: Callable[[], AbstractContextManager[None]] = nullcontext  # A Browser with a pace replaces this.
+    paced: Pacing = nullcontext  # A Browser with a pace replaces this.
 
     def __init__(
         self,

@@ -1,7 +1,7 @@
 """This module brings a page to the start of a fresh game, and finds its board."""
 
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from time import monotonic, sleep
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from playwright.sync_api import Page
 from minelab.cells import HIDDEN, MINE, Codes, is_clue
 from minelab.errors import HostError, Misreading
 from minelab.live.loading import load
+from minelab.live.pace import Pacing
 from minelab.live.sites.any_page import restarting
 from minelab.live.sites.any_page.finding import OutOfSight, find, is_same_place
 from minelab.live.sites.any_page.restarting import Entry
@@ -65,7 +66,7 @@ class Starter:
         window: Window,
         url: str,
         given: Lattice | None,
-        paced: Callable[[], AbstractContextManager[None]],
+        paced: Pacing,
     ) -> None:
         self._page, self._window, self._url, self._given, self._paced = page, window, url, given, paced
 

@@ -15,16 +15,17 @@ from minelab.errors import HostError, UsageError
 from minelab.game.game import check_points_per_life, lives_earned
 from minelab.live.adapter import START_AGAIN, Click, is_local
 from minelab.live.loading import check_patience, load
+from minelab.live.pace import Pacing
 from minelab.live.sites.thousand_mines import calibration
-from minelab.live.sites.thousand_mines.driver import Driver, Pacing
+from minelab.live.sites.thousand_mines.driver import Driver
 from minelab.live.sites.thousand_mines.status import lives_lost, names_mode, read_lives, read_score
 from minelab.remedies import Give
 
 MODES = ("beginner", "master", "ultimate", "impossible", "deathmatch")
 IMPOSSIBLE_DENSITY = 0.31
 _SQUARE = 8  # cells
-# A round trip costs as much as reading 2,000 cells. So the adapter reads this many cells further out than it was
-# asked to: after the clicks, and in a later look, which usually follows a flood or a blast.
+# Reading more cells costs less than another round trip, so the adapter adds a margin of cells to each region.
+# The first margin is for the reading after the clicks. The second is for a later look, as after a flood or a blast.
 _MARGIN, _BLAST_MARGIN = 2, 6
 _SECONDS_TO_HIDE = 1
 
@@ -91,9 +92,8 @@ class ThousandMines:
         return self._sight(self._driver.status, patches)
 
     def click(self, page: Page, clicks: Sequence[Click]) -> None:
-        self._played.update((x // _SQUARE, y // _SQUARE) for (x, y), _, _ in clicks)
         regions = [region.grown(_MARGIN) for region in self._expected]
-        self._remember_played(regions)
+        self._remember_played([*regions, *(Region(*click.cell, 1, 1) for click in clicks)])
         self._read_ahead = []  # If the clicks are held back, an earlier reading must not stand for theirs.
         self._read_ahead = list(zip(regions, self._driver.click(clicks, then_read=regions), strict=True))
 

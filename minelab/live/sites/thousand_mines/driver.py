@@ -3,8 +3,8 @@
 import base64
 import json
 import re
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Sequence
+from contextlib import nullcontext
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -15,9 +15,8 @@ from playwright.sync_api import Error, Page
 from minelab.cells import UNSEEN, Cell, Codes, Region
 from minelab.errors import Disturbed
 from minelab.live.adapter import Click
+from minelab.live.pace import Pacing
 from minelab.live.reader.cells import read_cells
-
-Pacing = Callable[[], AbstractContextManager[None]]  # A click inside this context waits for its turn.
 
 _SCRIPT = Path(__file__).with_suffix(".js")
 _PITCH = 25
