@@ -61,7 +61,9 @@ def games(games: "pd.DataFrame") -> Figure:
     title_axes(top, "Score")
     if games["points_per_life"].notna().any():  # Each game has its own piece of the line.
         edges, costs = np.arange(len(games) + 1) - 0.5, games["points_per_life"].to_numpy(float)
-        middle.stairs(costs, edges, baseline=None, color=INK, lw=1, ls="--", label="points that earn a life")
+        middle.stairs(
+            costs, edges, baseline=None, zorder=3, color=INK, lw=1, ls="--", label="points that earn a life"
+        )
     title_axes(middle, "Choices: expected points for each life lost")
     bottom.axhspan(-1, 1, color=_USUAL, label="usual range", zorder=0)
     title_axes(bottom, "Luck, in standard deviations")
