@@ -152,7 +152,7 @@ def read_capture(
         margins = cut if density is None else ""
     lattice = lattice.moved(left, top)
     if boards and not cut and mines is None and density is None:
-        mines = counter.total(Image.fromarray(pixels), lattice, codes)
+        mines = counter.total(Image.fromarray(pixels), lattice, codes).mines
     rows, columns = np.nonzero(codes == UNSEEN)
     doubts = frozenset(as_cells(columns + origin[0], rows + origin[1]))
     board = _board(codes, margins, mines, density, origin)

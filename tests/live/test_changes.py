@@ -7,6 +7,7 @@ from any_pages import Simulated, address, check_ending, plain_with
 
 import minelab as ml
 from minelab.live.overlays import overlay_over
+from minelab.vision.counter import Total
 
 slow = pytest.mark.slow
 
@@ -167,7 +168,9 @@ def test_a_level_that_reaches_out_of_the_window_is_named_by_its_elements(browser
 @slow
 def test_another_total_on_the_counter_is_named(browser, monkeypatch):
     # This page's counter is the shade of its top-left pixel.
-    monkeypatch.setattr("minelab.vision.counter.total", lambda image, *_: 265 - image.getpixel((0, 0))[0])
+    monkeypatch.setattr(
+        "minelab.vision.counter.total", lambda image, *_: Total(265 - image.getpixel((0, 0))[0])
+    )
     session = ml.Session(browser.new_game(url=address("plain", 1)))
     run(browser, "document.body.style.background = 'rgb(240 255 255)'")
     with pytest.raises(ml.HostError, match="changed from 10 mines to 25 mines"):

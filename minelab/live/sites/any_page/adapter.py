@@ -89,7 +89,7 @@ class AnyPage:
     def start(self, page: "Page") -> Board:
         self._window = self._last.window if self._last else Window(page)
         image, lattice, codes = self._find_fresh_board(page)
-        self._place, self._counted = _place_of(page), counter.total(image, lattice, codes)
+        self._place, self._counted = _place_of(page), counter.total(image, lattice, codes).mines
         if self._last and self._last.has_same_rules:
             if codes.shape != self._last.codes.shape:
                 raise changes.changed(changes.size_of(self._last.codes), changes.size_of(codes))

@@ -52,5 +52,5 @@ def check_size(window: Window, image: Image.Image, codes: Codes) -> Lattice | No
 
 def check_total(image: Image.Image, lattice: Lattice, codes: Codes, first: int | None) -> None:
     """Raise HostError if the counter of a board with nothing open differs from its `first` reading."""
-    if first is not None and (total := counter.total(image, lattice, codes)) not in (None, first):
+    if first is not None and (total := counter.total(image, lattice, codes).mines) not in (None, first):
         raise changed(f"{first} mines", f"{total} mines")

@@ -3,14 +3,15 @@
 That counter has three red digits of seven segments each, and the clock is to its right.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from PIL import Image
 from scipy import ndimage
 
 from minelab.cells import FLAG, UNSEEN, Codes
 from minelab.core.levels import LEVELS
-from minelab.vision.lattice import Lattice, patches
-from minelab.vision.marks import are_alike
+from minelab.vision.lattice import Lattice
 
 USUAL_TOTALS = {(width, height): mines for width, height, mines in LEVELS.values()} | {
     (8, 8): 10,
@@ -28,18 +29,34 @@ _DIGITS = ("abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "
 _HEADER = 4  # The counter lies within this many cells above the board.
 
 
-def total(image: Image.Image, lattice: Lattice, codes: Codes) -> int | None:
-    """Return the counter's number plus the flags on the board, or None if either is uncertain."""
-    left = None if (codes == UNSEEN).any() else _mines_left(image, lattice)
+class Total(NamedTuple):
+    """What the counter says of the number of mines in the whole game.
+
+    `mines` is that number, if there is evidence for it. Otherwise `offered` may hold the likeliest number, for
+    a user to accept. At most one of the two is set.
+    """
+
+    mines: int | None = None
+    offered: int | None = None
+
+
+def total(image: Image.Image, lattice: Lattice, codes: Codes, may_be_cut: bool = False) -> Total:
+    """Read the total of the board that `lattice` places in an RGB image, and whose cells are `codes`.
+
+    `may_be_cut` says that the picture does not show the edge of some side. `mines` is then given only if the
+    evidence also shows that the board is whole.
+    """
+    left = _mines_left(image, lattice)
     if left is None:
-        return None
+        return Total()
     mines = left + int(np.count_nonzero(codes == FLAG))
+    if not 0 < mines <= np.count_nonzero(codes > 8):
+        return Total()
     usual = USUAL_TOTALS.get((lattice.columns, lattice.rows))
-    if usual and 0 < abs(mines - usual) <= 2:
-        return None  # The picture was probably taken before the counter caught up with a flag.
-    if mines != usual and not are_alike(patches(image, lattice)[codes == FLAG]).all():
-        return None  # A pen's mark may have been counted as a flag.
-    return mines if 0 < mines <= np.count_nonzero(codes > 8) else None
+    is_near_miss = usual is not None and abs(mines - usual) <= 2
+    if mines == usual or not (is_near_miss or may_be_cut or (codes == UNSEEN).any()):
+        return Total(mines)
+    return Total(offered=mines)
 
 
 def _mines_left(image: Image.Image, lattice: Lattice) -> int | None:
