@@ -1,6 +1,6 @@
 """This module makes the shapes of digits, from Matplotlib's and Pillow's fonts and from strokes."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import matplotlib
@@ -61,11 +61,15 @@ _STROKES = {
 }
 
 
-@cache
+@lru_cache(2000)
 def font(name: str, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """Load one of FONTS, or the font file at an absolute path."""
     if name == "pillow":
         return ImageFont.load_default(size)
-    return ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts", "ttf", f"{name}.ttf"), size)
+    path = (
+        name if Path(name).is_absolute() else Path(matplotlib.get_data_path(), "fonts", "ttf", f"{name}.ttf")
+    )
+    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
 
 
 @cache
