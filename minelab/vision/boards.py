@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from minelab.cells import FLAG, HIDDEN, MINE, UNSEEN, Codes, Region, beside, is_clue
+from minelab.cells import FLAG, HIDDEN, MINE, UNSEEN, Cell, Codes, Region, beside, is_clue
 from minelab.vision.cells import Cells
 from minelab.vision.extent import Extent, extent
 from minelab.vision.finding import refitted, seeds
-from minelab.vision.lattice import Box, Lattice
+from minelab.vision.lattice import Box, Lattice, patches
 from minelab.vision.looks import colours
+from minelab.vision.loss import loss
 from minelab.vision.network import BLANK_HIDDEN
 from minelab.vision.threads import one_thread
 
@@ -31,9 +32,12 @@ class Found(NamedTuple):
     """A board that was found has a place in the picture, a code for each cell, and sides that may not be walls."""
 
     lattice: Lattice
-    codes: Codes  # A cell in doubt is UNSEEN.
+    codes: Codes  # A cell in doubt is UNSEEN. Only a lost game has MINE.
     cut: str  # The board goes on beyond these sides.
     unknown: str  # The picture does not tell whether these other sides are walls.
+    fatal: Cell | None = (
+        None  # The picture marks the mine in this column and row as the one that was clicked.
+    )
 
 
 @one_thread()
@@ -52,7 +56,8 @@ def find_boards(image: Image.Image) -> list[Found]:
     boards: list[Found] = []
     for lattice, cells, unknown, _ in sorted(extents, key=lambda reach: -reach.merit):
         if all(_shared(lattice.box, other.lattice.box) < 0.2 for other in boards) and _is_minesweeper(cells):
-            boards.append(Found(lattice, cells.codes, cells.cut, unknown))
+            codes = loss(cells.codes, patches(image, lattice), cells.cut + unknown).codes
+            boards.append(Found(lattice, codes, cells.cut, unknown))
     return boards
 
 

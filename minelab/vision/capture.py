@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from PIL import Image
 
-from minelab.cells import HIDDEN, QUESTION, UNSEEN, Cell, Codes, Region, as_cells, is_clue
+from minelab.cells import HIDDEN, MINE, QUESTION, UNSEEN, Cell, Codes, Region, as_cells, is_clue
 from minelab.core import checks
 from minelab.core.board import Board
 from minelab.display import Drawable
@@ -17,7 +17,6 @@ from minelab.vision.boards import Found, find_boards
 from minelab.vision.extent import MOST_CELLS
 from minelab.vision.given_grid import checked_box, clipped, given_lattice, read_grid, snapped
 from minelab.vision.lattice import Box, Lattice, patches
-from minelab.vision.loss import loss
 from minelab.vision.marks import misshapen_digits
 from minelab.vision.pictures import Pixels, Source, load_pixels
 from minelab.vision.thousand_mines.colours import has_red_and_blue_swapped
@@ -148,7 +147,7 @@ def read_capture(
     else:
         found = _only(boards, left, top)
         lattice, density, cut = found.lattice, None if density == "auto" else density, _cut(found, mines)
-        is_lost, codes = loss(found.codes, patches(Image.fromarray(part), lattice), cut)
+        is_lost, codes = bool((found.codes == MINE).any()), found.codes
         margins = cut if density is None else ""
     lattice = lattice.moved(left, top)
     if boards and not cut and mines is None and density is None:

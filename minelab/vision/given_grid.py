@@ -14,6 +14,7 @@ from minelab.vision.cells import read_cells
 from minelab.vision.extent import MOST_CELLS
 from minelab.vision.finding import likely_counts, merits, refitted
 from minelab.vision.lattice import SIDES, Box, Lattice, patches
+from minelab.vision.loss import loss
 from minelab.vision.network import classify
 from minelab.vision.pictures import LONGEST_SIDE
 from minelab.vision.threads import one_thread
@@ -86,6 +87,7 @@ def read_grid(image: Image.Image, lattice: Lattice) -> Found:
     if (inside := _inside(image, lattice)).area:
         cells = read_cells(image, lattice.part(inside), doubts_marks=True)
         codes[inside.within(whole)], cut = cells.codes, cells.cut if inside == whole else ""
+        codes = loss(codes, patches(image, lattice), SIDES).codes
     return Found(lattice, codes, cut, SIDES)
 
 
