@@ -1,5 +1,6 @@
 """This module fits a network's weights by gradient descent, with JAX and Optax."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -23,12 +24,18 @@ def product(rows: jax.Array, matrix: jax.Array) -> jax.Array:
     )
 
 
-# JAX's own derivative would mix the two precisions, and so fall back to the slow product.
+def _transposed(matrix: jax.Array) -> jax.Array:
+    # XLA would merge a plain transpose into the product, and then take the slow product in single precision.
+    halves = matrix.reshape(math.gcd(len(matrix), 2), -1, matrix.shape[1])
+    return halves.transpose(2, 0, 1).reshape(matrix.shape[::-1])
+
+
+# JAX's own derivative would mix the two precisions, which is slow too.
 product.defvjp(
     lambda rows, matrix: (product(rows, matrix), (rows, matrix)),
     lambda kept, slope: (
-        product(slope, kept[1].swapaxes(-1, -2)).astype(kept[0].dtype),
-        product(slope.swapaxes(-1, -2), kept[0]).swapaxes(-1, -2).astype(kept[1].dtype),
+        product(slope, _transposed(kept[1])).astype(kept[0].dtype),
+        _transposed(product(_transposed(slope), kept[0])),
     ),
 )
 
