@@ -1,7 +1,7 @@
 """This module reads a screenshot into a `Capture`, which holds the board and says what could not be read."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 import numpy as np
 from PIL import Image
@@ -10,26 +10,22 @@ from minelab.cells import HIDDEN, MINE, QUESTION, UNSEEN, Cell, Codes, Region, a
 from minelab.core import checks
 from minelab.core.board import Board
 from minelab.display import Drawable
-from minelab.errors import FormatError, UsageError
-from minelab.remedies import Give, InPython, LeaveOut
-from minelab.vision import counter
-from minelab.vision.boards import Found, find_boards
-from minelab.vision.extent import MOST_CELLS
-from minelab.vision.given_grid import checked_box, clipped, given_lattice, read_grid, snapped
-from minelab.vision.lattice import Box, Lattice, patches
-from minelab.vision.marks import misshapen_digits
+from minelab.errors import UsageError
+from minelab.remedies import LeaveOut
+from minelab.vision.boards import Found
+from minelab.vision.counter import USUAL_TOTALS
+from minelab.vision.endings import shown_mines
+from minelab.vision.failures import GIVE_A_GRID
+from minelab.vision.given_grid import checked_box, clipped
+from minelab.vision.lattice import Box, Lattice
 from minelab.vision.pictures import Pixels, Source, load_pixels
+from minelab.vision.search import Located, given_board, only_board
 from minelab.vision.thousand_mines.colours import has_red_and_blue_swapped
-from minelab.vision.thousand_mines.screen import Reading, read_screen
+from minelab.vision.thousand_mines.screen import read_screen
+from minelab.vision.totals import total_of
 
 SITE_DENSITY = 0.31
-_TELLING_CELLS = 8
 _SIDE_NAMES = {"L": "left", "T": "top", "R": "right", "B": "bottom"}
-_GIVE_A_GRID = Give(
-    {"box": None, "size": None},
-    purpose="(the cells' left, top, right and bottom in pixels; their columns and rows)",
-    call="read_capture",
-)
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,8 +43,12 @@ class Capture(Drawable):
         region: The cells that the picture shows. A board with walls has one more line of hidden cells on each
             cut side, to hold the mines that the clues count there.
         lattice: Where the cells lie in the picture, in pixels.
-        pixels: The picture, as an RGB array.
+        pixels: The picture, as an RGB array. If `is_straightened`, this is the straightened picture.
         is_lost: Whether the picture shows the mines of a lost game.
+        fatal: The mine that lost the game, or None if the picture does not mark it.
+        offered_mines: The total that the picture suggests but does not prove, or None. The reader never assumes
+            it. To accept it, pass it as `mines`.
+        is_straightened: Whether the picture was taken at a slant, and was straightened before it was read.
     """
 
     _view = "captures:capture"
@@ -60,10 +60,13 @@ class Capture(Drawable):
     lattice: Lattice
     pixels: Pixels = field(compare=False)
     is_lost: bool = False
+    fatal: Cell | None = None
+    offered_mines: int | None = None
+    is_straightened: bool = False
 
     @property
     def pitch(self) -> float:
-        """The pitch is the distance in pixels from one cell to the next."""
+        """The pitch is the distance in pixels from one column to the next. `lattice.pitch` has the rows' too."""
         return self.lattice.pitch[0]
 
     @property
@@ -78,7 +81,31 @@ class Capture(Drawable):
 
         It is None if the board is cut, or if its size is not a usual one.
         """
-        return None if self.cut else counter.USUAL_TOTALS.get((self.region.width, self.region.height))
+        return None if self.cut else USUAL_TOTALS.get((self.region.width, self.region.height))
+
+    @property
+    def is_won(self) -> bool:
+        """Whether the picture shows the whole board, and every safe cell of it is open."""
+        board = self.board
+        if self.is_lost or self.cut or self.doubts or board.endless or not is_clue(board.codes).any():
+            return False
+        if board.mines is not None:
+            return bool(np.count_nonzero(~is_clue(board.codes)) == board.mines)
+        shown = shown_mines(board.codes)
+        return bool(shown and shown.is_proved)
+
+    def with_fatal(self, cell: Cell) -> Self:
+        """Return the same capture, with this cell as the mine that lost the game.
+
+        Raises:
+            UsageError: The game is not lost, or the cell is none of the mines that it shows.
+        """
+        cell = checks.cell(cell)
+        if not self.is_lost:
+            raise UsageError("the picture shows no lost game, so no mine was clicked")
+        if not self.board.holds(cell) or self.board.code(cell) != MINE:
+            raise UsageError(f"{cell} is none of the mines that the picture shows")
+        return replace(self, fatal=cell)
 
     @property
     def summary(self) -> str:
@@ -89,7 +116,7 @@ class Capture(Drawable):
         )
         if self.cut and not self.board.endless:
             text += f", cut {self.cut}"
-        return f"{text}, lost" if self.is_lost else text
+        return text + (", lost" if self.is_lost else ", won" if self.is_won else "")
 
     def __repr__(self) -> str:
         return f"<Capture of {self.summary}>"
@@ -114,11 +141,11 @@ def read_capture(
             1000mines.com is endless at density 0.31, and any other board has walls. `None` always gives walls.
         origin: The coordinates of the top-left cell.
         mines: The number of mines in the whole game. It also says that the picture shows the whole board.
-            Without it, the board has the total that its counter shows for sure, or no total.
+            Without it, the board has the total that the picture shows for sure, or no total.
         box: The part of the picture to read, in pixels: left, top, right and bottom.
         size: The numbers of columns and rows, for a picture whose board is not found or is found wrongly. The
             cells then fill `box`, or the whole picture if there is no box. Every side is cut unless you give
-            `mines`.
+            `mines`, or the game's counter shows that the board is whole.
 
     Returns:
         The board, with the cells that could not be read and the sides on which it may go on.
@@ -134,103 +161,51 @@ def read_capture(
     pixels = load_pixels(source)
     extent = pixels.shape[1], pixels.shape[0]
     box = (0, 0, *extent) if box is None else checked_box(box, extent)
-    # A given grid may be moved a little onto its cells, so it needs the pixels around its box too.
-    left, top, right, bottom = clipped(box, extent) if size is None else (0, 0, *extent)
-    part = pixels[top:bottom, left:right]
-    if isinstance(source, np.ndarray) and has_red_and_blue_swapped(part) and read_screen(part[..., ::-1]):
+    if isinstance(source, np.ndarray):
+        _check_channels(pixels, clipped(box, extent))
+    located = only_board(pixels, box) if size is None else given_board(pixels, box, size)
+    if density == "auto":
+        density = SITE_DENSITY if located.is_site else None
+    return _capture(located, mines, density, origin)
+
+
+def _check_channels(pixels: Pixels, box: Box) -> None:
+    part = pixels[box[1] : box[3], box[0] : box[2]]
+    if has_red_and_blue_swapped(part) and read_screen(part[..., ::-1]):
         raise UsageError("the array's channels are in the order BGR, as OpenCV gives them: pass RGB")
-    reading, boards = _search(part) if size is None else (None, [_given(part, given_lattice(box, size))])
-    if reading and not boards:
-        codes, lattice = reading.codes, _lattice_of(reading)
-        density = SITE_DENSITY if density == "auto" else density
-        cut, margins, is_lost = "" if density is None else "LTRB", "", False
-    else:
-        found = _only(boards, left, top)
-        lattice, density, cut = found.lattice, None if density == "auto" else density, _cut(found, mines)
-        is_lost, codes = bool((found.codes == MINE).any()), found.codes
-        margins = cut if density is None else ""
-    lattice = lattice.moved(left, top)
-    if boards and not cut and mines is None and density is None:
-        mines = counter.total(Image.fromarray(pixels), lattice, codes).mines
+
+
+def _capture(located: Located, mines: int | None, density: float | None, origin: Cell) -> Capture:
+    found, pixels, is_site, is_straightened = located
+    codes, offered = found.codes, None
+    if mines is None and density is None and not is_site:
+        mines, offered = total_of(Image.fromarray(pixels), found)
+    cut = "LTRB" if is_site and density is not None else _cut(found, mines)
     rows, columns = np.nonzero(codes == UNSEEN)
-    doubts = frozenset(as_cells(columns + origin[0], rows + origin[1]))
-    board = _board(codes, margins, mines, density, origin)
-    region = Region(*origin, lattice.columns, lattice.rows)
-    return Capture(board, doubts, cut, region, lattice, pixels, is_lost)
-
-
-def _search(pixels: Pixels) -> tuple[Reading | None, list[Found]]:
-    """Return the reading as a picture of 1000mines.com. If that is weak, also return the general reader's boards."""
-    reading = _read_site(pixels)
-    # One red and yellow icon, or a yellow ring, can pass for that site's explosion, with much else in doubt.
-    is_weak = reading is None or (
-        reading.evidence < _TELLING_CELLS
-        and np.mean(reading.codes == UNSEEN) > (0.5 if is_clue(reading.codes).any() else 0.25)
+    return Capture(
+        _board(codes, cut if density is None else "", mines, density, origin),
+        frozenset(as_cells(columns + origin[0], rows + origin[1])),
+        cut,
+        Region(*origin, found.lattice.columns, found.lattice.rows),
+        found.lattice,
+        pixels,
+        is_lost=not is_site and bool((codes == MINE).any()),
+        fatal=found.fatal and (found.fatal[0] + origin[0], found.fatal[1] + origin[1]),
+        offered_mines=offered,
+        is_straightened=is_straightened,
     )
-    return reading, find_boards(Image.fromarray(pixels)) if is_weak else []
-
-
-def _given(pixels: Pixels, lattice: Lattice) -> Found:
-    image = Image.fromarray(pixels)
-    return read_grid(image, snapped(image, lattice))
-
-
-def _read_site(pixels: Pixels) -> Reading | None:
-    """Read a picture of 1000mines.com, or return None if it shows another game.
-
-    That site's digits are read by colour. Another game may use the same colours, so their shapes are checked
-    too.
-    """
-    reading = read_screen(pixels)
-    if reading is None:
-        return None
-    codes = reading.codes
-    misshapen = misshapen_digits(codes, patches(Image.fromarray(pixels), _lattice_of(reading)))
-    if np.count_nonzero(misshapen) > np.count_nonzero(is_clue(codes) & (codes > 0)) / 2:
-        return None
-    return reading._replace(codes=np.where(misshapen, np.uint8(UNSEEN), codes))
-
-
-def _lattice_of(reading: Reading) -> Lattice:
-    across, down = reading.grid
-    start, pitch = (float(across.start), float(down.start)), float(across.pitch)
-    return Lattice(start, (pitch, pitch), across.cells, down.cells)
-
-
-def _only(boards: list[Found], left: int, top: int) -> Found:
-    """Return the one board that was found. Raise a FormatError if there is none, or if there are several."""
-    if not boards:
-        raise FormatError(
-            "no board in this picture: found no grid of cells, 12 to 240 pixels each and at most "
-            f"{MOST_CELLS:,} cells in all, that reads as Minesweeper",
-            remedies=(
-                "use a sharper picture",
-                _GIVE_A_GRID,
-                InPython(
-                    "drop it on ml.explore() and drag a box round the cells",
-                    "drop it on the explorer in 'minelab lab' and drag a box round the cells",
-                ),
-            ),
-        )
-    if len(boards) > 1:
-        framed = sorted(board.lattice.moved(left, top).framed for board in boards)
-        raise FormatError(
-            f"this picture holds {len(boards)} boards",
-            remedies=("crop it to one", *(Give({"box": box}, call="read_capture") for box in framed)),
-        )
-    return boards[0]
 
 
 def _cut(found: Found, mines: int | None) -> str:
     """Return the sides on which the board may go on.
 
-    A side whose edge the picture does not show counts as a wall only if the user gave the number of mines.
+    A side whose edge the picture does not show counts as a wall only if the number of mines is known.
     """
     if found.cut and mines is not None:
         sides = ", ".join(_SIDE_NAMES[side] for side in found.cut)
         raise UsageError(
             f"the board goes on beyond the picture ({sides}), so its total says nothing of the part shown",
-            remedies=(LeaveOut("mines"), _GIVE_A_GRID),
+            remedies=(LeaveOut("mines"), GIVE_A_GRID),
         )
     return (
         ""
