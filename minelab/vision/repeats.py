@@ -1,0 +1,143 @@
+"""This module finds where a picture repeats in two directions, at any angle.
+
+A window is a small square of the picture, at one of several scales. The autocorrelation of its edges has a
+peak at each step that leads from a cell to another. `finding` does the same for upright grids alone, along
+whole rows of pixels, which is more exact.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from PIL import Image
+from scipy import fft, ndimage
+
+_WINDOW, _STRIDE = 64, 40  # These are in pixels of the window's own scale, as the steps below are.
+_SHORTEST, _LONGEST = 3.5, 22  # A step from a cell to its neighbour has a length in this range.
+_PEAKS = 10  # The steps are chosen among this many of the highest peaks.
+_MOST_WINDOWS = 200  # At each scale, only the windows with the most edges are tried.
+_LEAST_STRENGTH = 0.08
+_FAINT = 8.0  # An edge of this many grey levels counts half as much as the strongest.
+
+
+class Repeat(NamedTuple):
+    """A repeat is a window in which the picture looks like a lattice.
+
+    `centre` is the window's middle, as (x, y). The columns of `steps` are the two shortest steps from a cell to
+    its neighbours: the first points most nearly right, and the second points down. Both are in pixels. The
+    strength is at most about 1, and `side` is the window's width.
+    """
+
+    strength: float
+    centre: np.ndarray
+    steps: np.ndarray
+    side: float
+
+    @property
+    def pitches(self) -> np.ndarray:
+        return np.hypot(*self.steps)
+
+    @property
+    def stagger(self) -> float:
+        """This is how far each line of cells is shifted along the last: 0 for rectangles and 0.5 for hexagons."""
+        return float(abs(self.steps[:, 0] @ self.steps[:, 1]) / self.pitches.min() ** 2)
+
+    def resembles(self, steps: np.ndarray) -> bool:
+        """Say whether these steps could belong to the same lattice, as perspective changes it."""
+        return bool((np.hypot(*(steps - self.steps)) < 0.25 * self.pitches).all())
+
+
+def repeats(grey: Image.Image) -> list[Repeat]:
+    """Return the repeats of a grey picture, with the strongest first."""
+    found, scale = [], 1
+    while min(grey.size) >= _WINDOW // 2:
+        centres, echoes = _autocorrelations(np.asarray(grey, np.float32))
+        for strength, centre, steps in zip(*_lattices(centres, echoes), strict=True):
+            found.append(Repeat(float(strength), centre * scale, _ordered(steps) * scale, _WINDOW * scale))
+        grey, scale = grey.reduce(2), 2 * scale
+    return sorted(found, key=lambda repeat: -repeat.strength)
+
+
+def damped(slopes: np.ndarray) -> np.ndarray:
+    """Return the size of each slope. Strong ones are damped, so that faint lines count beside bold digits."""
+    sizes = abs(slopes)
+    return sizes / (sizes + _FAINT)
+
+
+def _autocorrelations(levels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the centre of each window, and its autocorrelation as [window, y, x] with no shift in the middle."""
+    across, down = levels[1:-1, 2:] - levels[1:-1, :-2], levels[2:, 1:-1] - levels[:-2, 1:-1]
+    # Upright and level edges have opposite signs, so that a digit does not pass for a crossing of two lines.
+    edges = damped(across) - damped(down)
+    edges = np.pad(edges, [(0, max(0, _WINDOW - length)) for length in edges.shape])
+    tops, lefts = (
+        np.linspace(0, length - _WINDOW, -(-(length - _WINDOW) // _STRIDE) + 1).astype(int)
+        for length in edges.shape
+    )
+    corners = np.stack(np.meshgrid(lefts, tops), axis=-1).reshape(-1, 2)
+    windows = sliding_window_view(edges, (_WINDOW, _WINDOW))[corners[:, 1], corners[:, 0]]
+    means = windows.mean(axis=(1, 2), keepdims=True)
+    busiest = np.argsort(-np.einsum("nyx,nyx->n", windows, windows))[:_MOST_WINDOWS]
+    taper = (np.hanning(_WINDOW) ** 0.25).astype(np.float32)
+    spectra = fft.rfft2((windows[busiest] - means[busiest]) * np.outer(taper, taper))
+    # The band drops shading, which is wider than any cell, and the pixels' own noise.
+    waves = np.hypot(fft.fftfreq(_WINDOW)[:, None], fft.rfftfreq(_WINDOW)).astype(np.float32)
+    band = (1 - np.exp(-((waves * _LONGEST) ** 2))) ** 2 * np.exp(-((waves * _SHORTEST) ** 2))
+    echoes = fft.irfft2((spectra.real**2 + spectra.imag**2) * band)
+    echoes /= echoes[:, :1, :1] + 0.05  # The constant keeps a plain window from repeating.
+    return corners[busiest] + _WINDOW / 2 + 1, fft.fftshift(echoes, axes=(1, 2))
+
+
+def _peaks(echoes: np.ndarray) -> np.ndarray:
+    """Return the highest peaks as [window, peak, (x, y)]. Of two opposite steps, only one is returned."""
+    middle = _WINDOW // 2
+    near = echoes[:, middle - 1 : middle + _LONGEST + 2, middle - _LONGEST - 1 : middle + _LONGEST + 2]
+    highest = np.maximum(np.maximum(near[:, :-2], near[:, 1:-1]), near[:, 2:])
+    highest = np.maximum(np.maximum(highest[..., :-2], highest[..., 1:-1]), highest[..., 2:])
+    y, x = np.mgrid[: _LONGEST + 1, -_LONGEST : _LONGEST + 1]
+    allowed = (np.hypot(x, y) >= _SHORTEST) & (np.hypot(x, y) <= _LONGEST) & ((y > 0) | (x > 0))
+    heights = np.where((near[:, 1:-1, 1:-1] == highest) & allowed, highest, -1).reshape(len(echoes), -1)
+    best = np.argpartition(-heights, _PEAKS, axis=1)[:, :_PEAKS]
+    peaks = np.stack([x.ravel()[best], y.ravel()[best]], axis=-1).astype(float)
+    for unit in np.eye(2):  # A parabola through three heights places each peak between the pixels.
+        before, top, after = (_heights(echoes, peaks + n * unit) for n in (-1, 0, 1))
+        shift = (after - before) / np.maximum(2 * (2 * top - before - after), 1e-6)
+        peaks += np.clip(shift, -0.5, 0.5)[..., None] * unit
+    return np.where(np.take_along_axis(heights, best, 1)[..., None] > 0, peaks, 0)
+
+
+def _heights(echoes: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """Return the autocorrelations at steps that are [window, step, (x, y)]."""
+    x, y = np.clip(steps + _WINDOW // 2, 0, _WINDOW - 1).transpose(2, 0, 1)
+    return ndimage.map_coordinates(
+        echoes.reshape(-1, _WINDOW), [y + _WINDOW * np.arange(len(y))[:, None], x], order=1
+    )
+
+
+def _lattices(centres: np.ndarray, echoes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the strength, the centre and the best pair of steps of each window that repeats.
+
+    A lattice repeats at both steps and at their sum and difference. It does not repeat halfway along a step,
+    as stripes do, or as it would if the step passed over a cell.
+    """
+    peaks = _peaks(echoes)
+    first, second = np.triu_indices(_PEAKS, 1)
+    one, other = peaks[:, first], peaks[:, second]
+    tops, halves = _heights(echoes, peaks), _heights(echoes, peaks / 2)
+    diagonal = np.minimum(_heights(echoes, one + other), _heights(echoes, one - other))
+    between = np.maximum.reduce([halves[:, first], halves[:, second], _heights(echoes, (one + other) / 2)])
+    strengths = np.minimum(
+        np.minimum(tops[:, first], tops[:, second]) - 0.75 * between.clip(0), 1.5 * diagonal
+    )
+    short, long = np.sort([(one * one).sum(axis=-1), (other * other).sum(axis=-1)], axis=0)
+    # The shortest two steps of a lattice have a stagger of at most a half, and no cell is very oblong.
+    strengths *= (abs((one * other).sum(axis=-1)) < 0.6 * short) & (long < 3**2 * short)
+    windows = np.flatnonzero(strengths.max(axis=1) > _LEAST_STRENGTH)
+    best = windows, strengths[windows].argmax(axis=1)
+    return strengths[best], centres[windows], np.stack([one[best], other[best]], axis=-1)
+
+
+def _ordered(steps: np.ndarray) -> np.ndarray:
+    if abs(steps[0, 0] * steps[1, 1]) < abs(steps[0, 1] * steps[1, 0]):
+        steps = steps[:, ::-1]
+    return steps * np.sign(steps.diagonal())
