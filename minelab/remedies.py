@@ -39,6 +39,7 @@ class InPython:
 
     text: str
     on_the_command_line: str = ""  # the same advice for a shell, if some command does that job
+    in_the_explorer: str = ""  # the same advice for the explorer, if its page can do that job
 
 
 Remedy = str | Give | LeaveOut | InPython  # A plain string is advice that works everywhere.

@@ -48,10 +48,17 @@ def mend(page, entry, data):
     true = Lattice.filling(entry["box"], entry["width"], entry["height"])
     page.drop(data, entry["file"])
     was_refused, is_size_wrong = bool(page.editor["boxing"]), False
-    lines = None if was_refused or page.board.endless else missing_lines(scene_of(page).reading, true)
+    reading = scene_of(page).reading
+    if was_refused or page.board.endless:
+        lines = None
+    elif reading.capture.is_straightened:  # The label's box is that of the picture as it was taken.
+        lines = [0] * 4 if reading.region[2:] == true[2:] else None
+    else:
+        lines = missing_lines(reading, true)
     if lines is None:
         if not was_refused:
             do(page, "begin_box")
+        do(page, "straighten", is_straightened=False)
         do(
             page,
             "set_box",

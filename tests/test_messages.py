@@ -135,7 +135,7 @@ def test_each_front_end_offers_its_own_way_to_choose_one_of_two_boards(run):
 
     data = Path("both.png").read_bytes()
     edit = import_file(Scene(ml.load("1.\n1.", mines=1), ""), data, "both.png", len(data))
-    assert edit.scene.boxing and edit.notice.endswith("this picture holds 2 boards.")
+    assert edit.scene.boxing and edit.notice.endswith("This picture holds 2 boards: crop it to one.")
 
 
 def test_a_session_takes_a_strategy_as_its_player():

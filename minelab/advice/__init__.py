@@ -5,6 +5,7 @@
 
 from minelab.advice.advising import advise
 from minelab.advice.candidate import Candidate
+from minelab.advice.loss import Loss
 from minelab.advice.result import Advice
 
-__all__ = ["Advice", "Candidate", "advise"]
+__all__ = ["Advice", "Candidate", "Loss", "advise"]

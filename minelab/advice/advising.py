@@ -7,6 +7,7 @@ import numpy as np
 
 from minelab.advice import reasons
 from minelab.advice.candidate import Candidate
+from minelab.advice.fatal_click import loss_of
 from minelab.advice.fifty_fifties import Surroundings
 from minelab.advice.local_risks import local_risks
 from minelab.advice.result import ASSUMED_DENSITY, Advice
@@ -34,6 +35,7 @@ def advise(position: "Position | Seen", effort: float = 0) -> Advice:
 
     The advice also lists the safe cells, the mines, the 50/50s and the wrong flags. Flags are not trusted,
     and count as hidden cells. A cell that a screenshot cut off, or that could not be read, is never advised.
+    A finished game gets no move. For a screenshot of a lost game, the advice judges the click that lost it.
 
     Args:
         position: A `Board` of any kind, a `Game`, an `Outcome`, or a `Capture` of a screenshot.
@@ -52,7 +54,9 @@ def advise(position: "Position | Seen", effort: float = 0) -> Advice:
     """
     seen, best = Seen.of(position), Best(effort=effort)
     if seen.is_lost:
-        return Advice(seen, "lost")
+        return Advice(
+            seen, "lost", loss=loss_of(seen, lambda before: advise(before, effort)) if seen.capture else None
+        )
     knowledge = _knowledge_of(seen.board)
     with naming_conflicts(seen.board):
         deduce_best_effort(knowledge, "count")
@@ -68,7 +72,7 @@ def first_look(seen: Seen) -> Advice | None:
     Its safe cells and mines are proved, but more may be safe. Its guess is the safest cell. Return None for any
     other position.
     """
-    if seen.is_lost:
+    if seen.is_lost or seen.mines_if_won:
         return None
     knowledge = _knowledge_of(seen.board)
     with naming_conflicts(seen.board):
@@ -117,6 +121,8 @@ def _advice(
         candidates = list(advice.candidates)
     elif not knowledge.has_undecided:
         return replace(advice, state="won" if seen.is_whole else "unseen")
+    elif seen.mines_if_won:
+        return replace(advice, state="unseen")
     elif nearby and not board.endless:
         candidates, reason = _safest_nearby(seen, knowledge, nearby), Reason.LOWEST_RISK
     else:

@@ -1,10 +1,11 @@
 """Opens a position and keeps what `load` drops: a picture's unclear cells and cut sides, and a game's loss."""
 
+from dataclasses import replace
 from typing import Any
 
 from minelab.advice.seen import Seen
 from minelab.core.board import Board
-from minelab.core.text.header import Total
+from minelab.core.text.header import UNKNOWN, Total
 from minelab.errors import UsageError
 from minelab.formats.loading import load, load_any
 from minelab.formats.positions import screenshot
@@ -33,6 +34,8 @@ def read_position(
             capture = read_capture(
                 source.data, density if total.is_given else "auto", mines=mines, box=box, size=size
             )
+            if total.mines == UNKNOWN:
+                capture = replace(capture, board=capture.board.with_total())
             return Seen.of(capture)
     if box is not None:
         raise UsageError("a box is a part of a screenshot, which this is not", remedies=(LeaveOut("box"),))

@@ -17,6 +17,7 @@ _LEGEND = {
     ".": "hidden",
     "F": "flag",
     "*": "mine shown",
+    "!": "mine clicked",
     "+": "open, number missing",
 }
 
@@ -32,12 +33,21 @@ def reading(seen: Seen) -> list[str]:
     lines = [f"{size}, {total}."]
     if capture is None:
         return lines
+    if capture.is_straightened:
+        lines.append("The picture was taken at a slant, so minelab has straightened it.")
+    offered = capture.offered_mines
     if capture.cut and not board.endless:
         sides = joined([_SIDES[side] for side in capture.cut])
-        lines.append(f"The board may go on beyond the picture, at the {sides}. If it does not, give --mines.")
-    elif board.lacks_total:
+        whole = "" if offered else " If it does not, give --mines."
+        lines.append(f"The board may go on beyond the picture, at the {sides}.{whole}")
+    elif board.lacks_total and not offered:
         usual = f", which is usually {capture.usual_mines} at this size" if capture.usual_mines else ""
         lines.append(f"The picture does not show the total for sure: give --mines{usual}.")
+    if offered:
+        condition = "that is right, and the picture shows the whole board" if capture.cut else "that is right"
+        lines.append(
+            f"The picture suggests {counted(offered, 'mine')} in all. If {condition}, add --mines {offered}."
+        )
     if capture.is_lost:
         lines.append("The picture shows the mines, so the game is over.")
     unread = f", but for {counted(len(seen.doubts), 'cell')} marked ?" if seen.doubts else ""
@@ -84,6 +94,11 @@ def grid(seen: Seen, advice: Advice | None = None, around: Cell | None = None) -
         marks |= dict.fromkeys(advice.safe, "S") | dict.fromkeys(advice.wrong_flags, "X")
         marks.setdefault(advice.move.cell, "G")
         around = around or advice.move.cell
+    if advice and (loss := advice.loss):
+        marks |= dict.fromkeys(loss.safe, "S") | dict.fromkeys(loss.wrong_flags, "X")
+        if loss.fatal:
+            marks[loss.fatal] = "!"
+        around = around or loss.fatal
     if seen.board.endless and not seen.frame:
         region = region.grown(1)  # The clues on the edge count these cells too.
     shown = _part(region, around or region[:2])

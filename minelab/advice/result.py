@@ -6,6 +6,7 @@ from threading import Event
 from typing import TYPE_CHECKING, Literal
 
 from minelab.advice.candidate import Candidate
+from minelab.advice.loss import Loss
 from minelab.advice.seen import Seen
 from minelab.cells import FLAG, HIDDEN, Cell, in_reading_order, neighbours
 from minelab.core.board import Board
@@ -31,7 +32,7 @@ class Advice(Drawable):
         seen: The board, with the cells that its screenshot doubts or cuts off.
         state: "safe" if some cell is proved safe, "guess" if none is, or "untouched" before a protected first
             click. There is no `move` in the other states: "won", "lost", and "unseen", in which the only cells left
-            are those that a screenshot doubts or cuts off.
+            are those that a screenshot doubts or cuts off, or flags that only its missing total could confirm.
         safe: The hidden or flagged cells that are proved safe.
         mines: The hidden or flagged cells that are proved to be mines.
         safe_unseen: Cells that are proved safe but were not read, so they may be open already.
@@ -42,6 +43,7 @@ class Advice(Drawable):
         dead: The undecided cells that can show only one number, so that opening one tells nothing new.
         chance: The position's chance to win. `with_chances` sets it.
         better: A candidate that clearly wins more often than the move, or None. `with_chances` sets it.
+        loss: What a screenshot of a lost game tells of the click that lost it. It is None for any other position.
 
     >>> advice = ml.advise(ml.Board.from_text("1.\\n1.", mines=1))
     >>> advice.state, advice.fifty_fifties, advice.with_chances().move.win
@@ -62,6 +64,7 @@ class Advice(Drawable):
     dead: frozenset[Cell] = frozenset()
     chance: "WinChance | None" = None
     better: Candidate | None = None
+    loss: Loss | None = None
 
     @property
     def board(self) -> Board:
@@ -126,6 +129,11 @@ class Advice(Drawable):
     @property
     def headline(self) -> str:
         """One line that says what to do."""
+        if self.loss:
+            return self.loss.headline
+        if self.state == "unseen" and (mines := self.seen.mines_if_won):
+            whole = "this is the whole board and it" if self.seen.frame else "the board"
+            return f"If {whole} has {counted(mines, 'mine')}, the game is won."
         if not (move := self.move):
             return {
                 "won": "Every safe cell is open: the game is won.",
@@ -174,8 +182,8 @@ class Advice(Drawable):
 
     @property
     def remarks(self) -> list[str]:
-        """Sentences about wrong flags, forced 50/50s and, before a guess, dead cells."""
-        lines = []
+        """Sentences about wrong flags, forced 50/50s, dead cells before a guess, and the click that lost a game."""
+        lines = list(self.loss.findings) if self.loss else []
         if wrong := self.wrong_flags:
             lines.append(
                 f"{counted(len(wrong), 'flag is', 'flags are')} wrong, with no mine beneath: {listed(wrong)}."
@@ -192,6 +200,8 @@ class Advice(Drawable):
     @property
     def caveats(self) -> list[str]:
         """Sentences about what the advice could not take into account. Its safe cells and mines hold regardless."""
+        if self.loss:
+            return list(self.loss.caveats)
         lines, guessing = [], self.state in ("guess", "unseen")
         if doubts := self.seen.doubts:
             cells = counted(len(doubts), "cell")

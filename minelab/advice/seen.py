@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from minelab.cells import HIDDEN, Cell, Region
+from minelab.cells import HIDDEN, MINE, Cell, Region
 from minelab.core.board import Board, Standing
 from minelab.core.outcome import Outcome
 from minelab.game.game import Game
 from minelab.solver.state.knowledge import check_solvable
+from minelab.vision.endings import shown_mines
 
 if TYPE_CHECKING:
     from minelab.vision.capture import Capture
@@ -64,6 +65,35 @@ class Seen:
     @property
     def is_whole(self) -> bool:
         return self.frame is None and not self.doubts
+
+    @property
+    def fatal(self) -> Cell | None:
+        """The mine that lost a screenshot's game, if it is marked, or if the picture shows no other."""
+        if not (self.is_lost and self.capture):
+            return None
+        mines = self.board.find("*")
+        if self.capture.fatal in mines:
+            return self.capture.fatal
+        return mines[0] if len(mines) == 1 and self.is_whole else None
+
+    @property
+    def mines_if_won(self) -> int | None:
+        """The total with which a screenshot's game would be won, if the picture gives none and looks finished."""
+        if self.capture is None or self.is_lost or self.doubts or not self.board.lacks_total:
+            return None
+        if self.frame and self.capture.offered_mines is None:
+            return None  # The board is known to go on.
+        shown = shown_mines(self.board.window(self.region))
+        return shown and shown.count
+
+    def with_mines_covered(self) -> "Seen":
+        """Return the position in which a lost game's mines are hidden again."""
+        board = self.board
+        # A first click that hit a mine was not protected, so the standing is left out.
+        covered = Board(
+            np.where(board.codes == MINE, HIDDEN, board.codes), board.mines, board.density, board.origin
+        )
+        return Seen(covered, self.frame, self.doubts)
 
     def shows(self, cell: Cell) -> bool:
         return cell not in self.doubts and (self.frame is None or self.frame.holds(cell))

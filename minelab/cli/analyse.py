@@ -27,6 +27,10 @@ def analyse(
     why: Annotated[
         str | None, typer.Option(metavar="X,Y", help="Explain this cell: column, then row, counted from 0.")
     ] = None,
+    fatal: Annotated[
+        str | None,
+        typer.Option(metavar="X,Y", help="The mine that lost the game, if its screenshot does not mark it."),
+    ] = None,
     picture: Annotated[
         Path | None, typer.Option(help="Draw the answer in this .png, .svg or .pdf file.")
     ] = None,
@@ -63,7 +67,8 @@ def analyse(
     """Say which cell to open next, and why.
 
     The command prints the board as it was read, with the safe cells marked. If no cell is safe, it names the best
-    guess and its risk. The chances to win take longer and come afterwards; Ctrl-C skips them.
+    guess and its risk. The chances to win take longer and come afterwards; Ctrl-C skips them. For a screenshot of a
+    lost game, it says whether the last click was a needless risk.
 
     For example: minelab analyse screenshot.png --mines 99
     """
@@ -74,7 +79,10 @@ def analyse(
     check_output(picture, overwrite)
     cell, pixels = _numbers(why, "--why", "3,4"), _numbers(box, "--box", "0,100,640,480")
     counts = _numbers(size and size.lower().replace("x", ","), "--size", "30,16")
+    clicked = _numbers(fatal, "--fatal", "3,4")
     seen = read_position(file, total_of(mines), density, format, pixels, symbols_of(symbols), counts)
+    if clicked:
+        seen = _with_fatal(seen, (clicked[0], clicked[1]))
     _print_paragraph(*report.reading(seen))
     if effort is None:
         effort = min(1, _CELLS_AT_FULL_EFFORT / max(seen.region.area, 1))
@@ -86,16 +94,34 @@ def analyse(
         raise
     _print_lines(*report.grid(seen, advice, (cell[0], cell[1]) if cell else None))
     if cell:
+        if advice.loss:
+            advice = _before_the_loss(advice)
         _draw(_explain(advice, (cell[0], cell[1])) or advice, picture, overwrite)
         return
     _print_paragraph(advice.headline, advice.reason if advice.state != "safe" else "", bold=True)
     _print_paragraph(*advice.remarks, *advice.caveats)
+    if advice.loss and advice.loss.before is not None and not advice.loss.fatal:
+        _print_paragraph("If you know which mine was clicked, add --fatal X,Y.")
     try:
         advice = _with_chances(advice, games)
     finally:  # After Ctrl-C, the table and the picture lack only the chances.
         _print_paragraph(advice.outlook)
         _print_lines(*report.table(advice) if advice.state == "guess" else ())
         _draw(advice, picture, overwrite)
+
+
+def _with_fatal(seen: "Seen", cell: "Cell") -> "Seen":
+    if seen.capture is None:
+        raise ml.UsageError("--fatal marks a mine in a screenshot, which this is not")
+    return seen.of(seen.capture.with_fatal(cell))
+
+
+def _before_the_loss(advice: "ml.Advice") -> "ml.Advice":
+    """Return the advice on the position before the last click. The mines that a loss shows would prove everything."""
+    if advice.loss and advice.loss.before is None:
+        raise ml.UsageError(" ".join([advice.headline, *advice.caveats]))
+    _print_paragraph("The game is lost, so this is about the position before the last click.")
+    return ml.advise(advice.seen.with_mines_covered())
 
 
 def _advise_in_stages(seen: "Seen", effort: float) -> "ml.Advice":

@@ -125,9 +125,9 @@ def advice_on(scene: Scene) -> Advice:
         raise UsageError("the picture on show has not been read: drag a box round its cells")
     if scene.is_unchecked:
         raise UsageError('the cells have not been checked: press "The cells match the picture"')
-    if scene.is_lost:
-        return advise(Seen(scene.board, is_lost=True))
-    return advise(scene.reading.seen(scene.board) if scene.reading else scene.board)
+    if scene.reading:
+        return advise(scene.reading.seen(scene.board))
+    return advise(Seen(scene.board, is_lost=True) if scene.is_lost else scene.board)
 
 
 def _words(advice: Advice) -> dict[str, Any]:
@@ -137,7 +137,9 @@ def _words(advice: Advice) -> dict[str, Any]:
         "outlook": advice.outlook,
         "caveats": advice.caveats,
         "candidates": [_row(advice, each) for each in advice.candidates if advice.state == "guess"],
-        "remarks": advice.remarks,
+        "remarks": [] if advice.loss else advice.remarks,
+        "findings": advice.loss.findings if advice.loss else [],
+        "canGoBack": bool(advice.loss and advice.loss.before is not None),
     }
 
 

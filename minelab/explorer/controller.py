@@ -58,6 +58,8 @@ class Controller:
             BotTimeline(source.folder) if isinstance(source, Bot) else timeline_of(source, self._on_step)
         )
         self.editor = Editor(None if self.is_live else 0, self._unedited)
+        if boxing := self.scene.boxing:
+            self.editor.notice = boxing.refusal
         self._is_editing = False
         self.layers: tuple[str, ...] = (
             LAYERS_OF_A_POSITION if self.scene.is_single_position else LAYERS_OF_A_GAME

@@ -13,6 +13,7 @@ from minelab.errors import UsageError
 from minelab.explorer.scene import Scene
 from minelab.explorer.walls import placed, walls_of
 from minelab.vision.counter import USUAL_TOTALS
+from minelab.vision.endings import shown_mines
 
 TITLE = "Edited position"
 _UNCUT = "say that it is the whole board, or set its size"
@@ -36,6 +37,8 @@ def with_symbol(scene: Scene, cell: Cell, symbol: Any) -> Edit:
     if board.code(cell) == code and reading is scene.reading:
         return Edit(scene)
     changed = board.changed(*as_arrays([cell]), np.array([code], np.uint8), _standing(board))
+    if reading and scene.reading and scene.reading.doubts and not reading.doubts:
+        reading = reading.recounted(changed)
     return Edit(Scene(changed, TITLE, reading=reading))
 
 
@@ -83,7 +86,7 @@ def with_amount(scene: Scene, amount: Any) -> Edit:
     board = scene.board
     if scene.is_cut and amount is not None:
         # Any other total may well be that of a larger board, of which the picture is a part.
-        if amount != usual_total(scene):
+        if amount not in offered_totals(scene):
             raise UsageError(f"a total means nothing while the picture cuts the board: {_UNCUT}")
         walls = walls_of(scene)
         notice = f"With that total, the picture counts as the whole board of {walls.width}x{walls.height}."
@@ -103,12 +106,23 @@ def cleared(scene: Scene) -> Edit:
     return Edit(Scene(Board.blank(region, None, board.density, board.first_click), TITLE))
 
 
-def usual_total(scene: Scene) -> int | None:
-    """Return the usual mine total for this size, if the board lacks a total.
+def offered_totals(scene: Scene) -> dict[int, str]:
+    """Return the likely totals of a board that lacks one, each with the reason for it. The likeliest is first.
 
-    The page only offers it and never assumes it, because a wrong total would prove wrong cells safe.
+    The page only offers them and never assumes one, because a wrong total would prove wrong cells safe.
     """
-    return USUAL_TOTALS.get(walls_of(scene)[2:]) if scene.board.lacks_total else None
+    board, reading, walls = scene.board, scene.reading, walls_of(scene)
+    if not board.lacks_total:
+        return {}
+    offers: dict[int, str] = {}
+    may_be_finished = reading and reading.shows(walls).all() and (scene.is_lost_picture or not scene.is_cut)
+    if may_be_finished and (shown := shown_mines(board.window(walls))):
+        offers[shown.count] = "as the finished game shows"
+    if reading and (offered := reading.capture.offered_mines):
+        offers.setdefault(offered, "as the picture suggests")
+    if usual := USUAL_TOTALS.get(walls[2:]):
+        offers.setdefault(usual, "as is usual at this size")
+    return offers
 
 
 def is_blank(board: Board) -> bool:

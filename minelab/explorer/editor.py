@@ -69,7 +69,7 @@ class Editor:
             "cursor": self.now.cursor,
             "size": known_size(scene),
             "amount": board.density or board.mines,
-            "usualTotal": editing.usual_total(scene),
+            "offeredTotals": list(editing.offered_totals(scene).items()),
             "tally": editing.tally(scene),
             "isBlank": editing.is_blank(board),
             "isEdited": self.now.draft is not None,
@@ -178,6 +178,9 @@ class Editor:
     def set_box(self, box: Any = None, size: Any = None, is_new: bool = False) -> None:
         self._change(mending.with_box(self.scene, box, size, is_new))
 
+    def straighten(self, is_straightened: bool) -> None:
+        self._change(mending.with_picture_straightened(self.scene, is_straightened))
+
     def read_box(self) -> None:
         self._replace_board(mending.with_box_read(self.scene))
 
@@ -189,6 +192,12 @@ class Editor:
 
     def hide_doubts(self) -> None:
         self._change(mending.with_doubts_hidden(self.scene))
+
+    def set_fatal(self, cell: Any) -> None:
+        self._change(mending.with_fatal(self.scene, checks.cell(cell)))
+
+    def cover_mines(self) -> None:
+        self._change(mending.with_mines_covered(self.scene))
 
     def next_doubt(self) -> None:
         reading = self.scene.reading
@@ -279,8 +288,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     for command in (
         *(Editor.point, Editor.press, Editor.paint, Editor.flag, Editor.correct),
         *(Editor.resize, Editor.set_amount, Editor.hide_rest, Editor.clear, Editor.open),
-        *(Editor.begin_box, Editor.set_box, Editor.read_box, Editor.close_box),
+        *(Editor.begin_box, Editor.set_box, Editor.straighten, Editor.read_box, Editor.close_box),
         *(Editor.move_side, Editor.set_wall, Editor.check_cells, Editor.hide_doubts, Editor.next_doubt),
+        *(Editor.set_fatal, Editor.cover_mines),
         *(Editor.revert, Editor.undo, Editor.redo),
     )
 }

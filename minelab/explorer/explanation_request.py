@@ -4,7 +4,7 @@ from collections.abc import Callable
 from threading import Event
 from typing import Any
 
-from minelab.cells import FLAG, HIDDEN, Cell
+from minelab.cells import FLAG, HIDDEN, MINE, Cell
 from minelab.errors import ImpossibleBoard, MinelabError
 from minelab.explanations.explanation import Explanation, explain
 from minelab.explanations.phrases import sentence
@@ -44,7 +44,10 @@ class ExplanationRequest:
         reply = {"cell": cell, "marks": [], "isPending": False}
         if not can_be_explained(scene, cell):
             return reply | {"text": "Click a hidden or flagged cell for its explanation."}
-        if scene.is_lost_picture:
+        if scene.reading and scene.is_lost_picture:
+            is_mine = scene.board.code(cell) == MINE
+            if is_mine and cell != scene.reading.seen(scene.board).fatal:
+                return reply | {"text": f"{cell} is a mine that the lost game shows.", "mayBeFatal": True}
             return reply | {"text": "The picture shows a lost game. Cover its mines to study the position."}
         if unseen := scene.why_unseen(cell):
             return reply | {"text": f"{cell} is {unseen}, so it may be open already."}
@@ -66,7 +69,8 @@ class ExplanationRequest:
 
 
 def can_be_explained(scene: Scene, cell: Cell) -> bool:
-    return scene.board.holds(cell) and scene.board.code(cell) in (HIDDEN, FLAG)
+    codes = (HIDDEN, FLAG, MINE) if scene.is_lost_picture else (HIDDEN, FLAG)
+    return scene.board.holds(cell) and scene.board.code(cell) in codes
 
 
 def _marks(why: Explanation) -> list[Mark]:

@@ -9,6 +9,7 @@ from minelab.core.board import Board
 from minelab.core.text.header import UNKNOWN
 from minelab.display import printable
 from minelab.errors import FormatError, MinelabError
+from minelab.explanations.phrases import sentence
 from minelab.explorer.editing import TITLE, Edit
 from minelab.explorer.messages import for_the_page
 from minelab.explorer.picture import Boxing, Picture
@@ -43,19 +44,22 @@ def import_file(current: Scene, data: bytes, name: str | None, size: int) -> Edi
         try:
             return _read(path, current.board, f"Read {shown}.")
         except MinelabError as error:
-            if picture := _picture_in(data):
-                cause = error.cause.partition(":")[0]
-                return Edit(current.boxed(Boxing(picture)), f"Cannot read {shown} without help: {cause}.")
+            if boxing := boxing_of(data, error):
+                return Edit(current.boxed(boxing), f"Cannot read {shown} without help. {boxing.refusal}")
             raise FormatError(
                 f"cannot read {shown}, so the board is as it was: {for_the_page(error, is_on_show=False)}"
             ) from None
 
 
-def _picture_in(data: bytes) -> Picture | None:
+def boxing_of(data: bytes, refusal: MinelabError) -> Boxing | None:
+    """Put a refused picture on show, straightened if it was taken at a slant. Return None if it is no picture."""
     try:
-        return Picture.of(load_pixels(data), data)
+        picture = Picture.of(load_pixels(data), data)
     except FormatError:
         return None
+    return Boxing(
+        picture.straightened() or picture, refusal=sentence(for_the_page(refusal, is_on_show=False))
+    )
 
 
 def _read(file: Path, current: Board, notice: str) -> Edit:
@@ -67,10 +71,12 @@ def _read(file: Path, current: Board, notice: str) -> Edit:
             raise  # Supplying a total would hide a bad header, and would not help with a picture.
         seen = read_position(path, None if current.endless else UNKNOWN, current.density)
     capture = seen.capture
-    reading = Reading.of(capture, Picture.of(capture.pixels, file.read_bytes())) if capture else None
+    reading = Reading.of(capture, Picture.of_capture(capture, file.read_bytes())) if capture else None
     scene = Scene(seen.board, TITLE, reading=reading, is_lost=seen.is_lost)
+    if capture and capture.is_straightened:
+        notice += " It was taken at a slant, and is now straightened."
     if seen.board.lacks_total:
-        notice += " It gives no mine total."
+        notice += " It gives no mine total for sure." if capture else " It gives no mine total."
     return Edit(scene, notice)
 
 

@@ -114,6 +114,7 @@ DOUBT, BEYOND = _add(
         Stamp(CellStyle(PAPER, name="beyond the picture"), "~", palette.FAINT_INK),
     ]
 )
+HIT, WAS_SAFE, WAS_BEST = _add([palette.HIT, palette.WAS_SAFE, palette.WAS_BEST])
 
 
 def label_of_risk(risk: float) -> str:

@@ -1,11 +1,14 @@
-"""The changes that mend a screenshot's reading: its box, its outer lines and its walls. Each returns an `Edit`."""
+"""The changes that mend a screenshot's reading: its box, its outer lines, its walls and its last click.
+
+Each returns an `Edit`.
+"""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from minelab.cells import HIDDEN, MINE, QUESTION, UNSEEN, Region, as_cells
+from minelab.cells import HIDDEN, QUESTION, UNSEEN, Cell, Region, as_cells
 from minelab.core import checks
 from minelab.core.board import Board, Standing
 from minelab.errors import UsageError
@@ -36,8 +39,21 @@ def with_box(scene: Scene, box: Any = None, size: Any = None, is_new: bool = Fal
     return Edit(scene.boxed(Boxing(boxing.picture, box, given_lattice(box, size, least_pitch=0)[2:])))
 
 
+def with_picture_straightened(scene: Scene, is_straightened: bool) -> Edit:
+    """Show the straightened picture, or the picture as it was taken. The box does not fit the other, and is dropped."""
+    picture = _boxing(scene).picture
+    if is_straightened == picture.is_straightened:
+        return Edit(scene)
+    other = picture.straightened() if is_straightened else picture.as_taken()
+    if other is None and is_straightened:
+        raise UsageError("found no slanted grid in this picture")
+    if other is None:
+        raise UsageError("only the straightened picture was kept: drop the original here")
+    return Edit(scene.boxed(Boxing(other)))
+
+
 def with_box_read(scene: Scene) -> Edit:
-    picture, box, size = _boxing(scene)
+    picture, box, size, _ = _boxing(scene)
     if box is None:
         raise UsageError("drag a box round the cells first")
     capture = read_capture(picture.source, None, box=box, size=size)
@@ -45,13 +61,28 @@ def with_box_read(scene: Scene) -> Edit:
 
 
 def with_cells_checked(scene: Scene) -> Edit:
-    return Edit(Scene(scene.board, TITLE, reading=replace(_reading(scene), is_checked=True)))
+    checked = replace(_reading(scene).recounted(scene.board), is_checked=True)
+    return Edit(Scene(scene.board, TITLE, reading=checked))
 
 
 def with_doubts_hidden(scene: Scene) -> Edit:
     reading = _reading(scene)
     settled = replace(reading, capture=replace(reading.capture, doubts=frozenset()))
-    return Edit(Scene(scene.board, TITLE, reading=settled))
+    return Edit(Scene(scene.board, TITLE, reading=settled.recounted(scene.board)))
+
+
+def with_fatal(scene: Scene, cell: Cell) -> Edit:
+    """Say which mine lost the game."""
+    reading = _reading(scene)
+    capture = replace(reading.capture, board=scene.board, is_lost=scene.is_lost_picture).with_fatal(cell)
+    marked = replace(reading, capture=replace(reading.capture, fatal=capture.fatal))
+    return Edit(Scene(scene.board, TITLE, reading=marked))
+
+
+def with_mines_covered(scene: Scene) -> Edit:
+    """Go back to the position before the click that lost the game."""
+    reading = _reading(scene)
+    return Edit(Scene(reading.seen(scene.board).with_mines_covered().board, TITLE, reading=reading))
 
 
 def with_wall(scene: Scene, side: Any, is_wall: bool) -> Edit:
@@ -89,7 +120,7 @@ def with_side_moved(scene: Scene, side: Any, lines: Any) -> Edit:
     codes, is_new, doubts = scene.board.window(walls), reading.beyond(walls), reading.doubts
     if is_new.any():
         read = read_grid(reading.picture.image(), lattice).codes
-        is_unclear = np.isin(read, (UNSEEN, MINE))  # A pen's dot looks like a mine.
+        is_unclear = read == UNSEEN
         rows, columns = np.nonzero(is_new & is_unclear)
         doubts = doubts.union(as_cells(columns + walls.x, rows + walls.y))
         codes = np.where(is_new, np.where(is_unclear | (read == QUESTION), HIDDEN, read), codes)
@@ -98,7 +129,7 @@ def with_side_moved(scene: Scene, side: Any, lines: Any) -> Edit:
     has_lost_walls = cut != reading.capture.cut
     reading = replace(
         reading,
-        capture=replace(reading.capture, region=walls, lattice=lattice, doubts=doubts),
+        capture=replace(reading.capture, region=walls, lattice=lattice, doubts=doubts, offered_mines=None),
         cut_in_picture=cut,
         confirmed=walls,
         entered=frozenset(),

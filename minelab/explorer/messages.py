@@ -20,7 +20,7 @@ class _PageWording(Wording):
         return ""
 
     def in_python(self, remedy: InPython) -> str:
-        return ""
+        return remedy.in_the_explorer
 
 
 def for_the_page(error: MinelabError, is_on_show: bool = True) -> str:

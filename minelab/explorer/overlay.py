@@ -116,6 +116,11 @@ def add_zones(overlay: Overlay, board: Board, chances: Chances) -> None:
 
 
 def add_advice(overlay: Overlay, advice: Advice) -> None:
+    if loss := advice.loss:
+        overlay.mark(loss.safe - loss.wrong_flags, glyphs.WAS_SAFE)
+        overlay.mark(loss.wrong_flags, glyphs.WRONG_FLAG)
+        overlay.mark([loss.fatal] if loss.fatal else [], glyphs.HIT)
+        overlay.mark([loss.best.cell] if loss.best and not loss.safe else [], glyphs.WAS_BEST)
     overlay.mark(advice.safe - advice.wrong_flags, glyphs.SAFE)
     overlay.mark(advice.wrong_flags, glyphs.WRONG_FLAG)
     has_odds = advice.state == "guess" and advice.is_exact and not advice.board.lacks_total

@@ -48,7 +48,7 @@ class LayerQueries:
             wanted = set()
         self.adviser.set_scene(scene if "advice" in wanted else None)
         if scene.is_lost_picture:
-            wanted &= {"advice"}  # The advice says that the game is lost.
+            wanted &= {"advice"}  # The advice judges the last click.
         if not region.area:
             wanted &= {"advice"}  # The advice's text does not depend on the view.
         elif region.area <= _MOST_RASTER_CELLS:
@@ -71,10 +71,9 @@ class LayerQueries:
 
     def _add_layers(self, overlay: Overlay, scene: Scene, wanted: set[str], patience: float) -> None:
         board, step, chances = scene.board, scene.step, None
-        # A position that somebody typed is checked whatever the layers.
-        if overlay.raster is not None and (
-            wanted & {"zones", "probabilities", "advice"} or scene.is_single_position
-        ):
+        # A position that somebody typed is checked whatever the layers. The advice checks a lost one.
+        needs_chances = wanted & {"zones", "probabilities", "advice"} or scene.is_single_position
+        if overlay.raster is not None and needs_chances and not scene.is_lost_picture:
             chances = _chances(self._counter, scene, overlay.region, patience)
             overlay.is_pending |= chances is None
         # A cell in doubt gets no chance. It would often be proved safe only because it is open.

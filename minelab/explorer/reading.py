@@ -10,7 +10,9 @@ from minelab.advice.seen import Seen
 from minelab.cells import MINE, Cell, Region, as_cells, in_reading_order
 from minelab.core.board import Board
 from minelab.explorer.picture import Picture
+from minelab.vision.boards import Found
 from minelab.vision.capture import Capture
+from minelab.vision.totals import total_of
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,14 @@ class Reading:
     stated_walls: str = ""  # the sides at which the person has said that the board ends
     # Cells that are read where the person points have passed none of the reader's tests of a whole board.
     is_checked: bool = True
+    outlives_mines: bool = False  # On an endless board, as on 1000mines.com, a game goes on after a mine.
 
     @classmethod
     def of(cls, capture: Capture, picture: Picture) -> Self:
         cut = "" if capture.board.endless else capture.cut
-        return cls(replace(capture, pixels=capture.pixels[:0].copy()), picture, cut, capture.region)
+        outlives_mines = not capture.is_lost and (capture.board.endless or MINE in capture.board.codes)
+        bare = replace(capture, pixels=capture.pixels[:0].copy())
+        return cls(bare, picture, cut, capture.region, outlives_mines=outlives_mines)
 
     @property
     def place(self) -> tuple[float, ...]:
@@ -73,8 +78,8 @@ class Reading:
         return "outside the picture" if self.beyond(Region(*cell, 1, 1)).any() else None
 
     def is_lost(self, board: Board) -> bool:
-        """Whether the picture is of a lost game. It stays so until the user has covered every mine that it shows."""
-        return self.capture.is_lost and bool((board.codes == MINE).any())
+        """Whether the picture is of a lost game. It is while the board shows a mine, whether read or typed."""
+        return not self.outlives_mines and bool((board.codes == MINE).any())
 
     def seen(self, board: Board) -> Seen:
         """Return the edited board in a form for `advise`, which then names no cell in doubt or outside the picture."""
@@ -99,7 +104,19 @@ class Reading:
         # An endless board becomes a walled one here.
         board = Board.blank(region) if self.capture.board.endless else self.capture.board
         capture = replace(self.capture, board=board, doubts=doubts, cut=cut)
+        if region != self.region:  # The offer was for the cells that were read.
+            capture = replace(capture, offered_mines=None)
         return replace(self, capture=capture, confirmed=self.confirmed.overlap(region), entered=entered)
+
+    def recounted(self, board: Board) -> Self:
+        """Offer a total afresh. The offer counts the flags, which the user may have mended."""
+        is_known_part = self.is_cut and self.is_checked and self.capture.offered_mines is None
+        is_resized = not self.is_cut and board.region != self.region
+        if not board.lacks_total or is_known_part or is_resized:
+            return self
+        found = Found(self.capture.lattice, board.window(self.region), "", self.capture.cut)
+        total = total_of(self.picture.image(), found)
+        return replace(self, capture=replace(self.capture, offered_mines=total.mines or total.offered))
 
     def next_doubt(self, start: Cell | None = None) -> Cell | None:
         """Return the first cell in doubt from `start` on, in reading order. The search wraps around."""

@@ -1,22 +1,37 @@
 """The static picture that replaces the explorer where widgets do not run."""
 
+import io
+import textwrap
 from collections import defaultdict
 
 import numpy as np
 from matplotlib.figure import Figure
+from PIL import Image
 
 from minelab.cells import HIDDEN, Cell, as_cells, is_clue
 from minelab.explorer.glyphs import EDGE_FLAG, STAMPS
 from minelab.explorer.overlay import Mark, Overlay
+from minelab.explorer.picture import Boxing
 from minelab.explorer.scene import Scene
 from minelab.views import layers, palette
 from minelab.views.board_figure import BoardFigure
 from minelab.views.palette import CellStyle
+from minelab.views.panel import DPI
+from minelab.views.picture import Picture
 
 _CLUES = [
     CellStyle(None, style.shape, style.ink) if is_clue(code) else CellStyle()
     for code, style in enumerate(palette.CELLS)
 ]
+
+
+def picture_figure(boxing: Boxing) -> Figure:
+    """Draw the picture that awaits a box. Its axes count pixels, so that a box can be read off them."""
+    figure = Picture(figsize=(7.6, 5), dpi=DPI, facecolor=palette.PAPER, layout="constrained")
+    axes, (width, height) = figure.add_subplot(), boxing.picture.size
+    axes.imshow(Image.open(io.BytesIO(boxing.picture.preview)), extent=(0, width, height, 0))
+    figure.suptitle(textwrap.fill(boxing.refusal, 95), fontsize=10, color=palette.INK, parse_math=False)
+    return figure
 
 
 def static_figure(scene: Scene, overlay: Overlay) -> Figure:

@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any
 
+from minelab.cells import Region
 from minelab.core.board import Board
 from minelab.core.outcome import Outcome
-from minelab.errors import UsageError
+from minelab.errors import FormatError, UsageError
+from minelab.explorer.file_import import boxing_of
 from minelab.explorer.picture import Picture
 from minelab.explorer.reading import Reading
 from minelab.explorer.scene import Scene
@@ -20,6 +22,8 @@ from minelab.playing.session import Session
 from minelab.storage.history import SessionHistory
 from minelab.storage.step import Step
 from minelab.vision.capture import Capture, read_capture
+
+BLANK = Board.blank(Region(0, 0, 9, 9), first_click="safe")
 
 
 class Timeline:
@@ -85,7 +89,9 @@ def timeline_of(source: Any, on_step: Callable[[], None]) -> Timeline:
     if isinstance(source, str | os.PathLike):
         source = _loaded(source)
     if isinstance(source, Capture):
-        return Timeline([], _position(source.board, reading=Reading.of(source, Picture.of(source.pixels))))
+        source = _captured(source)
+    if isinstance(source, Scene):
+        return Timeline([], source)
     if isinstance(source, Board | Game | Outcome | Layout):
         board = source if isinstance(source, Board) else source.board
         return Timeline([], _position(board, is_lost=getattr(source, "state", "") == "lost"))
@@ -103,12 +109,26 @@ def _position(board: Board, **more: Any) -> Scene:
     return Scene(board, "Position", **more)
 
 
+def _captured(capture: Capture, file: bytes | None = None) -> Scene:
+    return _position(capture.board, reading=Reading.of(capture, Picture.of_capture(capture, file)))
+
+
+def _pictured(file: bytes) -> Scene:
+    """Read a picture. If the reader refuses it, show it for the user to draw a box on."""
+    try:
+        return _captured(read_capture(file), file)
+    except FormatError as error:
+        if boxing := boxing_of(file, error):
+            return _position(BLANK, boxing=boxing)
+        raise
+
+
 def _loaded(given: str | os.PathLike[str]) -> Any:
-    """Load a file or text. A screenshot is loaded as a Capture, so that it keeps its cells in doubt."""
+    """Load a file or text. A screenshot becomes a scene, so that it keeps its picture and its cells in doubt."""
     with naming(given):
         content, format = identified(given, None)
         if format is screenshot.FORMAT:
-            return read_capture(content.data)
+            return _pictured(content.data)
     return load_any(given)
 
 

@@ -21,14 +21,14 @@ from minelab.explorer.adviser import advice_on
 from minelab.explorer.controller import Controller, Message
 from minelab.explorer.messages import for_the_page
 from minelab.explorer.scene import Scene
-from minelab.explorer.static import static_figure
+from minelab.explorer.static import picture_figure, static_figure
+from minelab.explorer.timeline import BLANK
 from minelab.storage.step import Step
 from minelab.strategies.base import Strategy
 from minelab.views.framing import Area, framed
 from minelab.views.picture import png
 
 _PATIENCE_OF_A_PICTURE = 3  # seconds
-_BLANK = Board.blank(Region(0, 0, 9, 9), first_click="safe")
 
 _log = logging.getLogger("minelab")
 
@@ -54,7 +54,7 @@ class Explorer(anywidget.AnyWidget):
 
     def __init__(
         self,
-        source: Any = _BLANK,
+        source: Any = BLANK,
         position: int | None = None,
         layers: Iterable[str] | None = None,
         region: Area = None,
@@ -144,6 +144,8 @@ class Explorer(anywidget.AnyWidget):
         """Return the current view, or another `region` of the same position, as a Matplotlib Figure."""
         with self._controller.lock:
             controller, scene = self._controller, self._controller.scene
+            if scene.boxing:
+                return picture_figure(scene.boxing)
             shown = controller.region() if region is None else framed(scene.board, region)
             if not (scene.board.endless or shown.overlap(scene.board.region).area):
                 shown = framed(scene.board, None)  # The view lies wholly outside the board.
@@ -189,7 +191,7 @@ class Explorer(anywidget.AnyWidget):
 
 
 def explore(
-    source: Any = _BLANK,
+    source: Any = BLANK,
     position: int | None = None,
     layers: Iterable[str] | None = None,
     region: Area = None,
@@ -204,7 +206,8 @@ def explore(
     Args:
         source: What to show: a Board, Game, Recording, Replay, Capture, Step or sequence of Steps, or a path or
             text that `load` reads. For a Session or a Bot, the widget follows the game as it is played. By default
-            you get a blank board to type on.
+            you get a blank board to type on. A picture in which no board is found is shown, ready for you to drag
+            a box round its cells.
         position: The index of the step to start at, or -1 for the final board.
         layers: What to draw over the board: any of "statuses", "zones", "probabilities", "advice", "stages", "plan"
             and "regions".

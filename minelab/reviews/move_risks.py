@@ -17,7 +17,7 @@ from minelab.formats.replays.classic_game import Move
 from minelab.reviews.games import PlayedGame
 from minelab.reviews.result import Review
 from minelab.reviews.risk import joint_risk, survival
-from minelab.reviews.unavoidable_risk import is_unavoidable
+from minelab.reviews.unavoidable_risk import is_needless
 from minelab.solver.conflict import naming_conflicts
 from minelab.solver.deduction import deduce
 from minelab.solver.methods import deduce_best_effort
@@ -70,13 +70,9 @@ class Situation:
             return "mark"
         if math.isnan(risk):
             return "too hard"
-        return "safe" if risk == 0 else "needless" if self._was_avoidable(move, risk) else "guess"
-
-    def _was_avoidable(self, move: Move, risk: float) -> bool:
-        if self._odds and self.safe_existed and risk < 1:
-            with suppress(TooHard):
-                return not is_unavoidable(self._odds, move.targets)
-        return self.safe_existed or risk == 1
+        if risk == 0:
+            return "safe"
+        return "needless" if is_needless(self._odds, move.targets, risk, self.safe_existed) else "guess"
 
 
 def _situations(boards: Iterable[Board], strategy: Strategy) -> Iterator[Situation]:

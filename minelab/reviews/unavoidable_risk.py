@@ -8,7 +8,7 @@ import numpy as np
 
 from minelab.cells import MINE, UNREAD, Cell, as_arrays, as_cells, beside, is_clue, neighbours
 from minelab.core.board import Board
-from minelab.errors import ImpossibleBoard
+from minelab.errors import ImpossibleBoard, TooHard
 from minelab.solver.methods import deduce_or_raise
 from minelab.solver.odds import Odds, probabilities
 from minelab.solver.state.knowledge import Knowledge
@@ -18,6 +18,14 @@ MOST_POSITIONS = 300  # The search through safe moves visits at most this many p
 # This limits the cells in all those positions, so that a move costs no more on a larger board.
 _MOST_CELLS_COUNTED = 300_000
 _ROUNDING = 1e-12
+
+
+def is_needless(odds: Odds | None, targets: Sequence[Cell], risk: float, safe_existed: bool) -> bool:
+    """Whether a move's risk, which is above 0, could have been avoided. `odds` is None if it was too hard to count."""
+    if odds and safe_existed and risk < 1:
+        with suppress(TooHard):
+            return not is_unavoidable(odds, targets)
+    return safe_existed or risk == 1
 
 
 def is_unavoidable(odds: Odds, targets: Sequence[Cell]) -> bool:

@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING
 from matplotlib.figure import Figure
 
 from minelab.cells import Region
-from minelab.display import as_percent
+from minelab.display import as_percent, counted
 from minelab.views import captures, layers, palette, shapes
 from minelab.views.board_figure import BoardFigure
 from minelab.views.framing import Area, framed
 from minelab.views.palette import INK, CellStyle
+from minelab.views.panel import Panel
 
 if TYPE_CHECKING:
+    from minelab.advice.loss import Loss
     from minelab.advice.result import Advice
 
 _REACH = 25  # On a large board, the cells within this distance of the move decide what is shown.
@@ -29,7 +31,8 @@ def advice(advice: "Advice", *, region: Area = None) -> Figure:
         region = advice.seen.frame
     near = Region(*move.cell, 1, 1).grown(_REACH) if move else board.region
     shown = framed(board, region, [*filter(near.holds, [*advice.safe, *(c.cell for c in advice.candidates)])])
-    drawing = BoardFigure(shown, ["The picture", _title(advice)] if capture else [_title(advice)])
+    picture = [f"The {captures.name_of_picture(capture)}"] if capture else []
+    drawing = BoardFigure(shown, [*picture, _title(advice)])
     panel = drawing.panels[-1]
     others = {each.cell: as_percent(each.risk, 0, "") for each in advice.candidates[1:]}
     layers.cells(panel, board)
@@ -43,13 +46,32 @@ def advice(advice: "Advice", *, region: Area = None) -> Figure:
     panel.mark([advice.better.cell] if advice.better else [], _BETTER)
     panel.mark((cell for group in advice.fifty_fifties for cell in group), _FIFTY_FIFTY)
     panel.mark([] if advice.safe else advice.dead.difference(*advice.fifty_fifties), _DEAD)
+    if advice.loss:
+        _mark_loss(panel, advice.loss)
     if capture:
         captures.show_pixels(drawing.panels[0], capture, shown)
         panel.mark(capture.doubts, captures.DOUBT)
     return drawing.finish()
 
 
+def _mark_loss(panel: Panel, loss: "Loss") -> None:
+    panel.mark(loss.safe - loss.wrong_flags, palette.WAS_SAFE)
+    panel.mark(loss.wrong_flags, _WRONG_FLAG)
+    layers.hits(panel, [loss.fatal] if loss.fatal else [])
+    if loss.best and not loss.safe:
+        panel.mark([loss.best.cell], palette.WAS_BEST)
+
+
 def _title(advice: "Advice") -> str:
+    if (loss := advice.loss) and loss.fatal:
+        verdict = {"needless": ": a needless risk", "guess": ": a guess was needed", "unknown": ""}[
+            loss.verdict
+        ]
+        return f"Lost on {loss.fatal}{verdict}"
+    if advice.state == "won":
+        return "The game is won"
+    if advice.state == "unseen" and (mines := advice.seen.mines_if_won):
+        return f"Won, if the game has {counted(mines, 'mine')}"
     if advice.safe:
         return f"Safe cells: {len(advice.safe):,}"
     if advice.move and advice.state == "guess":

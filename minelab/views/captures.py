@@ -25,10 +25,11 @@ def capture(capture: "Capture", *, doubts: bool = True, region: Area = None) -> 
     """Draw a screenshot beside its board. The cells that could not be read are marked, unless `doubts` is false."""
     board = capture.board
     shown = framed(board, board.region if region is None else region)
-    drawing = BoardFigure(shown, ["the picture", capture.summary])
+    drawing = BoardFigure(shown, [f"the {name_of_picture(capture)}", capture.summary])
     picture, reading = drawing.panels
     show_pixels(picture, capture, shown)
     layers.cells(reading, board)
+    layers.hits(reading, [capture.fatal] if capture.fatal else [])
     if board.region != capture.region:
         reading.mark([cell for cell in board.region.cells() if not capture.region.holds(cell)], _BEYOND)
     if doubts:
@@ -40,7 +41,12 @@ def capture(capture: "Capture", *, doubts: bool = True, region: Area = None) -> 
     return drawing.finish()
 
 
+def name_of_picture(capture: "Capture") -> str:
+    return "picture, straightened" if capture.is_straightened else "picture"
+
+
 def show_pixels(panel: Panel, capture: "Capture", shown: Region) -> None:
+    """Draw the pixels of the cells in `shown`. Oblong cells are stretched, so that they line up with the board's."""
     part = shown.overlap(capture.region)
     if part.area:
         cells = part._replace(x=part.x - capture.region.x, y=part.y - capture.region.y)

@@ -133,7 +133,7 @@ def read_capture(
     box: Box | None = None,
     size: tuple[int, int] | None = None,
 ) -> Capture:
-    """Read the board in a screenshot of any Minesweeper.
+    """Read the board in a screenshot of any Minesweeper, or in a photograph of a screen.
 
     Args:
         source: The picture: a path, a file's bytes, a Pillow image, or an RGB or RGBA array.

@@ -11,10 +11,12 @@ from minelab.vision.failures import no_board, several_boards
 from minelab.vision.given_grid import clipped, given_lattice, read_grid, snapped
 from minelab.vision.lattice import Box, Lattice, patches
 from minelab.vision.marks import misshapen_digits
+from minelab.vision.perspective import straightened
 from minelab.vision.pictures import Pixels
 from minelab.vision.thousand_mines.screen import Reading, read_screen
 
 _TELLING_CELLS = 8
+_FEW_DOUBTS = 2
 
 
 class Located(NamedTuple):
@@ -44,9 +46,29 @@ def only_board(pixels: Pixels, box: Box) -> Located:
     boards = [board._replace(lattice=board.lattice.moved(left, top)) for board in boards]
     if len(boards) > 1:
         raise several_boards([board.lattice for board in boards])
-    if not boards:
+    readings = [Located(board, pixels) for board in boards]
+    if not (boards and _is_good(boards[0])):
+        readings += _read_straightened(Image.fromarray(part))
+    if not readings:
         raise no_board(Image.fromarray(part))
-    return Located(boards[0], pixels)
+    return max(readings, key=lambda reading: _worth(reading.found))  # A tie goes to the picture as it is.
+
+
+def _is_good(found: Found) -> bool:
+    return not (found.cut or found.unknown) and np.count_nonzero(found.codes == UNSEEN) <= _FEW_DOUBTS
+
+
+def _read_straightened(image: Image.Image) -> list[Located]:
+    """Return the reading of a photograph that was taken at a slant, if it then shows exactly one board."""
+    upright = straightened(image)
+    if upright is None or len(boards := find_boards(upright)) != 1:
+        return []
+    return [Located(boards[0], np.asarray(upright), is_straightened=True)]
+
+
+def _worth(found: Found) -> tuple[int, int]:
+    """A reading is better if it has read more cells, or else if it has found more walls."""
+    return int(np.count_nonzero(found.codes != UNSEEN)), -len(found.cut + found.unknown)
 
 
 def _is_weak(site: Reading) -> bool:

@@ -78,7 +78,7 @@ def test_between_two_cut_sides_only_the_size_of_the_picture_is_taken(size, cause
 
 def test_only_the_usual_total_of_its_size_makes_a_picture_whole():
     page = page_of("LTRB", (0, 0, 16, 16))
-    assert page.board.lacks_total and page.editor["usualTotal"] == 40
+    assert page.board.lacks_total and dict(page.editor["offeredTotals"]).keys() == {40}
     page.act("set_amount", amount=99)
     assert page.editor["hasFailed"] and page.editor["reading"]["isCut"]
     page.act("set_amount", amount=40)
@@ -118,7 +118,8 @@ def test_a_picture_of_a_lost_game_proves_nothing_until_its_mines_are_covered():
     page = Page(ml.Capture(board, frozenset(), "", board.region, lattice, pixels, is_lost=True))
     page.act("paint", cell=(3, 1), symbol="F")
     frame = page.show(layers=LAYERS)
-    assert "is lost" in frame["answer"]["headline"] and not frame["marks"] and page.raster is None
+    assert "is lost" in frame["answer"]["headline"] and page.raster is None
+    assert {mark.stamp for mark in frame["marks"]} == {glyphs.HIT, glyphs.WAS_SAFE}
     assert page.ask("hover", cell=(2, 0))["lines"] == ["(2, 0): no odds, since the game is lost"]
     page.act("explain", cell=(2, 0))
     assert "lost game" in page.show()["why"]["text"]

@@ -17,7 +17,7 @@ def test_typing_past_the_edges_grows_the_board_and_drops_its_levels_total():
     page, rows = Page(), ENDGAME.to_text().split("\n", 1)[1]
     page.type(*rows)
     assert page.board == ENDGAME.with_total() and "grew to 16x16" in page.editor["notice"]
-    assert page.editor["usualTotal"] == 40
+    assert page.editor["offeredTotals"] == [(40, "as is usual at this size")]
     for _ in range(256):
         page.act("undo")
     assert page.board == Page().board and not page.editor["canUndo"]
@@ -165,7 +165,7 @@ def test_a_screenshots_doubts_are_mended_in_turn_and_come_back_on_undo(tmp_path)
 
 
 def test_a_total_belongs_to_one_position():
-    assert Page().board.lacks_total and Page().editor["usualTotal"] == 10
+    assert Page().board.lacks_total and 10 in dict(Page().editor["offeredTotals"])
     for change in (
         lambda page: page.drop(smudged_picture(), "shot.png"),
         lambda page: page.drop(OPENING.to_text().split("\n", 1)[1]),

@@ -22,6 +22,8 @@ export class BoxPicker {
     }
     this.zoom = tick();
     this.zoom.addEventListener("change", () => this.paint());
+    this.straight = tick();
+    this.straight.addEventListener("change", () => explorer.act("straighten", { is_straightened: this.straight.checked }));
     const acting = (text, action) => {
       const made = button(text);
       made.addEventListener("click", () => {
@@ -37,6 +39,7 @@ export class BoxPicker {
       element("p", "request", {}, "Drag a box round the cells, without the board's frame."),
       element("div", "", {}, "Or type its edges, in pixels:", row(...this.fields.box)),
       this.counts,
+      row(label(this.straight, "Straighten a photograph")),
       row(acting("Read these cells", "read_box"), acting("Back to the board", "close_box")),
     );
     this.canvas.addEventListener("pointerdown", (event) => this.press(event));
@@ -52,6 +55,7 @@ export class BoxPicker {
     if (!boxing && controls.boxing.matches(":focus-within")) controls.focusBoard();
     if (!boxing?.box) this.zoom.checked = false;
     this.boxing = boxing;
+    this.straight.checked = Boolean(boxing?.isStraightened);
     controls.root.classList.toggle("minelab-is-boxing", Boolean(boxing));
     this.canvas.hidden = controls.boxing.hidden = !boxing;
     this.counts.hidden = !boxing?.box;

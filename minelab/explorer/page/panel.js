@@ -31,9 +31,12 @@ export class Panel {
     this.close = acting("Close", () => explorer.explain(null));
     this.cancel = acting("Cancel", () => explorer.explain(null));
     this.close.textContent = "×";
-    controls.question.append(row(this.close, this.cancel), this.why);
+    this.fatal = row(acting("This mine was clicked", () => explorer.act("set_fatal", { cell: explorer.frame.why.cell })));
+    controls.question.append(row(this.close, this.cancel), this.why, this.fatal);
 
-    this.total = acting("Use the usual total", () => explorer.act("set_amount", { amount: this.usualTotal }));
+    this.acting = acting;
+    this.totals = element("div", "totals");
+    this.goBack = row(acting("Cover the mines", () => explorer.act("cover_mines")), "to study the position");
     this.words = element("div", "advice", { role: "status" });
     this.progress = element("progress", "", { ariaLabel: "Progress" });
     this.task = element("span", "task");
@@ -42,9 +45,9 @@ export class Panel {
     this.offer = row(this.start);
     this.details = element("div", "details");
     this.size = element("span");
-    controls.tally.append(row(this.size, this.total));
-    controls.answer.append(this.words, this.running, this.offer, this.details);
-    this.total.hidden = controls.answer.hidden = true;
+    controls.tally.append(row(this.size), this.totals);
+    controls.answer.append(this.words, this.running, this.offer, this.details, this.goBack);
+    controls.answer.hidden = true;
   }
 
   show(frame) {
@@ -52,9 +55,7 @@ export class Panel {
     const { editor, why } = frame;
     controls.caption.textContent = frame.caption;
     this.size.textContent = editor.tally;
-    this.usualTotal = editor.usualTotal;
-    this.total.hidden = !editor.usualTotal;
-    this.total.textContent = this.total.ariaLabel = `${editor.reading?.isCut ? "It is whole, with" : "Use"} ${editor.usualTotal} mines`;
+    this.showTotals(editor);
     if (!this.explorer.isActing) this.showNotice(editor);
     this.showWhy(why);
     this.showAnswer(frame.answer);
@@ -62,6 +63,15 @@ export class Panel {
     controls.note.classList.toggle("minelab-alone", !frame.answer?.headline);
     controls.hint.classList.toggle("minelab-first", editor.isBlank);
     controls.hint.textContent = why ? "" : HINTS[this.explorer.editor.isOn ? "editing" : "looking"];
+  }
+
+  showTotals({ offeredTotals, reading }) {
+    const verb = reading?.isCut ? "It is whole, with" : "Use";
+    const offer = ([amount, reason]) => {
+      const accept = this.acting(`${verb} ${amount} ${amount === 1 ? "mine" : "mines"}`, () => this.explorer.act("set_amount", { amount }));
+      return row(accept, element("span", "", {}, reason));
+    };
+    fill(this.totals, [verb, offeredTotals], () => offeredTotals.map(offer));
   }
 
   showNotice({ notice, hasFailed = false }) {
@@ -75,6 +85,7 @@ export class Panel {
     const { question, side } = this.controls;
     const text = why?.text ?? "";
     question.hidden = !why;
+    this.fatal.hidden = !why?.mayBeFatal;
     [this.close.hidden, this.cancel.hidden] = [why?.isPending, !why?.isPending];
     fill(this.why, text, () => {
       if (why) side.scrollTop = 0;
@@ -84,9 +95,11 @@ export class Panel {
 
   showAnswer(answer) {
     this.controls.answer.hidden = !answer;
-    const { headline, reason, outlook, candidates = [], caveats = [], remarks = [], task, isRunning, progress } = answer ?? {};
+    const { headline, reason, outlook, candidates = [], caveats = [], remarks = [], findings = [], canGoBack, task, isRunning, progress } = answer ?? {};
     const paragraphs = (lines) => lines.filter(Boolean).map((line) => element("p", "", {}, ...this.linked(line)));
-    fill(this.words, [headline, reason, outlook], () => paragraphs([headline, reason, outlook]));
+    const words = [headline, reason, ...findings, outlook];
+    fill(this.words, words, () => paragraphs(words));
+    this.goBack.hidden = !canGoBack;
     fill(this.details, [caveats, candidates, remarks], () => [...paragraphs(caveats), ...this.table(candidates), ...paragraphs(remarks)]);
     [this.running.hidden, this.offer.hidden] = [!task || !isRunning, !task || isRunning];
     this.task.textContent = task;

@@ -30,7 +30,7 @@ def _read(source: Source, request: Request) -> Board:
 
 
 def read(picture: Any, total: Total) -> Board:
-    """Return a picture's board, and warn if it lacks a mine total or has unclear cells."""
+    """Return a picture's board, and warn if it lacks a mine total, has unclear cells or shows a lost game."""
     from minelab.vision.capture import read_capture
 
     mines, density = total.numbers
@@ -42,6 +42,13 @@ def read(picture: Any, total: Total) -> Board:
         doubts = InPython("ml.read_capture(picture).doubts lists them", "'minelab analyse' marks them")
         cause = f"{cells} covered, cut off or unclear, and read as hidden"
         warn(MinelabWarning(cause, remedies=(doubts,)))
+    if capture.is_lost:
+        verdict = InPython(
+            "ml.advise(ml.read_capture(picture)) judges the last click",
+            "'minelab analyse' judges the last click",
+        )
+        cause = "the picture shows a lost game, and the board holds its mines as known mines"
+        warn(MinelabWarning(cause, remedies=(verdict,)))
     return capture.board
 
 
@@ -51,11 +58,20 @@ def _no_total(capture: "Capture") -> MinelabWarning:
             f"a picture holds no mine total, so it is read as endless at density {capture.board.density}",
             remedies=GIVE_A_TOTAL,
         )
+    offered = capture.offered_mines
     if capture.cut:
+        condition = (
+            f"if it is whole and has the {offered} mines that it suggests" if offered else "if it is whole"
+        )
         return MinelabWarning(
             f"the board may go on beyond the picture (sides {capture.cut}), so it has a line of hidden cells there "
             "and no mine total",
-            remedies=(Give({"mines": None}, "if it is whole"),),
+            remedies=(Give({"mines": offered}, condition),),
+        )
+    if offered:
+        return MinelabWarning(
+            f"the picture suggests {counted(offered, 'mine')} but does not prove it, so the board has no total",
+            remedies=(Give({"mines": offered}, "if that is right"),),
         )
     usual = capture.usual_mines
     return MinelabWarning(
