@@ -130,7 +130,7 @@ def _findings(before: Advice, fatal: Cell | None, risk: float | None, verdict: V
         cells = counted(len(safe), "cell was", "cells were")
         yield f"Before the last click, {cells} certainly safe: {listed(safe, _MOST_LISTED)}."
         if verdict == "guess":
-            yield f"Opening safe cells first could not have made {fatal} any safer."
+            yield f"Opening safe cells first could not have revealed the mine at {fatal}."
     elif move := before.move:
         if _is_complete(before):
             yield "Before the last click, no cell was safe."
