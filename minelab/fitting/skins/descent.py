@@ -54,10 +54,12 @@ def descend(
     weights: Any,
     batches: Iterable[tuple[float, tuple[Any, ...]]],
     rate: float,
+    keep: Callable[[Any, float], None] = lambda weights, done: None,
 ) -> Any:
     """Return the weights after one step for each batch.
 
     `loss` takes the weights and a batch's arrays. Each batch comes with the share of the training that is done.
+    `keep` is given the weights and that share after each step, and at the end.
     """
     optimiser = optax.contrib.muon(1.0, weight_decay=_DECAY, consistent_rms=0.2, adam_b2=0.99)
 
@@ -73,5 +75,7 @@ def descend(
         for done, batch in batches:
             share = min(0.05 + done / _WARMING, 1, (1 - done) / _COOLING)
             weights, state = jax.block_until_ready(step(weights, state, rate * share, *batch))
+            keep(weights, done)
             held.safe_point()
+        keep(weights, 1)
         return jax.device_get(weights)
