@@ -4,6 +4,9 @@
 most like Minesweeper is then warped upright.
 """
 
+from collections.abc import Iterator
+from itertools import islice
+
 import numpy as np
 from PIL import Image
 
@@ -15,11 +18,12 @@ from minelab.vision.tilted_grid import TiltedGrid, grown
 
 PITCH = 32  # A cell of the straightened picture has this many pixels on a side.
 _SURROUNDINGS = 4.5  # This many cells are kept around the grid, since the counter lies there.
-_SEARCHED_SIDE = 1280  # Grids are sought in a copy that is no longer than this, in pixels.
-_SMALLEST = 7  # In that copy, a finer lattice is a screen's own pixels, or too small to read.
+_SEARCHED_SIDE = 1600  # Grids are sought in a copy that is no longer than this, in pixels.
+_SMALLEST = 8.5  # In that copy, a finer lattice is a screen's pixels, a JPEG's blocks, or too small to read.
+_EXACT_SHARE = 0.08  # In a screenshot, at least this share of the edges are exactly straight.
 _MOST_STAGGER = 0.35
-_MOST_TRIED = 5
-_TOLERANCE = 0.06  # A grid is upright if no cell is further than this share of its width from its place.
+_MOST_TRIED, _MOST_GRIDS = 10, 3
+_TOLERANCE = 0.05  # A grid is upright if no cell is further than this share of its width from its place.
 
 
 @one_thread()
@@ -29,45 +33,80 @@ def straightened(image: Image.Image) -> Image.Image | None:
     Return None if the picture holds no grid, or if its grid is upright and regular already.
     """
     found = _best_grid(image)
-    if found is None or _is_upright(found):
-        return None
-    return warped(image, found.homography, _crop(found, image.size), PITCH)
+    return found and warped(image, found.homography, _crop(found, image.size), PITCH)
 
 
 def _best_grid(image: Image.Image) -> TiltedGrid | None:
+    """Return the grid that looks most like Minesweeper, unless the picture is upright already."""
+    if _is_screenshot(image):
+        return None
     factor = -(-max(image.size) // _SEARCHED_SIDE)
     small = image.reduce(factor)
-    grids = _grids(small.convert("L"))
-    if not grids:
+    found = _grids(small)
+    best = next(found, None)
+    if best is None or _is_upright(best):
         return None
-    best = grids[0]
-    if len(grids) > 1 and not all(map(_is_upright, grids)):
-        best = max(grids, key=lambda grid: _merit(small, grid))
+    if others := list(islice(found, _MOST_GRIDS - 1)):
+        best = max(best, *others, key=lambda grid: _merit(small, grid))
+    if _is_upright(best):
+        return None
     return best._replace(homography=affine(factor * np.eye(2), np.zeros(2)) @ best.homography)
 
 
-def _grids(grey: Image.Image) -> list[TiltedGrid]:
-    """Return the grids that grow from the strongest repeats."""
-    waiting = [one for one in repeats(grey) if one.stagger < _MOST_STAGGER and one.pitches.min() > _SMALLEST]
-    grids = []
+def _is_screenshot(image: Image.Image) -> bool:
+    """Say whether many edges run exactly along the columns of pixels, and many along the rows.
+
+    No camera gives such edges. This quick test spares most screenshots the search.
+    """
+    shares = []
+    for size, axis in (
+        ((image.width, -(-image.height // 24)), 1),
+        ((-(-image.width // 24), image.height), 0),
+    ):
+        lines = np.asarray(image.resize(size, Image.Resampling.NEAREST).convert("L"), np.int16)
+        steps = np.diff(
+            lines.swapaxes(axis, 1)
+        )  # These are across every 24th row, or down every 24th column.
+        is_edge = abs(steps[2:]) > 8
+        is_exact = is_edge & (steps[2:] == steps[1:-1]) & (steps[2:] == steps[:-2])
+        shares.append(np.count_nonzero(is_exact) / max(np.count_nonzero(is_edge), 1))
+    return min(shares) > _EXACT_SHARE
+
+
+def _grids(image: Image.Image) -> Iterator[TiltedGrid]:
+    """Yield the grids that grow from the strongest repeats."""
+    waiting = [one for one in repeats(image) if one.stagger < _MOST_STAGGER and one.pitches.min() > _SMALLEST]
+    waiting.sort(key=lambda one: -one.strength * _centrality(image, one.centre))
     for _ in range(_MOST_TRIED):
-        if waiting and (grid := grown(grey, waiting.pop(0))):
-            grids.append(grid)
+        if waiting and (grid := grown(image, waiting.pop(0))):
+            yield grid
             waiting = [one for one in waiting if not _explains(grid, one)]
-    return grids
 
 
 def _explains(grid: TiltedGrid, repeat: Repeat) -> bool:
-    """Say whether a repeat lies on a grid, and shows nothing new."""
+    """Say whether a repeat shows nothing new, because it continues a grid or lies on it.
+
+    A coarser repeat is new, since the grid may be only a screen's pixels or a terminal's letters.
+    """
     point = mapped(np.linalg.inv(grid.homography), repeat.centre)
-    return abs(grid.members - point).max(axis=1).min() < 2 and repeat.resembles(
-        steps_at(grid.homography, point)
-    )
+    steps = np.linalg.solve(steps_at(grid.homography, point), repeat.steps)  # These are in the grid's cells.
+    is_on_it = abs(grid.members - point).max(axis=1).min() < 2
+    return bool(abs(steps - np.eye(2)).max() < 0.1 or (is_on_it and np.linalg.det(steps) < 1.5))
 
 
-def _merit(image: Image.Image, grid: TiltedGrid) -> float:
-    """Score how much the middle of a grid looks like Minesweeper."""
-    return max((seed.merit for seed in seeds(warped(image, grid.homography, grid.middle, 24))), default=0.0)
+def _merit(image: Image.Image, grid: TiltedGrid, pitch: int = 24) -> float:
+    """Score how much the cells in the middle of a grid look like Minesweeper."""
+    found = seeds(warped(image, grid.homography, grid.middle, pitch))
+    merit = max((seed.merit for seed in found if np.allclose(seed.lattice.pitch, pitch, 0.1)), default=0.0)
+    return merit * _centrality(image, mapped(grid.homography, grid.members))
+
+
+def _centrality(image: Image.Image, pixels: np.ndarray) -> float:
+    """Score how near some pixels are to the picture's middle, where a photographer puts the board.
+
+    The score falls from 1 to 0.3 in a corner. It tells blank cells from the squares of a mat that lies under them.
+    """
+    return float(1 - np.linalg.norm(pixels / image.size - 0.5, axis=-1).mean())
 
 
 def _is_upright(grid: TiltedGrid) -> bool:

@@ -45,26 +45,26 @@ class Refusal(Enum):
 def reason(image: Image.Image) -> Refusal:
     """Return the likeliest reason why the reader found no board in a picture."""
     factor = -(-max(image.size) // _SEARCHED_SIDE)
-    grey = image.convert("L").reduce(factor)
-    strongest = repeats(grey)[:_VOTES]
+    image = image.reduce(factor)
+    strongest = repeats(image)[:_VOTES]
     if sum(one.stagger > _STAGGERED and one.strength > _CLEAR for one in strongest) > _VOTES / 2:
         return Refusal.HEXAGONS
     # A fine lattice may be a texture inside the cells of a coarser one, so the coarsest is tried first.
     for repeat in sorted(strongest, key=lambda one: -one.pitches.prod()):
-        if repeat.stagger < _STAGGERED and (grid := grown(grey, repeat)):
+        if repeat.stagger < _STAGGERED and (grid := grown(image, repeat)):
             if factor * np.sqrt(repeat.pitches.prod()) < SMALLEST_PITCH:
                 return Refusal.TOO_SMALL
-            return Refusal.BLURRED if _blur(grey, grid) > _WIDEST_BLUR else Refusal.NOT_MINESWEEPER
+            return Refusal.BLURRED if _blur(image, grid) > _WIDEST_BLUR else Refusal.NOT_MINESWEEPER
     return Refusal.NO_GRID
 
 
-def _blur(grey: Image.Image, grid: TiltedGrid, pitch: int = 32) -> float:
+def _blur(image: Image.Image, grid: TiltedGrid, pitch: int = 32) -> float:
     """Estimate the standard deviation of the blur in a grid's middle, as a share of a cell.
 
     An edge's steepest slope is inversely proportional to its blur. So a further blur of a known width flattens a
     sharp edge by much, and a soft one by little.
     """
-    levels = np.asarray(warped(grey, grid.homography, grid.middle, pitch), np.float32)
+    levels = np.asarray(warped(image, grid.homography, grid.middle, pitch).convert("L"), np.float32)
     further = pitch * _WIDEST_BLUR
     before, after = (
         np.quantile(np.hypot(*np.gradient(plane)), 0.99)

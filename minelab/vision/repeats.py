@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from PIL import Image
+from PIL import Image, ImageChops
 from scipy import fft, ndimage
 
 _WINDOW, _STRIDE = 64, 40  # These are in pixels of the window's own scale, as the steps below are.
@@ -17,7 +17,7 @@ _SHORTEST, _LONGEST = 3.5, 22  # A step from a cell to its neighbour has a lengt
 _PEAKS = 10  # The steps are chosen among this many of the highest peaks.
 _MOST_WINDOWS = 200  # At each scale, only the windows with the most edges are tried.
 _LEAST_STRENGTH = 0.08
-_FAINT = 8.0  # An edge of this many grey levels counts half as much as the strongest.
+_DAMPED = [255 * step // (step + 8) for step in range(256)]  # A step of 8 levels counts half.
 
 
 class Repeat(NamedTuple):
@@ -25,13 +25,12 @@ class Repeat(NamedTuple):
 
     `centre` is the window's middle, as (x, y). The columns of `steps` are the two shortest steps from a cell to
     its neighbours: the first points most nearly right, and the second points down. Both are in pixels. The
-    strength is at most about 1, and `side` is the window's width.
+    strength is at most about 1.
     """
 
     strength: float
     centre: np.ndarray
     steps: np.ndarray
-    side: float
 
     @property
     def pitches(self) -> np.ndarray:
@@ -42,40 +41,46 @@ class Repeat(NamedTuple):
         """This is how far each line of cells is shifted along the last: 0 for rectangles and 0.5 for hexagons."""
         return float(abs(self.steps[:, 0] @ self.steps[:, 1]) / self.pitches.min() ** 2)
 
-    def resembles(self, steps: np.ndarray) -> bool:
-        """Say whether these steps could belong to the same lattice, as perspective changes it."""
-        return bool((np.hypot(*(steps - self.steps)) < 0.25 * self.pitches).all())
 
-
-def repeats(grey: Image.Image) -> list[Repeat]:
-    """Return the repeats of a grey picture, with the strongest first."""
+def repeats(image: Image.Image) -> list[Repeat]:
+    """Return the repeats of an RGB picture, with the strongest first."""
     found, scale = [], 1
-    while min(grey.size) >= _WINDOW // 2:
-        centres, echoes = _autocorrelations(np.asarray(grey, np.float32))
-        for strength, centre, steps in zip(*_lattices(centres, echoes), strict=True):
-            found.append(Repeat(float(strength), centre * scale, _ordered(steps) * scale, _WINDOW * scale))
-        grey, scale = grey.reduce(2), 2 * scale
+    while min(image.size) >= _WINDOW // 2:
+        for strength, centre, steps in zip(*_lattices(*_autocorrelations(image)), strict=True):
+            found.append(Repeat(float(strength), centre * scale, _ordered(steps) * scale))
+        image, scale = image.reduce(2), 2 * scale
     return sorted(found, key=lambda repeat: -repeat.strength)
 
 
-def damped(slopes: np.ndarray) -> np.ndarray:
-    """Return the size of each slope. Strong ones are damped, so that faint lines count beside bold digits."""
-    sizes = abs(slopes)
-    return sizes / (sizes + _FAINT)
+def edges(image: Image.Image, reach: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the upright edges and the level edges as [y, x], between pixels that are `reach` apart.
+
+    Each colour counts, since a line may be as bright as its cells. An edge is at most 255. Strong ones are damped,
+    so that faint lines count beside bold digits.
+    """
+    width, height = image.width - reach, image.height - reach
+    first = image.crop((0, 0, width, height))
+    upright, level = (
+        np.asarray(ImageChops.difference(first, other).convert("L").point(_DAMPED))
+        for other in (
+            image.crop((reach, 0, image.width, height)),
+            image.crop((0, reach, width, image.height)),
+        )
+    )
+    return upright, level
 
 
-def _autocorrelations(levels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _autocorrelations(image: Image.Image) -> tuple[np.ndarray, np.ndarray]:
     """Return the centre of each window, and its autocorrelation as [window, y, x] with no shift in the middle."""
-    across, down = levels[1:-1, 2:] - levels[1:-1, :-2], levels[2:, 1:-1] - levels[:-2, 1:-1]
     # Upright and level edges have opposite signs, so that a digit does not pass for a crossing of two lines.
-    edges = damped(across) - damped(down)
-    edges = np.pad(edges, [(0, max(0, _WINDOW - length)) for length in edges.shape])
+    plane = np.subtract(*edges(image, 2), dtype=np.float32) / 255
+    plane = np.pad(plane, [(0, max(0, _WINDOW - length)) for length in plane.shape])
     tops, lefts = (
         np.linspace(0, length - _WINDOW, -(-(length - _WINDOW) // _STRIDE) + 1).astype(int)
-        for length in edges.shape
+        for length in plane.shape
     )
     corners = np.stack(np.meshgrid(lefts, tops), axis=-1).reshape(-1, 2)
-    windows = sliding_window_view(edges, (_WINDOW, _WINDOW))[corners[:, 1], corners[:, 0]]
+    windows = sliding_window_view(plane, (_WINDOW, _WINDOW))[corners[:, 1], corners[:, 0]]
     means = windows.mean(axis=(1, 2), keepdims=True)
     busiest = np.argsort(-np.einsum("nyx,nyx->n", windows, windows))[:_MOST_WINDOWS]
     taper = (np.hanning(_WINDOW) ** 0.25).astype(np.float32)
