@@ -52,9 +52,9 @@ def smudged_picture(columns=None):
 def oblong_picture():
     """A PNG of the endgame with cells too wide for the reader to find, and the box of its cells."""
     image, lattice = screenshot(ENDGAME.codes, seed=2, pitch=24)
-    image.resize((image.width * 3 // 2, image.height)).save(file := io.BytesIO(), "PNG")
+    image.resize((image.width * 4, image.height)).save(file := io.BytesIO(), "PNG")
     left, top, right, bottom = lattice.box
-    return file.getvalue(), (left * 3 // 2, top, right * 3 // 2, bottom)
+    return file.getvalue(), (left * 4, top, right * 4, bottom)
 
 
 class Page:

@@ -63,9 +63,8 @@ def given_lattice(box: Box, size: Any, least_pitch: int = _LEAST_PITCH) -> Latti
 def likely_size(image: Image.Image, box: Box) -> tuple[int, int]:
     """Guess how many columns and rows a box holds. The guess is for a person to check."""
     counts = likely_counts(image.crop(clipped(box, image.size)))
-    sizes = [(columns, rows) for columns, rows in product(*counts) if columns * rows <= MOST_CELLS]
-    return max(
-        sizes, key=lambda size: _merit(image, snapped(image, Lattice.filling(box, *size))), default=(1, 1)
+    return next(
+        ((columns, rows) for columns, rows in product(*counts) if columns * rows <= MOST_CELLS), (1, 1)
     )
 
 

@@ -259,7 +259,7 @@ def mend_a_refused_picture(lab, widget):
     data, (left, top, right, bottom) = oblong_picture()
     widget.drop("oblong.png", data=data)
     expect(widget.notice).to_contain_text("no board in this picture")
-    widget.drag_on_picture((left + 2, top - 2), (right - 36, bottom + 2))  # It misses the last column.
+    widget.drag_on_picture((left + 2, top - 2), (right - 96, bottom + 2))  # It misses the last column.
     expect(widget.control("Columns")).to_have_value("15")
     expect(widget.control("Rows")).to_have_value("16")
     lab.page.keyboard.press("Enter")

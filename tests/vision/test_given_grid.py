@@ -20,7 +20,7 @@ def test_the_refusal_names_the_way_forward_and_that_way_works():
 def test_no_side_of_a_given_grid_is_a_wall_and_a_rough_box_is_moved_onto_the_cells():
     capture = ml.read_capture(OBLONG, box=np.add(BOX, (-5, 3, 4, -3)), size=(16, 16))
     assert capture.cut == "LTRB" and capture.board.lacks_total
-    assert abs(np.subtract(capture.lattice.box, BOX)).max() <= 2
+    assert (abs(np.subtract(capture.lattice.box, BOX)) < np.tile(capture.lattice.pitch, 2) / 16).all()
     np.testing.assert_array_equal(capture.board.window(capture.region), ENDGAME.codes)
 
 
@@ -33,7 +33,7 @@ def test_any_box_on_a_picture_with_no_board_gives_no_clue(side):
     assert not capture.board.find("012345678")
 
 
-@pytest.mark.parametrize("size", [9, (9,), (0, 9), (9.5, 9), "99", (200, 200), (120, 16)])
+@pytest.mark.parametrize("size", [9, (9,), (0, 9), (9.5, 9), "99", (200, 200), (16, 120)])
 def test_a_bad_size_is_refused(size):
     with pytest.raises(ml.UsageError, match=r"columns|cells"):
         ml.read_capture(OBLONG, box=BOX, size=size)

@@ -1,0 +1,182 @@
+"""This module turns the areas that repeat into seeds, which are small samples of a board's cells.
+
+Edges alone cannot tell a cell's border from its middle, or a cell from one character of a terminal. So the cell
+network judges a few cells of each choice.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, product
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from minelab.cells import Region
+from minelab.vision.finding.areas import SAME_PITCH, Area, areas, overlap
+from minelab.vision.finding.gradients import BAND, blocks, pyramid
+from minelab.vision.finding.rulings import Ruling, rulings
+from minelab.vision.lattice import CELL, Box, Lattice, patches
+from minelab.vision.network import BLANK_HIDDEN, OTHER, classify
+
+_MOST_AREAS = 10
+_SAMPLE = 4  # A seed has this many cells on a side, if the picture has room.
+_PRIOR = 0.5  # A seed's merit is multiplied by this power of its area's strength.
+_BEST_MERIT = 2
+# An area with this strength is sampled a second time, unless its first sample has this merit.
+_STRONG, _CONVINCING = 0.6, 0.5
+_GLANCE = Region(1, 1, 2, 2)  # These cells of a sample choose its phase.
+_LOPSIDED = 0.8  # A lattice's merit counts this much for each axis on which its cells are not symmetrical.
+_SAME_STRETCH, _SAME_PHASE = 0.01, 0.15  # Seeds that differ by less than these shares of a cell are the same.
+
+
+@dataclass(frozen=True)
+class Seed:
+    """A seed is a small grid that may be part of a board."""
+
+    merit: float  # This is the mean of its cells' `merits`, reduced if another lattice repeats more strongly.
+    lattice: Lattice
+    area: Box  # The picture repeats at the lattice's pitch in roughly this box.
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.merit, self.lattice))
+
+
+def seeds(image: Image.Image, most_oblong: float = 3.4) -> list[Seed]:
+    """Return the seeds of an RGB image, with the best first.
+
+    A cell's longer side is at most `most_oblong` times its shorter.
+    """
+    levels, found = pyramid(image), list[Seed]()
+    for area in islice(areas(levels, most_oblong), _MOST_AREAS):
+        if not any(_outdoes(seed, area) for seed in found):
+            found.append(_seed(image, area, rulings(levels, area.pitch, area.level, area.weights)))
+    kept: list[Seed] = []
+    for seed in sorted(found, key=lambda seed: -seed.merit):
+        if not any(_is_same(seed, other) for other in kept):
+            kept.append(seed)
+    return kept
+
+
+def refitted(image: Image.Image, lattice: Lattice) -> Lattice:
+    """Fit a lattice again, to the edges of its own cells alone.
+
+    The edges of a header or a frame can distort the first fit.
+    """
+    left, top, right, bottom = np.clip(lattice.box, 0, image.size * 2).tolist()
+    levels = pyramid(image.crop((left, top, right, bottom)))
+    fitted = rulings(
+        levels, np.array(lattice.pitch), levels[-1], np.ones_like(blocks(levels[-1].across.edges))
+    )
+    ends = []
+    for axis, ((pitch, lines), start, count) in enumerate(zip(fitted, (left, top), lattice[2:], strict=True)):
+        middle = lattice.origin[axis] + count // 2 * lattice.pitch[axis]
+        shift = min(((start + line - middle + pitch / 2) % pitch - pitch / 2 for line in lines), key=abs)
+        ends.append(middle + shift + (np.array([0, count]) - count // 2) * pitch)
+    return Lattice.filling(np.ravel(ends, "F").tolist(), lattice.columns, lattice.rows)
+
+
+def likely_counts(image: Image.Image) -> list[list[int]]:
+    """Return the likeliest numbers of columns, and of rows, for an image that holds cells and nothing else."""
+    pitches = np.reshape([seed.lattice.pitch for seed in seeds(image, np.inf)], (-1, 2))
+    counts = np.rint(image.size / pitches).astype(int)
+    return [[count for count in dict.fromkeys(axis) if count][:3] for axis in counts.T.tolist()]
+
+
+def merits(chances: np.ndarray) -> np.ndarray:
+    """Score how much each patch looks like a well-aligned cell. A clear glyph scores highest."""
+    glyphs, others = chances[..., :BLANK_HIDDEN].max(axis=-1), chances[..., BLANK_HIDDEN:OTHER].sum(axis=-1)
+    return _BEST_MERIT * glyphs**2 + others**4
+
+
+def _outdoes(seed: Seed, area: Area) -> bool:
+    """Say whether a seed of square cells holds an area's middle, with more merit than the area could have.
+
+    Two characters of a terminal are often a square, so wider cells of the same height are never outdone.
+    """
+    width, height = seed.lattice.pitch
+    is_wider = area.pitch[0] > width and abs(area.pitch[1] / height - 1) < SAME_PITCH
+    if width != height or is_wider or seed.merit <= _BEST_MERIT * area.strength**_PRIOR:
+        return False
+    return bool(overlap(np.tile(np.add(area.box[:2], area.box[2:]) / 2, 2), seed.area))
+
+
+def _seed(image: Image.Image, area: Area, both: list[Ruling]) -> Seed:
+    tried = []
+    for spot in _spots(area):
+        tried.append(_best_sample(image, both, spot))
+        if tried[-1][0] > _CONVINCING or area.strength < _STRONG:
+            break
+    merit, lattice = max(tried)
+    return Seed(merit * area.strength**_PRIOR, lattice, area.box)
+
+
+def _spots(area: Area) -> Iterator[np.ndarray]:
+    """Yield the pixels of an area at which to take a sample.
+
+    The first has the most ink around it, so it lies among digits if there are any. It may also lie on some text
+    beside the board. The second is the core, around which most repeats.
+    """
+    block = BAND * area.level.scale
+    left, top, right, bottom = np.array(area.box) // block
+    inside = np.s_[top:bottom, left:right]
+    ink = (blocks(area.level.across.ink) + blocks(area.level.down.ink).T)[inside]
+    for plane, cells in (np.sqrt(ink) * area.weights[inside], 1), (area.weights[inside] ** 2, 2):
+        around = ndimage.gaussian_filter(
+            plane, cells * area.pitch[::-1] / block, mode="constant", truncate=2.5
+        )
+        row, column = np.unravel_index(around.argmax(), around.shape)
+        yield np.array([left + column + 0.5, top + row + 0.5]) * block
+
+
+def _best_sample(image: Image.Image, both: list[Ruling], spot: np.ndarray) -> tuple[float, Lattice]:
+    """Return the mean merit and the lattice of the cells around a spot, for the best choice of lines."""
+    (columns, lefts), (rows, tops) = map(_starts, both, spot, image.size)
+    tried = [
+        Lattice(origin, (both[0].pitch, both[1].pitch), columns, rows) for origin in product(lefts, tops)
+    ]
+    priors = np.outer(
+        *(np.where(np.arange(len(starts)) < 2, 1, _LOPSIDED) for starts in (lefts, tops))
+    ).ravel()
+    glances = priors * _mean_merits(image, [lattice.part(_GLANCE) for lattice in tried])
+    best = [n for n in np.argsort(-glances, kind="stable")[:2] if glances[n] >= glances.max() / 2]
+    means = _mean_merits(image, [tried[n] for n in best])
+    chosen = (means * priors[best]).argmax()
+    return float(means[chosen]), tried[best[chosen]]
+
+
+def _starts(ruling: Ruling, middle: float, length: int) -> tuple[int, list[float]]:
+    """Return a sample's number of cells along one axis, and where it starts for each choice of lines.
+
+    The sample is moved to lie within the picture, whose length is given.
+    """
+    pitch, lines = ruling
+    count = int(np.clip(length / pitch, 3, _SAMPLE))
+    spare = length - count * pitch
+    margin = min(pitch / 3, spare / 2)
+    start = min(max(middle - count * pitch / 2, margin), spare - margin)
+    return count, [line + pitch * round((start - line) / pitch) for line in lines]
+
+
+def _mean_merits(image: Image.Image, lattices: list[Lattice]) -> np.ndarray:
+    """Judge some lattices of one shape that lie close together. Large cells are reduced once for all of them."""
+    boxes = np.array([lattice.framed for lattice in lattices])
+    box = np.clip([*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)], 0, image.size * 2)
+    factors = np.maximum(np.array(lattices[0].pitch) // CELL, 1).astype(int)
+    small = image.reduce(tuple(factors.tolist()), tuple(box.tolist()))
+    moved = (
+        lattice._replace(
+            origin=tuple((lattice.origin - box[:2]) / factors), pitch=tuple(lattice.pitch / factors)
+        )
+        for lattice in lattices
+    )
+    return merits(classify(np.stack([patches(small, lattice) for lattice in moved]))).mean(axis=(1, 2))
+
+
+def _is_same(one: Seed, other: Seed) -> bool:
+    """Say whether two seeds have the same pitch and phase, in areas that overlap."""
+    shifts = (np.subtract(one.lattice.origin, other.lattice.origin) / other.lattice.pitch + 0.5) % 1 - 0.5
+    stretch = np.divide(one.lattice.pitch, other.lattice.pitch) - 1
+    is_alike = abs(stretch).max() < _SAME_STRETCH and abs(shifts).max() < _SAME_PHASE
+    return bool(is_alike and overlap(np.array(one.area), other.area))
