@@ -15,10 +15,16 @@ class Kind(StrEnum):
     WALLED = "walled"
     ENDLESS = "endless"
     SKINS = "skins"
+    COUNTERS = "counters"
 
 
 # A fit writes these files last. A fit that was stopped has none of them, and can be run again without --overwrite.
-_LAST_WRITTEN = {Kind.WALLED: "walled-deep.json", Kind.ENDLESS: "endless-*.json", Kind.SKINS: "weights.npz"}
+_LAST_WRITTEN = {
+    Kind.WALLED: "walled-deep.json",
+    Kind.ENDLESS: "endless-*.json",
+    Kind.SKINS: "weights.npz",
+    Kind.COUNTERS: "counter.npz",
+}
 
 
 def fit(
@@ -34,10 +40,11 @@ def fit(
     """Train one of minelab's own networks again.
 
     'walled' and 'endless' train the strategy best by self-play. 'skins' trains the screenshot reader on generated
-    pictures. The command needs JAX and Optax. It writes only to the folder.
+    pictures, and 'counters' trains the part of it that reads a game's counter. The command needs JAX and Optax.
+    It writes only to the folder.
 
-    If you stop 'walled' or 'endless', the same command resumes it. 'skins' cannot be resumed. It starts again, and
-    takes about 20 minutes of CPU time.
+    If you stop 'walled' or 'endless', the same command resumes it. 'skins' and 'counters' cannot be resumed.
+    They start again.
     """
     for fitted in folder.glob(_LAST_WRITTEN[kind]):
         check_output(fitted, overwrite)
@@ -51,6 +58,10 @@ def fit(
     if kind is Kind.SKINS:
         print(recipes.fit_skins(folder, scale))
         print(f"To read with them, copy {folder / 'weights.npz'} to minelab/vision.")
+        return
+    if kind is Kind.COUNTERS:
+        print(recipes.fit_counters(folder, scale))
+        print(f"To read with them, copy {folder / _LAST_WRITTEN[kind]} to minelab/vision/counter.")
         return
     print((recipes.fit_walled if kind is Kind.WALLED else recipes.fit_endless)(folder, scale))
     print(f"To play with them, copy the .json files of {folder} to minelab/strategies/fitted.")

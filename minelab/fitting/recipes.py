@@ -8,6 +8,7 @@ import numpy as np
 from minelab.core.interrupts import stoppable
 from minelab.fitting import FIRST_SEED, endless, endless_samples, walled, walled_samples
 from minelab.fitting.batches import fit_checkpoints
+from minelab.fitting.counters import training as counters
 from minelab.fitting.skins import training as skins
 from minelab.fitting.walled_samples import Round
 from minelab.strategies.endless.networks import BOLD, FEATURES
@@ -15,6 +16,8 @@ from minelab.strategies.endless.player import far_click
 from minelab.strategies.network import Provenance
 from minelab.strategies.walled import deep_look_ahead, features
 from minelab.vision import network as reader
+from minelab.vision import weights
+from minelab.vision.counter import network as counter
 
 WALLED_ROUNDS = (
     Round(24_000, least_score=0.85, most_candidates=8, seeds=65),
@@ -80,3 +83,16 @@ def fit_skins(folder: Path, scale: float = 1.0) -> str:
     )
     reader.save(layers, folder / reader.WEIGHTS.name, made_by)
     return f"In skins that it has not seen, it names {right:.1%} of the patches rightly."
+
+
+@stoppable
+def fit_counters(folder: Path, scale: float = 1.0) -> str:
+    """Writes counter.npz, and says how well it reads."""
+    folder.mkdir(parents=True, exist_ok=True)
+    count = round(counters.LINES * scale)
+    layers, right = counters.train(count)
+    made_by = (
+        f"minelab fit counters, on {count:,} lines that minelab draws from the seeds {FIRST_SEED} and up"
+    )
+    weights.save(layers, folder / counter.WEIGHTS.name, made_by)
+    return f"In lines that it has not seen, it names {right:.1%} of the symbols rightly."

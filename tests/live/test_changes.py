@@ -166,6 +166,16 @@ def test_a_level_that_reaches_out_of_the_window_is_named_by_its_elements(browser
 
 
 @slow
+def test_a_printed_counter_gives_the_total_and_a_bare_number_is_only_suggested(browser, tmp_path):
+    def page(text):
+        return plain_with(f'<p style="position: fixed; top: -8px">{text}</p>', tmp_path)
+
+    assert ml.Session(browser.new_game(url=page("Mines left: 5"))).board.mines == 5
+    with pytest.raises(ml.UsageError, match=r"shows 5 beside its 7x6 board.*mines=5"):
+        ml.Session(browser.new_game(url=page("5")))
+
+
+@slow
 def test_another_total_on_the_counter_is_named(browser, monkeypatch):
     # This page's counter is the shade of its top-left pixel.
     monkeypatch.setattr(

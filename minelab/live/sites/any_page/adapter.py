@@ -89,12 +89,18 @@ class AnyPage:
     def start(self, page: "Page") -> Board:
         self._window = self._last.window if self._last else Window(page)
         image, lattice, codes = self._find_fresh_board(page)
-        self._place, self._counted = _place_of(page), counter.total(image, lattice, codes).mines
+        self._place = _place_of(page)
+        self._counted, offered = counter.total(image, lattice, codes)
         if self._last and self._last.has_same_rules:
             if codes.shape != self._last.codes.shape:
                 raise changes.changed(changes.size_of(self._last.codes), changes.size_of(codes))
             changes.check_total(image, lattice, codes, self._last.counted)
         mines, size = self.mines or self._counted, changes.size_of(codes)
+        if mines is None and offered:
+            raise UsageError(
+                f"the page shows {offered} beside its {size} board, but does not say that this counts the mines",
+                remedies=(Give({"mines": offered}, purpose="if it does"),),
+            )
         if mines is None:
             raise UsageError(
                 f"the page's {size} board has no counter that can be read", remedies=(Give({"mines": None}),)
