@@ -303,7 +303,7 @@ def test_16_gives_no_advice_for_a_lost_game(tmp_path):
     screenshot(codes, seed=19, pitch=24)[0].save(tmp_path / "lost.png")
     result = run_here("16", f"PICTURE = {str(tmp_path / 'lost.png')!r}")
     assert ml.deduce(result.names["capture"].board).safe
-    assert result.findings.endswith("The game is lost.")
+    assert "The game is lost." in result.findings and "cells are safe" not in result.findings
 
 
 @each_notebook

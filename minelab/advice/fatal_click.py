@@ -116,7 +116,7 @@ def _headline(fatal: Cell | None, verdict: Verdict) -> str:
         return _LOST
     return {
         "needless": f"The game is lost. The click on {fatal} was a needless risk.",
-        "guess": f"The game is lost. The click on {fatal} was a guess, and a guess was needed.",
+        "guess": f"The game is lost. A guess was needed, and the click on {fatal} hit a mine.",
         "unknown": f"The game is lost, on the mine at {fatal}.",
     }[verdict]
 

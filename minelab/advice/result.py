@@ -243,7 +243,15 @@ class Advice(Drawable):
 
     def __repr__(self) -> str:
         reason = self.reason if self.state != "safe" else ""
-        return "\n".join(filter(None, [self.headline, reason, self.outlook, *self.remarks, *self.caveats]))
+        lines = [self.headline, reason, self.outlook, *self.remarks, *self.caveats]
+        capture = self.seen.capture
+        if capture and (offered := capture.offered_mines) and self.board.lacks_total:
+            whole = ", and the picture shows the whole board" if capture.cut else ""
+            lines.append(
+                f"The picture suggests {counted(offered, 'mine')} in all. "
+                f"If that is right{whole}, pass mines={offered} to ml.read_capture."
+            )
+        return "\n".join(filter(None, lines))
 
 
 def listed(cells: Collection[Cell], most: int = _MOST_LISTED) -> str:

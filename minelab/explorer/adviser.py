@@ -131,15 +131,18 @@ def advice_on(scene: Scene) -> Advice:
 
 
 def _words(advice: Advice) -> dict[str, Any]:
+    loss = advice.loss
+    is_judged = bool(loss and loss.before is not None)
+    hints = ["If you know which mine you hit, click it."] if loss and is_judged and not loss.fatal else []
     return {
         "headline": advice.headline,
         "reason": advice.reason if advice.state != "safe" else "",
         "outlook": advice.outlook,
-        "caveats": advice.caveats,
+        "caveats": [*advice.caveats, *hints],
         "candidates": [_row(advice, each) for each in advice.candidates if advice.state == "guess"],
-        "remarks": [] if advice.loss else advice.remarks,
-        "findings": advice.loss.findings if advice.loss else [],
-        "canGoBack": bool(advice.loss and advice.loss.before is not None),
+        "remarks": [] if loss else advice.remarks,
+        "findings": loss.findings if loss else [],
+        "canGoBack": is_judged,
     }
 
 

@@ -135,6 +135,10 @@ def tally(scene: Scene) -> str:
     if board.endless:
         return f"Endless, at density {board.density:g}"
     size = f"{walls.width}x{walls.height}" + (" or larger" if scene.is_cut else "")
+    if scene.is_lost_picture:
+        return (
+            f"{size}, {'no mine total' if board.mines is None else counted(board.mines, 'mine')}, game over"
+        )
     if board.mines is None:
         return f"{size}, no mine total"
     marked = int(np.count_nonzero((board.codes == FLAG) | (board.codes == MINE)))

@@ -45,7 +45,7 @@ def import_file(current: Scene, data: bytes, name: str | None, size: int) -> Edi
             return _read(path, current.board, f"Read {shown}.")
         except MinelabError as error:
             if boxing := boxing_of(data, error):
-                return Edit(current.boxed(boxing), f"Cannot read {shown} without help. {boxing.refusal}")
+                return Edit(current.boxed(boxing), f"Cannot read {shown}. {boxing.refusal}")
             raise FormatError(
                 f"cannot read {shown}, so the board is as it was: {for_the_page(error, is_on_show=False)}"
             ) from None

@@ -30,6 +30,7 @@ def picture_figure(boxing: Boxing) -> Figure:
     figure = Picture(figsize=(7.6, 5), dpi=DPI, facecolor=palette.PAPER, layout="constrained")
     axes, (width, height) = figure.add_subplot(), boxing.picture.size
     axes.imshow(Image.open(io.BytesIO(boxing.picture.preview)), extent=(0, width, height, 0))
+    axes.set_xlabel("pixels of the straightened picture" if boxing.picture.is_straightened else "pixels")
     figure.suptitle(textwrap.fill(boxing.refusal, 95), fontsize=10, color=palette.INK, parse_math=False)
     return figure
 

@@ -31,7 +31,8 @@ def advice(advice: "Advice", *, region: Area = None) -> Figure:
         region = advice.seen.frame
     near = Region(*move.cell, 1, 1).grown(_REACH) if move else board.region
     shown = framed(board, region, [*filter(near.holds, [*advice.safe, *(c.cell for c in advice.candidates)])])
-    picture = [f"The {captures.name_of_picture(capture)}"] if capture else []
+    # The explorer keeps its captures without their pixels.
+    picture = [f"The {captures.name_of_picture(capture)}"] if capture and capture.pixels.size else []
     drawing = BoardFigure(shown, [*picture, _title(advice)])
     panel = drawing.panels[-1]
     others = {each.cell: as_percent(each.risk, 0, "") for each in advice.candidates[1:]}
@@ -48,8 +49,9 @@ def advice(advice: "Advice", *, region: Area = None) -> Figure:
     panel.mark([] if advice.safe else advice.dead.difference(*advice.fifty_fifties), _DEAD)
     if advice.loss:
         _mark_loss(panel, advice.loss)
-    if capture:
+    if capture and picture:
         captures.show_pixels(drawing.panels[0], capture, shown)
+    if capture:
         panel.mark(capture.doubts, captures.DOUBT)
     return drawing.finish()
 

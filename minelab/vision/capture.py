@@ -9,7 +9,7 @@ from PIL import Image
 from minelab.cells import HIDDEN, MINE, QUESTION, UNSEEN, Cell, Codes, Region, as_cells, is_clue
 from minelab.core import checks
 from minelab.core.board import Board
-from minelab.display import Drawable
+from minelab.display import Drawable, counted
 from minelab.errors import UsageError
 from minelab.remedies import LeaveOut
 from minelab.vision.boards import Found
@@ -109,13 +109,15 @@ class Capture(Drawable):
 
     @property
     def summary(self) -> str:
-        """The summary is one line that gives the size, and counts the open cells and the cells in doubt."""
+        """The summary is one line that gives the size, the open cells and doubts, any offered total, and any ending."""
         opened = np.count_nonzero(is_clue(self.board.codes))
         text = (
             f"{self.region.width}x{self.region.height} cells: {opened:,} open, {len(self.doubts):,} in doubt"
         )
         if self.cut and not self.board.endless:
             text += f", cut {self.cut}"
+        if self.offered_mines and self.board.lacks_total:
+            text += f", perhaps {counted(self.offered_mines, 'mine')}"
         return text + (", lost" if self.is_lost else ", won" if self.is_won else "")
 
     def __repr__(self) -> str:

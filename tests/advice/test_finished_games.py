@@ -63,7 +63,7 @@ def test_the_verdict_and_the_risk_are_those_of_the_review_of_the_same_game():
         (CORNER, None, "R", "unknown", "may go on beyond the picture"),
         (CORNER.replace("....", "...?"), 4, "", "unknown", "1 cell could not be read"),
         ("*.* 121", 2, "", "unknown", "does not tell which mine was clicked"),
-        ("1* 1.", 1, "", "guess", "The click on (1, 0)"),
+        ("1* 1.", 1, "", "guess", "the click on (1, 0)"),
         ("1!. 1F.", 1, "", "unknown", "A chord on (0, 0)"),
         ("!2* 121", 2, "", "unknown", "has uncovered every cell"),
         ("*2* 121", 2, "", "unknown", "The game is over."),
@@ -151,6 +151,8 @@ def test_the_command_and_load_show_an_offered_total_and_do_not_assume_it(analyse
         assert "with no mine total" in out and "add --mines 2." in out
         with pytest.warns(UserWarning, match="pass mines=2"):
             assert ml.load("shot.png").mines is None
+        capture = capture_of("1.. 1..", cut=cut, offered_mines=2)
+        assert "perhaps 2 mines" in repr(capture) and "pass mines=2" in repr(ml.advise(capture))
 
 
 def test_load_says_that_a_game_is_lost(analyse):

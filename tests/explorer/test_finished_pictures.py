@@ -29,6 +29,7 @@ def test_a_loss_that_the_reader_missed_counts_once_its_mines_are_typed():
     assert page.show()["why"]["mayBeFatal"]
     do(page, "set_fatal", cell=(2, 0))
     assert page.explorer.advice.loss.verdict == "needless" and marks(page)[2, 0] == glyphs.HIT
+    assert "game over" in page.editor["tally"] and len(page.explorer.advice.draw().axes) == 1
     page.act("set_fatal", cell=(1, 0))
     assert page.editor["hasFailed"]
     do(page, "cover_mines")
