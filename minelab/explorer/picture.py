@@ -48,8 +48,9 @@ class Picture:
 
     def straightened(self) -> Self | None:
         """Return the picture with its grid upright, or None if it has no slanted grid."""
-        upright = straightened(self.image())
-        return upright and replace(self.of(np.asarray(upright)), is_straightened=True, original=self.source)
+        if (upright := straightened(self.image())) is None:
+            return None
+        return replace(self.of(np.asarray(upright)), is_straightened=True, original=self.source)
 
     def as_taken(self) -> Self | None:
         """Return the picture that this one was straightened from, or None if that is not known."""

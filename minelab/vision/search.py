@@ -55,7 +55,7 @@ def only_board(pixels: Pixels, box: Box) -> Located:
 
 
 def _is_good(found: Found) -> bool:
-    return not (found.cut or found.unknown) and np.count_nonzero(found.codes == UNSEEN) <= _FEW_DOUBTS
+    return not (found.cut or found.unknown) and int(np.count_nonzero(found.codes == UNSEEN)) <= _FEW_DOUBTS
 
 
 def _read_straightened(image: Image.Image) -> list[Located]:
