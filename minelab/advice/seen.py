@@ -84,7 +84,7 @@ class Seen:
         if self.frame and self.capture.offered_mines is None:
             return None  # The board is known to go on.
         shown = shown_mines(self.board.window(self.region))
-        return shown and shown.count
+        return shown and shown.number
 
     def with_mines_covered(self) -> "Seen":
         """Return the position in which a lost game's mines are hidden again."""

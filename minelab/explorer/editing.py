@@ -117,7 +117,7 @@ def offered_totals(scene: Scene) -> dict[int, str]:
     offers: dict[int, str] = {}
     may_be_finished = reading and reading.shows(walls).all() and (scene.is_lost_picture or not scene.is_cut)
     if may_be_finished and (shown := shown_mines(board.window(walls))):
-        offers[shown.count] = "as the finished game shows"
+        offers[shown.number] = "as the finished game shows"
     if reading and (offered := reading.capture.offered_mines):
         offers.setdefault(offered, "as the picture suggests")
     if usual := USUAL_TOTALS.get(walls[2:]):

@@ -8,7 +8,7 @@ from minelab.cells import FLAG, MINE, UNSEEN, Codes, beside, count_around, is_cl
 
 
 class ShownMines(NamedTuple):
-    count: int
+    number: int
     is_proved: bool  # The clues leave no other total, provided that the cells are the whole board.
 
 

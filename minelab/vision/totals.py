@@ -27,5 +27,5 @@ def total_of(image: Image.Image, found: Found) -> Total:
         return counted
     # A won game's counter shows 0, which agrees with any number of flags.
     others = (USUAL_TOTALS.get((lattice.columns, lattice.rows)), counted.offered if uncovered else None)
-    is_sure = not found.unknown and (shown.is_proved or shown.count in others)
-    return Total(shown.count) if is_sure else Total(offered=shown.count)
+    is_sure = not found.unknown and (shown.is_proved or shown.number in others)
+    return Total(shown.number) if is_sure else Total(offered=shown.number)

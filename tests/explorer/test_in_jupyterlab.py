@@ -242,7 +242,7 @@ def enter_from_a_screenshot(lab, widget):
     widget.drop("huge.png", size=8_000_001)
     expect(widget.notice).to_contain_text("over the limit of 8 MB")
     widget.drop("<img src=x>.png", data=smudged_picture())
-    expect(widget.notice).to_contain_text("Read “<img src=x>.png”. It gives no mine total.")
+    expect(widget.notice).to_contain_text("Read “<img src=x>.png”. It gives no mine total for sure.")
     widget.control("Use 40 mines").click()
     for cell in SMUDGED:
         expect(widget.doubts).to_contain_text(f"What is {cell}?")
