@@ -74,6 +74,30 @@ def areas(levels: list[Level], most_oblong: float) -> Iterator[Area]:
                 yield area
 
 
+def spots(area: Area) -> Iterator[np.ndarray]:
+    """Yield pixels of an area at which to look for a board's digits, with the likeliest first.
+
+    Around the first, cells differ most from their neighbours. Around the second, there is most ink. Both may
+    lie on some text beside the board, so the third is where most repeats.
+    """
+    (_, across, down), block = area.level, BAND * area.level.scale
+    left, top, right, bottom = np.array(area.box) // block
+    inside = np.s_[top:bottom, left:right]
+
+    def crest(plane: np.ndarray, cells: int) -> np.ndarray:
+        spread = cells * area.pitch[::-1] / block
+        around = ndimage.gaussian_filter(
+            (plane * area.weights)[inside], spread, mode="constant", truncate=2.5
+        )
+        row, column = np.unravel_index(around.argmax(), around.shape)
+        return np.array([left + column + 0.5, top + row + 0.5]) * block
+
+    width, height = area.pitch / area.level.scale
+    yield crest(np.sqrt(np.minimum(_variety(across.slopes, width), _variety(down.slopes, height).T)), 1)
+    yield crest(np.sqrt(blocks(across.ink) + blocks(down.ink).T), 1)
+    yield crest(area.weights, 2)
+
+
 def overlap(boxes: np.ndarray, box: Box) -> np.ndarray:
     """Say of each of some boxes, as [..., side], whether it overlaps another box."""
     return ((boxes[..., :2] < box[2:]) & (boxes[..., 2:] > box[:2])).all(axis=-1)
@@ -173,3 +197,13 @@ def _echo(gradients: Gradients, along: float, other: float) -> np.ndarray:
         neighbours *= bands
         found.append(np.maximum(ndimage.uniform_filter(blocks(neighbours), sides), 0))
     return found[0] + found[1]
+
+
+def _variety(bands: np.ndarray, pitch: float) -> np.ndarray:
+    """Measure how much each block differs from the place that lies one pitch before it."""
+    lag, share = int(pitch), float(pitch % 1)
+    differences = np.zeros_like(bands)
+    differences[:, lag + 1 :] = (
+        bands[:, lag + 1 :] - (1 - share) * bands[:, 1:-lag] - share * bands[:, : -lag - 1]
+    )
+    return blocks(differences**2)

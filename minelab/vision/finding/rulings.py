@@ -14,6 +14,7 @@ from minelab.vision.finding.gradients import BAND, Gradients, Level, level_for
 _LEAST_PIXELS = 32  # A ruling is fitted at the coarsest level where a cell has this many pixels.
 _STRETCH = 0.05  # The exact pitch is sought within this share of the rough one.
 _NEARLY = 0.9  # Cells are square if that keeps this share of each axis's best fit.
+_COMPRESSION = 0.6  # A profile is raised to this power, so that a frame's few strong lines do not decide.
 _SHORTEST_WAVE = 2.5  # pixels
 _INK = 0.5  # The symmetry of ink counts this much, beside that of edges.
 _PHASES = 200
@@ -52,7 +53,8 @@ def _profiles(gradients: Gradients, weights: np.ndarray) -> Gradients:
     rows = np.flatnonzero(weights.any(axis=1))
     inside = slice(rows[0], rows[-1] + 1)
     spread = weights[inside].repeat(BAND, axis=1)
-    return Gradients(*(np.einsum("ij,ij->j", bands[inside], spread) for bands in gradients))
+    sums = np.array([np.einsum("ij,ij->j", bands[inside], spread) for bands in gradients])
+    return Gradients(*np.sign(sums) * abs(sums) ** _COMPRESSION)
 
 
 def _harmonics(pitch: float) -> np.ndarray:

@@ -11,21 +11,21 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
-from scipy import ndimage
 
 from minelab.cells import Region
-from minelab.vision.finding.areas import SAME_PITCH, Area, areas, overlap
-from minelab.vision.finding.gradients import BAND, blocks, pyramid
+from minelab.vision.finding.areas import SAME_PITCH, Area, areas, overlap, spots
+from minelab.vision.finding.gradients import blocks, pyramid
 from minelab.vision.finding.rulings import Ruling, rulings
 from minelab.vision.lattice import CELL, Box, Lattice, patches
 from minelab.vision.network import BLANK_HIDDEN, OTHER, classify
 
 _MOST_AREAS = 10
+_ENOUGH = 3  # An area is not sampled if this many seeds have more merit than it could have.
 _SAMPLE = 4  # A seed has this many cells on a side, if the picture has room.
-_PRIOR = 0.5  # A seed's merit is multiplied by this power of its area's strength.
+_PRIOR = 0.75  # A seed's merit is multiplied by this power of its area's strength.
 _BEST_MERIT = 2
-# An area with this strength is sampled a second time, unless its first sample has this merit.
-_STRONG, _CONVINCING = 0.6, 0.5
+# An area with this strength is sampled again, until some sample has this merit.
+_STRONG, _CONVINCING = 0.6, 1.1
 _GLANCE = Region(1, 1, 2, 2)  # These cells of a sample choose its phase.
 _LOPSIDED = 0.8  # A lattice's merit counts this much for each axis on which its cells are not symmetrical.
 _SAME_STRETCH, _SAME_PHASE = 0.01, 0.15  # Seeds that differ by less than these shares of a cell are the same.
@@ -35,7 +35,7 @@ _SAME_STRETCH, _SAME_PHASE = 0.01, 0.15  # Seeds that differ by less than these 
 class Seed:
     """A seed is a small grid that may be part of a board."""
 
-    merit: float  # This is the mean of its cells' `merits`, reduced if another lattice repeats more strongly.
+    merit: float  # This is a mean of its cells' `merits`, reduced if another lattice repeats more strongly.
     lattice: Lattice
     area: Box  # The picture repeats at the lattice's pitch in roughly this box.
 
@@ -50,8 +50,12 @@ def seeds(image: Image.Image, most_oblong: float = 3.4) -> list[Seed]:
     """
     levels, found = pyramid(image), list[Seed]()
     for area in islice(areas(levels, most_oblong), _MOST_AREAS):
-        if not any(_outdoes(seed, area) for seed in found):
-            found.append(_seed(image, area, rulings(levels, area.pitch, area.level, area.weights)))
+        better = [seed for seed in found if seed.merit > _BEST_MERIT * area.strength**_PRIOR]
+        if len(better) < _ENOUGH and not any(_rules_out(seed, area) for seed in better):
+            is_thorough = area.strength > _STRONG and all(seed.merit < _CONVINCING for seed in found)
+            found.append(
+                _seed(image, area, rulings(levels, area.pitch, area.level, area.weights), is_thorough)
+            )
     kept: list[Seed] = []
     for seed in sorted(found, key=lambda seed: -seed.merit):
         if not any(_is_same(seed, other) for other in kept):
@@ -90,48 +94,31 @@ def merits(chances: np.ndarray) -> np.ndarray:
     return _BEST_MERIT * glyphs**2 + others**4
 
 
-def _outdoes(seed: Seed, area: Area) -> bool:
-    """Say whether a seed of square cells holds an area's middle, with more merit than the area could have.
+def _rules_out(seed: Seed, area: Area) -> bool:
+    """Say whether a seed of square cells makes a weaker area needless, because it holds the area's middle.
 
-    Two characters of a terminal are often a square, so wider cells of the same height are never outdone.
+    Two characters of a terminal are often a square, so wider cells of the same height are never ruled out.
     """
     width, height = seed.lattice.pitch
     is_wider = area.pitch[0] > width and abs(area.pitch[1] / height - 1) < SAME_PITCH
-    if width != height or is_wider or seed.merit <= _BEST_MERIT * area.strength**_PRIOR:
+    if width != height or is_wider:
         return False
     return bool(overlap(np.tile(np.add(area.box[:2], area.box[2:]) / 2, 2), seed.area))
 
 
-def _seed(image: Image.Image, area: Area, both: list[Ruling]) -> Seed:
+def _seed(image: Image.Image, area: Area, both: list[Ruling], is_thorough: bool) -> Seed:
+    """Return an area's seed. If `is_thorough`, a sample that does not convince is followed by others."""
     tried = []
-    for spot in _spots(area):
+    for spot in spots(area):
         tried.append(_best_sample(image, both, spot))
-        if tried[-1][0] > _CONVINCING or area.strength < _STRONG:
+        if tried[-1][0] > _CONVINCING or not is_thorough:
             break
     merit, lattice = max(tried)
     return Seed(merit * area.strength**_PRIOR, lattice, area.box)
 
 
-def _spots(area: Area) -> Iterator[np.ndarray]:
-    """Yield the pixels of an area at which to take a sample.
-
-    The first has the most ink around it, so it lies among digits if there are any. It may also lie on some text
-    beside the board. The second is the core, around which most repeats.
-    """
-    block = BAND * area.level.scale
-    left, top, right, bottom = np.array(area.box) // block
-    inside = np.s_[top:bottom, left:right]
-    ink = (blocks(area.level.across.ink) + blocks(area.level.down.ink).T)[inside]
-    for plane, cells in (np.sqrt(ink) * area.weights[inside], 1), (area.weights[inside] ** 2, 2):
-        around = ndimage.gaussian_filter(
-            plane, cells * area.pitch[::-1] / block, mode="constant", truncate=2.5
-        )
-        row, column = np.unravel_index(around.argmax(), around.shape)
-        yield np.array([left + column + 0.5, top + row + 0.5]) * block
-
-
 def _best_sample(image: Image.Image, both: list[Ruling], spot: np.ndarray) -> tuple[float, Lattice]:
-    """Return the mean merit and the lattice of the cells around a spot, for the best choice of lines."""
+    """Return the merit and the lattice of the cells around a spot, for the best choice of lines."""
     (columns, lefts), (rows, tops) = map(_starts, both, spot, image.size)
     tried = [
         Lattice(origin, (both[0].pitch, both[1].pitch), columns, rows) for origin in product(lefts, tops)
@@ -139,9 +126,9 @@ def _best_sample(image: Image.Image, both: list[Ruling], spot: np.ndarray) -> tu
     priors = np.outer(
         *(np.where(np.arange(len(starts)) < 2, 1, _LOPSIDED) for starts in (lefts, tops))
     ).ravel()
-    glances = priors * _mean_merits(image, [lattice.part(_GLANCE) for lattice in tried])
+    glances = priors * _cell_merits(image, [lattice.part(_GLANCE) for lattice in tried]).mean(axis=(1, 2))
     best = [n for n in np.argsort(-glances, kind="stable")[:2] if glances[n] >= glances.max() / 2]
-    means = _mean_merits(image, [tried[n] for n in best])
+    means = np.array([_even_mean(cells) for cells in _cell_merits(image, [tried[n] for n in best])])
     chosen = (means * priors[best]).argmax()
     return float(means[chosen]), tried[best[chosen]]
 
@@ -159,7 +146,7 @@ def _starts(ruling: Ruling, middle: float, length: int) -> tuple[int, list[float
     return count, [line + pitch * round((start - line) / pitch) for line in lines]
 
 
-def _mean_merits(image: Image.Image, lattices: list[Lattice]) -> np.ndarray:
+def _cell_merits(image: Image.Image, lattices: list[Lattice]) -> np.ndarray:
     """Judge some lattices of one shape that lie close together. Large cells are reduced once for all of them."""
     boxes = np.array([lattice.framed for lattice in lattices])
     box = np.clip([*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)], 0, image.size * 2)
@@ -171,7 +158,15 @@ def _mean_merits(image: Image.Image, lattices: list[Lattice]) -> np.ndarray:
         )
         for lattice in lattices
     )
-    return merits(classify(np.stack([patches(small, lattice) for lattice in moved]))).mean(axis=(1, 2))
+    return merits(classify(np.stack([patches(small, lattice) for lattice in moved])))
+
+
+def _even_mean(cells: np.ndarray) -> float:
+    """Return the mean merit of every second row or column, whichever is least.
+
+    A lattice of half cells may have a digit in one column, but it then has a rule or a space in the next.
+    """
+    return min(float(half.mean()) for half in (cells[::2], cells[1::2], cells[:, ::2], cells[:, 1::2]))
 
 
 def _is_same(one: Seed, other: Seed) -> bool:
