@@ -28,12 +28,13 @@ _PEAKS = 2  # Each axis of a window offers this many pitches for oblong cells.
 _OBLONG = 0.6  # The strength of oblong cells is multiplied by this, since most games have square ones.
 _ONE_AXIS = 0.05  # Square cells may show on one axis alone, which lends the other this share of its strength.
 
-_MOST_TRIES = 16
+_MOST_TRIES = 12
 _WEAKEST = 0.2  # A window is tried only if it has this share of the greatest strength.
-_AGAIN = 0.85  # Each try at a place lowers its priority by this factor, so that other places get their turn.
+_AGAIN = 0.8  # Each try at a place lowers its priority by this factor, so that other places get their turn.
 SAME_PITCH = 0.04  # Rough pitches that differ by less than this share are the same.
 _LEAST_PIXELS = 16  # An area is traced at the coarsest level where its cells have this many pixels.
-_FRINGE = 0.2  # An area ends where its weight falls below this share of the greatest in its window.
+_QUIET_BLOCK = 0.02  # A block with less energy than this holds little but noise.
+_FRINGE = 0.15  # An area ends where its weight falls below this share of the greatest in its window.
 _LEAST_CELLS = 2.5  # A narrower area is no board, unless the picture is as narrow.
 
 
@@ -173,7 +174,7 @@ def _traced(levels: list[Level], strength: float, pitch: np.ndarray, window: np.
     """Return the connected area that repeats most within a window, however far it reaches beyond it."""
     level = level_for(levels, pitch.min(), _LEAST_PIXELS)
     width, height = pitch / level.scale
-    weights = np.sqrt(np.sqrt(_echo(level.across, width, height) * _echo(level.down, height, width).T))
+    weights = np.sqrt(_echo(level.across, width, height) * _echo(level.down, height, width).T)
     block = BAND * level.scale
     left, top, right, bottom = window // block
     inside = np.s_[top : bottom + 1, left : right + 1]
@@ -196,7 +197,9 @@ def _echo(gradients: Gradients, along: float, other: float) -> np.ndarray:
         neighbours[:, :-lag] += bands[:, lag:]
         neighbours *= bands
         found.append(np.maximum(ndimage.uniform_filter(blocks(neighbours), sides), 0))
-    return found[0] + found[1]
+    return (found[0] + found[1]) / (
+        ndimage.uniform_filter(gradients.energy, sides) + _QUIET_BLOCK
+    ) ** _CONTRAST
 
 
 def _variety(bands: np.ndarray, pitch: float) -> np.ndarray:

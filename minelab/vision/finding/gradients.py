@@ -5,6 +5,8 @@ high, and its edges are the vertical ones. The vertical axis is the same with th
 is a square of a band.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -19,14 +21,18 @@ _SURROUNDINGS = 13  # An edge is measured against the mean of this many pixels.
 _GAIN = 0.7  # Halving sums two bands. This factor keeps the levels about equally strong.
 
 
-class Gradients(NamedTuple):
+@dataclass(frozen=True)
+class Gradients:
     """These arrays of [band, position] measure the step to each pixel from the one before, along one axis."""
 
     edges: np.ndarray  # This is the size of the step in any colour, less the mean of those nearby.
-    slopes: (
-        np.ndarray
-    )  # This is the step in grey, with its sign. It tells a glyph from a line between glyphs.
+    slopes: np.ndarray  # This is the step in grey, with its sign. It tells a glyph from a grid line.
     ink: np.ndarray  # This is high where edges bend or end, as those of glyphs do.
+
+    @cached_property
+    def energy(self) -> np.ndarray:
+        """This is the sum of the squared edges and slopes in each block."""
+        return blocks(self.edges**2 + self.slopes**2)
 
 
 class Level(NamedTuple):

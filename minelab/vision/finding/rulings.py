@@ -53,7 +53,8 @@ def _profiles(gradients: Gradients, weights: np.ndarray) -> Gradients:
     rows = np.flatnonzero(weights.any(axis=1))
     inside = slice(rows[0], rows[-1] + 1)
     spread = weights[inside].repeat(BAND, axis=1)
-    sums = np.array([np.einsum("ij,ij->j", bands[inside], spread) for bands in gradients])
+    kinds = gradients.edges, gradients.slopes, gradients.ink
+    sums = np.array([np.einsum("ij,ij->j", bands[inside], spread) for bands in kinds])
     return Gradients(*np.sign(sums) * abs(sums) ** _COMPRESSION)
 
 

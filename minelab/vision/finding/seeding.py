@@ -14,20 +14,21 @@ from PIL import Image
 
 from minelab.cells import Region
 from minelab.vision.finding.areas import SAME_PITCH, Area, areas, overlap, spots
-from minelab.vision.finding.gradients import blocks, pyramid
+from minelab.vision.finding.gradients import pyramid
 from minelab.vision.finding.rulings import Ruling, rulings
 from minelab.vision.lattice import CELL, Box, Lattice, patches
 from minelab.vision.network import BLANK_HIDDEN, OTHER, classify
 
-_MOST_AREAS = 10
+_MOST_AREAS = 8
 _ENOUGH = 3  # An area is not sampled if this many seeds have more merit than it could have.
 _SAMPLE = 4  # A seed has this many cells on a side, if the picture has room.
 _PRIOR = 0.75  # A seed's merit is multiplied by this power of its area's strength.
 _BEST_MERIT = 2
-# An area with this strength is sampled again, until some sample has this merit.
-_STRONG, _CONVINCING = 0.6, 1.1
+# A strong area is sampled again until it convinces, unless another seed is clearly a board.
+_STRONG, _CONVINCING, _CLEAR = 0.6, 1.1, 1.5
+_SPARE_SAMPLES = 4  # A picture gets at most this many further samples.
 _GLANCE = Region(1, 1, 2, 2)  # These cells of a sample choose its phase.
-_LOPSIDED = 0.8  # A lattice's merit counts this much for each axis on which its cells are not symmetrical.
+_LINE_PRIORS = (1, 1, 0.8, 0.8)  # These favour a ruling's first two choices, whose cells are symmetrical.
 _SAME_STRETCH, _SAME_PHASE = 0.01, 0.15  # Seeds that differ by less than these shares of a cell are the same.
 
 
@@ -49,18 +50,20 @@ def seeds(image: Image.Image, most_oblong: float = 3.4) -> list[Seed]:
     A cell's longer side is at most `most_oblong` times its shorter.
     """
     levels, found = pyramid(image), list[Seed]()
+    spare = _SPARE_SAMPLES
     for area in islice(areas(levels, most_oblong), _MOST_AREAS):
-        better = [seed for seed in found if seed.merit > _BEST_MERIT * area.strength**_PRIOR]
-        if len(better) < _ENOUGH and not any(_rules_out(seed, area) for seed in better):
-            is_thorough = area.strength > _STRONG and all(seed.merit < _CONVINCING for seed in found)
-            found.append(
-                _seed(image, area, rulings(levels, area.pitch, area.level, area.weights), is_thorough)
-            )
-    kept: list[Seed] = []
-    for seed in sorted(found, key=lambda seed: -seed.merit):
-        if not any(_is_same(seed, other) for other in kept):
-            kept.append(seed)
-    return kept
+        prior = area.strength**_PRIOR
+        better = [seed for seed in found if seed.merit > _BEST_MERIT * prior]
+        if len(better) >= _ENOUGH or any(_rules_out(seed, area) for seed in better):
+            continue
+        both = rulings(levels, area.pitch, area.level, area.weights)
+        samples = (_best_sample(image, both, spot) for spot in spots(area))
+        merit, lattice = next(samples)
+        is_promising = area.strength > _STRONG and all(seed.merit < _CLEAR for seed in found)
+        while is_promising and spare and merit < _CONVINCING and (sample := next(samples, None)):
+            (merit, lattice), spare = max((merit, lattice), sample), spare - 1
+        found.append(Seed(merit * prior, lattice, area.box))
+    return _distinct(found)
 
 
 def refitted(image: Image.Image, lattice: Lattice) -> Lattice:
@@ -70,9 +73,8 @@ def refitted(image: Image.Image, lattice: Lattice) -> Lattice:
     """
     left, top, right, bottom = np.clip(lattice.box, 0, image.size * 2).tolist()
     levels = pyramid(image.crop((left, top, right, bottom)))
-    fitted = rulings(
-        levels, np.array(lattice.pitch), levels[-1], np.ones_like(blocks(levels[-1].across.edges))
-    )
+    everywhere = np.ones_like(levels[-1].across.energy)
+    fitted = rulings(levels, np.array(lattice.pitch), levels[-1], everywhere)
     ends = []
     for axis, ((pitch, lines), start, count) in enumerate(zip(fitted, (left, top), lattice[2:], strict=True)):
         middle = lattice.origin[axis] + count // 2 * lattice.pitch[axis]
@@ -106,26 +108,12 @@ def _rules_out(seed: Seed, area: Area) -> bool:
     return bool(overlap(np.tile(np.add(area.box[:2], area.box[2:]) / 2, 2), seed.area))
 
 
-def _seed(image: Image.Image, area: Area, both: list[Ruling], is_thorough: bool) -> Seed:
-    """Return an area's seed. If `is_thorough`, a sample that does not convince is followed by others."""
-    tried = []
-    for spot in spots(area):
-        tried.append(_best_sample(image, both, spot))
-        if tried[-1][0] > _CONVINCING or not is_thorough:
-            break
-    merit, lattice = max(tried)
-    return Seed(merit * area.strength**_PRIOR, lattice, area.box)
-
-
 def _best_sample(image: Image.Image, both: list[Ruling], spot: np.ndarray) -> tuple[float, Lattice]:
     """Return the merit and the lattice of the cells around a spot, for the best choice of lines."""
     (columns, lefts), (rows, tops) = map(_starts, both, spot, image.size)
-    tried = [
-        Lattice(origin, (both[0].pitch, both[1].pitch), columns, rows) for origin in product(lefts, tops)
-    ]
-    priors = np.outer(
-        *(np.where(np.arange(len(starts)) < 2, 1, _LOPSIDED) for starts in (lefts, tops))
-    ).ravel()
+    pitch = both[0].pitch, both[1].pitch
+    tried = [Lattice(origin, pitch, columns, rows) for origin in product(lefts, tops)]
+    priors = np.outer(_LINE_PRIORS[: len(lefts)], _LINE_PRIORS[: len(tops)]).ravel()
     glances = priors * _cell_merits(image, [lattice.part(_GLANCE) for lattice in tried]).mean(axis=(1, 2))
     best = [n for n in np.argsort(-glances, kind="stable")[:2] if glances[n] >= glances.max() / 2]
     means = np.array([_even_mean(cells) for cells in _cell_merits(image, [tried[n] for n in best])])
@@ -152,12 +140,9 @@ def _cell_merits(image: Image.Image, lattices: list[Lattice]) -> np.ndarray:
     box = np.clip([*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)], 0, image.size * 2)
     factors = np.maximum(np.array(lattices[0].pitch) // CELL, 1).astype(int)
     small = image.reduce(tuple(factors.tolist()), tuple(box.tolist()))
-    moved = (
-        lattice._replace(
-            origin=tuple((lattice.origin - box[:2]) / factors), pitch=tuple(lattice.pitch / factors)
-        )
-        for lattice in lattices
-    )
+    corners = (np.array([lattice.origin for lattice in lattices]) - box[:2]) / factors
+    shrunk = lattices[0]._replace(pitch=tuple(lattices[0].pitch / factors))
+    moved = (shrunk._replace(origin=tuple(corner)) for corner in corners)
     return merits(classify(np.stack([patches(small, lattice) for lattice in moved])))
 
 
@@ -167,6 +152,15 @@ def _even_mean(cells: np.ndarray) -> float:
     A lattice of half cells may have a digit in one column, but it then has a rule or a space in the next.
     """
     return min(float(half.mean()) for half in (cells[::2], cells[1::2], cells[:, ::2], cells[:, 1::2]))
+
+
+def _distinct(found: list[Seed]) -> list[Seed]:
+    """Sort seeds by merit, and drop each that is the same as a better one."""
+    kept: list[Seed] = []
+    for seed in sorted(found, key=lambda seed: -seed.merit):
+        if not any(_is_same(seed, other) for other in kept):
+            kept.append(seed)
+    return kept
 
 
 def _is_same(one: Seed, other: Seed) -> bool:
