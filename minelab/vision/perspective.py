@@ -5,13 +5,15 @@ most like Minesweeper is then warped upright.
 """
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice, product
 
 import numpy as np
 from PIL import Image
 
-from minelab.vision.finding import seeds
+from minelab.vision.finding import merits
 from minelab.vision.homography import affine, mapped, sides, steps_at, warped
+from minelab.vision.lattice import Lattice, patches
+from minelab.vision.network import classify
 from minelab.vision.repeats import Repeat, repeats
 from minelab.vision.threads import one_thread
 from minelab.vision.tilted_grid import TiltedGrid, grown
@@ -21,8 +23,9 @@ _SURROUNDINGS = 4.5  # This many cells are kept around the grid, since the count
 _SEARCHED_SIDE = 1600  # Grids are sought in a copy that is no longer than this, in pixels.
 _SMALLEST = 8.5  # In that copy, a finer lattice is a screen's pixels, a JPEG's blocks, or too small to read.
 _EXACT_SHARE = 0.08  # In a screenshot, at least this share of the edges are exactly straight.
-_MOST_STAGGER = 0.35
-_MOST_TRIED, _MOST_GRIDS = 10, 3
+_MOST_STAGGER = 0.35  # Perspective slants rectangular cells by less than this.
+_MOST_TRIED, _MOST_GRIDS = 10, 3  # At most ten repeats are grown, and three grids compared.
+_CONVINCING = 1.0  # Blank cells cannot reach this merit, so it ends the search.
 _TOLERANCE = 0.05  # A grid is upright if no cell is further than this share of its width from its place.
 
 
@@ -46,8 +49,12 @@ def _best_grid(image: Image.Image) -> TiltedGrid | None:
     best = next(found, None)
     if best is None or _is_upright(best):
         return None
-    if others := list(islice(found, _MOST_GRIDS - 1)):
-        best = max(best, *others, key=lambda grid: _merit(small, grid))
+    highest = 0.0
+    for grid in chain([best], islice(found, _MOST_GRIDS - 1)):
+        if (merit := _merit(small, grid)) > highest:
+            best, highest = grid, merit
+        if highest > _CONVINCING:
+            break
     if _is_upright(best):
         return None
     return best._replace(homography=affine(factor * np.eye(2), np.zeros(2)) @ best.homography)
@@ -94,11 +101,13 @@ def _explains(grid: TiltedGrid, repeat: Repeat) -> bool:
     return bool(abs(steps - np.eye(2)).max() < 0.1 or (is_on_it and np.linalg.det(steps) < 1.5))
 
 
-def _merit(image: Image.Image, grid: TiltedGrid, pitch: int = 24) -> float:
-    """Score how much the cells in the middle of a grid look like Minesweeper."""
-    found = seeds(warped(image, grid.homography, grid.middle, pitch))
-    merit = max((seed.merit for seed in found if np.allclose(seed.lattice.pitch, pitch, 0.1)), default=0.0)
-    return merit * _centrality(image, mapped(grid.homography, grid.members))
+def _merit(image: Image.Image, grid: TiltedGrid) -> float:
+    """Score how much the nine busiest cells of a grid look like Minesweeper."""
+    sample = warped(image, grid.homography, grid.sample(2.5), PITCH)
+    # Edges cannot tell a cell's border from its middle, so both are tried on each axis.
+    tried = [Lattice((x, y), (PITCH, PITCH), 3, 3) for x, y in product((PITCH / 2, PITCH), repeat=2)]
+    scores = merits(classify(np.stack([patches(sample, lattice) for lattice in tried])))
+    return float(scores.mean(axis=(1, 2)).max()) * _centrality(image, mapped(grid.homography, grid.members))
 
 
 def _centrality(image: Image.Image, pixels: np.ndarray) -> float:

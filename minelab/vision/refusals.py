@@ -18,8 +18,9 @@ from minelab.vision.tilted_grid import TiltedGrid, grown
 SMALLEST_PITCH = 10  # Cells of fewer pixels are too small to read.
 _SEARCHED_SIDE = 2000  # A longer picture is reduced first.
 _VOTES = 5  # This many of the strongest repeats say what kind of lattice a picture holds.
-_CLEAR = 0.4  # Chance alone seldom gives a repeat this strength.
-_STAGGERED = 0.4
+_FAINT = 0.25  # Textures and lettering give weaker repeats than this.
+_CLEAR = 0.4  # A rectangular grid seldom gives a staggered repeat of this strength.
+_STAGGERED = 0.4  # Hexagons have a stagger of 0.5.
 _WIDEST_BLUR = 0.065  # Digits merge when their edges are blurred by this share of a cell.
 
 
@@ -49,9 +50,8 @@ def reason(image: Image.Image) -> Refusal:
     strongest = repeats(image)[:_VOTES]
     if sum(one.stagger > _STAGGERED and one.strength > _CLEAR for one in strongest) > _VOTES / 2:
         return Refusal.HEXAGONS
-    # A fine lattice may be a texture inside the cells of a coarser one, so the coarsest is tried first.
-    for repeat in sorted(strongest, key=lambda one: -one.pitches.prod()):
-        if repeat.stagger < _STAGGERED and (grid := grown(image, repeat)):
+    for repeat in strongest:
+        if repeat.stagger < _STAGGERED and repeat.strength > _FAINT and (grid := grown(image, repeat)):
             if factor * np.sqrt(repeat.pitches.prod()) < SMALLEST_PITCH:
                 return Refusal.TOO_SMALL
             return Refusal.BLURRED if _blur(image, grid) > _WIDEST_BLUR else Refusal.NOT_MINESWEEPER
@@ -59,12 +59,12 @@ def reason(image: Image.Image) -> Refusal:
 
 
 def _blur(image: Image.Image, grid: TiltedGrid, pitch: int = 32) -> float:
-    """Estimate the standard deviation of the blur in a grid's middle, as a share of a cell.
+    """Estimate the standard deviation of the blur in a grid's busiest cells, as a share of a cell.
 
     An edge's steepest slope is inversely proportional to its blur. So a further blur of a known width flattens a
     sharp edge by much, and a soft one by little.
     """
-    levels = np.asarray(warped(image, grid.homography, grid.middle, pitch).convert("L"), np.float32)
+    levels = np.asarray(warped(image, grid.homography, grid.sample(2), pitch).convert("L"), np.float32)
     further = pitch * _WIDEST_BLUR
     before, after = (
         np.quantile(np.hypot(*np.gradient(plane)), 0.99)

@@ -16,7 +16,7 @@ _WINDOW, _STRIDE = 64, 40  # These are in pixels of the window's own scale, as t
 _SHORTEST, _LONGEST = 3.5, 22  # A step from a cell to its neighbour has a length in this range.
 _PEAKS = 10  # The steps are chosen among this many of the highest peaks.
 _MOST_WINDOWS = 200  # At each scale, only the windows with the most edges are tried.
-_LEAST_STRENGTH = 0.08
+_LEAST_STRENGTH = 0.12
 _DAMPED = [255 * step // (step + 8) for step in range(256)]  # A step of 8 levels counts half.
 
 
@@ -52,28 +52,20 @@ def repeats(image: Image.Image) -> list[Repeat]:
     return sorted(found, key=lambda repeat: -repeat.strength)
 
 
-def edges(image: Image.Image, reach: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return the upright edges and the level edges as [y, x], between pixels that are `reach` apart.
+def edges(image: Image.Image, x: int, y: int) -> np.ndarray:
+    """Return how much each pixel differs from the one that is `x` to its right and `y` below it, from 0 to 255.
 
-    Each colour counts, since a line may be as bright as its cells. An edge is at most 255. Strong ones are damped,
-    so that faint lines count beside bold digits.
+    Each colour counts, since a line may be as bright as its cells. Strong edges are damped, so that faint lines
+    count beside bold digits.
     """
-    width, height = image.width - reach, image.height - reach
-    first = image.crop((0, 0, width, height))
-    upright, level = (
-        np.asarray(ImageChops.difference(first, other).convert("L").point(_DAMPED))
-        for other in (
-            image.crop((reach, 0, image.width, height)),
-            image.crop((0, reach, width, image.height)),
-        )
-    )
-    return upright, level
+    one, other = image.crop((0, 0, image.width - x, image.height - y)), image.crop((x, y, *image.size))
+    return np.asarray(ImageChops.difference(one, other).convert("L").point(_DAMPED))
 
 
 def _autocorrelations(image: Image.Image) -> tuple[np.ndarray, np.ndarray]:
     """Return the centre of each window, and its autocorrelation as [window, y, x] with no shift in the middle."""
     # Upright and level edges have opposite signs, so that a digit does not pass for a crossing of two lines.
-    plane = np.subtract(*edges(image, 2), dtype=np.float32) / 255
+    plane = np.subtract(edges(image, 2, 0)[:-2], edges(image, 0, 2)[:, :-2], dtype=np.float32) / 255
     plane = np.pad(plane, [(0, max(0, _WINDOW - length)) for length in plane.shape])
     tops, lefts = (
         np.linspace(0, length - _WINDOW, -(-(length - _WINDOW) // _STRIDE) + 1).astype(int)
