@@ -78,8 +78,8 @@ def areas(levels: list[Level], most_oblong: float) -> Iterator[Area]:
 def spots(area: Area) -> Iterator[np.ndarray]:
     """Yield pixels of an area at which to look for a board's digits, with the likeliest first.
 
-    Around the first, cells differ most from their neighbours. Around the second, there is most ink. Both may
-    lie on some text beside the board, so the third is where most repeats.
+    Around the first, cells differ most from their neighbours. That may be on some text beside the board, so the
+    second is where most repeats. Around the third, there is most ink.
     """
     (_, across, down), block = area.level, BAND * area.level.scale
     left, top, right, bottom = np.array(area.box) // block
@@ -94,9 +94,10 @@ def spots(area: Area) -> Iterator[np.ndarray]:
         return np.array([left + column + 0.5, top + row + 0.5]) * block
 
     width, height = area.pitch / area.level.scale
-    yield crest(np.sqrt(np.minimum(_variety(across.slopes, width), _variety(down.slopes, height).T)), 1)
-    yield crest(np.sqrt(blocks(across.ink) + blocks(down.ink).T), 1)
+    variety = np.minimum(_variety(across.slopes, width), _variety(down.slopes, height).T)
+    yield crest(np.sqrt(variety) * area.weights, 1)
     yield crest(area.weights, 2)
+    yield crest(np.sqrt(blocks(across.ink) + blocks(down.ink).T), 1)
 
 
 def overlap(boxes: np.ndarray, box: Box) -> np.ndarray:

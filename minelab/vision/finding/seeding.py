@@ -26,7 +26,7 @@ _PRIOR = 0.75  # A seed's merit is multiplied by this power of its area's streng
 _BEST_MERIT = 2
 # A strong area is sampled again until it convinces, unless another seed is clearly a board.
 _STRONG, _CONVINCING, _CLEAR = 0.6, 1.1, 1.5
-_SPARE_SAMPLES = 4  # A picture gets at most this many further samples.
+_SPARE_SAMPLES = 5  # A picture gets at most this many further samples.
 _GLANCE = Region(1, 1, 2, 2)  # These cells of a sample choose its phase.
 _LINE_PRIORS = (1, 1, 0.8, 0.8)  # These favour a ruling's first two choices, whose cells are symmetrical.
 _SAME_STRETCH, _SAME_PHASE = 0.01, 0.15  # Seeds that differ by less than these shares of a cell are the same.
