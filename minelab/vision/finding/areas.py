@@ -102,7 +102,7 @@ def spots(area: Area) -> Iterator[np.ndarray]:
 
 def overlap(boxes: np.ndarray, box: Box) -> np.ndarray:
     """Say of each of some boxes, as [..., side], whether it overlaps another box."""
-    return ((boxes[..., :2] < box[2:]) & (boxes[..., 2:] > box[:2])).all(axis=-1)
+    return np.asarray(((boxes[..., :2] < box[2:]) & (boxes[..., 2:] > box[:2])).all(axis=-1))
 
 
 def _candidates(level: Level) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -164,7 +164,11 @@ def _combs() -> np.ndarray:
     """
     frequencies = np.arange(_WINDOW + 1)[:, None, None] / (2 * _WINDOW)
     combs = []
-    for multiples in ([1], [2, 3], *(np.arange(1, divisor) / divisor for divisor in _DIVISORS)):
+    for multiples in (
+        np.array([1]),
+        np.array([2, 3]),
+        *(np.arange(1, divisor) / divisor for divisor in _DIVISORS),
+    ):
         lags = np.outer(_PITCHES, multiples)
         waves = np.cos(2 * np.pi * frequencies * lags) * ((lags > 2) & (lags < _WINDOW))
         combs.append(waves.mean(axis=-1) / _WINDOW)
