@@ -76,8 +76,8 @@ def _is_screenshot(image: Image.Image) -> bool:
         )  # These are across every 24th row, or down every 24th column.
         is_edge = abs(steps[2:]) > 8
         is_exact = is_edge & (steps[2:] == steps[1:-1]) & (steps[2:] == steps[:-2])
-        shares.append(np.count_nonzero(is_exact) / max(np.count_nonzero(is_edge), 1))
-    return min(shares) > _EXACT_SHARE
+        shares.append(is_exact.sum() / (is_edge.sum() + 1))
+    return bool(min(shares) > _EXACT_SHARE)
 
 
 def _grids(image: Image.Image) -> Iterator[TiltedGrid]:

@@ -1,8 +1,8 @@
 """This module grows a repeat into a whole grid that is seen at an angle, and fits a homography to it.
 
-Each round warps the cells found so far, and a ring of further cells, to an upright picture. A cell's two profiles
-are the sums of its upright edges and of its level edges. The shift between those and the average of its kind says how
-far the homography misses that cell. The cells that match, and touch each other, are the grid's members.
+Each round warps the cells found so far, and a ring of further cells, to an upright picture. The shift of a cell's
+profiles (see `profiles`) says how far the homography misses that cell. The cells whose profiles match, and which
+touch each other, are the grid's members.
 """
 
 from typing import NamedTuple
@@ -12,20 +12,15 @@ from PIL import Image
 from scipy import ndimage
 
 from minelab.vision.homography import affine, corners, sides, warped
-from minelab.vision.repeats import Repeat, edges
+from minelab.vision.profiles import LEAST_MATCH, PITCH, SHIFTS, likeness, matched, measured, mirror
+from minelab.vision.repeats import Repeat
 
-_PITCH = 12  # Cells are compared at this many pixels each.
-_BAND = 4  # An edge is measured over this many pixels of its length.
-_HARMONICS = np.arange(1, 5)  # A profile is held as these terms of its Fourier series.
-_SHIFTS = np.linspace(-0.25, 0.25, 51)  # These shifts of a profile are tried, in cells.
-_TURNS = np.exp(2j * np.pi * _HARMONICS[:, None] * _SHIFTS).astype(np.complex64)
-_MISS = 0.05  # A cell that the fit misses by this share of its width counts half.
-_LEAST_MATCH = 0.4  # A member's profiles have this correlation with those of its kind,
-_LEAST_LIKENESS = 0.5  # or this correlation with its neighbours'.
+_MISS = 0.05  # A cell that the fit misses by this share of its width counts a quarter.
+_LEAST_LIKENESS = 0.5  # A cell that matches no kind is still a member if it is this like its neighbours.
 _REACH = 48  # No member is more cells than this from the first.
 _ROUNDS = 10
 _FEWEST = 16  # A grid has at least this many members.
-_FEWEST_AT_FIRST = 6  # A grid that is still growing, or a kind of cell, needs only this many.
+_FEWEST_AT_FIRST = 6  # A grid that is still growing needs only this many.
 
 
 class TiltedGrid(NamedTuple):
@@ -73,92 +68,26 @@ def _refitted(image: Image.Image, grid: TiltedGrid, box: np.ndarray) -> TiltedGr
     lines = sides(grid.homography, image.size)
     is_seen = (middles @ lines[:, :2].T + lines[:, 2] > abs(lines[:, :2]).sum(axis=1) / 2).all(axis=-1)
     # One more pixel on the right and at the bottom gives the last cells their last edge.
-    profiles, ink = _profiles(
-        warped(image, grid.homography, box + np.array([0, 0, 1, 1]) * 1.5 / _PITCH, _PITCH)
+    profiles, ink = measured(
+        warped(image, grid.homography, box + np.array([0, 0, 1, 1]) * 1.5 / PITCH, PITCH)
     )
     profiles *= is_seen[..., None, None]
     is_known = np.zeros_like(is_seen)
     is_known[tuple((grid.members - box[:2]).astype(int).T[::-1])] = True
-    kinds, matches = _matches(_along_lines(profiles) * is_seen[..., None, None], is_known)
-    shifts, weights = _SHIFTS[matches.argmax(axis=-1)], matches.max(axis=-1).clip(0) ** 2
+    kinds, matches = matched(profiles, is_seen, is_known)
+    shifts, weights = SHIFTS[matches.argmax(axis=-1)], matches.max(axis=-1).clip(0) ** 2
     weights *= weights.min(axis=-1, keepdims=True)
     change, fitted = _correction(middles, kinds, shifts, weights, is_known)
-    at_fit = np.rint(np.interp(fitted, _SHIFTS, np.arange(len(_SHIFTS)))).astype(int)
+    at_fit = np.rint(np.interp(fitted, SHIFTS, np.arange(len(SHIFTS)))).astype(int)
     match = np.take_along_axis(matches, at_fit[..., None], -1)[..., 0]
     is_member = _connected(
-        (match.min(axis=-1) > _LEAST_MATCH) | (_likeness(profiles) > _LEAST_LIKENESS), is_known
+        (match.min(axis=-1) > LEAST_MATCH) | (likeness(profiles) > _LEAST_LIKENESS), is_known
     )
     if np.count_nonzero(is_member) < _FEWEST_AT_FIRST:
         return None
     ink = ndimage.gaussian_filter(ink * is_member, 1.5, mode="constant")
-    busiest = middles.reshape(-1, 2)[ink.argmax()] + _mirror(profiles[is_member].sum(axis=0))
+    busiest = middles.reshape(-1, 2)[ink.argmax()] + mirror(profiles[is_member].sum(axis=0))
     return TiltedGrid(grid.homography @ change, middles[is_member], busiest)
-
-
-def _profiles(upright: Image.Image) -> tuple[np.ndarray, np.ndarray]:
-    """Return each cell's profiles as [row, column, axis, harmonic], and the sum of its edges.
-
-    A clear profile has the length 1.
-    """
-    # The pixels are averaged along an edge before it is measured, which cancels noise and moire.
-    across = edges(upright.reduce((1, _BAND)), 1, 0)[:-1]
-    down = edges(upright.reduce((_BAND, 1)), 0, 1)[:, :-1].T
-    across, down = (
-        bands.reshape(-1, _PITCH // _BAND, bands.shape[1] // _PITCH, _PITCH).mean(axis=1, dtype=np.float32)
-        for bands in (across, down)
-    )
-    sums = np.stack([across, down.swapaxes(0, 1)], axis=2) / 255
-    return _unit(np.fft.rfft(sums)[..., _HARMONICS], faint=0.1), sums.sum(axis=(2, 3))
-
-
-def _mirror(profiles: np.ndarray) -> np.ndarray:
-    """Return the offset on each axis about which a cell's profiles are most symmetrical."""
-    # The first edge of a profile lies one pixel inside its cell.
-    return _SHIFTS[(profiles**2 @ _TURNS**2).real.argmax(axis=1)] + 1 / _PITCH
-
-
-def _along_lines(profiles: np.ndarray) -> np.ndarray:
-    """Blend each profile with those of the two cells that share its grid lines, to lift the lines above noise."""
-    blends = [
-        ndimage.correlate1d(profiles[:, :, axis], [0.5, 1, 0.5], axis, mode="constant") for axis in (0, 1)
-    ]
-    return _unit(np.stack(blends, axis=2), faint=0.2)
-
-
-def _kinds(members: np.ndarray) -> np.ndarray:
-    """Return the average profiles of each kind of member, as [kind, axis, harmonic].
-
-    The members that are unlike the average of all, such as digits, are one kind. The others are split in two
-    along their principal component, which parts raised cells from flat ones.
-    """
-    is_usual = (members * _unit(members.sum(axis=0)).conj()).real.sum(axis=-1).min(axis=-1) > _LEAST_MATCH
-    points = np.stack([members.real, members.imag], axis=-1).reshape(len(members), -1)
-    points -= points[is_usual].sum(axis=0) / max(is_usual.sum(), 1)
-    side = points @ np.linalg.eigh(points[is_usual].T @ points[is_usual]).eigenvectors[:, -1] > 0
-    groups = [is_usual & side, is_usual & ~side]
-    if min(map(np.count_nonzero, groups)) < _FEWEST / 2:
-        groups = [is_usual]
-    if np.count_nonzero(~is_usual) >= _FEWEST_AT_FIRST:
-        groups.append(~is_usual)
-    return _unit(np.stack([members[group].sum(axis=0) for group in groups]))
-
-
-def _matches(profiles: np.ndarray, is_known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return each cell's kind, and how well it matches that at each shift, as [row, column, axis, shift]."""
-    matches = np.tensordot(profiles * _kinds(profiles[is_known]).conj()[:, None, None], _TURNS, 1).real
-    kinds = matches.max(axis=-1).min(axis=-1).argmax(axis=0)
-    return kinds, np.take_along_axis(matches, kinds[None, ..., None, None], 0)[0]
-
-
-def _likeness(profiles: np.ndarray) -> np.ndarray:
-    """Measure how much each cell and its neighbours are alike, which shows a grid of a kind not yet known."""
-    return np.linalg.norm(ndimage.uniform_filter(profiles, (3, 3, 1, 1), mode="constant"), axis=-1).min(
-        axis=-1
-    )
-
-
-def _unit(profiles: np.ndarray, faint: float = 1e-6) -> np.ndarray:
-    return profiles / (np.linalg.norm(profiles, axis=-1, keepdims=True) + faint)
 
 
 def _correction(

@@ -2,10 +2,10 @@ import io
 
 import numpy as np
 import pytest
+from drawn_grids import COLUMNS, DOTS, ROWS, board, mat, photograph
 from PIL import Image
 
 from minelab.vision.perspective import PITCH, straightened
-from drawn_grids import COLUMNS, DOTS, ROWS, board, mat, photograph
 
 
 def dots(image):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from drawn_grids import board, mat, photograph
 from PIL import Image, ImageDraw, ImageFilter
 
 from minelab.vision.refusals import Refusal, reason
-from drawn_grids import board, mat, photograph
 
 
 def tiling(sides, radius=20):
