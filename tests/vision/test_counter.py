@@ -43,6 +43,7 @@ def weighed(text, lattice, codes, may_be_cut=False, sureness=1.0):
     [
         ((16, 16, 40, 7), "33"),
         ((16, 16, 40, 7), "mines: 40"),
+        ((16, 16, 40, 7), "4o/7"),
         ((16, 16, 40, 7), "time: 40|flags: 33"),
         ((16, 16, 40, 0), "10 mines   40 mines   99 mines\n040|000"),
         ((12, 12, 23, 4), "19 mines left"),
@@ -71,11 +72,12 @@ def test_a_number_with_evidence_gives_the_total(game, text):
         ((12, 12, 23, 4), "mines: 19", 23),  # This may be the total itself.
         ((12, 12, 25, 5), "mines: 20", 25),
         ((12, 12, 23, 4), "019|020", 23),  # Either display may be the counter.
-        ((16, 16, 40, 7), "032|999", 39),  # The counter may not have caught up with a flag.
+        ((16, 16, 40, 7), "032|999", 40),  # The counter may not have caught up with a flag.
         ((16, 16, 45, 7), "33|38 mines left", 40),  # The evidence conflicts.
         ((12, 12, 23, 0), "20 mines   25 mines", 20),
         ((12, 12, 20, 10), "flags: 10", None),  # These may be the flags that are placed.
         ((12, 12, 23, 4), "flags placed: 4", None),
+        ((12, 12, 23, 0), "10:42|25\n\n\n\n", None),  # This is a phone's status bar.
         ((9, 9, 12, 0), "time: 10", None),
         ((9, 9, 12, 0), "◷ 10", None),
         ((9, 9, 12, 0), "0:10", None),
@@ -100,8 +102,14 @@ def test_a_flag_that_may_be_out_of_sight_makes_the_total_an_offer(code):
     assert weighed("19 mines left", lattice, codes) == Total(offered=22)
 
 
-def test_an_unclear_number_is_only_offered():
-    assert weighed("19 mines left", *position(12, 12, 23, 4), sureness=0.6) == Total(offered=23)
+@pytest.mark.parametrize(
+    ("game", "unclear", "clear"),
+    [((12, 12, 23, 4), 0.9, 0.99), ((12, 12, 25, 4), 0.6, 0.9), ((16, 16, 40, 4), 0.4, 0.6)],
+)
+def test_a_rarer_total_needs_a_clearer_number(game, unclear, clear):
+    text = f"{game[2] - game[3]} mines left"
+    assert weighed(text, *position(*game), sureness=unclear) == Total(offered=game[2])
+    assert weighed(text, *position(*game), sureness=clear) == Total(game[2])
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -28,7 +28,7 @@ USUAL_TOTALS = {(width, height): mines for width, height, mines in LEVELS.values
 _SLIP = (
     2  # A counter that has not caught up, or flags that were misread, make a total wrong by up to so many.
 )
-_NEAR = 4  # A bare number is offered only if it is within so many of its heights from the board.
+_NEAR = 4  # heights of a number. A bare one that is further from the board may be a phone's battery level.
 _COUNTED = Caption.MINES | Caption.FLAGS
 
 
@@ -52,6 +52,9 @@ class Strength(IntEnum):
     ANY = auto()
 
 
+_LEAST_SURENESS = {Strength.NONE: 0, Strength.USUAL: 0.5, Strength.ROUND: SURE, Strength.ANY: 0.98}
+
+
 class Claim(NamedTuple):
     total: int
     strength: Strength
@@ -73,6 +76,11 @@ def weigh(numbers: list[Number], lattice: Lattice, codes: Codes, may_be_cut: boo
 
 def _may_count(number: Number) -> bool:
     return Caption.OTHER not in number.caption
+
+
+def _legibility(number: Number) -> Strength:
+    """Return the most that a reading can prove. A misread digit seldom gives a round total, let alone the usual one."""
+    return max(strength for strength, least in _LEAST_SURENESS.items() if number.word.sureness >= least)
 
 
 def _is_round(total: int) -> bool:
@@ -105,8 +113,9 @@ class _Position:
 
     def is_enough(self, claim: Claim) -> bool:
         total, strength, number = claim
-        if number.word.sureness < SURE or total < self.shown:
+        if total < self.shown:
             return False
+        strength = min(strength, _legibility(number))
         if total == self.usual:
             return strength >= Strength.USUAL
         is_sum = total not in number.values
@@ -121,7 +130,10 @@ class _Position:
         named = [
             number.values
             for number in filter(_may_count, self.numbers)
-            if number.caption & _COUNTED and number.values != (self.flags,) and number.word.sureness >= SURE
+            if number.is_spelt
+            and number.caption & _COUNTED
+            and number.values != (self.flags,)
+            and number.word.sureness >= SURE
         ]
         return bool(named) and all({total, total - self.flags}.isdisjoint(values) for values in named)
 
@@ -129,13 +141,16 @@ class _Position:
         total, strength, number = claim
         if strength > Strength.USUAL or total == self.usual:
             return True
-        is_near = max(number.word.gaps(number.word._replace(box=self.box))) < _NEAR * number.word.height
         is_sure = strength > Strength.NONE and number.word.sureness >= SURE
-        return is_sure and (is_near or bool(number.caption)) and self.is_likely(total)
+        return is_sure and (self._is_near(number) or bool(number.caption)) and self.is_likely(total)
 
     def merit(self, claim: Claim) -> tuple[bool, int, bool, float]:
         total, strength, number = claim
         return total == self.usual, strength, _is_round(total), number.word.sureness * number.word.height
+
+    def _is_near(self, number: Number) -> bool:
+        word = number.word
+        return max(word.gaps(word._replace(box=self.box))) < _NEAR * word.height
 
     def _of_ratio(self, number: Number) -> Iterator[Claim]:
         part, total = sorted(number.values)
@@ -152,8 +167,18 @@ class _Position:
         if Caption.TOTAL in caption and Caption.LEFT not in caption:
             yield Claim(value, Strength.ANY if Caption.MINES in caption else Strength.USUAL, number)
             return
-        yield Claim(value + self.flags, self._as_left(number), number)
-        if self.flags and caption == Caption.MINES:
+        strength = self._as_left(number)
+        yield Claim(value + self.flags, strength, number)
+        if (
+            self.flags
+            and self.usual
+            and abs(value + self.flags - self.usual) == 1
+            and strength > Strength.USUAL
+        ):
+            yield Claim(
+                self.usual, Strength.NONE, number
+            )  # The counter has probably not caught up with a flag.
+        if self.flags and caption == Caption.MINES and (number.is_spelt or value == self.usual):
             yield Claim(value, Strength.USUAL, number)
 
     def _as_left(self, number: Number) -> Strength:
@@ -185,7 +210,11 @@ class _Position:
     def _by_place(self, number: Number) -> Strength:
         """Judge a bare number by the classic layout, in which the counter is above the board and left of the clock."""
         word, (left, top, right, _) = number.word, self.box
-        if word.box[2] < left - word.height or word.box[0] > right + word.height:
+
+        def is_in_header(other: Number) -> bool:
+            return left - word.height < other.word.box[2] and other.word.box[0] < right + word.height
+
+        if not (is_in_header(number) and self._is_near(number)):
             return Strength.USUAL
         partners = [
             other
@@ -193,8 +222,7 @@ class _Position:
             if other is not number
             and word.is_level_with(other.word)
             and word.is_as_high_as(other.word)
-            and left - word.height < other.word.box[2]
-            and other.word.box[0] < right + word.height
+            and is_in_header(other)
         ]
         is_top_left = word.box[3] < top + word.height / 2 and word.box[2] < (left + right) / 2
         is_in_place = is_top_left and all(other.word.box > word.box for other in partners)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 from scipy import ndimage
-from scipy.sparse import coo_array
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from minelab.vision.lattice import Box, Lattice
@@ -24,7 +24,7 @@ _CONTRAST = 36  # grey levels
 _CLEARLY = 0.3  # Ink lies at least this share of the way from the mean to the most.
 _LEAST_HEIGHT = 5  # pixels
 _MOST_HEIGHT = 3.2  # cells
-_MOST_BLOBS = 400  # of one ink on one side
+_MOST_BLOBS = 300  # of one ink on one side
 
 
 class Ink(Enum):
@@ -151,7 +151,7 @@ def _rows(boxes: np.ndarray) -> np.ndarray:
 
 def _joined(boxes: np.ndarray, are_linked: np.ndarray) -> np.ndarray:
     """Return the box around each group of linked boxes."""
-    count, groups = connected_components(coo_array(are_linked), directed=False)
+    count, groups = connected_components(csr_array(are_linked, dtype=float), directed=False)
     joined = np.tile([np.inf, np.inf, -np.inf, -np.inf], (count, 1))
     np.minimum.at(joined[:, :2], groups, boxes[:, :2])
     np.maximum.at(joined[:, 2:], groups, boxes[:, 2:])

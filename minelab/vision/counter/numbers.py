@@ -7,7 +7,7 @@ from minelab.vision.counter.captions import Caption, meaning
 from minelab.vision.counter.network import ICONS
 from minelab.vision.counter.words import Word
 
-SURE = 0.8  # A number or an icon is evidence only if the network gives it this chance.
+SURE = 0.8  # A number or an icon is clear if the network gives it this chance.
 _LEGIBLE = 0.3
 _COUNT = re.compile(r"x?(-?\d{1,4})(?:/(\d{1,4}))?")
 _TIME = re.compile(r"\d+([:.]\d+)+s?|\d+(s|secs?)")
@@ -51,7 +51,8 @@ def numbers_in(words: list[Word]) -> list[Number]:
 def _number(word: Word) -> Number | None:
     if _TIME.fullmatch(word.text):
         return Number(word, (), Caption.OTHER)
-    count = _COUNT.fullmatch(word.text)
+    # A round zero passes for the letter O.
+    count = _COUNT.fullmatch(word.text.replace("o", "0")) if re.search(r"\d", word.text) else None
     if count and word.sureness >= _LEGIBLE:
         return Number(word, tuple(int(value) for value in count.groups() if value))
     return None
@@ -87,7 +88,7 @@ def _owner(phrase: list[Word], numbers: list[Number]) -> int | None:
                 found.append((across, index))
         elif not has_colon and across < _TO_A_NUMBER:
             # A number that has a caption before it seldom has another after it.
-            found.append((across + 0.5 * bool(numbers[index].caption), index))
+            found.append((across + bool(numbers[index].caption), index))
     found.sort()
     if found and last.text in ICONS and len(phrase) == 1:
         # The face that starts a new game may pass for an icon. It stands apart, or midway between two numbers.

@@ -17,7 +17,7 @@ from minelab.vision.lattice import Lattice
 
 _MARGIN = 2.5  # A strip reaches this many heights beyond its line, where an icon or a thin digit may stand.
 _MOST_PIXELS = (
-    9_000  # The strips may be this long in all. Lines that are further from the board are not read.
+    6_000  # The strips may be this long in all. Lines that are further from the board are not read.
 )
 _NUMBER = r"\d[\da-z]*"
 _WORD = re.compile(
