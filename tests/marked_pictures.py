@@ -108,6 +108,8 @@ def verdict(picture):
         capture = ml.read_capture(picture.image)
     except ml.FormatError:
         return "refused"
+    if capture.is_straightened:
+        return "straightened"  # Its cells cannot be matched with the true ones.
     height, width = picture.codes.shape
 
     def true_cell(cell):

@@ -21,7 +21,7 @@ def played(mines, rng):
     clues = count_around(mines)
     openings, _ = ndimage.label((clues == 0) & ~mines, np.ones((3, 3)))
     codes, moves = np.full(mines.shape, HIDDEN, np.uint8), []
-    choices, flagging = openings > 0, rng.choice([0, 0.5, 1])
+    choices, flagging = openings > 0 if openings.any() else ~mines, rng.choice([0, 0.5, 1])
     for _ in range(rng.integers(1, 2 * mines.sum())):
         y, x = rng.choice(np.argwhere(choices)).tolist()
         if not mines[y, x]:

@@ -71,7 +71,7 @@ def real():
 
 
 def real_picture(entry, form="as it is"):
-    """In one of FORMS, with its codes."""
+    """In one of FORMS, with its codes and its cut sides."""
     with Image.open(SKINS / entry["file"]) as file:
         image = on_page(file).copy()
     if form == "JPEG":
@@ -79,17 +79,18 @@ def real_picture(entry, form="as it is"):
         image = Image.open(data)
     elif form in (0.7, 1.5):
         image = image.resize((round(image.width * form), round(image.height * form)), Image.LANCZOS)
-    return image, entry["rows"] and ml.Board.from_text("\n".join(entry["rows"]), mines="unknown").codes
+    codes = entry["rows"] and ml.Board.from_text("\n".join(entry["rows"]), mines="unknown").codes
+    return image, codes, entry.get("cut")
 
 
-def verdict(picture, codes=None):
+def verdict(picture, codes=None, cut=""):
     """Exact, doubts (right but for them), part (right, and cut wherever cells are missing), refused, or wrong."""
     try:
         capture = ml.read_capture(picture)
     except ml.FormatError:
         return "refused"
     rows = [] if codes is None else [[SYMBOLS[code] for code in row] for row in codes.tolist()]
-    if not (found := rows and shortfall(capture, rows)):
+    if not (found := rows and shortfall(capture, rows, cut)):
         return "wrong"
     is_exact = np.array_equal(capture.board.window(capture.region), codes)
     return "part" if found[0] else "exact" if is_exact else "doubts"

@@ -22,7 +22,7 @@ class Kind(StrEnum):
 _LAST_WRITTEN = {
     Kind.WALLED: "walled-deep.json",
     Kind.ENDLESS: "endless-*.json",
-    Kind.SKINS: "weights.npz",
+    Kind.SKINS: "board_weights.npz",
     Kind.COUNTERS: "counter.npz",
 }
 
@@ -43,8 +43,7 @@ def fit(
     pictures, and 'counters' trains the part of it that reads a game's counter. The command needs JAX and Optax.
     It writes only to the folder.
 
-    If you stop 'walled' or 'endless', the same command resumes it. 'skins' and 'counters' cannot be resumed.
-    They start again.
+    If you stop a fit, the same command resumes it. Only 'counters' starts again.
     """
     for fitted in folder.glob(_LAST_WRITTEN[kind]):
         check_output(fitted, overwrite)
@@ -57,7 +56,7 @@ def fit(
 
     if kind is Kind.SKINS:
         print(recipes.fit_skins(folder, scale))
-        print(f"To read with them, copy {folder / 'weights.npz'} to minelab/vision.")
+        print(f"To read with them, copy the .npz files of {folder} to minelab/vision.")
         return
     if kind is Kind.COUNTERS:
         print(recipes.fit_counters(folder, scale))

@@ -10,7 +10,7 @@ from PIL import Image
 
 from minelab.vision.capture import Capture
 from minelab.vision.lattice import Box
-from minelab.vision.perspective import straightened
+from minelab.vision.photos.perspective import straightened
 from minelab.vision.pictures import Pixels, load_pixels
 
 _MOST_PIXELS_A_SIDE = 2560

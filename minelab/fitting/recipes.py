@@ -1,5 +1,6 @@
 """The whole of each fit."""
 
+import shutil
 from functools import partial
 from pathlib import Path
 
@@ -9,15 +10,16 @@ from minelab.core.interrupts import stoppable
 from minelab.fitting import FIRST_SEED, endless, endless_samples, walled, walled_samples
 from minelab.fitting.batches import fit_checkpoints
 from minelab.fitting.counters import training as counters
-from minelab.fitting.skins import training as skins
+from minelab.fitting.skins import board_training, cell_training
 from minelab.fitting.walled_samples import Round
 from minelab.strategies.endless.networks import BOLD, FEATURES
 from minelab.strategies.endless.player import far_click
 from minelab.strategies.network import Provenance
 from minelab.strategies.walled import deep_look_ahead, features
-from minelab.vision import network as reader
-from minelab.vision import weights
+from minelab.vision import board_network
+from minelab.vision import network as cell_network
 from minelab.vision.counter import network as counter
+from minelab.vision.weights import save
 
 WALLED_ROUNDS = (
     Round(24_000, least_score=0.85, most_candidates=8, seeds=65),
@@ -74,15 +76,20 @@ def fit_endless(folder: Path, scale: float = 1.0) -> str:
 
 @stoppable
 def fit_skins(folder: Path, scale: float = 1.0) -> str:
-    """Writes weights.npz, and says how well it reads."""
-    folder.mkdir(parents=True, exist_ok=True)
-    count = round(skins.SKINS * scale)
-    layers, right = skins.train(count)
-    made_by = (
-        f"minelab fit skins, on {count:,} skins that minelab draws from the seeds {skins.FIRST_SEED} and up"
+    """Writes cell_weights.npz and board_weights.npz, and says how well the first network reads."""
+    (checkpoints := folder / f"skins-checkpoints-{scale}").mkdir(parents=True, exist_ok=True)
+    skins, rounds = round(cell_training.SKINS * scale), max(1, round(board_training.ROUNDS * scale))
+    cell_layers, right = cell_training.train(skins, checkpoints / "cells.npz")
+    save(
+        cell_layers,
+        folder / cell_network.WEIGHTS.name,
+        f"minelab fit skins, on {skins:,} skins that minelab draws",
     )
-    reader.save(layers, folder / reader.WEIGHTS.name, made_by)
-    return f"In skins that it has not seen, it names {right:.1%} of the patches rightly."
+    board_layers = board_training.train(rounds, cell_layers, checkpoints / "board.npz")
+    made_by = f"minelab fit skins, on {rounds:,} rounds of scenes that minelab draws"
+    save(board_layers, folder / board_network.WEIGHTS.name, made_by)
+    shutil.rmtree(checkpoints)
+    return f"In skins that it has not seen, the cell network names {right:.1%} of the digits rightly."
 
 
 @stoppable
@@ -94,5 +101,5 @@ def fit_counters(folder: Path, scale: float = 1.0) -> str:
     made_by = (
         f"minelab fit counters, on {count:,} lines that minelab draws from the seeds {FIRST_SEED} and up"
     )
-    weights.save(layers, folder / counter.WEIGHTS.name, made_by)
+    save(layers, folder / counter.WEIGHTS.name, made_by)
     return f"In lines that it has not seen, it names {right:.1%} of the symbols rightly."

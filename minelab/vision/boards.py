@@ -1,75 +1,109 @@
-"""This module finds the boards in a picture, and tells them from other things that are drawn in squares.
+"""This module finds the boards in a picture, and tells them from other things that are drawn in a grid."""
 
-It starts from seeds, which are small grids that may be part of a board. A merit scores how much a grid looks
-like Minesweeper cells. Both come from `finding`.
-"""
-
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from minelab.cells import FLAG, HIDDEN, MINE, UNSEEN, Cell, Codes, Region, beside, is_clue
-from minelab.vision.cells import Cells
+from minelab.cells import HIDDEN, UNSEEN, Cell, Codes, is_clue
 from minelab.vision.extent import Extent, extent
-from minelab.vision.finding import refitted, seeds
-from minelab.vision.lattice import Box, Lattice, patches
-from minelab.vision.looks import colours
-from minelab.vision.loss import loss
-from minelab.vision.network import BLANK_HIDDEN
+from minelab.vision.finding import Seed, refitted, seeds, wider_seeds
+from minelab.vision.lattice import Box, Lattice
 from minelab.vision.threads import one_thread
 
-_LEAST_MERIT = 0.3  # A seed with less merit is not grown.
-_MOST_TRIED = 5  # At most this many seeds are grown.
-_MOST_IN_DOUBT = 0.3  # At most this share of a board's cells may be in doubt.
-_FREE_DOUBTS, _DOUBTS_PER_GLYPH = (
-    2,
-    0.5,
-)  # A board may have two doubts, and one more for two clues, flags or mines.
+_LEAST_MERIT = 0.15  # A seed with less merit is not tried.
+_SECOND_BOARD = 0.5  # Once a board is read, a seed elsewhere needs this merit.
+_MOST_TRIED = 5  # At most this many seeds are tried.
+_GAME = 0.5  # A grid needs this chance of being Minesweeper.
+_MOST_IN_DOUBT = 0.35  # At most this share of a board's cells may be in doubt.
+_DIGITS_PER_CONFLICT = 15  # A board may have one contradiction for this many digits.
+_FEW_IN_DOUBT, _SURELY_A_GAME, _SETTLING_MERIT = 0.05, 0.9, 50
+_TELLING_CLUES, _LEAST_BLANK_SIDE = 4, 5
+# A board may have two doubts, and more for each cell that was read as anything but hidden.
+_FREE_DOUBTS, _DOUBTS_PER_READING = 2, 0.7
 
 
 class Found(NamedTuple):
     """A board that was found has a place in the picture, a code for each cell, and sides that may not be walls."""
 
     lattice: Lattice
-    codes: Codes  # A cell in doubt is UNSEEN. Only a lost game has MINE.
+    codes: Codes  # A cell in doubt is UNSEEN. Only a finished game has any MINE.
     cut: str  # The board goes on beyond these sides.
     unknown: str  # The picture does not tell whether these other sides are walls.
-    fatal: Cell | None = (
-        None  # The picture marks the mine in this column and row as the one that was clicked.
-    )
+    fatal: Cell | None = None  # This is the column and row of the mine that is marked as clicked.
 
 
-@one_thread()
 def find_boards(image: Image.Image) -> list[Found]:
     """Return the boards in an RGB image, with the best first."""
-    extents: list[Extent] = []
-    tried = 0
-    for merit, seed in seeds(image):
-        if merit < _LEAST_MERIT or tried == _MOST_TRIED:
-            break
-        if any(_shared(seed.box, other.lattice.box) > 0.3 and other.merit > 20 for other in extents):
-            continue
-        tried += 1
-        if reach := extent(image, seed):
-            extents.append(_improved(image, seed, reach))
+    boards = _boards(image)
+    if boards and not any(is_clue(board.codes).any() for board in boards):
+        # An untouched board repeats so evenly that it can keep a game beside it from being found.
+        rest = image.copy()
+        for board in boards:
+            rest.paste("grey", board.lattice.box)
+        boards += _boards(rest)
+    # Beside a game in play, a blank grid is more likely a keypad or a cutting mat than a second game.
+    return [board for board in boards if is_clue(board.codes).any()] or boards
+
+
+def _boards(image: Image.Image) -> list[Found]:
     boards: list[Found] = []
-    for lattice, cells, unknown, _ in sorted(extents, key=lambda reach: -reach.merit):
-        if all(_shared(lattice.box, other.lattice.box) < 0.2 for other in boards) and _is_minesweeper(cells):
-            codes = loss(cells.codes, patches(image, lattice), cells.cut + unknown).codes
-            boards.append(Found(lattice, codes, cells.cut, unknown))
+    for grid in find_grids(image):
+        if _is_minesweeper(grid) and all(
+            _shared(grid.lattice.box, other.lattice.box) < 0.2 for other in boards
+        ):
+            boards.append(as_found(grid))
     return boards
 
 
-def _improved(image: Image.Image, seed: Lattice, reach: Extent) -> Extent:
-    """Grow the board again on a refitted lattice if the first has drifted from the cells, and return the better."""
-    lattice = reach.lattice
-    better = refitted(image, lattice)
-    if not 0.06 < abs(np.subtract(better.box, lattice.box)).max() / lattice.pitch[0] < 0.5:
-        return reach
-    x, y = np.rint(np.subtract(seed.origin, lattice.origin) / lattice.pitch).astype(int).tolist()
-    again = extent(image, better.part(Region(x, y, seed.columns, seed.rows)))
-    return again if again and again.merit > reach.merit else reach
+@one_thread()
+def find_grids(image: Image.Image) -> list[Extent]:
+    """Return the grids in an RGB image, whatever they show. The one that is most like Minesweeper is first."""
+    grids: list[Extent] = []
+    tried = 0
+    found = seeds(image)
+    for seed in chain(found[:1], _widened(image, found[:1], grids), found[1:]):
+        if seed.merit < _LEAST_MERIT or tried == _MOST_TRIED:
+            break
+        settled = list(filter(_is_settled, grids))
+        if any(_shared(seed.lattice.box, grid.lattice.box) > 0.3 for grid in settled):
+            continue
+        if settled and seed.merit < _SECOND_BOARD:
+            break
+        tried += 1
+        if grid := _grid(image, seed):
+            grids.append(grid)
+    return sorted(grids, key=lambda grid: -grid.merit)
+
+
+def _widened(image: Image.Image, first: list[Seed], grids: list[Extent]) -> Iterator[Seed]:
+    """Yield a seed with wider cells than the first, unless that has given a board by now."""
+    if first and not any(map(_is_minesweeper, grids)):
+        yield from wider_seeds(image, first[0])
+
+
+def as_found(grid: Extent) -> Found:
+    return Found(grid.lattice, grid.cells.codes, grid.cut, grid.unknown, grid.cells.fatal)
+
+
+def _grid(image: Image.Image, seed: Seed) -> Extent | None:
+    """Read the grid around a seed. If the lattice has drifted from the cells, read it again on one that fits them."""
+    first = extent(image, seed.lattice, seed.area)
+    if first is None or _is_settled(first):
+        return first
+    better = refitted(image, first.lattice)
+    if not 0.06 < abs(np.subtract(better.box, first.lattice.box)).max() / min(better.pitch) < 0.5:
+        return first
+    again = extent(image, better, better.box)
+    return again if again and again.merit > first.merit else first
+
+
+def _is_settled(grid: Extent) -> bool:
+    """Say whether a grid reads so well that no other lattice need be tried in its place."""
+    is_clear = np.mean(grid.cells.codes == UNSEEN) < _FEW_IN_DOUBT and not grid.cells.conflicts
+    return bool(is_clear and grid.is_game > _SURELY_A_GAME and grid.merit > _SETTLING_MERIT)
 
 
 def _shared(one: Box, other: Box) -> float:
@@ -80,36 +114,15 @@ def _shared(one: Box, other: Box) -> float:
     )
 
 
-def _is_minesweeper(cells: Cells) -> bool:
-    """Say whether the cells show Minesweeper.
-
-    The numbers of many other puzzles also fit as clues. So there must be something that only this game has:
-    an opening, flags beside numbers, or raised hidden cells.
-    """
-    codes = cells.codes
-    doubts, hidden = np.count_nonzero(codes == UNSEEN), codes == HIDDEN
-    numbers = is_clue(codes) & (codes > 0)
-    marks = np.isin(codes, (FLAG, MINE))
-    allowed = _FREE_DOUBTS + _DOUBTS_PER_GLYPH * np.count_nonzero(is_clue(codes) | marks)
-    if doubts > _MOST_IN_DOUBT * codes.size or doubts > allowed:
-        return False
-    if cells.conflicts > np.count_nonzero(numbers) / 15:
-        return False
-    zeros = codes == 0
-    has_opening = np.count_nonzero(numbers & beside(zeros)) >= 3 and beside(hidden)[zeros].mean() < 0.35
-    has_opening &= np.count_nonzero(zeros) >= doubts / 10
-    has_flags = np.count_nonzero((codes == FLAG) & beside(numbers)) >= 2 and numbers.sum() >= 4 + 3 * doubts
-    if has_opening or has_flags:
-        return bool((hidden | marks).any())
-    return min(codes.shape) >= 5 and hidden.mean() > 0.5 and bool(doubts <= 2) and _are_raised(cells, hidden)
-
-
-def _are_raised(cells: Cells, hidden: np.ndarray) -> bool:
-    """Say whether the hidden cells are buttons that are lit from one side, unlike the empty squares of a table."""
-    shades = colours(cells.looks)
-    steps = abs(np.diff(shades, axis=1)).max(axis=-1)[hidden[:, 1:] & hidden[:, :-1]]
-    if not len(steps) or np.quantile(steps, 0.9) > 20:  # Neighbours differ on a chessboard or a crossword.
-        return False
-    look = np.median(cells.looks[hidden], axis=0).mean(axis=-1)
-    lopsided = abs(look - look[::-1, ::-1])[1:-1, 1:-1].mean()
-    return bool(np.median(cells.chances[hidden][:, BLANK_HIDDEN]) > 0.85 or lopsided > 3)
+def _is_minesweeper(grid: Extent) -> bool:
+    """Say whether a grid is a board, and is legible enough for the rest of its reading to be trusted."""
+    codes = grid.cells.codes
+    digits, doubts = np.count_nonzero(is_clue(codes) & (codes > 0)), np.count_nonzero(codes == UNSEEN)
+    is_board_like = grid.has_buttons or (digits > 0 and not grid.cut + grid.unknown)
+    if np.count_nonzero(is_clue(codes)) < _TELLING_CLUES and not (
+        is_board_like and min(codes.shape) >= _LEAST_BLANK_SIDE
+    ):
+        return False  # A few digits fit almost any grid.
+    allowed = _FREE_DOUBTS + _DOUBTS_PER_READING * np.count_nonzero(~np.isin(codes, (HIDDEN, UNSEEN)))
+    is_legible = doubts <= min(allowed, _MOST_IN_DOUBT * codes.size)
+    return bool(grid.is_game > _GAME and is_legible and grid.cells.conflicts <= digits / _DIGITS_PER_CONFLICT)

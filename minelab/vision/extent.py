@@ -1,167 +1,172 @@
-"""This module finds how far a board reaches.
+"""This module finds how far a board reaches, and which of its sides are walls.
 
-It starts from a seed, which is a small grid of cells inside the board, and adds one row or column at a time.
-`lines` judges whether a line belongs to the board, and `edges` judges what lies beyond each side.
+It starts from a seed, which is a lattice and a rough area (see `finding`). The board network says where the cells are
+in a window around that area, and the window is enlarged until it holds the whole board.
 """
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
+from scipy import ndimage
 
-from minelab.cells import HIDDEN, UNSEEN, Region, is_clue
+from minelab.cells import UNSEEN, Region, is_clue
+from minelab.vision.board_network import COVERED, FLAG, Verdicts, verdicts
 from minelab.vision.cells import Cells, interpret
-from minelab.vision.edges import Beyond, judge_side, shows_edge, would_pass
-from minelab.vision.field import Field
-from minelab.vision.finding import merits
-from minelab.vision.lattice import SIDES, Lattice
-from minelab.vision.lines import (
-    ENOUGH,
-    LIKELY,
-    SURE,
-    TRACE,
-    belonging,
-    cell_colours,
-    is_bounded,
-    is_divided,
-    is_featureless,
-    is_open_ground,
-    line_at,
-)
-from minelab.vision.looks import are_plain
-from minelab.vision.marks import marked_cells
-from minelab.vision.network import FLAGGED, OTHER
+from minelab.vision.lattice import SIDES, Box, Lattice
+from minelab.vision.network import BLANK_HIDDEN
+from minelab.vision.window import CONTEXT, Window, Windows, in_picture
 
-_LEAST_SIDE = 3  # A board has at least this many rows and columns.
 MOST_CELLS = 20_000  # A larger grid is not taken for a board, so that a huge chequer is refused quickly.
-_MOST_COVERED = 0.3  # If more than this share of a border line is covered, the board is cut before that line.
+_LEAST_SIDE = 3  # A board has at least this many rows and columns.
+_MOST_WINDOWS, _WIDEST_MARGIN = 6, 6
+_LARGE, _VERY_LARGE = 1200, 4800  # cells
+_PLAIN = 12  # A thumbnail's edges are weaker than this in a cell of one even colour.
+_BUTTON = 0.33  # This is a chance that the cell network gives.
+# These are the mean chances of a line of cells.
+_SHOWN = 0.85  # Above this, the line is read as a part of the board.
+# A side is a wall below the second of these, or below the first if all the others are walls too.
+_FRAMED, _WALL, _CLEAR_WALL = 0.2, 0.05, 0.015
+_GOES_ON = 0.9  # Above this, the board certainly has such a line.
+_LEAST_ROOM, _WIDE_ROOM = 0.05, 0.25  # These say how far the picture reaches beyond a side, in cells.
 
 
 class Extent(NamedTuple):
-    """An extent is a board that was grown from a seed. Its merit is the sum of its cells' `finding.merits`."""
+    """An extent is a grid that was found around a seed, with its reading."""
 
     lattice: Lattice
     cells: Cells
-    unknown: str  # The picture does not tell whether these sides are walls.
-    merit: float
+    cut: str  # The grid goes on beyond these sides.
+    unknown: str  # The picture does not tell whether these other sides are walls.
+    is_game: float  # This is the chance that the grid is a Minesweeper board.
+    has_buttons: bool  # Most cells look like hidden ones even by themselves, unlike a table's squares.
+
+    @property
+    def merit(self) -> float:
+        """Of two readings of one place, the one with more merit is the better."""
+        codes = self.cells.codes
+        return self.is_game * (
+            np.count_nonzero(codes != UNSEEN) + 3 * np.count_nonzero(is_clue(codes) & (codes > 0))
+        )
 
 
-def extent(image: Image.Image, seed: Lattice) -> Extent | None:
-    """Grow a seed into a board and read it. Return None if the result is too small or too large for a board."""
-    field = Field(image, seed)
-    corners = Region(0, 0, seed.columns - 1, seed.rows - 1).cells()
-    squares = [square for x, y in corners if field.holds(square := Region(x, y, 2, 2))]
-    if not squares:
+def extent(image: Image.Image, seed: Lattice, area: Box) -> Extent | None:
+    """Find the grid around a seed, and read it. Return None if it is too small or too large for a board."""
+    picture, windows = in_picture(image, seed), Windows(image, seed)
+    corners = np.rint((np.reshape(area, (2, 2)) - seed.origin) / seed.pitch).astype(int).ravel().tolist()
+    sample = Region(0, 0, seed.columns, seed.rows)
+    region = Region.between(*corners).union(sample).grown(CONTEXT).overlap(picture)
+    if region.area > _LARGE and not _is_promising(windows, sample, picture, region.area):
         return None
-    field.chances(field.whole.overlap(Region(0, 0, seed.columns, seed.rows)))
-    region = _grown(field, max(squares, key=lambda square: merits(field.chances(square)).sum()))
-    if region.area > MOST_CELLS:
-        return None
-    cells = _read(field, region, "")
-    for side in cells.cut:  # The clues count mines there, so plain or covered cells belong to the board.
-        line = line_at(region, side)
-        if field.holds(line) and (
-            are_plain(field.looks(line)).mean() > ENOUGH or belonging(field, line, region, side) > TRACE
+    for windows_left in range(_MOST_WINDOWS - 1, -1, -1):
+        if not 0 < region.area <= 1.1 * MOST_CELLS:
+            return None
+        seen, around = windows.around(region), region.grown(1)
+        judged = verdicts(seen)
+        found = _rectangle(judged.is_shown, sample.overlap(around).within(around))
+        if found is None:
+            return None
+        board = found._replace(x=found.x + around.x, y=found.y + around.y)
+        fitted = _fitted(region, board).overlap(picture)
+        # Trimming a large window would take long, and gains little.
+        if (
+            fitted == region
+            or not windows_left
+            or (region.area > _VERY_LARGE and fitted.union(region) == region)
         ):
-            region = region.union(line)
-    if region.area > cells.codes.size:
-        cells = _read(field, region := _grown(field, region), "")
-    grown, beyond = region, {}
-    region, covered = _trimmed(field, region, cells)
-    if min(region.width, region.height) < _LEAST_SIDE:
+            break
+        region = fitted
+    return _read(seed, board, around, seen, judged) if board.area <= MOST_CELLS else None
+
+
+def _is_promising(windows: Windows, sample: Region, picture: Region, area: int) -> bool:
+    """Glance at a seed's surroundings. Text and textures repeat over large areas, which would be slow to read."""
+    near = sample.grown(2 * CONTEXT).overlap(picture)
+    judged = verdicts(windows.around(near)).part(sample.overlap(near).within(near.grown(1)))
+    has_digits = judged.kinds[..., 1:FLAG].sum() > 1 and judged.is_game.mean() > 0.5
+    return bool(judged.is_shown.mean() > 0.5 and (has_digits or area <= _VERY_LARGE))
+
+
+def _rectangle(is_shown: np.ndarray, sample: tuple[slice, slice]) -> Region | None:
+    """Return the rectangle of cells that covers the seed, or else the largest one."""
+    areas, count = ndimage.label(is_shown > 0.5)
+    if not count:
         return None
-    for side in SIDES:
-        is_open = is_clue(cells.codes[line_at(region, side, 0).within(grown)]).all()
-        blanks = cells.looks[np.isin(cells.codes, (HIDDEN, 0) if is_open else HIDDEN)]
-        is_unknown = side in covered or would_pass(field, region, side, blanks)
-        beyond[side] = max(judge_side(field, region, side), Beyond.UNKNOWN if is_unknown else Beyond.WALL)
-    cut = "".join(side for side in SIDES if beyond[side] == Beyond.CELLS)
-    if cut or region.area < cells.codes.size:
-        cells = _read(field, region, cut)
-    # On a board that scrolls every way, or has no lines and so no frame, a wall may be only a toolbar.
-    is_frameless = len(cells.cut) >= (1 if len(field.slab_colours(region)) else 3)
-    # A crop that was pasted on a page seems to end on every side. One side that the clues show to be cut gives it away.
-    is_frameless |= any(
-        beyond[side] != Beyond.CELLS and shows_edge(field, region, side) for side in cells.cut
+    sizes = np.bincount(areas.ravel()) * (1 + np.bincount(areas[sample].ravel(), minlength=count + 1))
+    rows, columns = ndimage.find_objects(areas)[sizes[1:].argmax()]
+    ends = [columns.start, rows.start, columns.stop, rows.stop]
+    while ends[0] < ends[2] and ends[1] < ends[3]:
+        inside = is_shown[ends[1] : ends[3], ends[0] : ends[2]]
+        lines = [inside[:, 0].mean(), inside[0].mean(), inside[:, -1].mean(), inside[-1].mean()]
+        if min(lines) > _SHOWN:
+            return Region.between(*ends)
+        weakest = int(np.argmin(lines))
+        ends[weakest] += 1 if weakest < 2 else -1
+    return None
+
+
+def _fitted(region: Region, board: Region) -> Region:
+    """Enlarge a window where the board reaches its edge, and trim a wide margin, which the network has seldom seen."""
+    gaps = board.x - region.x, board.y - region.y, region.right - board.right, region.bottom - board.bottom
+    left, top, right, bottom = (
+        max(8, side) if not gap else CONTEXT + 1 - gap if gap > _WIDEST_MARGIN else 0
+        for gap, side in zip(gaps, (board.width // 2, board.height // 2) * 2, strict=True)
     )
-    unknown = "".join(side for side in SIDES if side not in cells.cut and (beyond[side] or is_frameless))
-    return Extent(field.lattice.part(region), cells, unknown, float(merits(cells.chances).sum()))
+    return Region.between(region.x - left, region.y - top, region.right + right, region.bottom + bottom)
 
 
-def _read(field: Field, region: Region, cut: str) -> Cells:
-    chances = field.chances(region)
-    marked = marked_cells(chances, field.pen_chances(region), field.patches(region))
-    return interpret(chances, field.looks(region), cut, marked)
+def _read(seed: Lattice, board: Region, around: Region, seen: Window, judged: Verdicts) -> Extent | None:
+    beyond = judged.exists[board.grown(1).within(around)]
+    goes_on = np.array(
+        [line.mean() for line in (beyond[1:-1, 0], beyond[0, 1:-1], beyond[1:-1, -1], beyond[-1, 1:-1])]
+    )
+    room = seen.room[board.within(around)].min(axis=(0, 1))
+    walls, whole = _walls(goes_on, room), board
+    # A picture that ends exactly on a line was cropped to the cells, so it shows no page there.
+    fixed = walls + "".join(compress(SIDES, abs(room) < _LEAST_ROOM))
+    board = _trimmed(board, fixed, seen.part(board.within(around)), judged.part(board.within(around)))
+    if min(board.width, board.height) < _LEAST_SIDE:
+        return None
+    is_cut = (goes_on > np.where(room == 1, 0.5, _GOES_ON)) | np.not_equal(_edges(board), _edges(whole))
+    inside, seen = judged.part(board.within(around)), seen.part(board.within(around))
+    cells = interpret(inside, seen, walls)
+    if set(cells.cut) & set(walls):
+        walls = ""  # What looked like a wall is none, so this may be a crop that was pasted on a page.
+    cut = "".join(side for side, goes in zip(SIDES, is_cut, strict=True) if goes or side in cells.cut)
+    unknown = "".join(side for side in SIDES if side not in cut + walls)
+    has_buttons = bool(np.median(seen.chances[..., BLANK_HIDDEN]) > _BUTTON)
+    return Extent(seed.part(board), cells, cut, unknown, float(inside.is_game.mean()), has_buttons)
 
 
-def _shrunk(region: Region, side: str) -> Region:
-    left, top, right, bottom = (side == other for other in SIDES)
-    return Region.between(region.x + left, region.y + top, region.right - right, region.bottom - bottom)
+def _walls(goes_on: np.ndarray, room: np.ndarray) -> str:
+    """Return the sides on which the picture shows the board's edge. Both arrays are in the order of SIDES."""
+    # A narrow frame can be the first pixels of the next cells, so it needs more certainty.
+    is_wide = room > _WIDE_ROOM
+    if (room > _LEAST_ROOM).all() and (goes_on < np.where(is_wide, _FRAMED, _WALL / 2)).all():
+        return SIDES
+    if ((goes_on > 0.5) & (room == 1)).any():
+        return ""  # The board goes on under the page on one side, so it may on the others too.
+    # A lone straight edge may be a bar under which the board scrolls, so a wall must meet another at a corner.
+    is_edge = (room > 2 * _LEAST_ROOM) & (goes_on < _WALL)
+    is_edge[1] &= goes_on[::2].min() < _CLEAR_WALL  # Such a bar is most often at the top.
+    return "".join(compress(SIDES, is_edge)) if is_edge[::2].any() and is_edge[1::2].any() else ""
 
 
-def _grown(field: Field, region: Region, bar: float = ENOUGH) -> Region:
-    """Add lines on every side for as long as their share of belonging cells reaches `bar`.
+def _trimmed(board: Region, fixed: str, seen: Window, judged: Verdicts) -> Region:
+    """Drop the outer lines that may be only the page or a bar, except on the `fixed` sides.
 
-    Surer lines are added first, so that the doubtful ones are judged at their full length.
+    These are the lines of one even colour, and those in which most cells seem covered.
     """
-    stricter = {ENOUGH: LIKELY, LIKELY: SURE}.get(bar)
-    before = None
-    while region != before and region.area <= MOST_CELLS:
-        before = region = _grown(field, region, stricter) if stricter else region
-        for side in SIDES:
-            region = _extended(field, region, side, bar)
-            if stricter and region != before:
-                break
-    return region
+    is_marked = seen.thumbnails[..., 3:].max(axis=(2, 3, 4)) > _PLAIN
+    is_clear = judged.kinds[..., :COVERED].max(axis=-1) > _SHOWN
+    rows, columns = (
+        np.flatnonzero(is_marked.any(axis=axis) & (is_clear.mean(axis=axis) > 0.5)).tolist() or [0]
+        for axis in (1, 0)
+    )
+    kept = board.x + columns[0], board.y + rows[0], board.x + columns[-1] + 1, board.y + rows[-1] + 1
+    return Region.between(*(_edges(board)[n] if side in fixed else kept[n] for n, side in enumerate(SIDES)))
 
 
-def _extended(field: Field, region: Region, side: str, bar: float) -> Region:
-    """Extend the region on one side by the next line, if that line belongs.
-
-    Featureless lines may be just the page. So they are taken together, and only if they end as a board does.
-    """
-    grown = ended = region
-    while field.holds(line := line_at(grown, side)) and belonging(field, line, grown, side) >= bar:
-        if not is_featureless(field, line, side):
-            if grown == region or not is_open_ground(
-                field, cell_colours(field, line_at(region, side)), region
-            ):
-                return grown.union(line)
-            return grown.union(line) if belonging(field, line, grown, side) >= SURE else region
-        if bar > ENOUGH:
-            return region
-        grown = grown.union(line)
-        if ended == region and is_bounded(field, line, side):
-            ended = grown
-    if grown != region:
-        last = line_at(grown, side, 0)
-        shows_cells = is_divided(field, last, side) or field.chances(last)[..., 1:FLAGGED].max() > SURE
-        is_cover = shows_cells and not is_open_ground(field, cell_colours(field, last), region)
-        return grown if is_cover or is_bounded(field, last, side) else ended
-    after = line_at(region, side, 2)  # A pen may have spoilt one line, so the next is tried too.
-    if bar == ENOUGH and field.holds(after) and not is_featureless(field, after, side):
-        if belonging(field, line, region, side) > TRACE and belonging(field, after, region, side) > LIKELY:
-            return region.union(after)
-    return region
-
-
-def _trimmed(field: Field, grown: Region, cells: Cells) -> tuple[Region, str]:
-    """Remove the border lines that are covered, or that nothing shows to be cells.
-
-    The result is the smaller region, and the sides that were covered.
-    """
-    region, covered = grown, ""
-    for side in SIDES * 3:  # A line of the page spoils the lines across it, so each side is tried again.
-        while min(region.width, region.height) >= _LEAST_SIDE:
-            line = line_at(region, side, 0)
-            codes, chances = cells.codes[line.within(grown)], cells.chances[line.within(grown)]
-            strange = (codes == UNSEEN) & (chances[..., OTHER] > 0.5)
-            is_spoilt = side not in covered and strange.any() and np.mean(codes == UNSEEN) > _MOST_COVERED
-            if is_spoilt or strange.mean() > LIKELY:
-                covered += side
-            elif not np.isin(codes, (0, HIDDEN, UNSEEN)).all():
-                break
-            elif is_divided(field, line, side) or is_bounded(field, line, side):
-                break
-            region = _shrunk(region, side)
-    return region, covered
+def _edges(region: Region) -> Box:
+    return region.x, region.y, region.right, region.bottom

@@ -12,9 +12,8 @@ from minelab.errors import UsageError
 from minelab.vision.boards import Found
 from minelab.vision.cells import read_cells
 from minelab.vision.extent import MOST_CELLS
-from minelab.vision.finding import likely_counts, merits, refitted
+from minelab.vision.finding import even_mean, likely_counts, merits, refitted
 from minelab.vision.lattice import SIDES, Box, Lattice, patches
-from minelab.vision.loss import loss
 from minelab.vision.network import classify
 from minelab.vision.pictures import LONGEST_SIDE
 from minelab.vision.threads import one_thread
@@ -63,8 +62,9 @@ def given_lattice(box: Box, size: Any, least_pitch: int = _LEAST_PITCH) -> Latti
 def likely_size(image: Image.Image, box: Box) -> tuple[int, int]:
     """Guess how many columns and rows a box holds. The guess is for a person to check."""
     counts = likely_counts(image.crop(clipped(box, image.size)))
-    return next(
-        ((columns, rows) for columns, rows in product(*counts) if columns * rows <= MOST_CELLS), (1, 1)
+    sizes = [(columns, rows) for columns, rows in product(*counts) if columns * rows <= MOST_CELLS]
+    return max(
+        sizes, key=lambda size: _merit(image, snapped(image, Lattice.filling(box, *size))), default=(1, 1)
     )
 
 
@@ -81,13 +81,13 @@ def snapped(image: Image.Image, lattice: Lattice) -> Lattice:
 def read_grid(image: Image.Image, lattice: Lattice) -> Found:
     """Read a grid's cells. Those outside the picture are in doubt, and no side is taken for a wall."""
     _check_count(lattice.columns, lattice.rows)
-    codes, cut = np.full((lattice.rows, lattice.columns), UNSEEN, np.uint8), ""
+    codes, cut, fatal = np.full((lattice.rows, lattice.columns), UNSEEN, np.uint8), "", None
     whole = Region(0, 0, lattice.columns, lattice.rows)
     if (inside := _inside(image, lattice)).area:
-        cells = read_cells(image, lattice.part(inside), doubts_marks=True)
+        cells = read_cells(image, lattice.part(inside))
         codes[inside.within(whole)], cut = cells.codes, cells.cut if inside == whole else ""
-        codes = loss(codes, patches(image, lattice), SIDES).codes
-    return Found(lattice, codes, cut, SIDES)
+        fatal = cells.fatal and (cells.fatal[0] + inside.x, cells.fatal[1] + inside.y)
+    return Found(lattice, codes, cut, SIDES, fatal)
 
 
 def _check_count(columns: int, rows: int) -> None:
@@ -107,4 +107,5 @@ def _inside(image: Image.Image, lattice: Lattice) -> Region:
 def _merit(image: Image.Image, lattice: Lattice) -> float:
     sample = Region(0, 0, min(lattice.columns, _SAMPLE), min(lattice.rows, _SAMPLE))
     sample = sample._replace(x=(lattice.columns - sample.width) // 2, y=(lattice.rows - sample.height) // 2)
-    return float(merits(classify(patches(image, lattice.part(sample)))).mean())
+    cells = merits(classify(patches(image, lattice.part(sample))))
+    return even_mean(cells) if min(cells.shape) > 1 else float(cells.mean())

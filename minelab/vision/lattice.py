@@ -18,7 +18,7 @@ SIDES = "LTRB"
 BORDERS: dict[str, Any] = dict(
     zip(SIDES, (np.s_[:, 0], np.s_[0, :], np.s_[:, -1], np.s_[-1, :]), strict=True)
 )
-CELL, MARGIN = 20, 2  # A patch gives this many pixels to its cell, and to each neighbour.
+CELL, MARGIN = 28, 2  # A patch gives this many pixels to its cell, and to each neighbour.
 PATCH = CELL + 2 * MARGIN
 
 
@@ -65,9 +65,19 @@ class Lattice(NamedTuple):
 
 
 def patches(image: Image.Image, lattice: Lattice) -> np.ndarray:
-    """Cut an RGB image into one patch for each cell, as [row, column, y, x, channel].
+    """Cut an RGB image into one patch for each cell, as [row, column, y, x, channel]."""
+    return cut_up(resampled(image, lattice))
 
-    Where a patch reaches beyond the image, the image's edge is repeated.
+
+def cut_up(scaled: np.ndarray) -> np.ndarray:
+    """Return the patches of a picture that `resampled` made."""
+    return sliding_window_view(scaled, (PATCH, PATCH, 3))[::CELL, ::CELL, 0]
+
+
+def resampled(image: Image.Image, lattice: Lattice) -> np.ndarray:
+    """Return the lattice's part of an RGB image, with CELL pixels to a cell and MARGIN more all round.
+
+    Where it reaches beyond the image, the image's edge is repeated.
     """
     size = np.array([lattice.columns, lattice.rows]) * CELL + 2 * MARGIN
     step = np.array(lattice.pitch) / CELL
@@ -80,4 +90,9 @@ def patches(image: Image.Image, lattice: Lattice) -> np.ndarray:
     scaled = np.asarray(image.resize((width, height), Image.Resampling.BILINEAR, (*low, *high)))
     if first.any() or (last < size).any():
         scaled = np.pad(scaled, [*zip(first[::-1], (size - last)[::-1], strict=True), (0, 0)], "edge")
-    return sliding_window_view(scaled, (PATCH, PATCH, 3))[::CELL, ::CELL, 0]
+    return scaled
+
+
+def interiors(patches: np.ndarray) -> np.ndarray:
+    """Return the patches without their margins, which show the neighbouring cells."""
+    return patches[..., MARGIN:-MARGIN, MARGIN:-MARGIN, :]

@@ -7,7 +7,7 @@ from types import TracebackType
 import numpy as np
 from pysat.solvers import Solver
 
-from minelab.cells import Codes, beside, is_clue
+from minelab.cells import Codes, is_clue
 from minelab.vision.lattice import BORDERS
 
 _CONFLICTS = 20_000  # If the SAT solver needs more conflicts than this, a layout is assumed to exist.
@@ -26,7 +26,7 @@ class ClueSolver:
         )
         self._solver = Solver(name="glucose4")
         self._clues: dict[int, tuple[int, int]] = {}  # The key is the variable that switches the clue on.
-        self._free = free = np.pad(~is_clue(codes), 1, constant_values=True)
+        free = np.pad(~is_clue(codes), 1, constant_values=True)
         for switch, (row, column) in enumerate(np.argwhere(is_clue(codes)).tolist(), self._mines.size + 1):
             block = np.s_[row : row + 3, column : column + 3]
             around, clue = self._mines[block][free[block]].tolist(), int(codes[row, column])
@@ -42,36 +42,24 @@ class ClueSolver:
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         self._solver.delete()
 
-    def allow(self, safe: np.ndarray | None = None, walls: str = "") -> bool:
-        """Say whether some layout has no mine on the `safe` cells, and none beyond the sides in `walls`."""
-        return self._fits(self._clues, self._empty(safe, walls))
+    def allow(self, walls: str = "") -> bool:
+        """Say whether some layout fits the clues, and has no mine beyond the sides in `walls`."""
+        return self._fits(self._clues, self._empty(walls))
 
-    def allow_zeros(self, zeros: np.ndarray, safe: np.ndarray | None = None) -> bool:
-        """Say whether these cells can all be zeros while `safe` holds no mine.
+    def allow_mines(self, mines: np.ndarray, walls: str) -> bool:
+        """Say whether some such layout also has a mine on each cell of the mask."""
+        return self._fits(self._clues, [*self._mines[1:-1, 1:-1][mines].tolist(), *self._empty(walls)])
 
-        The neighbours of a zero must be free of mines even if they lie outside the picture.
-        """
-        padded = np.pad(zeros, 1)
-        return self._fits(
-            self._clues, [*(-self._mines[padded | beside(padded)]).tolist(), *self._empty(safe, "")]
-        )
+    def allow_safe(self, safe: np.ndarray) -> bool:
+        """Say whether some layout has no mine on the cells of the mask."""
+        return self._fits(self._clues, (-self._mines[1:-1, 1:-1][safe]).tolist())
 
-    def forced(self, row: int, column: int, safe: np.ndarray, walls: str) -> np.ndarray:
-        """Return the 3x3 block around a cell, with 1 for a certain mine, 0 for certainly none, and NaN elsewhere."""
-        block, empty = np.s_[row : row + 3, column : column + 3], self._empty(safe, walls)
-        found = np.zeros((3, 3))
-        for place in zip(*np.nonzero(self._free[block]), strict=True):
-            mine = int(self._mines[block][place])
-            if self._fits(self._clues, [mine, *empty]):
-                found[place] = np.nan if self._fits(self._clues, [-mine, *empty]) else 1
-        return found
-
-    def drop_conflict(self, safe: np.ndarray | None = None, walls: str = "") -> list[tuple[int, int]]:
+    def drop_conflict(self, walls: str = "") -> list[tuple[int, int]]:
         """Drop a minimal set of clues that cannot all hold, and return their rows and columns.
 
         The list is empty if all the clues can hold.
         """
-        empty = self._empty(safe, walls)
+        empty = self._empty(walls)
         if self._fits(self._clues, empty):
             return []
         core = [switch for switch in self._solver.get_core() or () if switch in self._clues]
@@ -81,9 +69,8 @@ class ClueSolver:
                 core = rest
         return [self._clues.pop(switch) for switch in core]
 
-    def _empty(self, safe: np.ndarray | None, walls: str) -> list[int]:
-        cells = [] if safe is None else self._mines[1:-1, 1:-1][safe].tolist()
-        return [-mine for mine in cells + [m for side in walls for m in self._mines[BORDERS[side]].tolist()]]
+    def _empty(self, walls: str) -> list[int]:
+        return [-mine for side in walls for mine in self._mines[BORDERS[side]].tolist()]
 
     def _fits(self, switches: Iterable[int], empty: list[int]) -> bool:
         self._solver.conf_budget(_CONFLICTS)

@@ -10,10 +10,10 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from minelab.vision.homography import warped
-from minelab.vision.repeats import repeats
+from minelab.vision.photos.homography import warped
+from minelab.vision.photos.repeats import repeats
+from minelab.vision.photos.tilted_grid import TiltedGrid, grown
 from minelab.vision.threads import one_thread
-from minelab.vision.tilted_grid import TiltedGrid, grown
 
 SMALLEST_PITCH = 10  # Cells of fewer pixels are too small to read.
 _SEARCHED_SIDE = 2000  # A longer picture is reduced first.

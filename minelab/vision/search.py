@@ -10,13 +10,14 @@ from minelab.vision.boards import Found, find_boards
 from minelab.vision.failures import no_board, several_boards
 from minelab.vision.given_grid import clipped, given_lattice, read_grid, snapped
 from minelab.vision.lattice import Box, Lattice, patches
-from minelab.vision.marks import misshapen_digits
-from minelab.vision.perspective import straightened
+from minelab.vision.photos.perspective import straightened
 from minelab.vision.pictures import Pixels
 from minelab.vision.thousand_mines.screen import Reading, read_screen
+from minelab.vision.thousand_mines.shapes import misshapen_digits
 
 _TELLING_CELLS = 8
 _FEW_DOUBTS = 2
+_LEAST_GAIN = 1.1
 
 
 class Located(NamedTuple):
@@ -38,20 +39,19 @@ def only_board(pixels: Pixels, box: Box) -> Located:
     """Search a box of the picture. Raise a FormatError if it holds no board, or several."""
     left, top, right, bottom = clipped(box, (pixels.shape[1], pixels.shape[0]))
     part = pixels[top:bottom, left:right]
-    site, boards = _read_site(part), []
-    if site is None or _is_weak(site):
-        boards = find_boards(Image.fromarray(part))
+    boards = _other_games(part, site := _read_site(part))
     if site and not boards:
         return Located(Found(_lattice_of(site).moved(left, top), site.codes, "", ""), pixels, is_site=True)
     boards = [board._replace(lattice=board.lattice.moved(left, top)) for board in boards]
-    if len(boards) > 1:
-        raise several_boards([board.lattice for board in boards])
     readings = [Located(board, pixels) for board in boards]
-    if not (boards and _is_good(boards[0])):
+    if not any(map(_is_good, boards)):
         readings += _read_straightened(Image.fromarray(part))
     if not readings:
         raise no_board(Image.fromarray(part))
-    return max(readings, key=lambda reading: _worth(reading.found))  # A tie goes to the picture as it is.
+    best = max(readings, key=_worth)
+    if len(boards) > 1 and not best.is_straightened:  # Parts of one slanted board can pass for several.
+        raise several_boards([board.lattice for board in boards])
+    return best
 
 
 def _is_good(found: Found) -> bool:
@@ -66,15 +66,25 @@ def _read_straightened(image: Image.Image) -> list[Located]:
     return [Located(boards[0], np.asarray(upright), is_straightened=True)]
 
 
-def _worth(found: Found) -> tuple[int, int]:
-    """A reading is better if it has read more cells, or else if it has found more walls."""
-    return int(np.count_nonzero(found.codes != UNSEEN)), -len(found.cut + found.unknown)
+def _worth(reading: Located) -> float:
+    """Count the cells that were read. Straightening blurs a picture, so it must gain clearly."""
+    return np.count_nonzero(reading.found.codes != UNSEEN) / (_LEAST_GAIN if reading.is_straightened else 1)
 
 
-def _is_weak(site: Reading) -> bool:
-    """One red and yellow icon, or a yellow ring, can pass for that site's explosion, with much else in doubt."""
-    most_in_doubt = 0.5 if is_clue(site.codes).any() else 0.25
-    return bool(site.evidence < _TELLING_CELLS and np.mean(site.codes == UNSEEN) > most_in_doubt)
+def _other_games(pixels: Pixels, site: Reading | None) -> list[Found]:
+    """Return the general reader's boards, unless the picture clearly shows 1000mines.com.
+
+    Another game's digits or icons can have that site's colours, but much else is then in doubt.
+    """
+    if site is None:
+        return find_boards(Image.fromarray(pixels))
+    if np.mean(site.codes == UNSEEN) <= (
+        0.5 if is_clue(site.codes).any() or site.evidence >= _TELLING_CELLS else 0.25
+    ):
+        return []
+    # An overlay puts much in doubt too, but that site's board never has walls.
+    boards = find_boards(Image.fromarray(pixels))
+    return [board for board in boards if site.evidence < _TELLING_CELLS or not board.cut + board.unknown]
 
 
 def _read_site(pixels: Pixels) -> Reading | None:

@@ -76,7 +76,7 @@ def test_a_file_in_the_way_is_refused_before_any_work(run, command):
 
 @pytest.mark.parametrize(
     ("kind", "name"),
-    [("walled", "walled-deep.json"), ("endless", "endless-bold.json"), ("skins", "weights.npz")],
+    [("walled", "walled-deep.json"), ("endless", "endless-bold.json"), ("skins", "board_weights.npz")],
 )
 def test_a_finished_fit_is_not_replaced_unasked(run, kind, name):
     Path(name).write_text("hours of work")

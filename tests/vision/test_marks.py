@@ -84,7 +84,7 @@ def test_letters_on_hidden_cells_are_no_digits(letter):
 @pytest.mark.parametrize("drop", [0.78, 0.8, 0.82, 0.85])
 def test_an_underlined_digit_is_read_rightly_or_doubted(drop):
     rows = "00001... 00012... 0001.... 0001.3.. 0111.... 12...... ........ ........".split()
-    fills = {".": "#dcdcdc", "0": "#ececec", "1": "#6cb9f0", "2": "#66cc99", "3": "#fde3a7"}
+    fills = {".": "#dcdcdc", "0": "#ececec", "1": "#6cb9f0", "2": "#66cc99", "3": "#f5b041"}
     pen = ImageDraw.Draw(image := Image.new("RGB", (600, 600), "white"))
     for (y, x), cell in np.ndenumerate([list(row) for row in rows]):
         pen.rectangle((60 * x + 65, 60 * y + 65, 60 * x + 114, 60 * y + 114), fills[cell])
@@ -109,7 +109,7 @@ def test_a_lost_game_shows_its_mines_and_gets_no_advice():
 
 def test_a_grid_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(extent, "MOST_CELLS", 100)
-    with pytest.raises(ml.FormatError, match="20,000 cells"):
+    with pytest.raises(ml.FormatError, match="no board"):
         ml.read_capture(picture(rows_of(position(2)[0])))
 
 

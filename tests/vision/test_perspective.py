@@ -5,7 +5,7 @@ import pytest
 from drawn_grids import COLUMNS, DOTS, ROWS, board, mat, photograph
 from PIL import Image
 
-from minelab.vision.perspective import PITCH, straightened
+from minelab.vision.photos.perspective import PITCH, straightened
 
 
 def dots(image):

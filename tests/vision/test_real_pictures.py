@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from real_pictures import LABELS, entries, verdict
+from real_pictures import LABELS, entries, read, verdict
+from screenshots import SKINS
 
 import minelab as ml
 from minelab.vision.capture import Capture
@@ -53,3 +54,14 @@ def test_some_layout_fits_the_clues_of_every_label():
 )
 def test_the_verdicts(entry, found, word):
     assert verdict(entry, found) == word
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("folder", "least_whole"), [("pictures", 24), ("skins", 31)])
+def test_no_shared_picture_is_read_wrongly(folder, least_whole):
+    index = SKINS.with_name(folder) / "index.jsonl"
+    if not index.exists():
+        pytest.skip(f"../shared/{folder} is absent: it holds other people's pictures, which are not shipped")
+    words = {entry["id"]: verdict(entry, read(entry, index.parent)) for entry in entries(index)}
+    assert [name for name, word in words.items() if word == "wrong"] == []
+    assert list(words.values()).count("whole") >= least_whole

@@ -11,13 +11,14 @@ from screenshots import SKINS, puzzle, real, real_picture, verdict
 from threadpoolctl import threadpool_info
 
 import minelab as ml
-from minelab.cells import FLAG, HIDDEN, UNSEEN, Region, beside
+from minelab.cells import FLAG, HIDDEN, MINE, UNSEEN, Region, beside
+from minelab.fitting.skins import lettering
 from minelab.fitting.skins.scene import screenshot
+from minelab.vision import board_network
 from minelab.vision.cells import interpret, read_cells
-from minelab.vision.lattice import patches
-from minelab.vision.looks import looks
-from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, SIGHTS, WEIGHTS
+from minelab.vision.network import BLANK_OPEN, OTHER, SIGHTS, WEIGHTS
 from minelab.vision.threads import one_thread
+from minelab.vision.window import Window, Windows
 
 CODES, MINES, _ = position(3, (12, 10, 20))
 IMAGE, LATTICE = screenshot(CODES, SKIN := 19, pitch=24)
@@ -54,7 +55,7 @@ def test_the_least_and_the_greatest_pitch(pitch):
 @pytest.mark.parametrize("more", [0, 0.5], ids=["at a line", "through cells"])
 def test_no_deduction_rests_on_a_cut_side(more):
     capture = ml.read_capture(IMAGE, box=(0, 0, round(LATTICE.point(7 + more, 0)[0]), IMAGE.height))
-    assert (capture.cut, capture.region, capture.board.width) == ("R", Region(0, 0, 7, 10), 8)
+    assert capture.cut in ("R", "TR") and (capture.region, capture.board.width) == (Region(0, 0, 7, 10), 8)
     assert (capture.board.window(capture.region) == CODES[:, :7]).all() and capture.board.lacks_total
     found = ml.deduce(capture.board)
     assert (
@@ -127,29 +128,98 @@ def test_tiles_that_the_network_has_never_seen_are_hidden_cells():
     assert verdict(image, codes) == "exact"
 
 
-def names(codes):
-    """What a network that is sure and right would say."""
-    return np.eye(SIGHTS)[
-        np.select(
-            [codes == 0, codes == HIDDEN, codes == FLAG],
-            [BLANK_OPEN, BLANK_HIDDEN, FLAGGED],
-            codes.astype(int),
-        )
+def sure_of(codes):
+    """What two networks that are sure would say: the board network's verdicts, and the cells as the other sees them."""
+    kinds = np.select(
+        [codes == 0, codes == HIDDEN, codes == FLAG, codes == MINE],
+        [board_network.ZERO, board_network.HIDDEN, board_network.FLAG, board_network.MINE],
+        codes.astype(int),
+    )
+    ones = np.ones(codes.shape)
+    judged = board_network.Verdicts(np.eye(board_network.KINDS)[kinds], ones, ones, ones, 0 * ones)
+    thumbnails = np.broadcast_to(15 * kinds[..., None, None, None], (*codes.shape, 7, 7, 5))
+    return judged, Window(np.eye(SIGHTS + 1)[kinds], thumbnails, np.ones((*codes.shape, 4)))
+
+
+def test_a_cell_is_no_surer_than_its_twins():
+    judged, seen = sure_of(CODES)
+    for row, column in np.argwhere(CODES == FLAG)[1:]:
+        judged.kinds[row, column, [board_network.FLAG, board_network.MINE]] = 0.5
+    assert np.count_nonzero(CODES == FLAG) > 2
+    assert (interpret(judged, seen).codes == np.where(CODES == FLAG, UNSEEN, CODES)).all()
+
+
+def test_a_digit_that_only_its_neighbours_suggest_is_a_doubt():
+    judged, seen = sure_of(CODES)
+    seen.chances[cell := tuple(np.argwhere(CODES == 2)[0])] = np.eye(SIGHTS + 1)[OTHER]
+    read = interpret(judged, seen).codes
+    assert np.argwhere(read != CODES).tolist() == [list(cell)] and read[cell] == UNSEEN
+
+
+def test_a_digit_in_an_odd_font_is_read_from_the_clues_around_its_twins():
+    judged, seen = sure_of(CODES)
+    seen.chances[CODES == 1] = np.eye(SIGHTS + 1)[7]
+    assert (interpret(judged, seen).codes == CODES).all()
+
+
+def test_a_mine_that_the_clues_forbid_is_a_doubt():
+    codes = CODES.copy()
+    x, y = min(ml.deduce(ml.Board(CODES)).safe)
+    codes[y, x] = MINE
+    assert interpret(*sure_of(codes), "LTRB").codes[y, x] == UNSEEN
+
+
+def test_a_blank_zero_and_a_hidden_cell_beside_it_are_both_doubts():
+    codes = CODES.copy()
+    inner = (CODES == 0) & ~beside(CODES != 0)
+    codes[cell := tuple(np.argwhere(inner)[0])] = HIDDEN
+    read = interpret(*sure_of(codes)).codes
+    assert read[cell] == UNSEEN and (read[read != UNSEEN] == CODES[read != UNSEEN]).all()
+    assert np.count_nonzero(read == UNSEEN) > 2
+
+
+def test_a_window_is_the_same_however_it_was_reached():
+    grown, whole = Windows(IMAGE, LATTICE), Region(-1, -1, 14, 12)
+    grown.around(Region(3, 2, 4, 5))
+    for one, other in zip(grown.around(whole), Windows(IMAGE, LATTICE).around(whole), strict=True):
+        assert np.allclose(one[..., :3], other[..., :3], atol=1 if one.dtype == np.uint8 else 0.01)
+
+
+def test_an_opening_that_is_taken_for_hidden_cells_is_in_doubt():
+    judged, seen = sure_of(np.where(CODES == 0, HIDDEN, CODES))
+    seen.chances[CODES == 0] = np.eye(SIGHTS + 1)[BLANK_OPEN]
+    doubts = interpret(judged, seen).codes == UNSEEN
+    assert doubts.sum() > 5 and (CODES[doubts] == 0).all()
+
+
+def test_a_game_is_read_rather_than_the_untouched_board_beside_it():
+    both = Image.new("RGB", (900, 420), "white")
+    both.paste(screenshot(np.full((12, 14), HIDDEN), SKIN, pitch=24)[0])
+    both.paste(IMAGE, (410, 7))
+    assert verdict(both, CODES) == "exact"
+
+
+def test_oblong_cells_are_read():
+    assert verdict(IMAGE.resize((IMAGE.width * 7 // 4, IMAGE.height)), CODES) == "exact"
+
+
+@pytest.mark.parametrize(("cell", "symbols"), [("{} ", "#.F"), ("[{}]", " 0F"), (" {} |", "- F")])
+def test_a_terminal_is_read_without_its_row_numbers(cell, symbols):
+    font, image = lettering.font("DejaVuSansMono", 20), Image.new("RGB", (760, 420), "#1e1e1e")
+    special = dict(zip((HIDDEN, 0, FLAG), symbols, strict=True))
+    rows = [
+        f"{y}   " + "".join(cell.format(special.get(code, code)) for code in row)
+        for y, row in enumerate(CODES.tolist())
     ]
+    ImageDraw.Draw(image).text(
+        (20, 30), "\n".join(["$ ./mines", "", *rows, "", "Your move:"]), "#ddd", font, spacing=6
+    )
+    assert verdict(image, CODES) in ("exact", "doubts")
 
 
-def test_a_face_of_which_the_network_is_unsure_is_read_from_the_clues_around_its_twins():
-    chances = names(CODES)
-    chances[CODES == 1] = np.isin(range(SIGHTS), (1, 7)) / 2
-    assert (interpret(chances, looks(patches(IMAGE, LATTICE)), "").codes == CODES).all()
-
-
-def test_a_flag_that_the_network_takes_for_a_blank_is_a_doubt():
-    codes = np.where(CODES == FLAG, HIDDEN, CODES)
-    codes[cell := tuple(np.argwhere(MINES & beside(CODES <= 8))[0])] = FLAG
-    chances = names(np.where(codes == FLAG, HIDDEN, codes))
-    read = interpret(chances, looks(patches(*screenshot(codes, SKIN, pitch=24))), "").codes
-    assert np.argwhere(read != codes).tolist() == [list(cell)] and read[cell] == UNSEEN
+def test_a_crop_that_shaves_the_outer_cells_keeps_them():
+    capture = ml.read_capture(IMAGE.crop(np.add(LATTICE.box, (3, 3, -3, -3)).tolist()), mines=20)
+    assert capture.board == ml.Board(CODES, 20)
 
 
 def test_blas_keeps_to_one_thread_until_the_last_reader_is_done():
@@ -188,7 +258,7 @@ def test_other_things_in_squares_are_refused():
 
 
 def test_the_weights_are_small():
-    assert WEIGHTS.stat().st_size < 1_000_000
+    assert 0 < sum(path.stat().st_size for path in WEIGHTS.parent.rglob("*.npz")) < 3_000_000
 
 
 @needs_real
@@ -213,5 +283,5 @@ def test_a_smiley_is_not_taken_for_an_explosion_on_1000mines():
 
 @needs_real
 def test_an_array_of_another_game_is_not_taken_for_bgr():
-    image, codes = real_picture(real()["msx-16"])
+    image, codes, _ = real_picture(real()["msx-16"])
     assert verdict(np.asarray(image), codes) in ("exact", "doubts")

@@ -3,25 +3,21 @@
 import math
 from functools import cache
 
-from PIL import Image, ImageChops, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw
 
 from minelab.fitting.skins import icons, lettering
-from minelab.fitting.skins.paint import BLACK, SIDE, WHITE, Dice
+from minelab.fitting.skins.paint import BLACK, SIDE, WHITE, Dice, VariedDice
 from minelab.vision.counter.lines import Ink
 from minelab.vision.counter.network import CLOCK_ICON, FLAG_ICON, MINE_ICON, OTHER
 
-_EMOJI = {FLAG_ICON: "🚩", MINE_ICON: "💣", CLOCK_ICON: "⏱⏰⏲🕒🕙⌛⏳", OTHER: "🙂😀😎😵🏆🔄⚙❤⭐💡🔊🏠"}
 _SIGNS = "☰✕✕□□○◁▶▼↻↺⟳⊗⊕★♥☺☹←→⋮✓▢◯■❐♪≡⊞"
-_EMOJI_FONT = "NotoColorEmoji.ttf", 109  # The font holds bitmaps of this size only.
 
 
 @cache
 def pictogram(symbol: str, seed: int) -> tuple[Image.Image, Image.Image]:
     """Return an icon's amount of some ink, and its mask."""
-    dice, image = Dice(seed), Image.new("RGBA", (SIDE, SIDE))
-    if dice.chance(0.25):
-        image = _emoji(dice.choice(_EMOJI[symbol]))
-    elif symbol == OTHER and dice.chance(0.6):
+    dice, image = VariedDice(seed), Image.new("RGBA", (SIDE, SIDE))
+    if symbol == OTHER and dice.chance(0.6):
         _face(image, dice)
     elif symbol == OTHER:
         image = Image.merge(
@@ -46,13 +42,6 @@ def pictogram(symbol: str, seed: int) -> tuple[Image.Image, Image.Image]:
     if is_invisible or (symbol in (FLAG_ICON, MINE_ICON) and dice.chance(0.3)):
         amount = Image.new("L", image.size, 255)
     return amount, image.getchannel("A")
-
-
-@cache
-def _emoji(character: str) -> Image.Image:
-    image = Image.new("RGBA", (3 * SIDE, 3 * SIDE))
-    ImageDraw.Draw(image).text((0, 0), character, font=ImageFont.truetype(*_EMOJI_FONT), embedded_color=True)
-    return image.reduce(3)
 
 
 def _face(image: Image.Image, dice: Dice) -> None:

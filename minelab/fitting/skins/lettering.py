@@ -7,8 +7,10 @@ import matplotlib
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from minelab.fitting.skins import fonts
 from minelab.fitting.skins.paint import Dice, blank_mask
 
+Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 SANS = "DejaVuSans"
 FONTS = (
     *(SANS, "DejaVuSans-Bold", "DejaVuSans-Bold", "DejaVuSansMono", "DejaVuSansMono-Bold", "DejaVuSerif"),
@@ -62,7 +64,7 @@ _STROKES = {
 
 
 @lru_cache(2000)
-def font(name: str, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def font(name: str, size: int) -> Font:
     """Load one of FONTS, or the font file at an absolute path."""
     if name == "pillow":
         return ImageFont.load_default(size)
@@ -80,9 +82,37 @@ def typeset(text: str, name: str, weight: int = 0) -> Image.Image:
     return mask.crop(mask.getbbox())
 
 
+def any_font(dice: Dice) -> str:
+    return dice.choice(fonts.installed() or FONTS) if dice.unusual(0.85) else dice.choice(FONTS)
+
+
+@lru_cache(20_000)
+def bitmap(text: str, name: str, size: int) -> Image.Image:
+    """Return a mask of the text as a screen without smoothing shows it, enlarged and cropped to its ink."""
+    mask = Image.new("L", (size * (len(text) + 2), 2 * size))
+    pen = ImageDraw.Draw(mask)
+    pen.fontmode = "1"
+    pen.text((size // 2, size // 4), text, 255, font(name, size))
+    mask = mask.crop(mask.getbbox())
+    return mask.resize((mask.width * 4, mask.height * 4), Image.Resampling.NEAREST)
+
+
 def digits(dice: Dice) -> list[Image.Image]:
     """Return the masks of the digits 0 to 8, in one random style."""
-    if dice.chance(0.55):
+    if dice.unusual(0.45):
+        name, weight = any_font(dice), dice.choice([0, 0, 0, 0, 0, 0, 1, 1, 2, 3])
+        if dice.chance(0.15):
+            size = dice.randint(10, 15)
+            return [bitmap(digit, name, size) for digit in _STROKES]
+        return [typeset(digit, name, weight) for digit in _STROKES]
+    if dice.unusual(0.22):
+        return _blocky(dice)
+    if dice.unusual(0.15):
+        width, weight = dice.uniform(16, 40), dice.randint(2, 15)
+        return [
+            _stroked(_shaken(dice.choice(forms), dice), width, weight, 0.5) for forms in _STROKES.values()
+        ]
+    if dice.chance(0.55) and not dice.unusual(0.6):
         name, weight = dice.choice(FONTS), dice.choice([0, 0, 0, 1, 1, 2])
         return [typeset(digit, name, weight) for digit in _STROKES]
     width, weight, rounding = (
@@ -94,6 +124,36 @@ def digits(dice: Dice) -> list[Image.Image]:
     if dice.chance(0.4):
         masks = [_pixelated(mask, 5) for mask in masks]
     return masks
+
+
+def _blocky(dice: Dice) -> list[Image.Image]:
+    """Draw pixel art: strokes on a grid of a few pixels, often with thick stems."""
+    width, height = dice.choice(
+        [(3, 5), (4, 5), (4, 7), (5, 7), (5, 7), (6, 7), (7, 7), (8, 9), (8, 9), (9, 9)]
+    )
+    thick, deep = (dice.choice([0, 0, 1] if width < 7 else [1, 2, 2]) * (width > 4), int(height > 7))
+    rounding, masks = dice.choice([0, 0.2, 0.3]), []
+    for forms in _STROKES.values():
+        mask = blank_mask(16)
+        for stroke in dice.choice(forms).split("|"):
+            points = [
+                (int(x) * (width - 1) / 8, int(y) * (height - 1) / 8) for x, y in map(list, stroke.split())
+            ]
+            line = np.rint(_rounded(points, rounding))
+            for shift in np.ndindex(thick + 1, deep + 1):
+                ImageDraw.Draw(mask).line((line + shift).ravel().tolist(), 255)
+        mask = mask.crop(mask.getbbox())
+        masks.append(mask.resize((mask.width * 5, mask.height * 5), Image.Resampling.NEAREST))
+    return masks
+
+
+def _shaken(form: str, dice: Dice) -> str:
+    """Move some of a form's points, as a hand would."""
+    moved = {
+        point: "".join(str(min(8, max(0, int(place) + dice.choice([-1, 0, 0, 0, 1])))) for place in point)
+        for point in form.replace("|", " ").split()
+    }
+    return "|".join(" ".join(moved[point] for point in stroke.split()) for stroke in form.split("|"))
 
 
 def _stroked(form: str, width: float, weight: int, rounding: float) -> Image.Image:

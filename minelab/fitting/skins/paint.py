@@ -13,8 +13,14 @@ SIDE = 48  # Tiles are drawn at this many pixels, and then scaled.
 class Dice(Random):
     """This random number generator can also choose colours."""
 
+    is_varied = False
+
     def chance(self, probability: float) -> bool:
         return self.random() < probability
+
+    def unusual(self, probability: float) -> bool:
+        """This is a chance that only `VariedDice` ever take."""
+        return self.is_varied and self.chance(probability)
 
     def sign(self) -> int:
         return self.choice([-1, 1])
@@ -39,6 +45,15 @@ class Dice(Random):
         while abs(luma(colour) - luma(ground)) + 0.2 * _apart(colour, ground) < contrast * 1.2:
             colour = clipped([self.randint(0, 255) for _ in range(3)])
         return colour
+
+
+class VariedDice(Dice):
+    """These dice also choose what is hard to read: odd symbols, tiny digits, terminals, photographs and more.
+
+    They use the machine's fonts, so a seed gives different pictures on different machines.
+    """
+
+    is_varied = True
 
 
 def clipped(values: Sequence[float]) -> Colour:

@@ -4,19 +4,18 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from minelab.fitting.skins import icons, lettering
-from minelab.fitting.skins.paint import BLACK, SIDE, WHITE, Colour, Dice, luma, mixed
+from minelab.fitting.skins.paint import BLACK, SIDE, WHITE, Colour, Dice, VariedDice, luma, mixed
+from minelab.fitting.skins.sprites import Sprite
 from minelab.fitting.skins.tiles import KINDS, TileSettings, merging, tile
-from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, MINED, OTHER, QUERIED
+from minelab.vision.network import BLANK_HIDDEN, BLANK_OPEN, FLAGGED, MINED, OTHER, QUERIED, SYMBOL
 
-# The sprites are numbered as the network's sights, then go on with these.
-DECORATED, ALSO_OTHER = OTHER + 1, OTHER + 2
-SIGHT_OF_SPRITE = np.array([*range(OTHER + 1), BLANK_HIDDEN, OTHER])
-
-_USUAL_INKS = (
+USUAL_INKS = (
     *(BLACK, (0, 0, 255), (0, 128, 0), (255, 0, 0), (0, 0, 128)),
     *((128, 0, 0), (0, 128, 128), BLACK, (128, 128, 128)),
 )
-_FOREIGN = "9999ACEFHKMNRUVWXYadehkmnw+=#%&♔♕♖♗♘♙♚♛♜♝♞♟○○■□▲◆✓✗←→↑↓☺♥♠"
+_FOREIGN = "9999ACEPHKMNRUVWXYadehkmnw+=#%&♔♕♖♗♘♙♚♛♜♝♞♟○○■□▲◆✓✗←→↑↓☺♥♠"
+_RED = (250, 20, 20)
+_LEAST_DIGIT = 6.5  # pixels high
 
 
 class Skin:
@@ -24,11 +23,22 @@ class Skin:
 
     def __init__(self, dice: Dice) -> None:
         self._dice = dice
-        self._styles = dice.choice(KINDS)
+        self._styles = ("ruled", "ruled") if dice.unusual(0.12) else dice.choice(KINDS)
+        if dice.unusual(0.05):
+            self._styles = ("plain", dice.choice(["plain", "spaced", "ruled"]))
         self.hidden = dice.near((192, 192, 192), 4) if dice.chance(0.2) else dice.colour()
         alike = dice.chance({"bevel": 0.6, "designed": 0.15}.get(self._styles[0], 0))
         different = dice.choice([dice.shade(self.hidden, 18, 70), dice.against(self.hidden, contrast=25)])
         self.open = dice.shade(self.hidden, 0, 12) if alike else different
+        if not alike and dice.unusual(0.12):
+            self.open = dice.shade(self.hidden, 7, 20)
+        elif luma(self.hidden) < 235 and dice.unusual(0.1):
+            self.open = WHITE
+        # In some games a hidden cell looks just like an open one, apart from a symbol or a printed zero.
+        self._is_uniform = self._styles[1] != "plain" and dice.unusual(0.07)
+        if self._is_uniform:
+            self._styles, self.hidden = (dice.choice(["ruled", "spaced", "glossy", "bevel"]),) * 2, self.open
+        self.prints_zeros = dice.unusual(0.6 if self._is_uniform else 0.1)
         self._settings = TileSettings(dice, self.open)
         self.line = self._settings.line
         self.chequer = dice.uniform(4, 12) if self._styles[1] == "plain" and dice.chance(0.6) else 0
@@ -38,41 +48,65 @@ class Skin:
         self._rim = dice.choice([BLACK, WHITE]) if dice.chance(0.1) else None
         self._glow = dice.uniform(0.4, 1) if dice.chance(0.07) else 0
         self._digits = lettering.digits(dice)
+        self.aspect = (
+            2 ** dice.uniform(-1, 1) if dice.unusual(0.15) else 1.0
+        )  # a cell's width over its height
+        self._stretch /= self.aspect
+        if dice.unusual(0.2):
+            self._height = SIDE * dice.uniform(0.21, 0.42)
+        if dice.unusual(0.1):
+            room = SIDE - self._height - 6
+            self._shift = dice.uniform(-0.35, 0.35) * room, dice.uniform(-0.35, 0.35) * room
+        self._outline = dice.choice([1, 2, 3]) if dice.unusual(0.09) and self._height > 17 else 0
+        self._outline_ink = (
+            dice.choice([BLACK, BLACK, BLACK, WHITE, dice.colour()]) if self._outline else BLACK
+        )
+        self._is_circled = dice.unusual(0.5)
+        self._badge = dice.uniform(0.55, 0.8) * self._height + 3 if dice.unusual(0.04) else 0
 
     @property
     def has_buttons(self) -> bool:
         """This is true if even open cells are shaded, so that any grid of them passes for an untouched board."""
-        return self._styles[1] in ("glossy", "sunken", "rough", "quiet")
+        return self._styles[1] in ("glossy", "sunken", "rough", "quiet", "bevel")
 
-    def sprites(self) -> list[Image.Image]:
-        dice = self._dice
+    @property
+    def has_slabs(self) -> bool:
+        """This is true if hidden cells have no border, so that they merge into larger shapes."""
+        return self._styles[0] in ("plain", "dashed")
+
+    def cell_size(self, pitch: int) -> tuple[int, int]:
+        """Return a cell's width and height in pixels. They exceed `pitch` if the digits would be too small."""
+        if self._dice.is_varied:
+            pitch = max(pitch, round(_LEAST_DIGIT * SIDE / self._height), round(9 / self.aspect))
+        return round(pitch * self.aspect), pitch
+
+    def sprites(self) -> list[Sprite]:
+        """Draw the sprites, in the order that `sprites.py` gives."""
         hidden, opened = tile(self._styles[0], self.hidden, self._settings), self._open_tile(self.open)
-        sprites = self._clues(opened)
-        flagged, ground = hidden.copy(), self.hidden
-        is_slab = self._styles[0] in ("plain", "dashed")
-        if dice.chance(0.15):
-            ground = dice.colour()
-            flagged = tile(dice.choice([self._styles[0], "spaced"]), ground, self._settings)
-        elif is_slab:
-            flagged = merging(ground, self.open, dice)
-        icons.flag(flagged, ground, dice)
-        ground = dice.choice([self.open, self.open, self.hidden, (250, 20, 20)])
-        mined, decorated = self._open_tile(ground), hidden.copy()
-        icons.mine(mined, ground, dice)
-        icons.sparkles(decorated, self.hidden, dice)
-        if is_slab:
-            decorated = merging(self.hidden, self.open, dice)
+        clues, flagged = self._clues(opened), self._flag(hidden)
+        mined, decorated = self._mine(), self._decorated(hidden)
+        dice = self._dice
         mark = lettering.typeset("?", dice.choice(lettering.FONTS[:10]), dice.randint(0, 2))
-        queried = self._stamped(hidden, mark, dice.against(self.hidden, dice.choice([BLACK, None])))
-        by_sight = {
-            FLAGGED: flagged,
-            MINED: mined,
-            QUERIED: queried,
-            BLANK_HIDDEN: hidden,
-            BLANK_OPEN: opened,
-        }
-        sprites += [by_sight[sight] for sight in sorted(by_sight)]
-        return [*sprites, self._foreign(opened, mined), decorated, self._foreign(opened, mined)]
+        queried = Sprite(
+            self._stamped(hidden, mark, dice.against(self.hidden, dice.choice([BLACK, None]))), QUERIED
+        )
+        foreign = [self._foreign(opened, mined.image) for _ in range(2)]
+        blanks = [
+            Sprite(hidden, BLANK_OPEN if self._is_uniform else BLANK_HIDDEN),
+            Sprite(opened, BLANK_OPEN),
+        ]
+        if (self._is_uniform and not self.prints_zeros) or dice.unusual(0.04):
+            blanks[0] = decorated = self._symbol(hidden, self.hidden, "..??#-■■□X•")
+        if dice.unusual(0.08):
+            blanks[1] = Sprite(
+                self._open_tile(dice.against(self.hidden, dice.choice([WHITE, None]), 20)), BLANK_OPEN
+            )
+        elif dice.unusual(0.04):
+            blanks[1] = Sprite(Image.new("RGB", opened.size, self.line), BLANK_OPEN)
+        ending = (
+            [self._fatal(mined), self._crossed(dice.choice([mined, flagged]).image)] if dice.is_varied else []
+        )
+        return [*clues, flagged, mined, queried, *blanks, foreign[0], decorated, foreign[1], *ending]
 
     def lettered(self, text: str) -> Image.Image:
         """Draw an open cell that shows the text."""
@@ -87,42 +121,132 @@ class Skin:
     def _open_tile(self, colour: Colour) -> Image.Image:
         return tile(self._styles[1], colour, self._settings)
 
-    def _clues(self, opened: Image.Image) -> list[Image.Image]:
+    def _clues(self, opened: Image.Image) -> list[Sprite]:
         dice, sprites = self._dice, []
         scheme, one_ink = dice.choice(["usual", "usual", "any", "any", "one"]), dice.against(self.open)
         has_own_grounds, dims = dice.chance(0.12), dice.chance(0.12)
-        for mask, usual in zip(self._digits, _USUAL_INKS, strict=True):
+        if dice.unusual(0.15):
+            scheme, one_ink = "one", WHITE if luma(self.open) < 128 else BLACK
+        for digit, (mask, usual) in enumerate(zip(self._digits, USUAL_INKS, strict=True)):
             ground = mixed(self.open, dice.colour(), dice.uniform(0.3, 1)) if has_own_grounds else self.open
+            face = self._open_tile(ground) if has_own_grounds else opened
+            if self._badge:
+                badge, face = dice.against(self.open, one_ink), face.copy()
+                ground = ground if self._is_circled else badge
+                ImageDraw.Draw(face).circle(
+                    np.add(self._shift, SIDE / 2).tolist(), self._badge, ground, badge, 2
+                )
             wish = {"usual": dice.near(usual, 30), "one": one_ink}.get(scheme)
             ink = dice.against(ground, wish, 35)
             if dims and dice.chance(0.6):
                 ink = dice.shade(ground, 14, 50)
-            sprites.append(self._stamped(self._open_tile(ground) if has_own_grounds else opened, mask, ink))
+            sprites.append(Sprite(self._stamped(face, mask, ink), digit))
         return sprites
 
-    def _foreign(self, opened: Image.Image, mined: Image.Image) -> Image.Image:
-        """Draw a cell that the network should reject: a symbol from another game or a table, or a crossed-out mine."""
+    def _flag(self, hidden: Image.Image) -> Sprite:
+        dice = self._dice
+        if dice.unusual(0.1):
+            return self._painted(self._styles[0], BLANK_HIDDEN)
+        flagged, ground = hidden.copy(), self.hidden
+        if dice.chance(0.15):
+            ground = dice.colour()
+            flagged = tile(dice.choice([self._styles[0], "spaced"]), ground, self._settings)
+        elif self.has_slabs:
+            flagged = merging(ground, self.open, dice)
+        if dice.unusual(0.1):
+            return self._symbol(flagged, ground, "FFFFFFF!!XPM")
+        if dice.unusual(0.05):
+            icons.shape(flagged, dice.against(ground, dice.choice([_RED, None])), dice)
+            return Sprite(flagged, SYMBOL, is_like_a_pen=True)
+        icons.flag(flagged, ground, dice)
+        return Sprite(flagged, FLAGGED)
+
+    def _mine(self) -> Sprite:
+        dice = self._dice
+        if dice.unusual(0.07):
+            return self._painted(self._styles[1], BLANK_OPEN)
+        ground = dice.choice([self.open, self.open, self.hidden, _RED])
+        is_raised = ground == self.hidden and dice.unusual(0.6)
+        mined = tile(self._styles[0], ground, self._settings) if is_raised else self._open_tile(ground)
+        if dice.unusual(0.12):
+            return self._symbol(mined, ground, "*****XXBM@")
+        if dice.unusual(0.07):
+            icons.shape(mined, dice.against(ground, dice.choice([BLACK, _RED, None])), dice)
+            return Sprite(mined, SYMBOL)
+        icons.mine(mined, ground, VariedDice(self._settings.seed) if dice.is_varied else dice)
+        return Sprite(mined, MINED)
+
+    def _fatal(self, mined: Sprite) -> Sprite:
+        """Draw the mine that was clicked. Most games give it a red tile, and some an explosion."""
+        dice = self._dice
+        ground = dice.near(_RED, 30) if dice.chance(0.8) else dice.against(self.open)
+        face = self._open_tile(ground)
+        if mined.sight == BLANK_OPEN:
+            return Sprite(face, BLANK_OPEN)
+        if mined.sight != MINED or dice.chance(0.15):
+            return Sprite(Image.blend(mined.image, face, 0.5), mined.sight)
+        if dice.chance(0.2):
+            icons.burst(face := self._open_tile(self.open), self.open, dice)
+        else:
+            icons.mine(face, ground, VariedDice(self._settings.seed))
+        return Sprite(face, MINED)
+
+    def _decorated(self, hidden: Image.Image) -> Sprite:
+        icons.sparkles(decorated := hidden.copy(), self.hidden, self._dice)
+        return Sprite(
+            merging(self.hidden, self.open, self._dice) if self.has_slabs else decorated, BLANK_HIDDEN
+        )
+
+    def _painted(self, style: str, sight: int) -> Sprite:
+        """Draw a bare tile whose colour is unlike that of the other cells."""
+        colour = self._dice.choice(
+            [self._dice.near(_RED, 50), self._dice.near((240, 170, 30), 40), BLACK, None]
+        )
+        colour = self._dice.against(self.hidden, self._dice.against(self.open, colour, 25), 25)
+        return Sprite(tile(style, colour, self._settings), sight)
+
+    def _symbol(self, face: Image.Image, ground: Colour, symbols: str) -> Sprite:
+        dice, symbol = self._dice, self._dice.choice(symbols)
+        mask = lettering.typeset(symbol, lettering.any_font(dice) if symbol.isascii() else lettering.SANS)
+        ink = dice.against(ground, dice.choice([BLACK, BLACK, WHITE, _RED, None]))
+        sight = {"F": FLAGGED, "*": MINED, "?": QUERIED}.get(symbol, SYMBOL)
+        return Sprite(self._stamped(face, mask, ink, min(1, mask.height / 34), symbol == "."), sight)
+
+    def _crossed(self, face: Image.Image) -> Sprite:
+        crossed = face.copy()
+        for line in ((6, 6, 42, 42), (6, 42, 42, 6)):
+            ImageDraw.Draw(crossed).line(line, (250, 0, 0), 5)
+        return Sprite(crossed, SYMBOL)
+
+    def _foreign(self, opened: Image.Image, mined: Image.Image) -> Sprite:
+        """Draw a symbol from another game or a table, or a crossed-out mine."""
         dice = self._dice
         if dice.chance(0.08):
-            crossed = mined.copy()
-            for line in ((6, 6, 42, 42), (6, 42, 42, 6)):
-                ImageDraw.Draw(crossed).line(line, (250, 0, 0), 5)
-            return crossed
+            return self._crossed(mined)
         if dice.chance(0.35):
-            mask = lettering.typeset(str(dice.randint(10, 39)), dice.choice(lettering.FONTS))
+            mask, sight = lettering.typeset(str(dice.randint(10, 39)), dice.choice(lettering.FONTS)), OTHER
         else:
-            mask = lettering.typeset(dice.choice(_FOREIGN), dice.choice(lettering.FONTS[:2]))
-        return self._stamped(opened, mask, dice.against(self.open))
+            mask, sight = lettering.typeset(dice.choice(_FOREIGN), dice.choice(lettering.FONTS[:2])), SYMBOL
+        return Sprite(self._stamped(opened, mask, dice.against(self.open)), sight)
 
-    def _stamped(self, face: Image.Image, mask: Image.Image, ink: Colour) -> Image.Image:
-        width = min(SIDE * 0.84, mask.width * self._height / mask.height * self._stretch)
-        mask = mask.resize((max(2, round(width)), round(self._height)), Image.Resampling.BILINEAR)
+    def _stamped(
+        self, face: Image.Image, mask: Image.Image, ink: Colour, scale: float = 1, is_low: bool = False
+    ) -> Image.Image:
+        height = max(2, self._height * scale)
+        width = min(SIDE * 0.84, mask.width * height / mask.height * self._stretch)
+        mask = mask.resize((max(2, round(width)), round(height)), Image.Resampling.BILINEAR)
         x, y = (round((SIDE - size) / 2 + shift) for size, shift in zip(mask.size, self._shift, strict=True))
+        y += round((self._height - height) / 2) * is_low
         face = face.copy()
         if self._glow:
             halo = mask.crop((-9, -9, mask.width + 9, mask.height + 9)).filter(ImageFilter.GaussianBlur(4))
             face.paste(mixed(self.open, ink, self._glow), (x - 9, y - 9), halo)
-        if self._rim:
+        if reach := self._outline:
+            grown = mask.crop((-reach, -reach, mask.width + reach, mask.height + reach))
+            face.paste(
+                self._outline_ink, (x - reach, y - reach), grown.filter(ImageFilter.MaxFilter(2 * reach + 1))
+            )
+        elif self._rim:
             rim = mask.crop((-1, -1, mask.width + 1, mask.height + 1)).filter(ImageFilter.MaxFilter(3))
             face.paste(self._rim, (x, y), rim)
         face.paste(ink, (x, y), mask)

@@ -40,6 +40,8 @@ class TileSettings:
         self.gloss = dice.uniform(-25, 25), dice.uniform(-45, 25), dice.uniform(-110, 40)
         self.power = dice.choice([2, 2, 4, 8])
         self.seed = dice.getrandbits(32)
+        if dice.unusual(0.2):
+            self.line, self.gap = dice.choice([BLACK, WHITE, dice.shade(face, 5, 25)]), 1
 
     @cached_property
     def designs(self) -> dict[str, Design]:

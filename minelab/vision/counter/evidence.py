@@ -139,6 +139,8 @@ class _Position:
 
     def is_worth_offering(self, claim: Claim) -> bool:
         total, strength, number = claim
+        if self.unsure_flags > _SLIP and not _is_round(total):
+            return False  # The doubts probably hide flags.
         if strength > Strength.USUAL or total == self.usual:
             return True
         is_sure = strength > Strength.NONE and number.word.sureness >= SURE

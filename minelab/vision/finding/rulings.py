@@ -17,6 +17,7 @@ _NEARLY = 0.9  # Cells are square if that keeps this share of each axis's best f
 _COMPRESSION = 0.6  # A profile is raised to this power, so that a frame's few strong lines do not decide.
 _SHORTEST_WAVE = 2.5  # pixels
 _INK = 0.5  # The symmetry of ink counts this much, beside that of edges.
+_DRIFT = 0.04  # Rounding a pitch may move the furthest line by this share of a cell.
 _PHASES = 200
 _SAME_PHASE = 0.12
 
@@ -44,6 +45,9 @@ def rulings(levels: list[Level], rough: np.ndarray, weighed: Level, weights: np.
     both = _profiles(level.across, weights), _profiles(level.down, weights.T)
     found = []
     for profiles, pitch in zip(both, _pitches(both, rough / level.scale), strict=True):
+        whole = round(pitch * level.scale) / level.scale
+        # Most screenshots have a whole number of pixels to a cell. Equal cells then give equal patches.
+        pitch = whole if abs(whole / pitch - 1) * np.count_nonzero(profiles.edges) < _DRIFT * pitch else pitch
         lines = [phase * pitch * level.scale for phase in _phases(profiles, pitch)]
         found.append(Ruling(pitch * level.scale, lines))
     return found

@@ -4,10 +4,8 @@ Edges alone cannot tell a cell's border from its middle, or a cell from one char
 network judges a few cells of each choice.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice, product
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -17,7 +15,7 @@ from minelab.vision.finding.areas import SAME_PITCH, Area, areas, overlap, spots
 from minelab.vision.finding.gradients import pyramid
 from minelab.vision.finding.rulings import Ruling, rulings
 from minelab.vision.lattice import CELL, Box, Lattice, patches
-from minelab.vision.network import BLANK_HIDDEN, OTHER, classify
+from minelab.vision.network import BLANK_HIDDEN, FLAGGED, OTHER, classify
 
 _MOST_AREAS = 8
 _ENOUGH = 3  # An area is not sampled if this many seeds have more merit than it could have.
@@ -27,21 +25,18 @@ _BEST_MERIT = 2
 # A strong area is sampled again until it convinces, unless another seed is clearly a board.
 _STRONG, _CONVINCING, _CLEAR = 0.6, 1.1, 1.5
 _SPARE_SAMPLES = 5  # A picture gets at most this many further samples.
+_WIDER, _LEAST_WIDER = (1.5, 2, 3), 0.6
 _GLANCE = Region(1, 1, 2, 2)  # These cells of a sample choose its phase.
 _LINE_PRIORS = (1, 1, 0.8, 0.8)  # These favour a ruling's first two choices, whose cells are symmetrical.
 _SAME_STRETCH, _SAME_PHASE = 0.01, 0.15  # Seeds that differ by less than these shares of a cell are the same.
 
 
-@dataclass(frozen=True)
-class Seed:
+class Seed(NamedTuple):
     """A seed is a small grid that may be part of a board."""
 
     merit: float  # This is a mean of its cells' `merits`, reduced if another lattice repeats more strongly.
     lattice: Lattice
     area: Box  # The picture repeats at the lattice's pitch in roughly this box.
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.merit, self.lattice))
 
 
 def seeds(image: Image.Image, most_oblong: float = 3.4) -> list[Seed]:
@@ -64,6 +59,21 @@ def seeds(image: Image.Image, most_oblong: float = 3.4) -> list[Seed]:
             (merit, lattice), spare = max((merit, lattice), sample), spare - 1
         found.append(Seed(merit * prior, lattice, area.box))
     return _distinct(found)
+
+
+def wider_seeds(image: Image.Image, seed: Seed) -> list[Seed]:
+    """Return the best seed whose cells are wider than those of this one, if it has a fair part of its merit.
+
+    A terminal repeats most strongly at one or two characters, but its cells can have three or four.
+    """
+    lattice, (width, height) = seed.lattice, seed.lattice.pitch
+    digits = classify(patches(image, lattice))[..., :FLAGGED].sum(axis=-1).max(axis=0)
+    middle = lattice.middle((int(digits.argmax()), 0))[0]
+    found = []
+    for pitch in (width * factor for factor in _WIDER):
+        wider = lattice._replace(origin=(middle - 1.5 * pitch, lattice.origin[1]), pitch=(pitch, height))
+        found.append(Seed(float(merits(classify(patches(image, wider))).mean()), wider, seed.area))
+    return [best] if (best := max(found)).merit > _LEAST_WIDER * seed.merit else []
 
 
 def refitted(image: Image.Image, lattice: Lattice) -> Lattice:
@@ -116,7 +126,7 @@ def _best_sample(image: Image.Image, both: list[Ruling], spot: np.ndarray) -> tu
     priors = np.outer(_LINE_PRIORS[: len(lefts)], _LINE_PRIORS[: len(tops)]).ravel()
     glances = priors * _cell_merits(image, [lattice.part(_GLANCE) for lattice in tried]).mean(axis=(1, 2))
     best = [n for n in np.argsort(-glances, kind="stable")[:2] if glances[n] >= glances.max() / 2]
-    means = np.array([_even_mean(cells) for cells in _cell_merits(image, [tried[n] for n in best])])
+    means = np.array([even_mean(cells) for cells in _cell_merits(image, [tried[n] for n in best])])
     chosen = (means * priors[best]).argmax()
     return float(means[chosen]), tried[best[chosen]]
 
@@ -146,7 +156,7 @@ def _cell_merits(image: Image.Image, lattices: list[Lattice]) -> np.ndarray:
     return merits(classify(np.stack([patches(small, lattice) for lattice in moved])))
 
 
-def _even_mean(cells: np.ndarray) -> float:
+def even_mean(cells: np.ndarray) -> float:
     """Return the mean merit of every second row or column, whichever is least.
 
     A lattice of half cells may have a digit in one column, but it then has a rule or a space in the next.

@@ -16,6 +16,7 @@ from minelab.vision.thousand_mines.grid_lines import find_lines
 from minelab.vision.thousand_mines.survey import survey
 
 _HEADER_ROWS = 5  # The page's header and its shadow cover this many rows at the smallest zoom.
+_SAMPLED_ROWS = 8
 
 
 class Reading(NamedTuple):
@@ -56,14 +57,18 @@ def _read(pixels: Pixels, grid: Grid) -> Reading:
     nothing = Reading(np.full(framed.shape, UNSEEN, np.uint8), grid, 0, 0)
     if not framed.any():
         return nothing
-    lined = frames.drawn.sum(axis=0) > 0  # These few cells are enough to refuse a grid.
-    first = survey(pixels, grid, framed, lined)
-    digits = _is_digit(first.faces)
-    if not ((digits & frames.closed) | (first.faces == MINE)).any():
+    lined = frames.drawn.sum(axis=0) > 0
+    # The rows with the most framed cells are enough to refuse most grids, which spares other games' pictures the rest.
+    sample = lined.copy()
+    sample[
+        np.argsort(-(framed.sum(axis=1) + 2 * frames.closed.sum(axis=1)), kind="stable")[_SAMPLED_ROWS:]
+    ] = False
+    first = survey(pixels, grid, framed, sample)
+    if _is_another_game(first.faces, frames.closed):
         return nothing
-    if np.count_nonzero((first.faces == BARE) & frames.closed) > 2 + np.count_nonzero(digits) / 4:
-        return nothing  # This is another game, whose inks mean other digits.
-    faces, zero_grey, crossed = map(np.add, first, survey(pixels, grid, framed, ~lined))
+    faces, zero_grey, crossed = map(np.add, first, survey(pixels, grid, framed, ~sample))
+    if _is_another_game(np.where(lined, faces, 0), frames.closed):
+        return nothing
     cut = ~np.outer(grid.down.whole(), grid.across.whole())
     faces[(crossed & (faces != ART)) | cut] = UNSEEN
     on_zero_grey = ((faces == 0) | (faces == ART)) & (zero_grey >= 0.1)
@@ -74,6 +79,15 @@ def _read(pixels: Pixels, grid: Grid) -> Reading:
     if np.count_nonzero(is_evidence & beside(crossed & (faces != ART))) > 0.6 * is_evidence.sum():
         return nothing  # The board's own lines run through this grid's cells.
     return Reading(codes, grid, int(is_evidence.sum()), int(frames.closed.sum()))
+
+
+def _is_another_game(faces: Codes, closed: np.ndarray) -> bool:
+    """Say whether the faces hold none of the site's digits and explosions, or many inks that the site does not use."""
+    digits = _is_digit(faces)
+    has_evidence = ((digits & closed) | (faces == MINE)).any()
+    return bool(
+        not has_evidence or np.count_nonzero((faces == BARE) & closed) > 2 + np.count_nonzero(digits) / 4
+    )
 
 
 def _confirmed(faces: Codes, on_zero_grey: np.ndarray, frames: Frames) -> Codes:

@@ -178,7 +178,7 @@ class BoardTracker:
 
     def _classify_new(self, image: Image.Image, seen: np.ndarray, known: Codes) -> Codes:
         """Read the new faces. Where the network is unsure of a digit, the full reader may tell it from other clues."""
-        codes = self._skin.classify_new(image, self.lattice, seen, known, self.clicked)
+        codes = self._skin.classify_new(seen, known, self.clicked)
         if UNSEEN in codes and (MINE not in codes or HIDDEN not in codes):
             codes = _with_digits(codes, read_cells(image, self.lattice).codes)
         return codes

@@ -10,15 +10,13 @@ from minelab.core import checks
 from minelab.errors import Misreading, UsageError
 from minelab.live.sites.any_page.window import Beyond, Window
 from minelab.remedies import Give, InPython, Remedy
-from minelab.vision.boards import Found, find_boards
+from minelab.vision.boards import Found, as_found, find_boards, find_grids
 from minelab.vision.cells import read_cells
-from minelab.vision.extent import extent
-from minelab.vision.finding import seeds
 from minelab.vision.lattice import Lattice
 from minelab.vision.threads import one_thread
 
 _LEAST_PITCH = 12
-_LEAST_MERIT, _LEAST_SIDE = 0.9, 5  # of a grid of flat squares
+_LEAST_SIDE = 5  # of a grid of flat squares
 _GIVE_A_BOX = Give(
     {"box": None, "size": None}, purpose="(left, top, right and bottom in pixels; columns and rows)"
 )
@@ -90,7 +88,7 @@ def is_inside(lattice: Lattice, image: Image.Image) -> bool:
 
 
 def boards_in(image: Image.Image) -> list[Found]:
-    """Return the boards in the picture, or else its clearest grid of squares."""
+    """Return the boards in the picture, or else its largest grid of squares."""
     return find_boards(image) or _grids(image)
 
 
@@ -117,10 +115,6 @@ def _only_board(image: Image.Image, window: Window) -> tuple[Lattice, Codes]:
 
 
 def _grids(image: Image.Image) -> list[Found]:
-    """Return the clearest grid of squares, whatever they show, as a list of at most one."""
-    for merit, seed in seeds(image)[:1]:
-        if merit > _LEAST_MERIT and (reach := extent(image, seed)):
-            codes = reach.cells.codes
-            if min(codes.shape) >= _LEAST_SIDE:
-                return [Found(reach.lattice, codes, reach.cells.cut, reach.unknown)]
-    return []
+    """Return the largest grid of squares, whatever they show, as a list of at most one."""
+    grids = [grid for grid in find_grids(image) if min(grid.cells.codes.shape) >= _LEAST_SIDE]
+    return [as_found(max(grids, key=lambda grid: grid.cells.codes.size))] if grids else []

@@ -4,22 +4,20 @@ A patch is the picture of a cell with a margin around it. A face is that picture
 """
 
 import numpy as np
-from PIL import Image
 from scipy import ndimage
 
 from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Codes, beside, is_clue
-from minelab.vision.close_ups import with_close_ups
-from minelab.vision.lattice import MARGIN, SIDES, Lattice
+from minelab.live.sites.any_page.looks import are_plain, distances, looks
+from minelab.vision.lattice import MARGIN, SIDES
 from minelab.vision.logic import ClueSolver
-from minelab.vision.looks import are_plain, distances, looks
-from minelab.vision.network import BLANK_HIDDEN, FLAGGED, MINED, OTHER, SIGHTS, classify
+from minelab.vision.network import BLANK_HIDDEN, FLAGGED, MINED, SYMBOL, classify
 
 _CODE_OF_SIGHT = np.array([*range(9), FLAG, MINE, QUESTION], np.uint8)
 _SURE = 0.9
 _HINT = 0.25  # a chance that is too large to rule out
 _RED = 60  # levels above green and blue
 _SAME, _SHADED, _TINTED = 3, 12, 20  # grey levels between two faces
-_MIDDLE = np.s_[:, 3:-3, 3:-3]  # of faces
+_MIDDLE = np.s_[:, 4:-4, 4:-4]  # of faces
 _INSET = MARGIN + 1  # a patch's outermost pixels are blurred with its neighbours'
 
 
@@ -83,20 +81,16 @@ class Skin:
             return not len(patches)
         return bool((distances(_shapes(_faces(patches)), _shapes(np.concatenate(digits))) < _SAME).all())
 
-    def classify_new(
-        self, image: Image.Image, lattice: Lattice, patches: np.ndarray, known: Codes, clicked: np.ndarray
-    ) -> Codes:
-        """Read the new faces with the network. Those that it is not sure of, even in a close-up, stay UNSEEN."""
+    def classify_new(self, patches: np.ndarray, known: Codes, clicked: np.ndarray) -> Codes:
+        """Read the new faces with the network. Those that it is not sure of stay UNSEEN."""
         new, codes = known == UNSEEN, known.copy()
-        by_cell = np.zeros((*known.shape, SIGHTS), np.float32)
-        by_cell[new] = classify(patches[new])
-        chances = with_close_ups(image, lattice, by_cell)[new]
+        chances = classify(patches[new])
         glyphs = chances[:, :BLANK_HIDDEN]
         codes[new] = np.where(glyphs.max(axis=1) >= _SURE, _CODE_OF_SIGHT[glyphs.argmax(axis=1)], UNSEEN)
         # A click that opens a cell places no flag, so a new face there that passes for one is something else.
         codes[new & clicked & np.isin(codes, (FLAG, QUESTION))] = UNSEEN
         blank, shaded = np.zeros_like(new), np.zeros_like(new)
-        blank[new] = (chances[:, BLANK_HIDDEN:OTHER].sum(axis=1) >= _SURE) | are_plain(looks(patches[new]))
+        blank[new] = (chances[:, BLANK_HIDDEN:SYMBOL].sum(axis=1) >= _SURE) | are_plain(looks(patches[new]))
         blank &= codes == UNSEEN
         shaded[blank] = distances(_faces(patches[blank]), self._examples.get(HIDDEN, np.empty(0))) < _SHADED
         # A blank that differs from a hidden cell may only be highlighted. A true zero has opened its neighbours.

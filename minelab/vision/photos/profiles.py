@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from minelab.vision.repeats import edges
+from minelab.vision.photos.repeats import edges
 
 PITCH = 12  # Cells are compared at this many pixels each.
 _BAND = 4  # An edge is measured over this many pixels of its length.

@@ -11,12 +11,12 @@ import numpy as np
 from PIL import Image
 
 from minelab.vision.finding import merits
-from minelab.vision.homography import affine, mapped, sides, steps_at, warped
 from minelab.vision.lattice import Lattice, patches
 from minelab.vision.network import classify
-from minelab.vision.repeats import Repeat, repeats
+from minelab.vision.photos.homography import affine, mapped, sides, steps_at, warped
+from minelab.vision.photos.repeats import Repeat, repeats
+from minelab.vision.photos.tilted_grid import TiltedGrid, grown
 from minelab.vision.threads import one_thread
-from minelab.vision.tilted_grid import TiltedGrid, grown
 
 PITCH = 32  # A cell of the straightened picture has this many pixels on a side.
 _SURROUNDINGS = 4.5  # This many cells are kept around the grid, since the counter lies there.

@@ -11,9 +11,9 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from minelab.vision.homography import affine, corners, sides, warped
-from minelab.vision.profiles import LEAST_MATCH, PITCH, SHIFTS, likeness, matched, measured, mirror
-from minelab.vision.repeats import Repeat
+from minelab.vision.photos.homography import affine, corners, sides, warped
+from minelab.vision.photos.profiles import LEAST_MATCH, PITCH, SHIFTS, likeness, matched, measured, mirror
+from minelab.vision.photos.repeats import Repeat
 
 _MISS = 0.05  # A cell that the fit misses by this share of its width counts a quarter.
 _LEAST_LIKENESS = 0.5  # A cell that matches no kind is still a member if it is this like its neighbours.
