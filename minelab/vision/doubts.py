@@ -3,16 +3,7 @@
 import numpy as np
 from scipy.ndimage import binary_dilation, label
 
-from minelab.cells import (
-    FLAG,
-    HIDDEN,
-    MINE,
-    QUESTION,
-    UNSEEN,
-    Codes,
-    beside,
-    is_clue,
-)
+from minelab.cells import FLAG, HIDDEN, MINE, QUESTION, UNSEEN, Codes, beside, is_clue
 from minelab.vision import board_network
 from minelab.vision.board_network import ZERO
 from minelab.vision.network import BLANK_HIDDEN, FLAGGED, MINED, OTHER, PEN, QUERIED, SIGHTS
@@ -23,7 +14,7 @@ _TRACE, _LIKELY, _SURE, _CERTAIN = 0.1, 0.6, 0.88, 0.95  # These are chances tha
 _SEVERAL = 3  # This many cells that are read as one digit support each other.
 _SAME_LOOK = 8  # The thumbnails of twins differ by at most this many grey levels.
 _MOST_UNCLEAR = 0.25  # At most this share of the digits may be unclear.
-_MOST_GROUPS = 60
+_MOST_GROUPS = 60  # A cell is compared with at most this many others.
 _MOST_CROPPED = 0.22  # The picture may lack this share of a digit's cell.
 
 
@@ -65,9 +56,8 @@ def _mean_of_twins(values: np.ndarray, seen: Window) -> np.ndarray:
     left = np.random.default_rng(0).permutation(len(faces))
     for _ in range(_MOST_GROUPS):
         if len(left):
-            are_twins = (abs(faces[left] - faces[left[0]]).max(axis=1) <= _SAME_LOOK) & (
-                sights[left] == sights[left[0]]
-            )
+            are_twins = abs(faces[left] - faces[left[0]]).max(axis=1) <= _SAME_LOOK
+            are_twins &= sights[left] == sights[left[0]]
             means[left[are_twins]] = means[left[are_twins]].mean(axis=0)
             left = left[~are_twins]
     return means.reshape(values.shape)
@@ -91,11 +81,8 @@ def _doubt_unsupported(codes: Codes, confidence: np.ndarray, chances: np.ndarray
     codes[shows_digit & ((codes == 0) | ~is_clue(codes))] = UNSEEN
     codes[shows_mark & np.isin(codes, (0, HIDDEN))] = UNSEEN
     hidden, blank = codes == HIDDEN, chances[..., QUERIED:OTHER].sum(axis=-1)
-    if (
-        np.count_nonzero(odd := hidden & (blank < _LIKELY))
-        <= _SEVERAL
-        < np.count_nonzero(hidden & (blank > _SURE))
-    ):
+    odd, plain = hidden & (blank < _LIKELY), hidden & (blank > _SURE)
+    if np.count_nonzero(odd) <= _SEVERAL < np.count_nonzero(plain):
         codes[odd] = UNSEEN  # These few show something that the other hidden cells lack.
 
 
@@ -110,11 +97,9 @@ def _doubt_changed(codes: Codes, seen: Window) -> None:
     codes[is_clue(codes) & (codes > 0) & (seen.room.min(axis=-1) < -_MOST_CROPPED)] = UNSEEN
     for digit in range(1, FLAGGED):
         if np.count_nonzero(same := codes == digit) >= _SEVERAL:
-            faces = (
-                seen.thumbnails[same][:, 1:-1, 1:-1, :3].reshape(np.count_nonzero(same), -1).astype(np.int16)
-            )
+            middles = seen.thumbnails[same][:, 1:-1, 1:-1, :3].astype(np.int16)
+            faces = middles.reshape(len(middles), -1)
             others = faces[:: len(faces) // _MOST_GROUPS + 1]
-            gaps = np.sort(abs(faces[:, None] - others).max(axis=-1), axis=1)[
-                :, 1
-            ]  # The nearest may be itself.
+            # The nearest of the others may be the face itself, so the second nearest is taken.
+            gaps = np.sort(abs(faces[:, None] - others).max(axis=-1), axis=1)[:, 1]
             codes[same] = np.where(gaps > 3 * (np.median(gaps) + _SAME_LOOK), UNSEEN, digit)

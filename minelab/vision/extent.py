@@ -128,7 +128,9 @@ def _read(seed: Lattice, board: Region, around: Region, seen: Window, judged: Ve
     board = _trimmed(board, fixed, seen.part(board.within(around)), judged.part(board.within(around)))
     if min(board.width, board.height) < _LEAST_SIDE:
         return None
-    is_cut = (goes_on > np.where(room == 1, 0.5, _GOES_ON)) | np.not_equal(_edges(board), _edges(whole))
+    # Only what shows beyond a side can prove that the board goes on there.
+    is_cut = (room > _LEAST_ROOM) & (goes_on > np.where(room == 1, 0.5, _GOES_ON))
+    is_cut |= np.not_equal(_edges(board), _edges(whole))
     inside, seen = judged.part(board.within(around)), seen.part(board.within(around))
     cells = interpret(inside, seen, walls)
     if set(cells.cut) & set(walls):

@@ -65,3 +65,11 @@ def test_no_shared_picture_is_read_wrongly(folder, least_whole):
     words = {entry["id"]: verdict(entry, read(entry, index.parent)) for entry in entries(index)}
     assert [name for name, word in words.items() if word == "wrong"] == []
     assert list(words.values()).count("whole") >= least_whole
+
+
+def test_a_real_crop_through_the_outer_cells_takes_its_total():
+    path = SKINS.with_name("pictures") / "classic-tight-expert.png"
+    if not path.exists():
+        pytest.skip("../shared/pictures is absent: it holds other people's pictures, which are not shipped")
+    board = ml.read_capture(path, mines=99).board
+    assert (board.width, board.height, board.mines) == (30, 16, 99)
