@@ -1,10 +1,12 @@
 """This module keeps a network's weights on disk during its training, so that a stopped fit can resume."""
 
+import io
 from pathlib import Path
 from time import monotonic
 
 import numpy as np
 
+from minelab.core.files import write_whole
 from minelab.vision.weights import Layers
 
 _PAUSE = 60  # seconds between two writes
@@ -26,9 +28,8 @@ class Checkpoint:
 
     def keep(self, layers: Layers, done: float) -> None:
         if done == 1 or monotonic() > self._written + _PAUSE:
-            draft = self._path.with_suffix(".part.npz")
-            np.savez(draft, *(array for layer in layers for array in layer), done=done)
-            draft.replace(self._path)
+            np.savez(data := io.BytesIO(), *(array for layer in layers for array in layer), done=done)
+            write_whole(self._path, data.getvalue())
             self._written = monotonic()
 
     def rounds_left(self, rounds: int) -> range:
