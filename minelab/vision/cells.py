@@ -29,7 +29,7 @@ from minelab.vision.threads import one_thread
 from minelab.vision.window import CONTEXT, Window, Windows, in_picture
 
 _MARKED_AS_CLICKED = 0.88  # This is a chance that the board network gives.
-_MANY_CLUES = 6
+_MANY_CLUES = 6  # So many clues around a truly hidden area almost always need a mine in it.
 _MOST_CONFLICTS = 4  # With this many contradictions, every cell is in doubt.
 
 

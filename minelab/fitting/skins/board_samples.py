@@ -164,7 +164,7 @@ def _cropped(image: Image.Image, lattice: Lattice, sides: list[Side], dice: Dice
 
 
 def _confuse(chances: np.ndarray, shown: np.ndarray, dice: Dice) -> None:
-    """Make the cell network misread a sprite or two, as it does more often in real games than in drawn ones."""
+    """Make the cell network misread a sprite or two, as it does in a game with an unusual look."""
     rng = np.random.default_rng(dice.getrandbits(32))
     for sprite in dice.sample(range(len(_KIND_OF_SPRITE)), dice.choice([0, 0, 0, 1, 2, 4])):
         same = shown == sprite
