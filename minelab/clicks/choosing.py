@@ -17,7 +17,7 @@ from minelab.solver.state.knowledge import Knowledge
 from minelab.strategies.network import fitted
 
 NETWORK = "clicks"
-_REACH = 6  # A click's features depend on no cell that is further than this from a safe one.
+_REACH = 7  # A click's features depend on no cell that is further than this from a safe one.
 # A step looks at this many safe cells at most, so that its cost does not grow with the board.
 _MOST_SAFE = 64
 

@@ -29,6 +29,7 @@ from minelab.clicks.estimates import (
     estimate,
     risk_of,
 )
+from minelab.clicks.outlook import OUTLOOK_SUMS, outlook_of, sum_outlook
 from minelab.kernels.jit import i64, inline, kernel, subroutine
 from minelab.strategies.network import feature_names, feature_row
 
@@ -70,9 +71,11 @@ _ROW = feature_row(
     "other_progress",  # This is the best chance of progress among those other safe cells.
     "waiting",
     "telling_waiting",
+    ("outlook", OUTLOOK_SUMS),
 )
 FEATURES = feature_names(_ROW)
 _WIDTH = len(FEATURES)
+_OUTLOOK_START = _WIDTH - len(feature_names(OUTLOOK_SUMS))
 
 
 @kernel
@@ -91,9 +94,10 @@ def describe_clicks(near: np.ndarray, states: np.ndarray, risks: np.ndarray) -> 
         waiting += state == SAFE
         telling += facts[cell, TELLS]
     features, changed = np.zeros((count, _WIDTH)), np.empty((MOST_NEIGHBOURS + 1) ** 2 + 1, np.int64)
-    rows = features.reshape(-1).view(_ROW)
+    rows, outlook = features.reshape(-1).view(_ROW), outlook_of(near, states, risks, facts)
     for number in range(count):
         _describe(near, states, risks, facts, cells[number], rows[number], features[number], changed)
+        sum_outlook(near, states, facts, outlook, cells[number], features[number][_OUTLOOK_START:])
         rows[number].waiting, rows[number].telling_waiting = np.log(waiting), min(telling, 4.0)
     return cells[:count], features
 

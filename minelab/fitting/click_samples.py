@@ -1,7 +1,8 @@
 """Plays Expert games with a policy that draws each click by the network's scores, and rates those clicks.
 
-Each layout is played several times. A click's *advantage* is how many fewer clicks its game spent in that part of the
-board than the other games on the layout did. Clicks far away are left out, because they add only noise.
+Each layout is played several times. In each game, the cost of a click and its flags is shared among the cells that it
+opens. A click's *advantage* is how much less its game paid for the hidden cells nearby than the other games did.
+Cells that are far away or open already are left out, because they add only noise.
 """
 
 from collections.abc import Iterator
@@ -9,6 +10,8 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import scipy.linalg  # noqa: F401 (Numba's products use SciPy's BLAS, which must be loaded to be limited)
+from threadpoolctl import threadpool_limits
 
 from minelab.cells import FLAG, WALL
 from minelab.clicks.choosing import risks_in, states_in
@@ -17,8 +20,9 @@ from minelab.clicks.features import FEATURES, describe_clicks
 from minelab.clicks.problem import Area, area_of
 from minelab.game.game import Game
 from minelab.game.rules import SAFE_OPENED, World, begin_opening, spread
+from minelab.game.units import Units
 from minelab.jobs.threads import thread_map
-from minelab.kernels.jit import i64, inline, kernel
+from minelab.kernels.jit import i64, inline, kernel, subkernel
 from minelab.playing.fast import play
 from minelab.playing.many_kernel import known_of
 from minelab.solver.counting.risks import count_whole
@@ -26,12 +30,14 @@ from minelab.solver.state.arrays import UNDECIDED, learn
 from minelab.strategies.network import Network
 
 CHOICES = 6  # The policy draws one of this many clicks, which have the highest scores.
-GAMES_A_LAYOUT = 6
+GAMES_A_LAYOUT = 8
 _WIDTH, _HEIGHT, _MINES = 30, 16, 99
 _FEATURE_COUNT = len(FEATURES)
 _UNLIKELY = 4.0  # A click that scores this far below the best is hardly ever drawn.
-# A click counts fully up to the first distance, and not at all from the second.
-_FULL_WEIGHT, _NO_WEIGHT = 3, 6
+# A cell counts fully up to the first distance from a likely click, and not at all from the second.
+_FULL_WEIGHT, _NO_WEIGHT = 2.0, 4.5
+# Lone numbers bear nearly all of a click's cost. Every cell has this share of it, and a lone number has 1 more.
+_LEAST_SHARE = 0.05
 
 
 class Samples(NamedTuple):
@@ -47,11 +53,23 @@ class Samples(NamedTuple):
     efficiencies: np.ndarray  # This has an entry for each game.
 
 
+class _Played(NamedTuple):
+    """A _Played describes one game. Its first four arrays have a row for each decision that was in doubt."""
+
+    features: np.ndarray
+    scores: np.ndarray
+    places: np.ndarray
+    steps: np.ndarray
+    costs: np.ndarray  # Each step makes one click and its flags. The steps are numbered from 1.
+    opened_at: np.ndarray  # Each cell of the area has the step that opened it. A mine has 0.
+
+
 def sample(network: Network, seeds: range) -> Samples:
     """Play the layouts of these seeds that `safest` wins, with its guesses."""
-    network = network._replace(hidden=network.hidden.astype(np.float32))
+    network = Network(*(np.asarray(array, np.float32) for array in network))
     parts: list[Samples] = []
-    thread_map(lambda seed: list(_games_on(network, seed)), seeds, parts.extend)
+    with threadpool_limits(1, "blas"):  # Every core has a game already, so more threads would only compete.
+        thread_map(lambda seed: list(_games_on(network, seed)), seeds, parts.extend)
     return Samples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -62,24 +80,29 @@ def _games_on(network: Network, seed: int) -> Iterator[Samples]:
     area, weights = _geometry()
     guesses, rng = np.array(source.plane.indices(outcome.guesses)), np.random.default_rng(seed)
     layout, bbbv, games = source.layout(), source.bbbv, []
+    shares = np.append(0, Units(layout, "square").lone) + _LEAST_SHARE
     for _ in range(GAMES_A_LAYOUT):
         noise = rng.gumbel(size=(len(area.cells), CHOICES))
         games.append(_play(Game.from_layout(layout).world, area, guesses, network, noise))
-    spent = np.array([game[-1] for game in games])
-    saved = (spent.mean(axis=0) - spent) * GAMES_A_LAYOUT / (GAMES_A_LAYOUT - 1)
-    for (features, scores, places, clicks), by_cell in zip(games, saved, strict=True):
+    paid = np.array([_costs_of_cells(game, shares) for game in games])
+    saved = (paid.mean(axis=0) - paid) * GAMES_A_LAYOUT / (GAMES_A_LAYOUT - 1)
+    for game, by_cell in zip(games, saved.astype(np.float32), strict=True):
         # The part of the board must not depend on the draw, or the policy would learn to click where it was lucky.
-        is_likely = scores > scores.max(axis=1, keepdims=True) - _UNLIKELY
-        is_choice = is_likely.sum(axis=1) > 1
-        features, scores = features[is_choice], scores[is_choice]
-        advantages = weights[(places * is_likely)[is_choice]].max(axis=1) @ by_cell
-        is_real, efficiency = np.isfinite(scores), bbbv / clicks.sum(keepdims=True)
-        yield Samples(features, is_real, np.where(is_real, scores, 0), advantages, efficiency)
+        is_likely = game.scores > game.scores.max(axis=1, keepdims=True) - _UNLIKELY
+        is_hidden = game.opened_at >= game.steps[:, None]
+        advantages = (weights[game.places * is_likely].max(axis=1) * is_hidden) @ by_cell
+        is_real, efficiency = np.isfinite(game.scores), bbbv / game.costs.sum(keepdims=True)
+        yield Samples(game.features, is_real, np.where(is_real, game.scores, 0), advantages, efficiency)
+
+
+def _costs_of_cells(game: _Played, shares: np.ndarray) -> np.ndarray:
+    """Divide the cost of each step among the cells that it opened, in proportion to their shares."""
+    return shares * (game.costs / np.bincount(game.opened_at, shares))[game.opened_at]
 
 
 @cache
 def _geometry() -> tuple[Area, np.ndarray]:
-    """Return the whole board as an area, and how much a click on each cell counts for a decision at each other."""
+    """Return the whole board as an area, and how much each cell counts for a decision at each other."""
     plane = Game(_WIDTH, _HEIGHT, _MINES).plane
     area = area_of(np.flatnonzero(plane.blank() != WALL), plane.links, plane.stride)
     xs, ys = plane.coordinates(area.cells)
@@ -89,20 +112,17 @@ def _geometry() -> tuple[Area, np.ndarray]:
 
 
 @kernel
-def _play(
-    world: World, area: Area, guesses: np.ndarray, network: Network, noise: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Win one game. Return each decision's features, scores and cell, and the clicks that were made on each cell."""
+def _play(world: World, area: Area, guesses: np.ndarray, network: Network, noise: np.ndarray) -> _Played:
+    """Win one game."""
     known, size = known_of(world, i64(_MINES)), len(area.cells)
     features, scores = (
-        np.zeros((size, CHOICES, _FEATURE_COUNT), np.float32),
+        np.empty((size, CHOICES, _FEATURE_COUNT), np.float32),
         np.full((size, CHOICES), -np.inf),
     )
-    places, clicks, decisions, guessed, learnt = np.zeros((size, CHOICES), np.int64), np.zeros(size), 0, 0, 0
+    places, steps = np.zeros((size, CHOICES), np.int64), np.zeros(size, np.int64)
+    costs, opened_at, step, doubts, guessed, learnt = np.zeros(size), np.zeros(size, np.int64), 0, 0, 0, 0
     while world.tally[SAFE_OPENED] < _WIDTH * _HEIGHT - _MINES:
-        while learnt < world.opened[0]:
-            learnt += 1
-            learn(known, i64(world.opened[learnt]), i64(world.shown[world.opened[learnt]]))
+        step += 1
         interior_risk = count_whole(known)[1] if known.tally[UNDECIDED] else 0.0
         states, risks = states_in(known, area), risks_in(known, area, interior_risk)
         for place in range(1, size):
@@ -112,29 +132,51 @@ def _play(
         if len(cells):
             values = _scores(network, rows)
             best = np.argsort(-values)[:CHOICES]
-            drawn = np.argmax(values[best] + noise[decisions, : len(best)])
+            is_in_doubt = len(best) > 1 and values[best[1]] > values[best[0]] - _UNLIKELY
+            drawn = np.argmax(values[best] + noise[step, : len(best)])
             best[0], best[drawn] = best[drawn], best[0]
-            for choice, number in enumerate(best):
-                scores[decisions, choice], places[decisions, choice] = values[number], cells[number]
-                for feature in range(_FEATURE_COUNT):
-                    features[decisions, choice, feature] = rows[number, feature]
             place = cells[best[0]]
-            decisions += 1
+            if is_in_doubt:
+                features[doubts], steps[doubts] = 0, step
+                for choice, number in enumerate(best):
+                    scores[doubts, choice], places[doubts, choice] = values[number], cells[number]
+                    for feature in range(_FEATURE_COUNT):
+                        features[doubts, choice, feature] = rows[number, feature]
+                doubts += 1
         else:
             # Where counting gave up, every guess may have been made. Any safe cell then serves.
             while guessed < len(guesses) and world.shown[guesses[guessed]] <= 8:
                 guessed += 1
             place = _place_to_guess(world, area, guesses[guessed] if guessed < len(guesses) else i64(-1))
-        clicks[place] += 1
-        begin_opening(world, area.cells[place])
-        for other in area.near[place]:
-            if states[place] == OPENED and states[other] == MINED:
-                world.shown[area.cells[other]] = FLAG
-                clicks[other] += 1
-            elif states[place] == OPENED and states[other] > MINED:
-                begin_opening(world, area.cells[other])
-        spread(world)
-    return features[:decisions], scores[:decisions], places[:decisions], clicks
+        costs[step] = _click(world, area, states, place)
+        while learnt < world.opened[0]:
+            learnt += 1
+            cell = i64(world.opened[learnt])
+            learn(known, cell, i64(world.shown[cell]))
+            opened_at[np.searchsorted(area.cells, cell)] = step
+    return _Played(
+        features[:doubts].copy(),
+        scores[:doubts],
+        places[:doubts],
+        steps[:doubts],
+        costs[: step + 1],
+        opened_at,
+    )
+
+
+@subkernel
+def _click(world: World, area: Area, states: np.ndarray, place: int) -> int:
+    """Open a cell, or chord on it after placing the flags that it lacks. Return the number of clicks."""
+    clicks = 1
+    begin_opening(world, area.cells[place])
+    for other in area.near[place]:
+        if states[place] == OPENED and states[other] == MINED:
+            world.shown[area.cells[other]] = FLAG
+            clicks += 1
+        elif states[place] == OPENED and states[other] > MINED:
+            begin_opening(world, area.cells[other])
+    spread(world)
+    return clicks
 
 
 @inline
@@ -148,16 +190,14 @@ def _place_to_guess(world: World, area: Area, wanted: int) -> int:
 
 @kernel
 def _scores(network: Network, rows: np.ndarray) -> np.ndarray:
-    """Compute `network(rows)` without its offset, inside a kernel. The hidden weights must be 32-bit floats."""
-    inputs, scores = np.empty(rows.shape, np.float32), np.zeros(len(rows))
+    """Compute `network(rows)` without its offset, inside a kernel. The weights must be 32-bit floats."""
+    inputs = np.empty(rows.shape, np.float32)
     for number in range(len(rows)):
         for feature in range(_FEATURE_COUNT):
-            inputs[number, feature] = min(
-                max(rows[number, feature], network.low[feature]), network.high[feature]
-            )
-            scores[number] += inputs[number, feature] * network.linear[feature]
+            value = np.float32(rows[number, feature])
+            inputs[number, feature] = min(max(value, network.low[feature]), network.high[feature])
     active = np.dot(inputs, network.hidden)
     for number in range(len(rows)):
         for unit in range(len(network.bias)):
-            scores[number] += max(active[number, unit] + network.bias[unit], 0.0) * network.output[unit]
-    return scores
+            active[number, unit] = max(active[number, unit] + network.bias[unit], np.float32(0))
+    return np.dot(inputs, network.linear) + np.dot(active, network.output)

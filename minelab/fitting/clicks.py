@@ -10,9 +10,10 @@ from minelab.fitting.click_samples import sample
 from minelab.fitting.training import Array, train
 from minelab.strategies.network import Network
 
-_UNITS = 64
+_UNITS = 96
 _CLIP = 0.2  # A round gains nothing by changing the chance of a click by more than this share.
 _SCALE = 4.0
+_ROWS_TO_MEASURE = 8000  # Every round measures the features afresh, so that must be quick.
 _EXPLORING = 0.004  # This reward for entropy keeps the policy trying other clicks.
 # The first policy makes the click that clears the most 3BV for its cost, and likes flags that may serve again.
 _FIRST_WEIGHTS = {"profit": 5.0, "new_flags": 1.5, "is_telling": 1.0, "expected_safe": 0.3}
@@ -33,7 +34,16 @@ def improved(network: Network, seeds: range, rate: float, number: int) -> tuple[
     scores = np.where(samples.is_real, samples.scores, -np.inf)
     log_chances = scores[:, 0] - np.logaddexp.reduce(scores, axis=1)
     targets = (samples.is_real, log_chances.astype(np.float32), samples.advantages.astype(np.float32))
-    fit = partial(train, units=_UNITS, epochs=2, decay=0.0, scale=_SCALE, real=samples.is_real)
+    fit = partial(
+        train,
+        units=_UNITS,
+        epochs=2,
+        decay=0.0,
+        scale=_SCALE,
+        real=samples.is_real,
+        rows_to_measure=_ROWS_TO_MEASURE,
+        whiten=True,
+    )
     network = fit(samples.features, _loss, targets, rate=rate, seed=number, start=network)
     return network, float(samples.efficiencies.mean())
 

@@ -19,6 +19,7 @@ _BATCH = 512
 _WARM_UP_STEPS = 50
 _ROWS_TO_MEASURE = 200_000
 _OUTLIERS = 0.0002  # this share of each feature's values is clipped, at either end
+_DAMPING = 0.05  # Whitening adds this to each variance, so that it does not magnify mere noise.
 
 
 class Weights(NamedTuple):
@@ -44,9 +45,12 @@ class Scaling(NamedTuple):
     typical: Array
     scale: float
 
+    def inputs(self, features: Array) -> Array:
+        return (features.clip(self.low, self.high) - self.mean) / self.spread
+
     def forward(self, weights: Weights, features: Array) -> Array:
         """Compute `self.network(weights)(features)`, in a form that JAX can differentiate."""
-        inputs = (features.clip(self.low, self.high) - self.mean) / self.spread
+        inputs = self.inputs(features)
         active = jax.nn.relu(inputs @ weights.hidden + weights.bias)
         return self.typical + self.scale * (
             weights.offset + inputs @ weights.linear + active @ weights.output
@@ -70,14 +74,35 @@ class Scaling(NamedTuple):
 
 
 def measure(
-    features: np.ndarray, real: np.ndarray | None, typical: float | np.ndarray, scale: float
+    features: np.ndarray,
+    real: np.ndarray | None,
+    typical: float | np.ndarray,
+    scale: float,
+    most: int = _ROWS_TO_MEASURE,
 ) -> Scaling:
-    every = len(features) // _ROWS_TO_MEASURE + 1
-    some = features[::every] if real is None else features[::every][real[::every]]
+    some = _some(features, real, most)
     low, high = np.quantile(some, [_OUTLIERS, 1 - _OUTLIERS], axis=0).astype(np.float32)
     return Scaling(
         low, high, some.mean(axis=0), some.std(axis=0) + 1e-6, np.array(typical, np.float32), scale
     )
+
+
+def _some(features: np.ndarray, real: np.ndarray | None, most: int) -> np.ndarray:
+    """Return the features of at most this many rows, evenly spaced, with a row for each real member."""
+    every = len(features) // most + 1
+    return features[::every] if real is None else features[::every][real[::every]]
+
+
+def _whitening(scaling: Scaling, features: np.ndarray) -> np.ndarray:
+    """Return the symmetric matrix that makes these features nearly uncorrelated, once they are standardised."""
+    variances, axes = np.linalg.eigh(np.cov(scaling.inputs(features), rowvar=False))
+    return ((axes / np.sqrt(variances + _DAMPING)) @ axes.T).astype(np.float32)
+
+
+def _whitened(weights: Weights, whitening: Array | None) -> Weights:
+    if whitening is None:
+        return weights
+    return weights._replace(linear=whitening @ weights.linear, hidden=whitening @ weights.hidden)
 
 
 def poisson_loss(logarithms: Array, wanted: Array) -> Array:
@@ -99,25 +124,32 @@ def train(
     real: np.ndarray | None = None,
     seed: int = 0,
     start: Network | None = None,
+    rows_to_measure: int = _ROWS_TO_MEASURE,
+    whiten: bool = False,
 ) -> Network:
     """Fit a network with AdamW.
 
     The features are [row, feature], or [row, member, feature] with `real` marking the members that exist. The
     outputs have the shape of `typical`, and are expected to lie within about `scale` of it.
+
+    With `whiten`, the steps are taken as if the features were uncorrelated. That learns faster where many features
+    are nearly alike.
     """
-    rng, scaling = np.random.default_rng(seed), measure(features, real, typical, scale)
+    rng, scaling = np.random.default_rng(seed), measure(features, real, typical, scale, rows_to_measure)
     weights = scaling.weights(start) if start else _fresh(features.shape[-1], units, np.shape(typical), rng)
+    whitening = _whitening(scaling, _some(features, real, rows_to_measure)) if whiten else None
     size = min(_BATCH, len(features))
     batches = len(features) // size
     with held:  # a stop while JAX compiles would crash the process
-        scaling, weights = jax.device_put((scaling, Weights(*(np.asarray(a, np.float32) for a in weights))))
+        weights = Weights(*(np.asarray(array, np.float32) for array in weights))
+        scaling, whitening, weights = jax.device_put((scaling, whitening, weights))
         state = _adamw(rate, decay).init(weights)
         for epoch in range(epochs):
             order = rng.permutation(len(features))[: batches * size].reshape(batches, size)
             for step, rows in enumerate(order, epoch * batches + 1):
                 pace = rate * min(step / _WARM_UP_STEPS, 1 - step / (epochs * batches))
                 batch = [column.take(rows, axis=0) for column in (features, *targets)]
-                weights, state = _step(loss, scaling, weights, state, pace, decay, *batch)
+                weights, state = _step(loss, scaling, whitening, weights, state, pace, decay, *batch)
                 held.safe_point()
         return scaling.network(weights)
 
@@ -137,6 +169,7 @@ def _adamw(rate: float, decay: float) -> optax.GradientTransformation:
 def _step(
     loss: Loss,
     scaling: Scaling,
+    whitening: Array | None,
     weights: Weights,
     state: optax.OptState,
     rate: float,
@@ -145,5 +178,5 @@ def _step(
     *targets: Array,
 ) -> tuple[Weights, optax.OptState]:
     gradient = jax.grad(lambda weights: loss(scaling.forward(weights, features), *targets).sum())(weights)
-    changes, state = _adamw(rate, decay).update(gradient, state, weights)
-    return optax.apply_updates(weights, changes), state
+    changes, state = _adamw(rate, decay).update(_whitened(gradient, whitening), state, weights)
+    return optax.apply_updates(weights, _whitened(changes, whitening)), state

@@ -22,6 +22,17 @@ def test_training_finds_a_function_and_goes_on_from_where_it_was():
     np.testing.assert_allclose(again(features), network(features), atol=1e-4)
 
 
+def test_whitening_learns_a_small_difference_between_features_sooner():
+    common, own = np.split(np.random.default_rng(0).normal(0, 1, (5000, 21)).astype(np.float32), [1], axis=1)
+    features, wanted = common + own / 5, own[:, 0] - own[:, 1]
+    settings = {"units": 8, "epochs": 12, "rate": 0.01, "decay": 0.0, "scale": 1.0}
+    plain, whitened = (
+        np.abs(train(features, squares, (wanted,), whiten=whiten, **settings)(features) - wanted).mean()
+        for whiten in (False, True)
+    )
+    assert whitened < plain / 2
+
+
 def test_fewer_rows_than_a_batch_are_learnt_too():
     features = np.random.default_rng(0).normal(0, 1, (100, 2)).astype(np.float32)
     network = train(
