@@ -34,7 +34,7 @@ def mat(size=(900, 700), pitch=44):
     return image
 
 
-def photograph(screen, degrees=0, keystone=(0, 0), desk=None):
+def photograph(screen, degrees=0, keystone=(0, 0), desk=None, seed=0):
     """The screen as a camera sees it. A keystone is the share by which one end is nearer than the other."""
     photo = desk or Image.new("RGB", (900, 700), (110, 100, 90))
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
@@ -46,5 +46,5 @@ def photograph(screen, degrees=0, keystone=(0, 0), desk=None):
         photo.size, Image.Transform.PERSPECTIVE, numbers, Image.Resampling.BILINEAR
     )
     photo.paste(seen, mask=seen)
-    noise = np.random.default_rng(0).integers(-5, 6, (photo.height, photo.width, 1))
+    noise = np.random.default_rng(seed).integers(-5, 6, (photo.height, photo.width, 1))
     return Image.fromarray((photo.filter(ImageFilter.GaussianBlur(1)) + noise).clip(0, 255).astype(np.uint8))

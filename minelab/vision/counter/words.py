@@ -73,7 +73,7 @@ def _strip(image: Image.Image, line: Line) -> tuple[np.ndarray, float]:
     wanted = np.add(line.box, np.multiply((-1, -0.2, 1, 0.2), margin + 6)).round().astype(int)
     shown = np.clip(wanted, 0, image.size * 2)
     before, after = (shown - wanted)[1::-1], (wanted - shown)[:1:-1]
-    amount = line.ink.amount(image.crop(tuple(shown)))
+    amount = line.ink.amount(image.crop(tuple(shown.tolist())))  # Pillow refuses NumPy's integers.
     if before.any() or after.any():
         amount = np.pad(amount, np.column_stack([before, after]), constant_values=np.percentile(amount, 25))
     x, y = wanted[:2]
