@@ -17,8 +17,8 @@ from minelab.vision.boards import Found
 from minelab.vision.counter import USUAL_TOTALS
 from minelab.vision.endings import shown_mines
 from minelab.vision.failures import GIVE_A_GRID
-from minelab.vision.given_grid import checked_box, clipped
-from minelab.vision.lattice import Box, Lattice
+from minelab.vision.given_grid import checked_box
+from minelab.vision.lattice import Box, Lattice, clipped
 from minelab.vision.pictures import Pixels, Source, load_pixels
 from minelab.vision.search import Located, given_board, only_board
 from minelab.vision.thousand_mines.colours import has_red_and_blue_swapped

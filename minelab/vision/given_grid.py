@@ -13,7 +13,7 @@ from minelab.vision.boards import Found
 from minelab.vision.cells import read_cells
 from minelab.vision.extent import MOST_CELLS
 from minelab.vision.finding import even_mean, likely_counts, merits, refitted
-from minelab.vision.lattice import SIDES, Box, Lattice, patches
+from minelab.vision.lattice import SIDES, Box, Lattice, clipped, patches
 from minelab.vision.network import classify
 from minelab.vision.pictures import LONGEST_SIDE
 from minelab.vision.threads import one_thread
@@ -34,11 +34,6 @@ def checked_box(box: Any, picture_size: tuple[int, int]) -> Box:
         raise UsageError(
             f"(left, top, right, bottom) holds nothing of this {width}x{height} picture", argument="box"
         )
-    return left, top, right, bottom
-
-
-def clipped(box: Box, picture_size: tuple[int, int]) -> Box:
-    left, top, right, bottom = np.clip(box, 0, picture_size * 2).tolist()
     return left, top, right, bottom
 
 

@@ -64,6 +64,12 @@ class Lattice(NamedTuple):
         return Lattice(self.point(region.x, region.y), self.pitch, region.width, region.height)
 
 
+def clipped(box: Box | np.ndarray, picture_size: tuple[int, int]) -> Box:
+    """Return the part of a box that lies in a picture. The result has Python's integers, as Pillow refuses NumPy's."""
+    left, top, right, bottom = np.clip(box, 0, picture_size * 2).tolist()
+    return left, top, right, bottom
+
+
 def patches(image: Image.Image, lattice: Lattice) -> np.ndarray:
     """Cut an RGB image into one patch for each cell, as [row, column, y, x, channel]."""
     return cut_up(resampled(image, lattice))

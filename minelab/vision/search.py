@@ -8,8 +8,8 @@ from PIL import Image
 from minelab.cells import UNSEEN, is_clue
 from minelab.vision.boards import Found, find_boards
 from minelab.vision.failures import no_board, several_boards
-from minelab.vision.given_grid import clipped, given_lattice, read_grid, snapped
-from minelab.vision.lattice import Box, Lattice, patches
+from minelab.vision.given_grid import given_lattice, read_grid, snapped
+from minelab.vision.lattice import Box, Lattice, clipped, patches
 from minelab.vision.photos.perspective import straightened
 from minelab.vision.pictures import Pixels
 from minelab.vision.thousand_mines.screen import Reading, read_screen

@@ -15,7 +15,7 @@ from scipy import ndimage
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from minelab.vision.lattice import Box, Lattice
+from minelab.vision.lattice import Box, Lattice, clipped
 
 _REACH = 10, 7  # Text is sought this many cells beside the board, and this many above and below it.
 _PITCH = 30  # A picture with larger cells is scaled down to this pitch for the search.
@@ -84,7 +84,7 @@ def _sides(lattice: Lattice, size: tuple[int, int]) -> Iterator[Box]:
         (left - across, top - pitch, left, bottom + pitch),
         (right, top - pitch, right + across, bottom + pitch),
     ):
-        yield tuple(np.clip(box, 0, size * 2).tolist())
+        yield clipped(box, size)
 
 
 def _distance(boxes: np.ndarray, board: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from minelab.vision import weights
 from minelab.vision.counter import network
 from minelab.vision.counter.lines import Line, lines_around
 from minelab.vision.counter.network import ICONS, LINE_HEIGHT, STARTS_A_WORD, STEP, SYMBOLS
-from minelab.vision.lattice import Lattice
+from minelab.vision.lattice import Lattice, clipped
 
 _MARGIN = 2.5  # A strip reaches this many heights beyond its line, where an icon or a thin digit may stand.
 _MOST_PIXELS = (
@@ -71,9 +71,9 @@ def _strip(image: Image.Image, line: Line) -> tuple[np.ndarray, float]:
     left, top, right, bottom = line.box
     margin = _MARGIN * (bottom - top)
     wanted = np.add(line.box, np.multiply((-1, -0.2, 1, 0.2), margin + 6)).round().astype(int)
-    shown = np.clip(wanted, 0, image.size * 2)
+    shown = clipped(wanted, image.size)
     before, after = (shown - wanted)[1::-1], (wanted - shown)[:1:-1]
-    amount = line.ink.amount(image.crop(tuple(shown.tolist())))  # Pillow refuses NumPy's integers.
+    amount = line.ink.amount(image.crop(shown))
     if before.any() or after.any():
         amount = np.pad(amount, np.column_stack([before, after]), constant_values=np.percentile(amount, 25))
     x, y = wanted[:2]

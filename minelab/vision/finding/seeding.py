@@ -14,7 +14,7 @@ from minelab.cells import Region
 from minelab.vision.finding.areas import SAME_PITCH, Area, areas, overlap, spots
 from minelab.vision.finding.gradients import pyramid
 from minelab.vision.finding.rulings import Ruling, rulings
-from minelab.vision.lattice import CELL, Box, Lattice, patches
+from minelab.vision.lattice import CELL, Box, Lattice, clipped, patches
 from minelab.vision.network import BLANK_HIDDEN, FLAGGED, OTHER, classify
 
 _MOST_AREAS = 8
@@ -85,7 +85,7 @@ def refitted(image: Image.Image, lattice: Lattice) -> Lattice:
 
     The edges of a header or a frame can distort the first fit.
     """
-    left, top, right, bottom = np.clip(lattice.box, 0, image.size * 2).tolist()
+    left, top, right, bottom = clipped(lattice.box, image.size)
     levels = pyramid(image.crop((left, top, right, bottom)))
     everywhere = np.ones_like(levels[-1].across.energy)
     fitted = rulings(levels, np.array(lattice.pitch), levels[-1], everywhere)
@@ -151,9 +151,9 @@ def _starts(ruling: Ruling, middle: float, length: int) -> tuple[int, list[float
 def _cell_merits(image: Image.Image, lattices: list[Lattice]) -> np.ndarray:
     """Judge some lattices of one shape that lie close together. Large cells are reduced once for all of them."""
     boxes = np.array([lattice.framed for lattice in lattices])
-    box = np.clip([*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)], 0, image.size * 2)
+    box = clipped(np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)), image.size)
     factors = np.maximum(np.array(lattices[0].pitch) // CELL, 1).astype(int)
-    small = image.reduce(tuple(factors.tolist()), tuple(box.tolist()))
+    small = image.reduce(tuple(factors.tolist()), box)
     corners = (np.array([lattice.origin for lattice in lattices]) - box[:2]) / factors
     shrunk = lattices[0]._replace(pitch=tuple(lattices[0].pitch / factors))
     moved = (shrunk._replace(origin=tuple(corner)) for corner in corners)
