@@ -1,8 +1,8 @@
 """These kernels forecast which chords will be made later, and average the estimates over each cell's surroundings.
 
-A premium treats a chord as if it were the only one. In fact chords compete for the lone numbers that they open, and
-share their flags. The forecast allows for both by mean-field iteration: each chord's chance of being made is worked
-out from the chances of the others, several times over. The kernels see no mine.
+A premium (see `estimates`) treats a chord as if it were the only one. In fact chords compete for the lone numbers that
+they open, and share their flags. The forecast allows for both by mean-field iteration: it works out each chord's
+chance of being made from the chances of the others, several times over. The kernels see no mine.
 """
 
 import numpy as np
@@ -33,7 +33,7 @@ OUTLOOK = feature_row(
     "margin",  # This is what that chord would save, given the chances of the others.
     "untouched",  # This is the chance that no chord will open or flag the cell.
     "worth",  # This is what a further chord would gain by opening the cell, or lose by flagging it.
-    "premium",
+    "premium",  # This is one more than the premium, but at least 0, times the chance that the cell is safe.
     # For a telling cell, these are means over the unsure cells beside it.
     "asked_zero",
     "asked_doubt",

@@ -36,7 +36,7 @@ _FEATURE_COUNT = len(FEATURES)
 _UNLIKELY = 4.0  # A click that scores this far below the best is hardly ever drawn.
 # A cell counts fully up to the first distance from a likely click, and not at all from the second.
 _FULL_WEIGHT, _NO_WEIGHT = 2.0, 4.5
-# Lone numbers bear nearly all of a click's cost. Every cell has this share of it, and a lone number has 1 more.
+# Each cell that a click opens has this many shares of its cost. A lone number has one share more, so it bears most.
 _LEAST_SHARE = 0.05
 
 
@@ -54,7 +54,7 @@ class Samples(NamedTuple):
 
 
 class _Played(NamedTuple):
-    """A _Played describes one game. Its first four arrays have a row for each decision that was in doubt."""
+    """A _Played describes one game. Its first four arrays have a row for each step that had several likely clicks."""
 
     features: np.ndarray
     scores: np.ndarray

@@ -1,7 +1,5 @@
 """Fits the network of `Player(clicks="fewest")` by proximal policy optimisation (Schulman and others, 2017)."""
 
-from functools import partial
-
 import jax
 import numpy as np
 
@@ -34,17 +32,21 @@ def improved(network: Network, seeds: range, rate: float, number: int) -> tuple[
     scores = np.where(samples.is_real, samples.scores, -np.inf)
     log_chances = scores[:, 0] - np.logaddexp.reduce(scores, axis=1)
     targets = (samples.is_real, log_chances.astype(np.float32), samples.advantages.astype(np.float32))
-    fit = partial(
-        train,
+    network = train(
+        samples.features,
+        _loss,
+        targets,
         units=_UNITS,
         epochs=2,
+        rate=rate,
         decay=0.0,
         scale=_SCALE,
         real=samples.is_real,
+        seed=number,
+        start=network,
         rows_to_measure=_ROWS_TO_MEASURE,
         whiten=True,
     )
-    network = fit(samples.features, _loss, targets, rate=rate, seed=number, start=network)
     return network, float(samples.efficiencies.mean())
 
 

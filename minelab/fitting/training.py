@@ -73,14 +73,7 @@ class Scaling(NamedTuple):
         )
 
 
-def measure(
-    features: np.ndarray,
-    real: np.ndarray | None,
-    typical: float | np.ndarray,
-    scale: float,
-    most: int = _ROWS_TO_MEASURE,
-) -> Scaling:
-    some = _some(features, real, most)
+def measure(some: np.ndarray, typical: float | np.ndarray, scale: float) -> Scaling:
     low, high = np.quantile(some, [_OUTLIERS, 1 - _OUTLIERS], axis=0).astype(np.float32)
     return Scaling(
         low, high, some.mean(axis=0), some.std(axis=0) + 1e-6, np.array(typical, np.float32), scale
@@ -132,12 +125,13 @@ def train(
     The features are [row, feature], or [row, member, feature] with `real` marking the members that exist. The
     outputs have the shape of `typical`, and are expected to lie within about `scale` of it.
 
-    With `whiten`, the steps are taken as if the features were uncorrelated. That learns faster where many features
-    are nearly alike.
+    With `whiten`, the weights change as if the features were uncorrelated. The network then learns faster where many
+    features are nearly alike.
     """
-    rng, scaling = np.random.default_rng(seed), measure(features, real, typical, scale, rows_to_measure)
+    some = _some(features, real, rows_to_measure)
+    rng, scaling = np.random.default_rng(seed), measure(some, typical, scale)
     weights = scaling.weights(start) if start else _fresh(features.shape[-1], units, np.shape(typical), rng)
-    whitening = _whitening(scaling, _some(features, real, rows_to_measure)) if whiten else None
+    whitening = _whitening(scaling, some) if whiten else None
     size = min(_BATCH, len(features))
     batches = len(features) // size
     with held:  # a stop while JAX compiles would crash the process

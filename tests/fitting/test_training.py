@@ -59,7 +59,7 @@ def test_a_stop_waits_until_jax_has_compiled_and_no_longer():
 @pytest.mark.parametrize("outputs", [(), (2,)])
 def test_a_network_plays_as_it_was_fitted(outputs):
     rng = np.random.default_rng(0)
-    scaling = measure(rng.normal(3, 2, (100, 4)), None, np.full(outputs, 5.0), 0.3)
+    scaling = measure(rng.normal(3, 2, (100, 4)), np.full(outputs, 5.0), 0.3)
     shapes = [(4, *outputs), (4, 6), (6,), (6, *outputs), outputs]
     weights = Weights(*(rng.normal(size=shape) for shape in shapes))
     features = rng.normal(3, 6, (50, 7, 4))  # many lie outside the fitted range
